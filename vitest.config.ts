@@ -1,0 +1,28 @@
+import { defineConfig } from "vitest/config";
+
+// Timeouts only stop a stuck run. Speed is measured in bench/.
+const timeouts = { testTimeout: 1_800_000, hookTimeout: 600_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: "100%",
+    projects: [
+      {
+        test: {
+          name: "gate",
+          include: ["{properties,fixtures,test}/**/*.test.ts"],
+          exclude: ["test/slow/**"],
+          ...timeouts,
+        },
+      },
+      { test: { name: "slow", include: ["test/slow/*.test.ts"], ...timeouts } },
+    ],
+    coverage: {
+      provider: "v8",
+      include: ["src/**/*.ts"],
+      reporter: ["text", "html", "lcov", "json-summary"],
+      reportOnFailure: true,
+      thresholds: { lines: 95, branches: 90, "src/model/**": { lines: 100, branches: 100 } },
+    },
+  },
+});
