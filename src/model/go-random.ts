@@ -1,0 +1,75 @@
+import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
+import { advance, type Block, emptyBlock, SLOTS, seedBlock, toDraw } from "./source.ts";
+import { validateSeed } from "./validate.ts";
+
+/** Go's `rand.New(rand.NewSource(seed))`. Each method takes one step of the same stream. */
+export interface GoRandom extends RandomGenerator {
+  /** Go's `int32(r.Uint32())`: bits 31 to 62 of the output, signed as pure-rand wants them. */
+  next(): number;
+  /** Go's `r.Int63()`. */
+  int63(): bigint;
+  /** Go's `r.Float64()`: the draws that `simulate` uses. */
+  float64(): number;
+  clone(): GoRandom;
+}
+
+class Generator implements GoRandom {
+  readonly #block: Block = emptyBlock();
+  #used: number;
+
+  constructor(state: readonly number[]) {
+    this.#used = state[0];
+    this.#block.words.set(state.slice(1));
+  }
+
+  #step(): number {
+    if (this.#used === SLOTS) {
+      advance(this.#block);
+      this.#used = 0;
+    }
+    return this.#used++;
+  }
+
+  next(): number {
+    const at = 2 * this.#step();
+    return (this.#block.words[at + 1] << 1) | (this.#block.words[at] >>> 31);
+  }
+
+  int63(): bigint {
+    return BigInt.asUintN(63, this.#block.slots[this.#step()]);
+  }
+
+  float64(): number {
+    const at = 2 * this.#step();
+    const draw = toDraw(this.#block.words[at], this.#block.words[at + 1]);
+    return draw === 1 ? this.float64() : draw;
+  }
+
+  clone(): GoRandom {
+    return new Generator(this.getState());
+  }
+
+  getState(): number[] {
+    return [this.#used].concat(Array.from(this.#block.words));
+  }
+}
+
+export function goRandom(seed: number | bigint): GoRandom {
+  validateSeed(seed);
+  const block = emptyBlock();
+  seedBlock(block, seed);
+  return new Generator([SLOTS].concat(Array.from(block.words)));
+}
+
+/** Resumes a generator from its `getState()`. */
+export function goRandomFromState(state: readonly number[]): GoRandom {
+  const valid = state.length === 1 + 2 * SLOTS && state.every(Number.isInteger) && state[0] >= 0 && state[0] <= SLOTS;
+  if (!valid) throw new RangeError("state must come from getState() of a goRandom generator");
+  return new Generator(state);
+}
+
+/** The first draws that `simulate` uses for a seed. */
+export function firstDraws(seed: number | bigint, count: number): Float64Array {
+  const generator = goRandom(seed);
+  return new Float64Array(count).map(() => generator.float64());
+}

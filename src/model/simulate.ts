@@ -1,0 +1,91 @@
+import { rtoOf, type SimConfig } from "./config.ts";
+import { type Draws, goDraws } from "./draws.ts";
+import { emptyBlock, toDraw } from "./source.ts";
+import { refuseOverflow, validateRun } from "./validate.ts";
+
+/** One block serves every run, since runs never overlap. V8 reads a constant array faster than an argument. */
+const block = emptyBlock();
+const { words } = block;
+const HIGHEST = 0x7fffffff;
+
+/** A run between two blocks of draws. */
+interface Progress {
+  /** The message in flight. */
+  message: number;
+  /** When its latest attempt left. */
+  attempt: number;
+  /** That attempt got through, and still needs its jitter. */
+  through: boolean;
+}
+
+/** The simulator loop: spends the draws of one block. It calls nothing that V8 cannot inline. */
+function spend(draws: number, config: SimConfig, streams: number, progress: Progress, delays: Float64Array): void {
+  const lossRate = +config.lossRate;
+  const jitter = +config.jitterMs;
+  const interval = +config.intervalMs;
+  const oneWay = config.rttMs / 2;
+  const rto = rtoOf(config);
+  const count = delays.length | 0;
+  const stride = streams | 0;
+  const end = (2 * draws) | 0;
+  // Most attempts are settled by the top 31 bits of their draw, with no conversion.
+  const surelyThrough = (lossRate * 2 ** 31) | 0;
+  let i = progress.message | 0;
+  let time = +progress.attempt;
+  let through = progress.through === true;
+  let send = i * interval;
+
+  for (let at = 0; at < end; ) {
+    if (!through) {
+      const top = words[at + 1] & HIGHEST;
+      at = (at + 2) | 0;
+      if (top <= surelyThrough || top === HIGHEST) {
+        const draw = toDraw(words[at - 2], top);
+        if (draw === 1) continue; // Go draws again.
+        if (draw < lossRate) {
+          time += rto;
+          continue;
+        }
+      }
+    }
+    // Go adds from the left: the attempt, the one-way time, then the jitter.
+    if (jitter > 0) {
+      const draw = at < end ? toDraw(words[at], words[at + 1]) : 1;
+      at = (at + 2) | 0;
+      through = draw === 1;
+      if (through) continue;
+      time = time + oneWay + draw * jitter;
+    } else {
+      time += oneWay;
+    }
+    // A delivery waits in the slot of the next message on its stream, so streams cost no memory.
+    if (i >= stride) time = Math.max(time, delays[i]);
+    if (i + stride < count) delays[i + stride] = time;
+    delays[i] = time - send;
+    if (++i === count) break;
+    send = i * interval;
+    time = send;
+  }
+  progress.message = i;
+  progress.attempt = time;
+  progress.through = through;
+}
+
+/** The model on any draws, with no validation. */
+export function simulateOn(draws: Draws, config: SimConfig, streams: number): Float64Array {
+  const delays = new Float64Array(config.count);
+  const stride = Math.min(Math.max(streams, 1), config.count);
+  const progress: Progress = { message: 0, attempt: 0, through: false };
+  while (progress.message < config.count) spend(draws(block), config, stride, progress, delays);
+  return delays;
+}
+
+/** Each message's delay in milliseconds, from sending to in-order delivery: Go's `Simulate`, bit for bit. */
+export function simulate(config: SimConfig, streams: number): Float64Array {
+  validateRun(config, streams);
+  const delays = simulateOn(goDraws(config.seed), config, streams);
+  // Whether retransmissions overflow depends on the draws. Only times this large can.
+  const nearOverflow = Math.max(rtoOf(config), config.jitterMs, config.rttMs, config.count * config.intervalMs) > 1e290;
+  if (nearOverflow && delays.includes(Infinity)) refuseOverflow();
+  return delays;
+}
