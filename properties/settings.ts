@@ -1,0 +1,32 @@
+import { randomInt } from "node:crypto";
+import fc from "fast-check";
+import { mean, percentile, simulate, summarize } from "../src/index.ts";
+
+export const model = { simulate, percentile, mean, summarize };
+
+function whole(name, fallback) {
+  const value = Number(process.env[name] || fallback);
+  if (!Number.isInteger(value)) throw new Error(`${name} must be a whole number, not "${process.env[name]}".`);
+  return value;
+}
+
+export const seed = process.env.HOLCHECK_SEED === "random" ? randomInt(2 ** 31) : whole("HOLCHECK_SEED", 1);
+export const runs = whole("HOLCHECK_RUNS", 1000);
+
+/** Asserts a property over `share` of the usual runs. A failure says how to replay it. */
+export async function holds(arbitrary, predicate, share = 1) {
+  const result = await fc.check(
+    fc.asyncProperty(arbitrary, async (input) => {
+      await predicate(input);
+    }),
+    {
+      seed,
+      numRuns: Math.ceil(runs * share),
+      includeErrorInReport: true,
+    },
+  );
+  if (result.failed) {
+    const replay = `HOLCHECK_SEED=${seed} HOLCHECK_RUNS=${runs} npm test`;
+    throw new Error(`${fc.defaultReportMessage(result)}\n\nReplay it with: ${replay}`);
+  }
+}

@@ -1,0 +1,93 @@
+// Laws of the link: what a message's own trip can take.
+import { rtoOf } from "../model/config.ts";
+import { sendsExactly } from "./delivery.ts";
+import { alone, delaysOf, firstBreach, type Implementation, type Outcome, pick, type Run } from "./law.ts";
+import type { Tolerance } from "./tolerance.ts";
+
+/** A delay is at least the one-way time. */
+export async function oneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const [D] = await delaysOf(port, run);
+  const oneWay = run.rttMs / 2;
+  const ulps = Number.isInteger(oneWay) && sendsExactly(run, D) ? 0 : 1;
+  const slack = tolerance.slack(run, D);
+  return firstBreach(
+    run.count,
+    (i) => oneWay - D[i] <= slack(i, ulps),
+    (i) => `Message ${i} takes less than the one-way time of ${oneWay}.`,
+  );
+}
+
+/** Unblocked, a delay is the one-way time, a whole number of timeouts, and jitter from 0 to its limit. */
+export async function support(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const [G] = await delaysOf(port, alone(run));
+  const rto = run.lossRate > 0 ? rtoOf(run) : 0;
+  const limit = Math.max(run.jitterMs, 0);
+  const slack = tolerance.slack(run, G);
+  const fits = (i: number, timeouts: number): boolean => {
+    const jitter = G[i] - run.rttMs / 2 - timeouts * rto;
+    return Math.max(-jitter, jitter - limit) <= slack(i, timeouts / 2 + 2);
+  };
+  return firstBreach(
+    run.count,
+    (i) => {
+      const timeouts = rto > 0 ? Math.max(Math.floor((G[i] - run.rttMs / 2) / rto), 0) : 0;
+      return fits(i, 0) || fits(i, timeouts) || fits(i, timeouts + 1);
+    },
+    (i) =>
+      `Message ${i} has a stream to itself, so it should take the one-way time of ${run.rttMs / 2}, ` +
+      `${rto > 0 ? `a whole number of timeouts of ${rto}` : "no timeout"} and at most ${limit} of jitter.`,
+  );
+}
+
+/** Scaling every time by a power of two scales every delay, barring underflow and overflow. */
+export async function scaling(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const { rttMs, jitterMs, intervalMs } = run;
+  // Room for a jitter draw of 2^-63 below, and for 10^10 timeouts above.
+  const safe = (time: number): boolean => time <= 0 || (time > 1e-270 && time < 1e270);
+  if (![rttMs, jitterMs, intervalMs].every(safe) || (rttMs > 0 && !(rtoOf(run) > 0 && safe(rtoOf(run))))) {
+    return undefined;
+  }
+  const by = pick(run, [2, 0.5, 2 ** 20, 2 ** -20]);
+  const scaled = { ...run, rttMs: rttMs * by, jitterMs: jitterMs * by, intervalMs: intervalMs * by };
+  const [before, after] = await delaysOf(port, run, scaled);
+  const expected = Array.from(before, (delay) => delay * by);
+  const slack = tolerance.slack(scaled, expected);
+  return firstBreach(
+    run.count,
+    (i) => Math.abs(after[i] - expected[i]) <= slack(i, 0),
+    (i) => `Multiplying every time by ${by} does not multiply the delay of message ${i} by ${by}.`,
+    expected,
+  );
+}
+
+/** Raising the round trip, a positive factor or a positive jitter never lowers a delay. */
+export async function slowerLink(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const field = pick(run, ["rttMs", "rtoFactor", "jitterMs"] as const);
+  if (run[field] <= 0) return undefined;
+  const slower = { ...run, [field]: run[field] * pick(run, [1 + 2 ** -52, 1.01, 1.5, 3]) };
+  const [before, after] = await delaysOf(port, run, slower);
+  const slack = tolerance.slack(run, before);
+  return firstBreach(
+    run.count,
+    (i) => before[i] - after[i] <= slack(i, 0),
+    (i) => `Raising ${field} lowers the delay of message ${i}.`,
+  );
+}
+
+/** Streams below 1 act as 1, a factor at or below 0 as 2, and jitter below 0 as 0. */
+export async function guards(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const plain = {
+    ...run,
+    streams: Math.max(run.streams, 1),
+    rtoFactor: run.rtoFactor > 0 ? run.rtoFactor : 2,
+    jitterMs: Math.max(run.jitterMs, 0),
+  };
+  const [expected, D] = await delaysOf(port, plain, run);
+  const slack = tolerance.slack(run, expected);
+  return firstBreach(
+    run.count,
+    (i) => Math.abs(D[i] - expected[i]) <= slack(i, 0),
+    (i) => `The reference reads these two runs as the same, yet they differ at message ${i}.`,
+    expected,
+  );
+}

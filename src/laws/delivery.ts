@@ -1,0 +1,113 @@
+// Laws of ordered delivery. D is a run's delays, G the same run's with a stream for each message.
+import { alone, delaysOf, firstBreach, type Implementation, type Outcome, pick, type Run, streamsOf } from "./law.ts";
+import { largest, type Tolerance, ulp } from "./tolerance.ts";
+
+export function latestClock(run: Run, delays: ArrayLike<number>): number {
+  return run.count * run.intervalMs + largest(delays);
+}
+
+/** Whole times below 2^53 add and subtract without rounding. */
+export function sendsExactly(run: Run, delays: ArrayLike<number>): boolean {
+  return Number.isInteger(run.intervalMs) && latestClock(run, delays) < 2 ** 53;
+}
+
+/** D from G: D[i] = max(G[i], D[i - S] - S * I). */
+export function inOrder(unblocked: ArrayLike<number>, run: Run): Float64Array {
+  const streams = streamsOf(run);
+  const delays = Float64Array.from(unblocked);
+  for (let i = streams; i < delays.length; i++) {
+    delays[i] = Math.max(delays[i], delays[i - streams] - streams * run.intervalMs);
+  }
+  return delays;
+}
+
+/** With no loss, the stream count makes no difference, unless jitter exceeds the gap between a stream's messages. */
+export async function noLoss(port: Implementation, input: Run, tolerance: Tolerance): Outcome {
+  const run = { ...input, lossRate: 0 };
+  const gap = streamsOf(run) * run.intervalMs;
+  if (run.jitterMs > gap) return undefined;
+  const [G, D] = await delaysOf(port, alone(run), run);
+  const ulps = run.jitterMs <= Math.max(0, gap - 2 * ulp(latestClock(run, G))) ? 0 : 2;
+  const slack = tolerance.slack(run, D);
+  return firstBreach(
+    run.count,
+    (i) => Math.abs(D[i] - G[i]) <= slack(i, ulps),
+    (i) => `Nothing is lost and jitter cannot reorder, yet the stream count changes the delay of message ${i}.`,
+    G,
+  );
+}
+
+/** No message is delivered before the one ahead of it on its stream. */
+export async function streamOrder(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const [D] = await delaysOf(port, run);
+  const S = streamsOf(run);
+  const rounding = sendsExactly(run, D) ? 0 : 1;
+  const slack = tolerance.slack(run, D);
+  const delivery = (i: number): number => i * run.intervalMs + D[i];
+  return firstBreach(
+    run.count,
+    (i) =>
+      i < S ||
+      (D[i - S] - S * run.intervalMs - D[i] <= slack(i, rounding) &&
+        delivery(i - S) - delivery(i) <= slack(i, 2 * rounding)),
+    (i) => `Message ${i} is delivered before message ${i - S} on the same stream.`,
+  );
+}
+
+/** Splitting each stream, or giving each message its own, never raises a delay. */
+export async function moreStreams(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const streams = Math.min(pick(run, [2, 3, 7, Infinity]) * streamsOf(run), alone(run).streams);
+  const [before, after] = await delaysOf(port, run, { ...run, streams });
+  const slack = tolerance.slack(run, before);
+  return firstBreach(
+    run.count,
+    (i) => after[i] - before[i] <= slack(i, 0),
+    (i) => `Going from ${run.streams} to ${streams} streams raises the delay of message ${i}.`,
+  );
+}
+
+/** Streams beyond one for each message change nothing. */
+export async function spareStreams(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const streams = alone(run).streams + pick(run, [1, 2, 255, 1000]);
+  const [G, D] = await delaysOf(port, alone(run), { ...run, streams });
+  const slack = tolerance.slack(run, G);
+  return firstBreach(
+    run.count,
+    (i) => Math.abs(D[i] - G[i]) <= slack(i, 0),
+    (i) => `Streams that carry no message change the delay of message ${i}.`,
+    G,
+  );
+}
+
+/** The largest delay of every prefix is the same on any number of streams: waiting never sets a record. */
+export async function worstDelay(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const [G, D] = await delaysOf(port, alone(run), run);
+  const slack = tolerance.slack(run, D);
+  let worstAlone = 0;
+  let worst = 0;
+  let allowed = 0;
+  return firstBreach(
+    run.count,
+    (i) => {
+      worstAlone = Math.max(worstAlone, G[i]);
+      worst = Math.max(worst, D[i]);
+      allowed = Math.max(allowed, slack(i, 0));
+      return Math.abs(worst - worstAlone) <= allowed;
+    },
+    (i) => `The largest delay up to message ${i} depends on the stream count.`,
+  );
+}
+
+/** A message is delivered when it has arrived and the one ahead of it is delivered. This pins all of the ordering. */
+export async function recurrence(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+  const [G, D] = await delaysOf(port, alone(run), run);
+  const S = streamsOf(run);
+  const slack = tolerance.slack(run, D);
+  const expected = Array.from(G, (own, i) => (i < S ? own : Math.max(own, D[i - S] - S * run.intervalMs)));
+  return firstBreach(
+    run.count,
+    (i) => Math.abs(D[i] - expected[i]) <= slack(i, 1),
+    (i) => `Message ${i} is not delivered at the later of its arrival and the previous delivery on its stream.`,
+    expected,
+  );
+}

@@ -1,0 +1,61 @@
+// The distribution of a delay, in closed form.
+import { rtoOf } from "../model/config.ts";
+import { type Breach, delaysOf, type Implementation, type Outcome, type Run, streamsOf } from "./law.ts";
+import { dkwBound, percent } from "./significance.ts";
+
+/** Covers rounding for clocks up to 10^9, and is far below any time that the statistical runs use. */
+export const BLUR = 1e-5;
+const NEGLIGIBLE = 1e-15;
+const POINTS = 500;
+
+/** F(x): the chance that a message with a stream to itself takes at most x. */
+export function unblockedCdf(run: Run, x: number): number {
+  const { lossRate, jitterMs } = run;
+  const rto = rtoOf(run);
+  const spare = x - run.rttMs / 2;
+  // With fewer timeouts than this, any jitter fits.
+  const certain = Math.max(Math.floor((spare - Math.max(jitterMs, 0)) / rto) + 1, 0);
+  let chance = 1 - lossRate ** certain;
+  for (let k = certain; jitterMs > 0 && k * rto < spare && lossRate ** k > NEGLIGIBLE; k++) {
+    chance += ((1 - lossRate) * lossRate ** k * (spare - k * rto)) / jitterMs;
+  }
+  return chance;
+}
+
+/** P(D <= x) behind `ahead` messages on one stream: each of them, and this one, must have arrived by then. */
+export function delayCdf(run: Run, ahead: number, x: number): number {
+  let chance = 1;
+  for (let k = 0; k <= ahead; k++) chance *= unblockedCdf(run, x + k * streamsOf(run) * run.intervalMs);
+  return chance;
+}
+
+/** Tests the last message of each stream. Those are independent; delays along one stream are not. */
+export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | undefined {
+  const streams = Math.min(streamsOf(run), run.count);
+  const depth = Math.floor(run.count / streams);
+  const sorted = Float64Array.from(delays)
+    .slice((depth - 1) * streams, depth * streams)
+    .sort();
+  const bound = dkwBound(streams);
+  for (let i = streams - 1; i >= 0; i -= Math.ceil(streams / POINTS)) {
+    const x = sorted[i];
+    const most = delayCdf(run, depth - 1, x + BLUR);
+    const least = delayCdf(run, depth - 1, x - BLUR);
+    if (!((i + 1) / streams - most <= bound && least - i / streams <= bound)) {
+      const [seen, expected] = least > i / streams ? [i, least] : [i + 1, most];
+      return {
+        message:
+          `Of ${streams} independent delays, ${percent(seen / streams)} are up to ${x}, where the model has ` +
+          `${percent(expected)}. Chance explains a gap of ${percent(bound)} at most.`,
+      };
+    }
+  }
+  return undefined;
+}
+
+/** Delays follow the closed form. It needs a timeout above 0, and many streams to say much. */
+export async function distribution(port: Implementation, run: Run): Outcome {
+  if (run.count === 0 || rtoOf(run) === 0) return undefined;
+  const [delays] = await delaysOf(port, run);
+  return fitsDistribution(run, delays);
+}
