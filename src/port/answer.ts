@@ -1,0 +1,84 @@
+// From a port's stdout to numbers.
+import { PortError, requireLength, unsupported } from "./connection.ts";
+import { answerLengths, type Request } from "./request.ts";
+import { excerpt, Tail } from "./text.ts";
+
+/** Over ten times the longest answer that is asked for, at 17 digits. */
+export const LONGEST_LINE = 48_000_000;
+/** A line shows within this many characters whether it is an answer. `\s` takes a byte-order mark too. */
+const HEAD = 64;
+const ANSWER = /^\s*(?:ok|error|unsupported)(?:\s|$)/;
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const INFINITY = /^[+-]?(?:inf|infinity|∞|1\.#inf0*)$/i;
+const NOT_A_NUMBER = /^[+-]?(?:[qs]?nan[qs]?(?:\(\w*\))?|1\.#(?:ind|[qs]nan)0*)$/i;
+
+/** Cuts stdout into lines. Answers go to `onAnswer`; chatter is never kept beyond its tail, however long its lines. */
+export class AnswerReader {
+  readonly chatter = new Tail();
+  readonly #onAnswer: (line: string) => void;
+  #line = "";
+  #kind: "unknown" | "answer" | "chatter" = "unknown";
+
+  constructor(onAnswer: (line: string) => void) {
+    this.#onAnswer = onAnswer;
+  }
+
+  push(text: string): void {
+    text.split("\n").forEach((piece, i) => {
+      if (i > 0) this.endLine();
+      this.#line += piece;
+      if (this.#line.length >= HEAD) this.#classify();
+      if (this.#kind === "chatter") this.chatter.add(this.#take());
+      if (this.#line.length > LONGEST_LINE) {
+        this.#kind = "chatter";
+        this.#onAnswer(this.#take());
+      }
+    });
+  }
+
+  endLine(): void {
+    this.#classify();
+    const line = this.#take();
+    if (this.#kind === "answer") this.#onAnswer(line);
+    else this.chatter.add(`${line}\n`);
+    this.#kind = "unknown";
+  }
+
+  #classify(): void {
+    if (this.#kind === "unknown") this.#kind = ANSWER.test(this.#line.slice(0, HEAD)) ? "answer" : "chatter";
+  }
+
+  #take(): string {
+    const line = this.#line;
+    this.#line = "";
+    return line;
+  }
+}
+
+function readNumber(field: string, request: Request): number {
+  if (DECIMAL.test(field)) return Number(field);
+  if (INFINITY.test(field)) return field.startsWith("-") ? -Infinity : Infinity;
+  if (NOT_A_NUMBER.test(field)) return Number.NaN;
+  const cure = /^[+-]?[\d.]*\d,\d/.test(field)
+    ? "It has a comma. Read and print numbers in the C or invariant locale: a decimal point, and no grouping."
+    : "Print plain decimals, separated by spaces.";
+  throw new PortError("malformed", `The answer holds something that is not a number. ${cure}`, {
+    request,
+    output: excerpt(field),
+  });
+}
+
+/** The numbers of an answer line. Throws a `PortError` where it does not answer the request. */
+export function readAnswer(line: string, request: Request): Float64Array {
+  if (line.length > LONGEST_LINE) {
+    throw new PortError("malformed", `The answer runs past ${LONGEST_LINE} characters without a newline.`, { request });
+  }
+  const fields = line.trim().split(/\s+/, Math.max(...answerLengths(request)) + 2);
+  if (fields[0] === "unsupported") throw unsupported(request);
+  if (fields[0] === "error") {
+    throw new PortError("error", "The port answered with an error.", { request, output: excerpt(line) });
+  }
+  const numbers = new Float64Array(fields.length - 1).map((_, i) => readNumber(fields[i + 1], request));
+  requireLength(request, numbers.length);
+  return numbers;
+}

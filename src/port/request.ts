@@ -1,0 +1,56 @@
+// Requests, and their lines in the protocol.
+import type { SimConfig } from "../model/config.ts";
+
+export interface SimulateRequest extends SimConfig {
+  readonly name: "simulate";
+  readonly streams: number;
+}
+
+export interface SamplesRequest {
+  readonly name: "percentile" | "mean" | "summarize";
+  readonly samples: readonly number[];
+  /** Sent with `percentile` only. */
+  readonly p: number;
+}
+
+export interface RandomRequest {
+  readonly name: "random";
+  readonly seed: number | bigint;
+  readonly count: number;
+}
+
+export type Request = SimulateRequest | SamplesRequest | RandomRequest;
+
+export function formatRequest(request: Request): string {
+  if (request.name === "random") return `random ${request.seed} ${request.count}`;
+  if (request.name === "simulate") {
+    const { seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams } = request;
+    return ["simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams].join(" ");
+  }
+  const head = request.name === "percentile" ? `percentile ${request.p}` : request.name;
+  return request.samples.length === 0 ? head : `${head} ${request.samples.join(" ")}`;
+}
+
+/** Reads a line that `formatRequest` wrote. */
+export function parseRequest(line: string): Request {
+  const [name, ...fields] = line.split(" ");
+  const numbers = fields.map(Number);
+  if (name === "percentile") return { name, p: numbers[0], samples: numbers.slice(1) };
+  if (name === "mean" || name === "summarize") return { name, p: 50, samples: numbers };
+  const seed = BigInt(fields[0]);
+  if (name === "random") return { name, seed, count: numbers[1] };
+  const [, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams] = numbers;
+  return { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
+}
+
+/** Messages, samples or draws. */
+export function sizeOf(request: Request): number {
+  return "samples" in request ? request.samples.length : request.count;
+}
+
+/** The lengths that an answer may have. */
+export function answerLengths(request: Request): number[] {
+  if (!("samples" in request)) return [request.count];
+  if (request.name === "percentile") return [...new Set([1, 1 + request.samples.length])];
+  return [request.name === "mean" ? 1 : 4];
+}
