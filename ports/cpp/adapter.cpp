@@ -1,0 +1,60 @@
+// The holcheck protocol: one request a line in, one answer a line out.
+#include <cstdio>
+#include <iostream>
+#include <iterator>
+#include <optional>
+#include <sstream>
+#include <string>
+
+#include "go_random.hpp"
+#include "model.hpp"
+
+using Numbers = std::vector<double>;
+
+static Numbers rest(std::istream& fields) { return Numbers(std::istream_iterator<double>(fields), {}); }
+
+static std::optional<Numbers> answer(std::istream& fields) {
+  std::string name;
+  fields >> name;
+  if (name == "simulate") {
+    Config c{};
+    int streams = 0;
+    fields >> c.seed >> c.loss_rate >> c.rtt >> c.jitter >> c.rto_factor >> c.count >> c.interval >> streams;
+    return simulate(c, streams);
+  }
+  if (name == "percentile") {
+    double p = 0;
+    fields >> p;
+    Numbers samples = rest(fields);
+    const double value = percentile(samples, p);
+    samples.insert(samples.begin(), value);
+    return samples;
+  }
+  if (name == "mean") return Numbers{mean(rest(fields))};
+  if (name == "summarize") {
+    const Summary summary = summarize(rest(fields));
+    return Numbers{summary.p50, summary.p99, summary.max, summary.mean};
+  }
+  if (name == "random") {  // Give the draws that your simulate uses, or remove this case.
+    std::int64_t seed = 0;
+    int count = 0;
+    fields >> seed >> count;
+    GoRandom random(seed);
+    Numbers draws(count);
+    for (double& draw : draws) draw = random.draw();
+    return draws;
+  }
+  return std::nullopt;
+}
+
+int main() {
+  std::ios::sync_with_stdio(false);
+  for (std::string line; std::getline(std::cin, line);) {
+    std::istringstream fields(line);
+    const auto values = answer(fields);
+    std::fputs(values ? "ok" : "unsupported", stdout);
+    for (double value : values.value_or(Numbers{})) std::printf(" %.17g", value);
+    std::putchar('\n');
+    std::fflush(stdout);
+  }
+}

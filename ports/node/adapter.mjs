@@ -1,0 +1,33 @@
+// The holcheck protocol: one request a line in, one answer a line out.
+import { createInterface } from "node:readline";
+import { goRandom } from "./go-random.mjs";
+import { mean, percentile, simulate, summarize } from "./model.mjs";
+
+function answer(name, fields) {
+  const numbers = fields.map(Number);
+  switch (name) {
+    case "simulate": {
+      const [, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams] = numbers;
+      return simulate({ seed: BigInt(fields[0]), lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs }, streams);
+    }
+    case "percentile": {
+      const [p, ...samples] = numbers;
+      return [percentile(samples, p)].concat(samples);
+    }
+    case "mean":
+      return [mean(numbers)];
+    case "summarize": {
+      const summary = summarize(numbers);
+      return [summary.p50, summary.p99, summary.max, summary.mean];
+    }
+    // Give the draws that your simulate uses, or remove this case.
+    case "random":
+      return Array.from({ length: numbers[1] }, goRandom(BigInt(fields[0])));
+  }
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const [name, ...fields] = line.trim().split(/\s+/);
+  const values = answer(name, fields);
+  console.log(values ? `ok ${values.join(" ")}` : "unsupported");
+}

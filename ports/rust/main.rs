@@ -1,0 +1,54 @@
+//! The holcheck protocol: one request a line in, one answer a line out.
+mod go_random;
+mod model;
+mod seed_table;
+
+use std::error::Error;
+use std::io::{self, BufRead, BufWriter, Write};
+
+fn answer(name: &str, fields: &[&str]) -> Result<Option<Vec<f64>>, Box<dyn Error>> {
+    let numbers = || fields.iter().map(|field| field.parse()).collect::<Result<Vec<f64>, _>>();
+    Ok(Some(match name {
+        "simulate" => {
+            let config = model::Config {
+                seed: fields[0].parse()?,
+                loss_rate: fields[1].parse()?,
+                rtt: fields[2].parse()?,
+                jitter: fields[3].parse()?,
+                rto_factor: fields[4].parse()?,
+                count: fields[5].parse()?,
+                interval: fields[6].parse()?,
+            };
+            model::simulate(&config, fields[7].parse()?)
+        }
+        "percentile" => {
+            let mut values = numbers()?;
+            values[0] = model::percentile(&values[1..], values[0]);
+            values
+        }
+        "mean" => vec![model::mean(&numbers()?)],
+        "summarize" => model::summarize(&numbers()?).to_vec(),
+        // Give the draws that your simulate uses, or remove this case.
+        "random" => {
+            let mut random = go_random::GoRandom::new(fields[0].parse()?);
+            (0..fields[1].parse::<usize>()?).map(|_| random.draw()).collect()
+        }
+        _ => return Ok(None),
+    }))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    for line in io::stdin().lock().lines() {
+        let line = line?;
+        let mut fields = line.split_whitespace();
+        let values = answer(fields.next().unwrap_or(""), &fields.collect::<Vec<_>>())?;
+        write!(out, "{}", if values.is_some() { "ok" } else { "unsupported" })?;
+        for value in values.unwrap_or_default() {
+            write!(out, " {value:?}")?;
+        }
+        writeln!(out)?;
+        out.flush()?;
+    }
+    Ok(())
+}
