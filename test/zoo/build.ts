@@ -1,0 +1,88 @@
+// Makes ports by editing the text of ports/node. Nothing here knows the checker's catalogue of causes.
+import { readFileSync } from "node:fs";
+import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
+import { mersenne } from "pure-rand/generator/mersenne";
+import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
+import { settle } from "../../src/check/options.ts";
+import { runChecks } from "../../src/check/run.ts";
+import { goRandom } from "../../src/index.ts";
+import { functionPort } from "../../src/port/functions.ts";
+
+const SOURCE = readFileSync(new URL("../../ports/node/model.mjs", import.meta.url), "utf8");
+
+const fold = (seed) => Number(BigInt.asIntN(32, seed ^ (seed >> 32n)));
+const from = (generator) => () => uniformFloat64(generator);
+
+/** Each takes a bigint seed and gives a function that draws. */
+export const GENERATORS = {
+  go(seed) {
+    const generator = goRandom(seed);
+    return () => generator.float64();
+  },
+  go53(seed) {
+    const generator = goRandom(seed);
+    return () => Number(generator.int63() >> 10n) / 2 ** 53;
+  },
+  mulberry(seed) {
+    let state = fold(seed);
+    return () => {
+      state = (state + 0x6d2b79f5) | 0;
+      let t = Math.imul(state ^ (state >>> 15), state | 1);
+      t ^= t + Math.imul(t ^ (t >>> 7), t | 61);
+      return ((t ^ (t >>> 14)) >>> 0) / 2 ** 32;
+    };
+  },
+  mersenne: (seed) => from(mersenne(fold(seed))),
+  // Its first draws are far from uniform.
+  xorshift: (seed) => from(xorshift128plus(fold(seed))),
+  minstd(seed) {
+    let state = 1 + (Math.abs(fold(seed)) % (2 ** 31 - 2));
+    return () => {
+      state = (state * 48271) % (2 ** 31 - 1);
+      return (state - 1) / (2 ** 31 - 2);
+    };
+  },
+  // The 15-bit rand() of Microsoft's C library.
+  rand15(seed) {
+    let state = fold(seed);
+    return () => {
+      state = (Math.imul(state, 214013) + 2531011) | 0;
+      return ((state >> 16) & 0x7fff) / 0x8000;
+    };
+  },
+};
+
+/** `edits` alternate between a piece of the source and what replaces it. */
+export function edited(edits) {
+  let source = SOURCE;
+  for (let i = 0; i < edits.length; i += 2) {
+    if (!source.includes(edits[i])) throw new Error(`ports/node/model.mjs has no "${edits[i]}"`);
+    source = source.replace(edits[i], () => edits[i + 1]);
+  }
+  return source;
+}
+
+/** A new copy of the port, with its own state in `kept`. */
+export function build(edits, { generator = "go", random = true } = {}) {
+  const body = edited(edits)
+    .replace(/^import .*/m, "const kept = {};")
+    .replaceAll("export ", "");
+  const source = GENERATORS[generator];
+  const port = new Function("goRandom", `${body}; return { simulate, percentile, mean, summarize };`)(source);
+  return random ? { ...port, random: (seed, length) => Array.from({ length }, source(BigInt(seed))) } : port;
+}
+
+/** Checks it in this process, with a new copy wherever the checker would start a new process. */
+export function checkEdited(edits, kind, options = {}) {
+  const port = { restarts: true, connect: () => functionPort(build(edits, kind), 10).connect() };
+  return runChecks(port, settle(options), null);
+}
+
+/** The checks that take most of the time. */
+export const LONG = ["compare/*counts", "compare/streams", "fixtures/long", "statistics"];
+
+export const KINDS = {
+  "Go's generator": { generator: "go" },
+  "its own generator": { generator: "mulberry", random: false },
+  "its own generator and `random`": { generator: "mulberry" },
+};
