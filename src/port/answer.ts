@@ -5,9 +5,9 @@ import { excerpt, Tail } from "./text.ts";
 
 /** Over ten times the longest answer that is asked for, at 17 digits. */
 export const LONGEST_LINE = 48_000_000;
-/** A line shows within this many characters whether it is an answer. `\s` takes a byte-order mark too. */
+/** A line shows within this many characters whether it is an answer. Leading space, a byte-order mark included, is dropped. */
 const HEAD = 64;
-const ANSWER = /^\s*(?:ok|error|unsupported)(?:\s|$)/;
+const ANSWER = /^(?:ok|error|unsupported)(?:\s|$)/;
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITY = /^[+-]?(?:inf|infinity|∞|1\.#inf0*)$/i;
 const NOT_A_NUMBER = /^[+-]?(?:[qs]?nan[qs]?(?:\(\w*\))?|1\.#(?:ind|[qs]nan)0*)$/i;
@@ -26,7 +26,7 @@ export class AnswerReader {
   push(text: string): void {
     text.split("\n").forEach((piece, i) => {
       if (i > 0) this.endLine();
-      this.#line += piece;
+      this.#line += this.#line === "" && this.#kind === "unknown" ? piece.trimStart() : piece;
       if (this.#line.length >= HEAD) this.#classify();
       if (this.#kind === "chatter") this.chatter.add(this.#take());
       if (this.#line.length > LONGEST_LINE) {

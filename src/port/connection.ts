@@ -42,6 +42,8 @@ export interface Port {
   connect(): Promise<Connection>;
   /** Whether each connection starts with no memory of the last. */
   readonly restarts: boolean;
+  /** What each connection has been asked by the time it is handed over. */
+  readonly greeting?: Request;
 }
 
 export function unsupported(request: Request): PortError {

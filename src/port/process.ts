@@ -5,7 +5,7 @@ import { Conversation, type Limits } from "./conversation.ts";
 import type { Request } from "./request.ts";
 
 /** Whole numbers in, so that any locale reads them, and 17 digits out. */
-export const GREETING: Request = { name: "mean", samples: [1, 2, 4], p: 50 };
+const GREETING: Request = { name: "mean", samples: [1, 2, 4], p: 50 };
 const SEVEN_THIRDS = 7 / 3;
 /** Asked where the first answer is off: this one needs no arithmetic, so it tells bad printing from a bad mean. */
 const SECOND_OPINION: Request = { name: "percentile", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] };
@@ -104,7 +104,7 @@ export function processPort(command: Command, timeout: number, startupTimeout: n
     }
   }
 
-  return { connect: () => greet(), restarts: true };
+  return { connect: () => greet(), restarts: true, greeting: GREETING };
 }
 
 async function requireDigits(conversation: Conversation): Promise<void> {

@@ -1,0 +1,125 @@
+// Mistakes in seeding, and in what becomes of each draw.
+import type { SimulateRequest } from "../../port/request.ts";
+import type { Variant } from "../judge/variant.ts";
+import { type ModelCause, modelCause } from "./cause.ts";
+
+const MODULUS = 2n ** 31n - 1n;
+const seeded = (change: (seed: bigint) => bigint): Variant => ({
+  input: (run) => ({ ...run, seed: change(BigInt(run.seed)) % MODULUS }),
+});
+
+/** Counts attempts until one is not lost. */
+function losses(lost: (retries: number) => boolean): number {
+  let retries = 0;
+  while (lost(retries)) retries++;
+  return retries;
+}
+
+const jitter = (draw: () => number, run: SimulateRequest): number => (run.jitterMs > 0 ? draw() : 0);
+
+/** The reference's trip, with another test for a lost attempt. */
+const losing = (lost: (draw: () => number, lossRate: number, retries: number) => boolean): Variant => ({
+  trip: (draw, run) => [losses((retries) => lost(draw, run.lossRate, retries)), jitter(draw, run)],
+});
+
+/** These change which numbers come out, but not their distribution. */
+export const HARMLESS: readonly ModelCause[] = [
+  modelCause(
+    "seed-32-bits",
+    "The port cuts the seed to 32 bits or fewer. Keep all 64 until it is reduced.",
+    ...[
+      (seed: bigint) => BigInt.asIntN(32, seed),
+      (seed: bigint) => BigInt.asUintN(32, seed),
+      (seed: bigint) => BigInt.asUintN(31, seed),
+    ].map(seeded),
+  ),
+  modelCause(
+    "seed-sign",
+    "The port drops the sign of a negative seed, or reads it as unsigned.",
+    seeded((seed) => (seed < 0n ? -seed : seed)),
+    seeded((seed) => BigInt.asUintN(64, seed)),
+  ),
+  modelCause(
+    "seed-as-float",
+    "The port reads the seed as a float, which loses bits above 2^53. Read it as a 64-bit integer.",
+    seeded((seed) => BigInt(Number(seed))),
+  ),
+  modelCause("jitter-always-drawn", "The port takes a jitter draw even where there is no jitter.", {
+    trip: (draw, run) => [losses(() => draw() < run.lossRate), draw()],
+  }),
+  modelCause("jitter-drawn-first", "The port draws the jitter before it draws for loss.", {
+    trip: (draw, run) => {
+      const first = jitter(draw, run);
+      return [losses(() => draw() < run.lossRate), first];
+    },
+  }),
+  modelCause(
+    "jitter-each-attempt",
+    "The port draws jitter for lost attempts too.",
+    ...[0, 1].map(
+      (lossAt): Variant => ({
+        trip: (draw, run) => {
+          let pair = [0, 0];
+          const retries = losses(() => {
+            pair = lossAt === 0 ? [draw(), jitter(draw, run)] : [jitter(draw, run), draw()];
+            return pair[lossAt] < run.lossRate;
+          });
+          return [retries, pair[1 - lossAt]];
+        },
+      }),
+    ),
+  ),
+  modelCause(
+    "loss-draw-skipped",
+    "The port takes no draw for loss where the loss rate is 0.",
+    losing((draw, rate) => rate > 0 && draw() < rate),
+  ),
+  modelCause(
+    "loss-mirrored",
+    "The port loses the highest draws. The reference loses those below the loss rate.",
+    losing((draw, rate) => draw() >= 1 - rate),
+  ),
+];
+
+const LIMITS = [
+  ...Array.from({ length: 20 }, (_, i) => i + 1),
+  ...[25, 30, 32, 50, 64, 100, 128, 200, 256, 500, 1000, 1024, 10_000].flatMap((n) => [n - 1, n, n + 1]),
+];
+
+export const DRAWS: readonly ModelCause[] = [
+  modelCause(
+    "loss-tie",
+    "The port loses an attempt whose draw equals the loss rate. The reference delivers it: the test is draw >= lossRate.",
+    losing((draw, rate) => draw() <= rate),
+  ),
+  modelCause(
+    "loss-inverted",
+    "The port delivers an attempt whose draw is below the loss rate. The reference loses it.",
+    losing((draw, rate) => draw() >= rate),
+  ),
+  modelCause("loss-as-percent", "The port reads the loss rate as a percentage. It is a fraction: 0.05 means 5%.", {
+    input: (run) => ({ ...run, lossRate: run.lossRate / 100 }),
+  }),
+  modelCause(
+    "jitter-reuses-draw",
+    "The port scales jitter by the draw that got the message through. The reference takes a new one.",
+    {
+      trip: (draw, run) => {
+        let last = 0;
+        const retries = losses(() => {
+          last = draw();
+          return last < run.lossRate;
+        });
+        return [retries, last];
+      },
+    },
+  ),
+  modelCause(
+    "retry-limit",
+    "The port stops retransmitting at a limit. The reference tries until an attempt gets through.",
+    ...LIMITS.flatMap((limit) => [
+      losing((draw, rate, retries) => retries < limit && draw() < rate),
+      losing((draw, rate, retries) => draw() < rate && retries < limit),
+    ]),
+  ),
+];

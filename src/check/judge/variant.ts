@@ -1,0 +1,43 @@
+import { rtoOf } from "../../model/config.ts";
+import type { SimulateRequest } from "../../port/request.ts";
+
+/** The model with one thing changed. What a variant leaves out is as in the reference. */
+export interface Variant {
+  /** Changes the request before it is run. */
+  readonly input?: (run: SimulateRequest) => SimulateRequest;
+  /** Spends draws on one message: how often it is lost, and its jitter draw. */
+  readonly trip?: (draw: () => number, run: SimulateRequest) => [retries: number, jitter: number];
+  /** The three parts of a delay before any blocking. */
+  readonly oneWay?: (run: SimulateRequest) => number;
+  readonly wait?: (run: SimulateRequest, retries: number) => number;
+  readonly jitter?: (limit: number, draw: number) => number;
+  /** The delays after blocking, from those before. */
+  readonly deliver?: (unblocked: Float64Array, run: SimulateRequest) => Float64Array;
+  readonly sort?: (samples: readonly number[]) => readonly number[];
+  /** Picks from sorted samples. `of(n)` is p% of n. */
+  readonly percentile?: (sorted: ArrayLike<number>, of: (n: number) => number, p: number) => number;
+  readonly mean?: (samples: readonly number[]) => number;
+  /** The summary's maximum. */
+  readonly max?: (samples: readonly number[]) => number;
+}
+
+export function combine(variants: readonly Variant[]): Variant {
+  const inputs = variants.flatMap(({ input }) => input ?? []);
+  const input = (run: SimulateRequest): SimulateRequest => inputs.reduce((changed, change) => change(changed), run);
+  return Object.assign({}, ...variants, { input });
+}
+
+/** A delay before any blocking, to within rounding. */
+export function ownDelay(
+  { oneWay, wait, jitter }: Variant,
+  run: SimulateRequest,
+  retries: number,
+  draw: number,
+): number {
+  const limit = Math.max(run.jitterMs, 0);
+  return (
+    (oneWay?.(run) ?? run.rttMs / 2) +
+    (wait?.(run, retries) ?? retries * rtoOf(run)) +
+    (jitter?.(limit, draw) ?? draw * limit)
+  );
+}

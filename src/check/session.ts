@@ -1,0 +1,74 @@
+// A port across the lives of its process.
+import { type Ask, type Connection, type Port, PortError } from "../port/connection.ts";
+import type { Request } from "../port/request.ts";
+
+/** Restarts that a search may spend. A port that starts slowly gets few, and so may get longer findings. */
+const RESTARTS = { quick: 100, slow: 4 };
+const SLOW_START_MS = 1000;
+
+export class Session {
+  readonly port: Port;
+  readonly warnings = new Set<string>();
+  /** Every request that the current process has been sent. */
+  log: Request[] = [];
+  hangs = 0;
+  #connection?: Connection;
+  #alive = false;
+  #starts = 0;
+  #quickestStartMs = Infinity;
+
+  constructor(port: Port) {
+    this.port = port;
+  }
+
+  /** Whether a search that needs restarts may go on. Confirming a finding always may. */
+  get canRestart(): boolean {
+    return this.#starts <= RESTARTS[this.#quickestStartMs > SLOW_START_MS ? "slow" : "quick"];
+  }
+
+  get alive(): boolean {
+    return this.#alive;
+  }
+
+  /** Sends at once, so that requests keep their order. Call `ready` first. */
+  readonly ask: Ask = (request) => {
+    if (!this.#connection) return Promise.reject(new PortError("dropped", "The port is not running."));
+    this.log.push(request);
+    return this.#connection.ask(request).catch((error) => {
+      const trouble = error instanceof PortError && error.trouble;
+      if (trouble === "hang") this.hangs++;
+      if (trouble === "hang" || trouble === "crash") this.#alive = false;
+      throw error;
+    });
+  };
+
+  async ready(): Promise<void> {
+    if (!this.#alive) await this.fresh();
+  }
+
+  /** A process that has been asked nothing yet. */
+  async fresh(): Promise<void> {
+    if (this.#alive && this.log.length === 0) return;
+    await this.end();
+    const began = performance.now();
+    this.#connection = await this.port.connect();
+    this.#quickestStartMs = Math.min(this.#quickestStartMs, performance.now() - began);
+    this.#starts++;
+    this.#alive = true;
+    this.log = [];
+  }
+
+  /** Throws where the process turns out to have given surplus answers. */
+  async end(): Promise<void> {
+    const connection = this.#connection;
+    this.#connection = undefined;
+    this.#alive = false;
+    const warning = await connection?.close();
+    if (warning) this.warnings.add(warning);
+  }
+
+  /** Ends the process where nothing more is to be learned from it. */
+  async abandon(): Promise<void> {
+    await this.end().catch(() => {});
+  }
+}

@@ -1,0 +1,19 @@
+/** From best to worst. */
+export const VERDICTS = ["exact", "close", "equivalent", "unchecked", "wrong"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const REQUIREMENTS = ["exact", "close", "equivalent"] as const;
+export type Requirement = (typeof REQUIREMENTS)[number];
+
+/** Above 0 where `a` is worse than `b`. */
+export function compareVerdicts(a: Verdict, b: Verdict): number {
+  return VERDICTS.indexOf(a) - VERDICTS.indexOf(b);
+}
+
+export function worst(verdicts: readonly Verdict[]): Verdict {
+  return verdicts.reduce((a, b) => (compareVerdicts(a, b) >= 0 ? a : b), "exact");
+}
+
+export function meets(verdict: Verdict, requirement: Requirement): boolean {
+  return compareVerdicts(verdict, requirement) <= 0;
+}
