@@ -1,0 +1,80 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import type { Command } from "commander";
+import { quote } from "shlex";
+import { SEED_TABLE } from "../model/seed-table.ts";
+import { printable } from "../port/text.ts";
+import { onDisk } from "../report/files.ts";
+import { STARTERS, seedTableFile } from "./starters.ts";
+import type { Terminal } from "./terminal.ts";
+
+const LANGUAGES = Object.keys(STARTERS).join(", ");
+const PLACEHOLDER = "holport/kcp";
+const STRICT_GO =
+  "On amd64 that build has strict arithmetic and can be `exact`. On arm64 Go fuses multiply-adds, which is `close`;\n" +
+  "for `exact` there, put GOARCH=amd64 before the build and run the port under qemu-x86_64 or Rosetta.";
+
+/** The import path of the `kcp` package in the Go module around a folder. */
+function findKcp(folder: string): string | undefined {
+  if (!existsSync(join(folder, "go.mod"))) return dirname(folder) === folder ? undefined : findKcp(dirname(folder));
+  const module = /^module\s+"?([\w./~-]+)/m.exec(readFileSync(join(folder, "go.mod"), "utf8"))?.[1];
+  const path = ["internal/kcp", "pkg/kcp", "kcp"].find((candidate) => existsSync(join(folder, candidate)));
+  return module && path && `${module}/${path}`;
+}
+
+function filesOf(language: string, kcp: string): Map<string, string> {
+  const source = new URL(`../../ports/${language}/`, import.meta.url);
+  const names = readdirSync(source).filter((name) => /\.(mjs|py|[ch]pp|rs|go)$/.test(name));
+  const files = new Map(
+    names.map((name) => [name, readFileSync(new URL(name, source), "utf8").replace(PLACEHOLDER, kcp)]),
+  );
+  const { table } = STARTERS[language];
+  return table ? files.set(table.name, seedTableFile(language, SEED_TABLE)) : files;
+}
+
+function init(given: string, directory: string, { stdout, holcheck }: Terminal): void {
+  const language = Object.keys(STARTERS).find((name) =>
+    [name, ...STARTERS[name].aliases].includes(given.toLowerCase()),
+  );
+  if (!language)
+    throw new RangeError(
+      `there is no starter for "${given}". Choose one of ${LANGUAGES}; docs/porting.md covers other languages.`,
+    );
+  const { model, build, run } = STARTERS[language];
+  const kcp = language === "go" ? findKcp(resolve(directory)) : undefined;
+  const files = filesOf(language, kcp ?? PLACEHOLDER);
+
+  const taken = onDisk(directory, () =>
+    [...files.keys()].filter((name) => lstatSync(join(directory, name), { throwIfNoEntry: false })),
+  );
+  if (taken.length > 0)
+    throw new RangeError(`${directory} already has ${taken.join(", ")}. Nothing was written; choose another folder.`);
+  onDisk(directory, () => {
+    mkdirSync(directory, { recursive: true });
+    for (const [name, text] of files) writeFileSync(join(directory, name), text, { flag: "wx" });
+  });
+
+  const at = (file: string): string => quote(`${isAbsolute(directory) ? "" : "./"}${join(directory, file)}`);
+  const commands = [...(build ? [build(at)] : []), `${holcheck} check -- ${run(at)}`];
+  const imports = kcp
+    ? `It imports ${kcp}.`
+    : `First change the import "${PLACEHOLDER}" to your kcp package. The folder must be inside your module.`;
+  const lines = [
+    `Wrote ${[...files.keys()].join(", ")} to ${directory}.`,
+    model ? `If you have a port already, keep the adapter and put your model in place of ${model}.` : imports,
+    "",
+    build ? "Build and check it:" : "Check it:",
+    ...commands.map((command) => `  ${command}`),
+    ...(model ? [] : ["", STRICT_GO]),
+  ];
+  stdout.write(`${printable(lines.join("\n"))}\n`);
+}
+
+export function addInit(program: Command, terminal: Terminal): void {
+  program
+    .command("init")
+    .description("write a starter port that passes")
+    .argument("<language>", LANGUAGES)
+    .argument("<directory>", "where to write it; no file is ever overwritten")
+    .action((language: string, directory: string) => init(language, directory, terminal));
+}
