@@ -1,0 +1,296 @@
+// The checker's promises, on ports in this process.
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { linkRuns, orderedRuns, seedRuns } from "../src/check/cases/statistical.ts";
+import { checkPort, mean, percentile, simulate, summarize } from "../src/index.ts";
+import { tallies } from "../src/laws/randomness.ts";
+import { ALPHA, believable, dkwBound } from "../src/laws/significance.ts";
+import { scratch } from "./support.ts";
+import { build, checkEdited, KINDS, LONG } from "./zoo/build.ts";
+import { DELIVERY, FAULTY, SEED } from "./zoo/faulty.ts";
+import { checkQuickly } from "./zoo/judge.ts";
+
+const model = { simulate, percentile, mean, summarize };
+const QUICK = { runs: 10, skip: LONG };
+const GO = KINDS["Go's generator"];
+const editsOf = (...names) => names.flatMap((name) => FAULTY.find((fault) => fault.name === name).edits);
+const statusOf = (report, id) => report.checks.find((check) => check.id === id).status;
+
+describe("a report", () => {
+  test("of the model is exact and complete, reaches every branch, and skips the statistics", async () => {
+    const report = await checkPort(build([]), { require: "exact" });
+    expect(report).toMatchObject({ schema: 1, verdict: "exact", passed: true, complete: true, seed: 1, findings: [] });
+    expect(report.covered.missed).toEqual([]);
+    expect(report.covered.largest.messages).toBeGreaterThan(100_000);
+    expect(report.covered.largest.retransmissions).toBeGreaterThan(2 ** 17);
+    expect(statusOf(report, "statistics/randomness")).toBe("skipped");
+  });
+
+  test("of a port with its own generator rests on the statistics, and says what they cannot see", async () => {
+    const report = await checkEdited([], KINDS["its own generator"], { require: "equivalent", runs: 10 });
+    expect(report).toMatchObject({ verdict: "equivalent", passed: true });
+    expect(statusOf(report, "statistics/randomness")).toBe("passed");
+    expect(report.unchecked.join()).toContain("does not answer `random`");
+    expect(report.covered.missed).toEqual(["draw equal to the loss rate"]);
+  });
+
+  test("shows the smallest request, with the reference's answer beside the port's", async () => {
+    const report = await checkEdited([DELIVERY, "arrival"], GO, QUICK);
+    expect(report.findings).toEqual([
+      expect.objectContaining({
+        verdict: "wrong",
+        cause: "no-blocking",
+        stage: "delivery",
+        message: expect.stringContaining("Message 1 is delivered before message 0 on the same stream."),
+        requests: ["simulate 2 0.5 2 0 2 2 1 1"],
+        offset: 0,
+        expected: [17, 16],
+        actual: [17, 1],
+      }),
+    ]);
+    const failed = report.checks.filter(({ status }) => status === "failed").map(({ id }) => id);
+    expect(report.findings[0].checks.toSorted()).toEqual(failed.toSorted());
+    expect(await checkEdited([DELIVERY, "arrival"], GO, QUICK)).toEqual(report);
+  });
+
+  test("shows a long answer around its first difference", async () => {
+    const { findings } = await checkEdited(editsOf("forgets streams every 4096 messages"), GO, {
+      only: "compare/counts",
+    });
+    expect(findings[0]).toMatchObject({ cause: null, stage: "delivery", offset: 4094 });
+    expect(findings[0].actual.slice(0, 2)).toEqual(findings[0].expected.slice(0, 2));
+  });
+
+  test("spells out numbers that JSON lacks", async () => {
+    const { findings } = await checkEdited(editsOf("has no mean of nothing"), GO, { only: "*guards" });
+    expect(findings[0]).toMatchObject({ requests: ["mean"], expected: [0], actual: ["NaN"] });
+  });
+
+  test("is written to the files asked for", async () => {
+    const path = `${scratch()}/new/report.json`;
+    const report = await checkPort(model, { only: "law/mean", report: path });
+    expect(JSON.parse(readFileSync(path, "utf8"))).toEqual(report);
+  });
+});
+
+describe("two bugs give two findings", () => {
+  test.each([
+    [
+      ["never blocks", "indexes by the floor"],
+      ["no-blocking", "rank-floor-plus-one"],
+    ],
+    [
+      ["never blocks", "backs off"],
+      ["backoff", "no-blocking"],
+    ],
+    [
+      ["travels the round trip", "backs off"],
+      ["backoff", "full-rtt"],
+    ],
+    [
+      ["guards only a zero factor", "has no guard for streams"],
+      ["factor-guard", "streams-guard"],
+    ],
+    [
+      ["sorts in place", "rounds the rank"],
+      ["changes-input", "rank-not-ceiling"],
+    ],
+    [
+      ["remembers arrivals", "takes a factor below 1 for 2"],
+      ["blocks-on-arrival", null],
+    ],
+    [
+      ["clamps loss at 0.99", "never blocks the last message"],
+      [null, null],
+    ],
+  ])("%j", async (names, causes) => {
+    const { findings } = await checkQuickly(editsOf(...names), GO);
+    expect(findings.map(({ cause }) => cause).sort()).toEqual(causes);
+  });
+
+  test("with the worse one first", async () => {
+    const { findings } = await checkQuickly(
+      [SEED, "goRandom(BigInt.asIntN(32, BigInt(seed)))", DELIVERY, "arrival"],
+      GO,
+    );
+    expect(findings.map(({ cause }) => cause)).toEqual(["no-blocking", "seed-32-bits"]);
+  });
+});
+
+describe("draws", () => {
+  const own = build([], { generator: "mulberry" });
+  const firstFinding = async (port, only) => (await checkPort(port, { only })).findings[0];
+
+  test("that `simulate` does not use are wrong", async () => {
+    const finding = await firstFinding({ ...model, random: own.random }, "fixtures/generator");
+    expect(finding).toMatchObject({ verdict: "wrong", stage: "draws", requests: ["random 1 1"] });
+  });
+
+  test("that leave Go's after a refill are wrong, at the draw", async () => {
+    const random = (seed, count) =>
+      build([])
+        .random(seed, count)
+        .map((draw, i) => (i < 607 ? draw : 1 - draw));
+    expect((await firstFinding({ ...model, random }, "fixtures/generator")).message).toContain("Draw 607 is not Go's");
+  });
+
+  test.each([
+    ["outside [0, 1)", (draw, i) => (i === 5000 ? -draw : draw)],
+    ["equal the one before", (draw, i, all) => (i % 607 === 606 ? all[i - 1] : draw)],
+    ["not uniform", (draw, i) => (i < 1000 ? draw : draw ** 1.05)],
+  ])("of another generator are tested themselves: %s", async (message, change) => {
+    const random = (seed, count) => own.random(seed, count).map(change);
+    expect((await firstFinding({ ...own, random }, "statistics/draws")).message).toContain(message);
+  });
+
+  test("that are stuck on one seed are wrong", async () => {
+    const edits = [SEED, `seed === 0 ? () => 0.999999 : ${SEED}`];
+    const { verdict, findings } = await checkQuickly(edits, GO);
+    expect([verdict, findings[0].requests[0]]).toEqual(["wrong", expect.stringMatching(/^simulate 0 /)]);
+  });
+
+  test("that differ between starts are wrong", async () => {
+    const edits = [SEED, "goRandom(BigInt(seed) + (kept.salt ??= BigInt(Math.floor(Math.random() * 2 ** 30))))"];
+    const { findings } = await checkEdited(edits, KINDS["its own generator"], QUICK);
+    expect(findings[0]).toMatchObject({ verdict: "wrong", cause: "unseeded" });
+  });
+
+  test("that throw do not stop the rest of the check", async () => {
+    const report = await checkPort({ ...model, random: () => Promise.reject(new Error("not yet")) }, QUICK);
+    expect(report.findings).toMatchObject([{ verdict: "wrong", output: "Error: not yet" }]);
+    expect(statusOf(report, "compare/runs")).toBe("passed");
+  });
+});
+
+describe("functions in this process", () => {
+  const findings = async (change, options = {}) =>
+    (await checkPort({ ...model, ...change }, { ...QUICK, ...options })).findings;
+
+  test("may be async, return any array-like, and get a safe seed as a number", async () => {
+    const seeds = new Set();
+    const simulateLater = async (config, streams) => {
+      seeds.add(`${typeof config.seed} ${Number.isSafeInteger(Number(config.seed))}`);
+      return { ...simulate(config, streams), length: config.count };
+    };
+    expect(await findings({ simulate: simulateLater, mean: async (samples) => mean(samples) })).toEqual([]);
+    expect([...seeds].sort()).toEqual(["bigint false", "number true"]);
+  });
+
+  test("may not reuse a result", async () => {
+    const buffer = new Float64Array(1e4);
+    const reusing = (config, streams) => {
+      buffer.set(simulate(config, streams));
+      return buffer.subarray(0, config.count);
+    };
+    expect(await findings({ simulate: reusing })).toMatchObject([{ verdict: "wrong", cause: "reuses-result" }]);
+  });
+
+  test.each([
+    [
+      "config",
+      {
+        simulate: (config, streams) =>
+          simulate(Object.assign(config, { rtoFactor: config.rtoFactor > 0 ? config.rtoFactor : 2 }), streams),
+      },
+    ],
+    ["samples", { summarize: (samples) => [summarize(samples), samples.reverse()][0] }],
+  ])("may not change their %s", async (_, change) => {
+    expect(await findings(change)).toMatchObject([{ verdict: "wrong", cause: "changes-input" }]);
+  });
+
+  test("must treat plain and typed arrays alike", async () => {
+    const naive = (samples, p) =>
+      samples.slice().sort()[
+        percentile(
+          Array.from(samples, (_, i) => i),
+          p,
+        )
+      ] ?? 0;
+    expect((await findings({ percentile: naive }))[0].message).toContain("orders a plain array as text");
+  });
+
+  test("must return an array from simulate", async () => {
+    expect((await findings({ simulate: () => undefined }))[0].message).toContain("must return an array");
+  });
+
+  test("that never settle are a hang, which ends the run", async () => {
+    const stuck = (samples) => (samples.length === 0 ? new Promise(() => {}) : mean(samples));
+    const report = await checkPort({ ...model, mean: stuck }, { ...QUICK, timeout: 0.05 });
+    expect(report.findings).toMatchObject([{ verdict: "wrong", requests: ["mean"] }]);
+    expect(statusOf(report, "compare/runs")).toBe("skipped");
+  });
+
+  test("that are missing leave the port unchecked, unless their checks are left out", async () => {
+    expect(await findings({ summarize: undefined })).toMatchObject([{ verdict: "unchecked" }]);
+    expect((await checkPort({ simulate }, { only: "compare/runs" })).verdict).toBe("exact");
+  });
+
+  test("that fail only once are still wrong", async () => {
+    let calls = 0;
+    const flaky = (samples) => mean(samples) + (++calls > 20 && calls < 23 ? 1 : 0);
+    expect((await findings({ mean: flaky }, { only: "law/mean", runs: 30 }))[0].message).toContain(
+      "did not happen again",
+    );
+  });
+});
+
+describe("a selection", () => {
+  test("takes ids, groups, patterns and lists, and marks the report incomplete", async () => {
+    const report = await checkPort(model, { only: ["state/", "law/mean, *ties"], skip: "state/f*", runs: 1 });
+    const ran = report.checks.filter(({ status }) => status === "passed").map(({ id }) => id);
+    expect(ran).toEqual([
+      "protocol/conversation",
+      "state/runs",
+      "state/samples",
+      "law/mean",
+      "fixtures/ties",
+      "compare/ties",
+    ]);
+    expect(report.complete).toBe(false);
+  });
+
+  test("of checks that do not apply is unchecked", async () => {
+    expect((await checkPort(model, { only: "fixtures/generator" })).verdict).toBe("unchecked");
+  });
+});
+
+test.each([
+  [model, { only: "stream-order" }, "Did you mean law/stream-order?"],
+  [model, { skip: "nothing" }, 'skip "nothing" matches no check'],
+  [model, { only: "law", skip: "law" }, "leaves no check"],
+  [model, { require: "wrong" }, "require must be"],
+  [model, { seed: 1.5 }, "seed must be"],
+  [model, { runs: 0 }, "runs must be"],
+  [model, { timeout: -1 }, "timeout must be"],
+  [model, { requires: "exact" }, "an option must be one of"],
+  [{ command: "python3 adapter.py" }, {}, "command must be the program and its arguments"],
+  [{}, {}, "a port must be"],
+])("a wrong call is refused: %#", (port, options, message) =>
+  expect(checkPort(port, options)).rejects.toThrow(message),
+);
+
+describe("the chance of a false alarm", () => {
+  test("adds up to less than 10^-6, as docs/verdicts.md says", () => {
+    const none = { retries: new Float64Array(), jitters: new Float64Array() };
+    const runs = [...linkRuns(1), ...seedRuns([1n, 2n, 3n, 4n, 5n, 6n, 7n, 8n, 9n, 10n]), ...orderedRuns(1)];
+    // One more run for the port's own draws. Two more tests for the distribution and for equal draws.
+    expect(runs.length + 1).toBeLessThanOrEqual(50);
+    expect(Math.max(...runs.map((run) => tallies(run, none).length + 2))).toBeLessThanOrEqual(60);
+    expect(50 * 60 * ALPHA).toBeLessThan(1e-6);
+  });
+
+  test("of one count is below alpha, by the exact binomial, and not far below", () => {
+    const [n, p] = [1000, 0.2];
+    let logChance = n * Math.log(1 - p);
+    let alarm = 0;
+    for (let k = 0; k <= n; logChance += Math.log(((n - k) * p) / ((k + 1) * (1 - p))), k++) {
+      if (!believable(k, n, p)) alarm += Math.exp(logChance);
+    }
+    expect(alarm).toBeLessThan(ALPHA);
+    expect(alarm).toBeGreaterThan(ALPHA / 100);
+  });
+
+  test("of one distribution is 2 exp(-2 n gap^2)", () => {
+    expect((2 * Math.exp(-2 * 5000 * dkwBound(5000) ** 2)) / ALPHA).toBeCloseTo(1, 9);
+  });
+});

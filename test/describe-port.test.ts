@@ -1,0 +1,5 @@
+// test/slow/package.test.ts sees it fail, from an installed package.
+import { describePort } from "../src/vitest.ts";
+import { build } from "./zoo/build.ts";
+
+describePort("the Node starter", build([]), { require: "exact", runs: 20, skip: "compare/*counts" });

@@ -1,0 +1,3 @@
+import { checkQuickly, testFaultyPorts } from "./zoo/judge.ts";
+
+testFaultyPorts("Go's generator", checkQuickly);

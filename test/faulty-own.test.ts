@@ -1,0 +1,3 @@
+import { checkQuickly, testFaultyPorts } from "./zoo/judge.ts";
+
+testFaultyPorts("its own generator", checkQuickly);
