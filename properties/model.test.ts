@@ -76,7 +76,7 @@ describe("the statistics", () => {
   const long = fc.oneof(
     fc.array(fc.double({ noNaN: true, min: -1e300, max: 1e300 }), { minLength: 1, maxLength: 500, size: "max" }),
     fc
-      .tuple(fc.nat(), fc.integer({ min: 1, max: 12_000 }), fc.constantFrom(1, 3, 40))
+      .tuple(fc.nat(), fc.integer({ min: 1, max: 20_000 }), fc.constantFrom(1, 3, 40))
       .map(([seed, n, power]) => Array.from(firstDraws(seed, n), (u) => u ** power)),
     fc.array(fc.constantFrom(-1.7e308, 1.7e308, 0), { minLength: 1, maxLength: 200, size: "max" }),
     fc.array(

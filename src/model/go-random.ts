@@ -1,5 +1,5 @@
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
-import { advance, type Block, emptyBlock, SLOTS, seedBlock, toDraw } from "./source.ts";
+import { advance, type Block, emptyBlock, SLOTS, seedBlock } from "./source.ts";
 import { validateSeed } from "./validate.ts";
 
 /** Go's `rand.New(rand.NewSource(seed))`. Each method takes one step of the same stream. */
@@ -40,8 +40,7 @@ class Generator implements GoRandom {
   }
 
   float64(): number {
-    const at = 2 * this.#step();
-    const draw = toDraw(this.#block.words[at], this.#block.words[at + 1]);
+    const draw = Number(this.int63()) / 2 ** 63;
     return draw === 1 ? this.float64() : draw;
   }
 

@@ -1,6 +1,6 @@
 import { rtoOf, type SimConfig } from "./config.ts";
 import { type Draws, goDraws } from "./draws.ts";
-import { emptyBlock, toDraw } from "./source.ts";
+import { emptyBlock } from "./source.ts";
 import { refuseOverflow, validateRun } from "./validate.ts";
 
 /** One block serves every run, since runs never overlap. V8 reads a constant array faster than an argument. */
@@ -18,7 +18,10 @@ interface Progress {
   through: boolean;
 }
 
-/** The simulator loop: spends the draws of one block. It calls nothing that V8 cannot inline. */
+/**
+ * The simulator loop: spends the draws of one block. It calls nothing, and coerces what it reads (`+`, `| 0`), so that
+ * V8 keeps every value in a register whatever runs it has seen before.
+ */
 function spend(draws: number, config: SimConfig, streams: number, progress: Progress, delays: Float64Array): void {
   const lossRate = +config.lossRate;
   const jitter = +config.jitterMs;
@@ -28,35 +31,33 @@ function spend(draws: number, config: SimConfig, streams: number, progress: Prog
   const count = delays.length | 0;
   const stride = streams | 0;
   const end = (2 * draws) | 0;
-  // Most attempts are settled by the top 31 bits of their draw, with no conversion.
-  const surelyThrough = (lossRate * 2 ** 31) | 0;
+  // An attempt whose top 31 bits are above this gets through, and needs no conversion unless it may round to 1.
+  const border = (lossRate * 2 ** 31) | 0;
   let i = progress.message | 0;
   let time = +progress.attempt;
   let through = progress.through === true;
   let send = i * interval;
 
-  for (let at = 0; at < end; ) {
-    if (!through) {
-      const top = words[at + 1] & HIGHEST;
-      at = (at + 2) | 0;
-      if (top <= surelyThrough || top === HIGHEST) {
-        const draw = toDraw(words[at - 2], top);
-        if (draw === 1) continue; // Go draws again.
-        if (draw < lossRate) {
-          time += rto;
-          continue;
-        }
+  for (let at = 0; at < end; at = (at + 2) | 0) {
+    const top = words[at + 1] & HIGHEST;
+    if (through || top <= border || top === HIGHEST) {
+      // Int63 / 2^63. Both terms are exact, so the sum rounds once, as Go's conversion does.
+      const draw = top * 2 ** -31 + (words[at] >>> 0) * 2 ** -63;
+      if (draw === 1) continue; // Go draws again.
+      if (through) {
+        time += draw * jitter;
+      } else if (draw < lossRate) {
+        time += rto;
+        continue;
       }
     }
-    // Go adds from the left: the attempt, the one-way time, then the jitter.
-    if (jitter > 0) {
-      const draw = at < end ? toDraw(words[at], words[at + 1]) : 1;
-      at = (at + 2) | 0;
-      through = draw === 1;
-      if (through) continue;
-      time = time + oneWay + draw * jitter;
+    if (through) {
+      through = false;
     } else {
+      // Go adds from the left: the attempt, the one-way time, then the jitter.
       time += oneWay;
+      through = jitter > 0;
+      if (through) continue;
     }
     // A delivery waits in the slot of the next message on its stream, so streams cost no memory.
     if (i >= stride) time = Math.max(time, delays[i]);

@@ -65,8 +65,3 @@ export function advance({ slots }: Block): void {
   for (let i = 0; i < SHORT_LAG; i++) slots[i] += slots[i + 334];
   for (let i = SHORT_LAG; i < 607; i++) slots[i] += slots[i - SHORT_LAG];
 }
-
-/** Go's Int63 / 2^63. Both terms are exact, so the sum rounds once, as Go's conversion does. It can round to 1. */
-export function toDraw(low: number, high: number): number {
-  return (high & 0x7fffffff) * 2 ** -31 + (low >>> 0) * 2 ** -63;
-}

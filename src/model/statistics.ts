@@ -1,4 +1,4 @@
-import { type Survey, select, survey } from "./select.ts";
+import { type Survey, select, survey, workspace } from "./select.ts";
 import { refuse, validateFinite } from "./validate.ts";
 
 export type Samples = ArrayLike<number>;
@@ -11,21 +11,26 @@ export interface Summary {
   mean: number;
 }
 
-function validateSamples(samples: Samples): void {
-  for (let i = 0; i < samples.length; i++) {
-    if (!Number.isFinite(samples[i])) refuse(`samples[${i}]`, "a finite number", samples[i]);
+const room = workspace();
+
+/** Nothing but a number is read as one: the rest become NaN. */
+function copyOf(samples: Samples): Float64Array {
+  const count = samples.length;
+  const values = room(count);
+  for (let i = 0; i < count; i++) {
+    const x = samples[i];
+    values[i] = typeof x === "number" ? x : Number.NaN;
   }
+  return values;
 }
 
-function read(samples: Samples): { values: Float64Array; found: Survey } {
+function read(samples: Samples): Survey {
   if (!Number.isInteger(samples?.length)) refuse("samples", "an array of numbers", samples);
-  const typed = samples instanceof Float64Array;
-  if (!typed) validateSamples(samples);
-  const values = typed ? samples : new Float64Array(samples);
-  const found = survey(values);
+  const found = survey(samples instanceof Float64Array ? samples : copyOf(samples), samples.length);
   // A finite sum vouches for every sample.
-  if (!Number.isFinite(found.sum)) validateSamples(samples);
-  return { values, found };
+  if (Number.isFinite(found.sum)) return found;
+  const bad = found.values.subarray(0, found.count).findIndex((x) => !Number.isFinite(x));
+  return bad < 0 ? found : refuse(`samples[${bad}]`, "a finite number", samples[bad]);
 }
 
 /** Where Go finds percentile `p` among `count` sorted samples. It divides first, which can round one rank up. */
@@ -33,7 +38,7 @@ export function nearestIndex(p: number, count: number): number {
   return Math.min(Math.max(Math.ceil((p / 100) * count), 1), count) - 1;
 }
 
-function meanOf(sum: number, count: number): number {
+function meanOf({ sum, count }: Survey): number {
   validateFinite("the sum of the samples", sum);
   return count === 0 ? 0 : sum / count;
 }
@@ -41,20 +46,20 @@ function meanOf(sum: number, count: number): number {
 /** The nearest-rank percentile, for `p` from 0 to 100; beyond, the least or greatest sample. 0 with no samples. */
 export function percentile(samples: Samples, p: number): number {
   validateFinite("p", p);
-  const { values, found } = read(samples);
-  return values.length === 0 ? 0 : select(values, found, [nearestIndex(p, values.length)])[0];
+  const found = read(samples);
+  return found.count === 0 ? 0 : select(found, [nearestIndex(p, found.count)])[0];
 }
 
 /** The mean, summed in order. 0 with no samples. */
 export function mean(samples: Samples): number {
-  return meanOf(read(samples).found.sum, samples.length);
+  return meanOf(read(samples));
 }
 
 /** P50, P99, the maximum and the mean. All 0 with no samples. */
 export function summarize(samples: Samples): Summary {
-  const { values, found } = read(samples);
-  const count = values.length;
+  const found = read(samples);
+  const { count, max } = found;
   if (count === 0) return { p50: 0, p99: 0, max: 0, mean: 0 };
-  const [p50, p99] = select(values, found, [nearestIndex(50, count), nearestIndex(99, count)]);
-  return { p50, p99, max: found.max, mean: meanOf(found.sum, count) };
+  const [p50, p99] = select(found, [nearestIndex(50, count), nearestIndex(99, count)]);
+  return { p50, p99, max, mean: meanOf(found) };
 }

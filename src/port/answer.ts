@@ -78,7 +78,13 @@ export function readAnswer(line: string, request: Request): Float64Array {
   if (fields[0] === "error") {
     throw new PortError("error", "The port answered with an error.", { request, output: excerpt(line) });
   }
-  const numbers = new Float64Array(fields.length - 1).map((_, i) => readNumber(fields[i + 1], request));
+  // Among these characters `Number` reads decimals and nothing else, and one test of the line saves one a field.
+  const plain = /^ok[ \d.e+-]*$/.test(line);
+  const numbers = new Float64Array(fields.length - 1);
+  for (let i = 0; i < numbers.length; i++) {
+    const value = plain ? Number(fields[i + 1]) : Number.NaN;
+    numbers[i] = Number.isNaN(value) ? readNumber(fields[i + 1], request) : value;
+  }
   requireLength(request, numbers.length);
   return numbers;
 }

@@ -31,6 +31,7 @@ export class Conversation implements Connection {
   readonly #child: Child;
   readonly #limits: Limits;
   readonly #pending: Pending[] = [];
+  readonly #unsent: Request[] = [];
   readonly #ended: Promise<void>;
   readonly #answered: Request[] = [];
   #timer?: NodeJS.Timeout;
@@ -41,6 +42,7 @@ export class Conversation implements Connection {
     this.#child = start(command);
     this.#child.process.stdout.on("data", (text: string) => this.reader.push(text));
     this.#child.process.stderr.on("data", (text: string) => this.stderr.add(text));
+    this.#child.process.stdin.on("drain", () => this.#send());
     this.#ended = this.#child.ended.then((ending) => {
       // After a crash, a last line with no newline is only part of an answer.
       if (ending.status === 0) this.reader.endLine();
@@ -55,7 +57,8 @@ export class Conversation implements Connection {
       this.#pending.push({ request, resolve, reject });
       if (this.ending) return this.#onExit();
       if (this.#pending.length === 1) this.#watch();
-      this.#child.process.stdin.write(`${formatRequest(request)}\n`);
+      this.#unsent.push(request);
+      this.#send();
     });
 
   endInput(): void {
@@ -75,6 +78,13 @@ export class Conversation implements Connection {
     if (this.#fatal?.trouble === "surplus") throw this.#fatal;
     if (this.#fatal || !this.ending || this.ending.status === 0) return undefined;
     return exited ? `At the end of its input the port ${describeEnding(this.ending)}.` : NOT_EXITING;
+  }
+
+  /** Writes no faster than the port reads, so that it works on one long line while the next is being formatted. */
+  #send(): void {
+    const { stdin } = this.#child.process;
+    while (this.#unsent.length > 0 && !stdin.writableNeedDrain)
+      stdin.write(`${formatRequest(this.#unsent.shift() as Request)}\n`);
   }
 
   #watch(): void {
