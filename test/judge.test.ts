@@ -1,0 +1,531 @@
+// The code that decides a verdict, one request at a time. Mutation testing runs these, so they are quick.
+import { describe, expect, test } from "vitest";
+import { comparison } from "../src/check/judge/compare.ts";
+import { answersAtAll, attempt, unlessTrouble } from "../src/check/judge/flaw.ts";
+import { followsGo, identify, nothingKnown } from "../src/check/judge/identify.ts";
+import { lawJudge } from "../src/check/judge/law.ts";
+import { predict } from "../src/check/judge/predict.ts";
+import { meets, VERDICTS, worst } from "../src/check/verdict.ts";
+import { streamOrder } from "../src/laws/delivery.ts";
+import { summaryParts } from "../src/laws/percentile.ts";
+import { believable, dkwBound } from "../src/laws/significance.ts";
+import * as tolerance from "../src/laws/tolerance.ts";
+import { PortError } from "../src/port/connection.ts";
+import { functionPort } from "../src/port/functions.ts";
+import { formatRequest, parseRequest } from "../src/port/request.ts";
+import { build } from "./zoo/build.ts";
+import { DELIVERY, JITTER, LOOP, SEED, SENT, STREAM } from "./zoo/faulty.ts";
+import { RIGHT } from "./zoo/right.ts";
+
+const EPSILON = 2 ** -52;
+const OWN = { generator: "mulberry", random: false };
+const REPLAY = { generator: "mulberry" };
+const asking = async (port) => (await functionPort(port, 10).connect()).ask;
+const right = (name) => RIGHT.filter((port) => port.name === name).map(({ edits, kind }) => build(edits, kind))[0];
+const answering = (values) => async () => Float64Array.from(values);
+const upTo = (n) => Array.from({ length: n }, (_, i) => i + 1).join(" ");
+
+async function judged(port, line, theory = {}) {
+  const ask = await asking(port);
+  const flaw = await comparison({ knowledge: await identify(ask, true), ...theory })(ask, parseRequest(line));
+  return flaw && { ...flaw, requests: flaw.requests.map(formatRequest) };
+}
+
+/** Judges a given answer, for a port that is held to Go's draws. */
+const given = (line, values, variants) =>
+  comparison({ knowledge: nothingKnown(), source: "go", variants })(answering(values), parseRequest(line));
+
+test("the verdict is the lowest of all, and meets what is no higher", () => {
+  expect(VERDICTS).toEqual(["exact", "close", "equivalent", "unchecked", "wrong"]);
+  expect([worst([]), worst(["close", "exact"]), worst(["equivalent", "wrong", "unchecked"])]).toEqual([
+    "exact",
+    "close",
+    "wrong",
+  ]);
+  expect(VERDICTS.map((verdict) => meets(verdict, "close"))).toEqual([true, true, false, false, false]);
+});
+
+describe("trouble", () => {
+  const request = parseRequest("mean 1");
+  const failing = (trouble, details) => () => Promise.reject(new PortError(trouble, "why", details));
+
+  test.each([
+    ["crash", "wrong"],
+    ["hang", "wrong"],
+    ["malformed", "wrong"],
+    ["unsupported", "unchecked"],
+  ])("%s is %s", async (trouble, verdict) => {
+    const flaw = await attempt(answersAtAll, failing(trouble, { request, output: "log" }), request);
+    expect(flaw).toEqual({ verdict, stage: "answer", message: "why", requests: [request], trouble, output: "log" });
+    expect((await attempt(answersAtAll, failing(trouble), request)).requests).toEqual([]);
+    expect(await unlessTrouble(failing(trouble)())).toBeUndefined();
+  });
+
+  test.each([failing("surplus"), failing("broken"), () => Promise.reject(new Error("why"))])(
+    "that is fatal is thrown: %#",
+    async (ask) => {
+      await expect(attempt(answersAtAll, ask, request)).rejects.toThrow("why");
+      await expect(unlessTrouble(ask())).rejects.toThrow("why");
+    },
+  );
+});
+
+describe("tolerances", () => {
+  const config = { intervalMs: 4, lossRate: 0 };
+
+  test("an ulp is the gap to the next double", () => {
+    expect([1, -1.5, 2, 0].map(tolerance.ulp)).toEqual([EPSILON, EPSILON, 2 * EPSILON, Number.MIN_VALUE]);
+  });
+
+  test("a delay may round by (K + 6 + min(i, largest delay / interval)) ulps of its clock", () => {
+    const bound = tolerance.roundingBound(config, [8, 4, 1, 4], 3);
+    expect([0, 1, 3].map(bound)).toEqual([9 * 8 * EPSILON, 10 * 8 * EPSILON, 11 * 16 * EPSILON]);
+    expect(tolerance.roundingBound({ intervalMs: 0 }, [0, 1], 0)(0)).toBe(6 * Number.MIN_VALUE);
+    expect(tolerance.roundingBound({ intervalMs: 0 }, [0, 1], 0)(1)).toBe(6 * EPSILON);
+  });
+
+  test("a mean may round by n + 2 ulps of the mean size", () => {
+    expect([tolerance.meanBound([-2, 6]), tolerance.meanBound([0])]).toEqual([16 * EPSILON, Number.MIN_VALUE]);
+  });
+
+  test("the model gets the ulps that a law states, and a port twice the rounding bound", () => {
+    const strict = tolerance.STRICT.slack(config, [1, 1, 1]);
+    expect([strict(2, 0), strict(2, 3)]).toEqual([0, 3 * 8 * EPSILON]);
+    const loose = tolerance.ROUNDING.slack({ ...config, intervalMs: 0 }, [1, Infinity]);
+    expect([loose(0, 0), loose(1, 0)]).toEqual([12 * EPSILON, Number.NaN]);
+    expect([tolerance.STRICT.rounds, tolerance.ROUNDING.rounds]).toEqual([false, true]);
+    expect([0, 0.5, 0.25].map(tolerance.mostRetries)).toEqual([0, 144, 104]);
+  });
+
+  test("a rank may round as one of five formulas does", () => {
+    expect(tolerance.roundedIndices(7, 100)).toEqual([7, 6, 6, 7, 6]);
+    expect(tolerance.roundedIndices(50, 14)).toEqual([6, 6, 7, 6, 6]);
+    expect(tolerance.roundedIndices(50, 4)).toEqual([1, 1, 1, 1, 1]);
+    expect([tolerance.roundedIndices(-5, 4), tolerance.roundedIndices(1000, 4)]).toEqual([
+      Array(5).fill(0),
+      Array(5).fill(3),
+    ]);
+    expect(
+      [
+        [99.9, 1000],
+        [0.1, 1000],
+        [0.1, 1001],
+        [1000, 3],
+        [1e-300, 9],
+      ].map(([p, n]) => tolerance.decimalRank(p, n)),
+    ).toEqual([999, 1, 2, 30, 1]);
+  });
+
+  test("a count is believable up to a divergence of ln(2 / alpha), which is 23.72", () => {
+    // All heads diverge by ln 2 a toss: 23.57 in 34 tosses, and 24.26 in 35.
+    expect([believable(34, 34, 0.5), believable(35, 35, 0.5), believable(0, 34, 0.5), believable(0, 35, 0.5)]).toEqual([
+      true,
+      false,
+      true,
+      false,
+    ]);
+    expect([believable(0, 9, 0), believable(1, 9, 0), believable(200, 1000, 0.2), believable(300, 1000, 0.2)]).toEqual([
+      true,
+      false,
+      true,
+      false,
+    ]);
+    expect(dkwBound(200_000).toFixed(5)).toBe("0.00770");
+  });
+});
+
+describe("delays", () => {
+  const ONE = "simulate 1 0 2 0 2 1 1 1";
+  // Seed 2 loses the first message four times at 0.5, and not the second.
+  const BLOCKED = "simulate 2 0.5 2 0 2 2 1 1";
+
+  test("are exact, then close up to the bound, then wrong", async () => {
+    const verdicts = [0, 1, 6, 7, -7].map(async (ulps) => (await given(ONE, [1 + ulps * EPSILON]))?.verdict);
+    expect(await Promise.all(verdicts)).toEqual([undefined, "close", "close", "wrong", "wrong"]);
+    expect(await given(BLOCKED, [17, 16 + 16 * EPSILON])).toMatchObject({
+      index: 1,
+      stage: "arrival",
+      message: expect.stringMatching(/message 1 .*rounding alone.*-ffp-contract/),
+    });
+    for (const odd of [Number.NaN, Infinity])
+      expect(await given(ONE, [odd])).toMatchObject({ verdict: "wrong", gross: true });
+  });
+
+  test("may round once more for each retransmission, and by a draw's last bit of jitter", async () => {
+    const bound = async (line, variant) => (await predict(answering([]), parseRequest(line), "go", variant)).bound(0);
+    expect(await bound(BLOCKED)).toBe(10 * 17 * EPSILON);
+    expect(await bound(BLOCKED, { deliver: (delays) => delays })).toBe(20 * 17 * EPSILON);
+    expect((await bound("simulate 42 0 0 1 2 1 1 1")) / EPSILON).toBeCloseTo(6 * 0.06600049679351791 + 1, 9);
+  });
+
+  test.each([
+    [ONE, [2], "Message 0 has a delay of 2, not 1. In the reference it is never lost and takes 1 one way.", undefined],
+    [
+      ONE,
+      [0.5],
+      "Message 0 has a delay of 0.5, not 1. In the reference it is never lost and takes 1 one way.",
+      undefined,
+    ],
+    [
+      "simulate 42 0.2 60 0 2 2 10 2",
+      [30, 7],
+      "Message 1 has a delay of 7, not 150. In the reference it is lost once and takes 1 × 120 of timeout + 30 one way.",
+      undefined,
+    ],
+    ["simulate 42 0 2 10 2 1 1 1", [9], /never lost and takes 1 one way \+ 0.660005 of jitter.$/, undefined],
+    [
+      BLOCKED,
+      [1, 1],
+      "Message 0 has a delay of 1, not 17. In the reference it is lost 4 times and takes 4 × 4 of timeout + 1 one way.",
+      undefined,
+    ],
+    [
+      BLOCKED,
+      [17, 1],
+      /not 16\. .* takes 1 one way, then waits for message 0\.$/,
+      "Message 1 is delivered before message 0 on the same stream.",
+    ],
+    [BLOCKED, [17, 5], /has a delay of 5/, undefined],
+    [
+      "simulate 2 0.5 2 0 2 2 1 2",
+      [17, 16],
+      /has a delay of 16, not 1/,
+      "Message 1 waits for message 0, which is on another stream.",
+    ],
+    ["simulate 2 0.5 2 0 2 2 1 2", [17, 15], /has a delay of 15/, undefined],
+    ["simulate 2 0.5 2 0 2 2 1 2", [2, 1], /has a delay of 2/, undefined],
+  ])("%s answered with %j is told what the reference did", async (line, values, message, order) => {
+    const flaw = await given(line, values);
+    expect(flaw).toMatchObject({ verdict: "wrong", stage: "arrival", gross: true, requests: [parseRequest(line)] });
+    expect(flaw.message).toEqual(typeof message === "string" ? message : expect.stringMatching(message));
+    expect(flaw.ifDelivery?.split(" In the")[0]).toBe(order);
+  });
+
+  test("that are slightly off point to narrow floats", async () => {
+    expect(await given(BLOCKED, [17.0001, 16])).toMatchObject({
+      gross: false,
+      message: expect.stringContaining("float32"),
+    });
+    expect(await given(BLOCKED, [17.017, 16])).toMatchObject({
+      gross: false,
+      message: expect.not.stringContaining("float32"),
+    });
+  });
+
+  test("follow a variant in each of its parts", async () => {
+    const delays = async (variant, line = BLOCKED) => [
+      ...(await predict(answering([]), parseRequest(line), "go", variant)).delays,
+    ];
+    expect(await delays({ oneWay: () => 3 })).toEqual([19, 18]);
+    expect(await delays({ wait: () => 0 })).toEqual([1, 1]);
+    expect(await delays({ jitter: () => 1 })).toEqual([18, 17]);
+    expect(await delays({ deliver: (own) => own })).toEqual([17, 1]);
+    expect(await delays({ input: (run) => ({ ...run, rttMs: 4 }) })).toEqual([34, 33]);
+    expect(await delays({ trip: (draw) => [1, draw()] }, "simulate 42 0 2 1 2 1 1 1")).toEqual([
+      5 + 0.3730283610466326,
+    ]);
+    expect(await given(BLOCKED, [17, 1], [{ deliver: (own) => own }])).toBeUndefined();
+    const endless = (draw) => endless(draw, draw());
+    expect(await predict(answering([]), parseRequest(ONE), "go", { trip: endless })).toBeUndefined();
+  });
+});
+
+describe("where a port's draws come from", () => {
+  const all = (source) => ({ both: source, "no jitter": source, "no loss": source });
+
+  test.each([
+    ["Go's generator", build([]), all("go"), true],
+    ["a wrong trip and timeout", build(["rttMs / 2", "rttMs", "+= timeout", "+= 2 * timeout"]), all("go"), true],
+    ["no blocking", build([DELIVERY, "arrival"]), all("go"), true],
+    ["one stream", build([STREAM, "0"]), all("go"), true],
+    ["an odd seed 1", build([SEED, "goRandom(BigInt(seed === 1 ? 9 : seed))"]), all("go"), true],
+    ["jitter always drawn", right("jitter always drawn"), { ...all("go"), "no jitter": "inferred" }, true],
+    ["no draw at loss 0", right("no draw at loss 0"), { ...all("go"), "no loss": "inferred" }, true],
+    [
+      "jitter first",
+      build([`const jitter = ${JITTER};`, "", SENT, `${SENT} const jitter = ${JITTER};`], { random: false }),
+      all("inferred"),
+      true,
+    ],
+    ["mirrored losses", build(["draw() < lossRate", "1 - draw() <= lossRate"]), all("inferred"), true],
+    ["another generator", build([], OWN), all("inferred"), false],
+    ["another, with `random`", build([], REPLAY), all("replay"), false],
+    ["another, spent otherwise", right("all jitter drawn first"), all("inferred"), false],
+    ["events", right("event-driven"), {}, true],
+    ["no chance at all", build([LOOP, "", JITTER, "0"], OWN), {}, false],
+  ])("%s", async (_, port, sources, hasGoGenerator) => {
+    const knowledge = await identify(await asking(port), true);
+    expect([knowledge.sources, knowledge.hasGoGenerator, knowledge.offersRandom]).toEqual([
+      sources,
+      hasGoGenerator,
+      "random" in port,
+    ]);
+    expect(followsGo(knowledge)).toBe(Object.values(sources).join() === "go,go,go");
+    expect([...knowledge.first.answer]).toEqual(port.simulate(knowledge.first.request, 1));
+    expect(knowledge.first.answer).toHaveLength(3);
+  });
+
+  test("`random` that fails is not taken as left out", async () => {
+    const ask = await asking({ ...build([]), random: () => [] });
+    await expect(identify(ask, true)).rejects.toThrow("0 numbers");
+    expect((await identify(ask, false)).offersRandom).toBe(false);
+    expect(nothingKnown()).toMatchObject({ offersRandom: false, hasGoGenerator: false });
+  });
+
+  test("a seed that departs is remembered once, and calls for statistics", async () => {
+    const ask = await asking(right("a 32-bit seed"));
+    const knowledge = await identify(ask, true);
+    const run = parseRequest("simulate 4294967296 0.5 2 1 2 3 1 1");
+    const dying = (request) => (request === run ? ask(request) : Promise.reject(new PortError("crash", "gone")));
+    await expect(comparison({ knowledge })(dying, run)).rejects.toThrow("gone");
+    for (const _ of [1, 2]) {
+      const flaw = await comparison({ knowledge })(ask, run);
+      expect(flaw).toMatchObject({
+        verdict: "equivalent",
+        stage: "seeding",
+        message: expect.stringMatching(/seed 4294967296.*89482311/),
+      });
+    }
+    expect([knowledge.departingSeeds, followsGo(knowledge)]).toEqual([[4294967296n], false]);
+  });
+});
+
+describe("a run", () => {
+  const RUN = "simulate 7 0.5 2 1 2 9 1 1";
+
+  test("that is right on Go's draws has no flaw, and is shown to an observer", async () => {
+    const seen = [];
+    expect(await judged(build([]), RUN, { onPrediction: (run) => seen.push(run.count) })).toBeUndefined();
+    expect(seen).toEqual([9]);
+  });
+
+  test.each([
+    ["replayed", build([], REPLAY), /^The port does not use Go's draws.*--require equivalent/],
+    ["inferred", build([], OWN), /^The port does not use Go's draws/],
+    [
+      "unknown",
+      right("event-driven"),
+      /^The port has Go's generator, but departs from Go's draws at message \d.*only if jitter/,
+    ],
+  ])("that is right on %s draws is equivalent, and exact where it takes no draws", async (_, port, message) => {
+    expect(await judged(port, RUN)).toMatchObject({
+      verdict: "equivalent",
+      stage: "draws",
+      message: expect.stringMatching(message),
+      requests: [RUN],
+    });
+    for (const line of ["simulate 7 0 2 0 2 9 1 1", "simulate 7 0.5 2 1 2 0 1 1"])
+      expect(await judged(port, line)).toBeUndefined();
+    expect((await judged(port, "simulate 7 0.5 2 0 2 9 1 1")).verdict).toBe("equivalent");
+  });
+
+  test("is judged by the source for its own kind of link", async () => {
+    const verdicts = async (port) =>
+      Promise.all(
+        [RUN, "simulate 7 0 2 1 2 9 1 1", "simulate 7 0.5 2 0 2 9 1 1"].map(
+          async (line) => (await judged(port, line))?.verdict,
+        ),
+      );
+    expect(await verdicts(right("jitter always drawn"))).toEqual([undefined, undefined, "equivalent"]);
+    expect(await verdicts(right("no draw at loss 0"))).toEqual([undefined, "equivalent", undefined]);
+  });
+
+  test.each([
+    ["Go's", {}, []],
+    // (9 + 5 sqrt(4.5) + 4) / 0.5, rounded up, and 9 for jitter.
+    ["replayed", REPLAY, ["random 7 57"]],
+    ["inferred", OWN, ["simulate 7 0.5 512 128 3 9 32768 9"]],
+  ])("that never blocks is wrong on %s draws, with the evidence for them", async (_, kind, evidence) => {
+    expect(await judged(build([DELIVERY, "arrival"], kind), RUN)).toMatchObject({
+      verdict: "wrong",
+      requests: [...evidence, RUN],
+    });
+  });
+
+  test("with unknown draws is held to the laws", async () => {
+    const { edits, kind } = RIGHT.find(({ name }) => name === "event-driven");
+    expect(await judged(build([...edits, DELIVERY, "arrival"], kind), RUN)).toMatchObject({
+      verdict: "wrong",
+      stage: "delivery",
+    });
+    expect(await judged(build([...edits, "rttMs / 2", "rttMs / 4"], kind), RUN)).toMatchObject({
+      verdict: "wrong",
+      stage: "arrival",
+    });
+  });
+
+  test("without draws is never excused as seeding", async () => {
+    const port = build([SEED, "goRandom(BigInt(seed > 5 ? 1 : seed))", "rttMs / 2", "rttMs"]);
+    expect((await judged(port, "simulate 7 0 2 0 2 1 1 1")).verdict).toBe("wrong");
+  });
+
+  test("goes unjudged on a list that is too short, or holds what is not a draw", async () => {
+    const run = parseRequest("simulate 1 0.5 2 0 2 1 1 1");
+    for (const list of [[0.1], [0.6, 1], [0.6, -0.1]])
+      expect(await predict(answering(list), run, "replay")).toBeUndefined();
+    expect([...(await predict(answering([0, 0.5]), run, "replay")).delays]).toEqual([5]);
+    const trip = (draw) => [draw() + draw(), 0];
+    expect([...(await predict(answering([0.25, 0.75]), run, "replay", { trip })).delays]).toEqual([5]);
+    expect(await predict(answering([0.25]), run, "replay", { trip })).toBeUndefined();
+  });
+
+  test("has its draws read off delays of 256 + 1536 k + 128 u", async () => {
+    const inferred = (delays, line = "simulate 1 0.5 2 1 2 2 1 2", variant = {}) =>
+      predict(answering(delays), parseRequest(line), "inferred", variant);
+    const { delays, flaw, bound } = await inferred([256 + 32, 256 + 2 * 1536 + 128]);
+    expect([[...delays], flaw]).toEqual([[1.25, 10], undefined]);
+    // Twice the rounding of the delay itself, and twice that of the calibration's, over its jitter.
+    expect(bound(0)).toBe((2 * 8 * 1.25 + (2 * 8 * 3456) / 128) * EPSILON);
+    expect((await inferred([256 + 1536 - 1e-12, 256])).flaw).toBeUndefined();
+    expect([...(await inferred([512 + 32, 512], undefined, { oneWay: (run) => run.rttMs })).delays]).toEqual([2.25, 2]);
+    expect([
+      ...(await inferred([256 + 512, 256], undefined, { input: (run) => ({ ...run, rtoFactor: 1 }) })).delays,
+    ]).toEqual([3, 1]);
+    for (const [impossible, line, message] of [
+      [
+        [256, 255],
+        undefined,
+        /^Message 1 .* one-way time of 256, a whole number of timeouts of 1536 and at most 128 of jitter/,
+      ],
+      [[256, 385], undefined, /^Message 1 has a stream to itself/],
+      [[256, 256 + 145 * 1536], undefined, /^Message 1 takes as long as 145 timeouts/],
+      [[256, 256 + 1536], "simulate 1 0 2 1 2 2 1 2", /no timeout and at most 128/],
+      [[256, 257], "simulate 1 0.5 2 0 2 2 1 2", /at most 0 of jitter/],
+    ]) {
+      const found = (await inferred(impossible, line)).flaw;
+      expect(found).toMatchObject({
+        verdict: "wrong",
+        stage: "arrival",
+        index: 1,
+        message: expect.stringMatching(message),
+        requests: [{ rttMs: 512 }],
+      });
+    }
+    expect((await inferred([256, 256 + 144 * 1536])).flaw).toBeUndefined();
+    expect((await judged(build(["rttMs / 2", "rttMs"], OWN), RUN)).requests).toEqual([
+      "simulate 7 0.5 512 128 3 9 32768 9",
+    ]);
+  });
+});
+
+test("draws are exact, close by a last bit, or wrong", async () => {
+  const [first, second] = [0.3730283610466326, 0.06600049679351791];
+  const flawOf = (draws) =>
+    judged({ ...build([]), random: (seed, n) => (seed === 42 ? draws : build([]).random(seed, n)) }, "random 42 2");
+  expect(await flawOf([first, second])).toBeUndefined();
+  expect(await flawOf([first - EPSILON, second])).toMatchObject({
+    verdict: "close",
+    stage: "draws",
+    index: 0,
+    message: expect.stringContaining("Draw 0"),
+  });
+  expect(await flawOf([first, second + 2 * EPSILON])).toMatchObject({
+    verdict: "wrong",
+    index: 1,
+    requests: ["random 42 2"],
+  });
+  expect(await flawOf([second, first])).toMatchObject({
+    verdict: "wrong",
+    message: expect.stringMatching(/^Draw 0 .*n - 273/),
+  });
+});
+
+describe("statistics", () => {
+  test.each([
+    ["percentile 50 4 1 3 2", [2]],
+    ["percentile 50 4 1 3 2", [2, 4, 1, 3, 2]],
+    ["percentile 50", [0]],
+    ["mean", [-0]],
+    ["mean 1 2", [1.5]],
+    ["summarize", [0, 0, 0, 0]],
+    ["summarize -3 -1 -2", [-2, -1, -1, -2]],
+  ])("%s is exactly %j", async (line, values) => expect(await given(line, values)).toBeUndefined());
+
+  test.each([
+    [
+      `percentile 7 ${upTo(100)}`,
+      [7],
+      "close",
+      "percentile",
+      "rank-rounding",
+      "P7 is 7, not 8, by rounding alone. For Go's rank",
+    ],
+    [
+      `summarize ${upTo(14)}`,
+      [8, 14, 14, 7.5],
+      "close",
+      "summary",
+      "rank-rounding",
+      "The summary's p50 is 8, not 7, by rounding",
+    ],
+    ["mean 1 1", [1 + 4 * EPSILON], "close", "mean", undefined, "by rounding alone. For Go's bits, add"],
+    [
+      "mean 1 1",
+      [1 + 5 * EPSILON],
+      "wrong",
+      "mean",
+      undefined,
+      "not 1: the reference adds the samples and divides by 2.",
+    ],
+    ["mean", [1e-300], "wrong", "mean", undefined, "The mean is 1e-300, not 0: there are no samples."],
+    ["percentile 50", [1], "wrong", "percentile", undefined, "there are no samples"],
+    [
+      "percentile 50 1 2 3 4",
+      [3],
+      "wrong",
+      "percentile",
+      undefined,
+      "P50 is 3, not 2: the reference sorts the 4 samples and takes rank 2,",
+    ],
+    ["percentile 50 1", [1 + EPSILON], "wrong", "percentile", undefined, "sorts the 1 sample and"],
+    ["summarize 1 2", [1, 2, 1, 1.5], "wrong", "summary", undefined, "The summary's max is 1, not 2"],
+    ["percentile 50 2 1", [1, 1, 2], "wrong", "percentile", "changes-input", "reorders its caller's samples"],
+    ["percentile 50 2 1", [1, 2, 5], "wrong", "percentile", undefined, "Sample 1 comes back changed"],
+  ])("%s answered with %j is %s", async (line, values, verdict, stage, cause, message) => {
+    const flaw = await given(line, values);
+    expect([flaw.verdict, flaw.stage, flaw.cause, flaw.requests]).toEqual([
+      verdict,
+      stage,
+      cause,
+      [parseRequest(line)],
+    ]);
+    expect(flaw.message).toContain(message);
+    expect(flaw.actual[flaw.index]).not.toBe(flaw.expected[flaw.index]);
+    expect(flaw.actual).toHaveLength(flaw.expected.length);
+  });
+
+  test.each([
+    ["percentile 50 3 1", [3], { sort: (samples) => samples }, undefined],
+    ["mean 1 2", [7], { mean: () => 7 }, undefined],
+    ["mean 1 2", [Number.NaN], { mean: () => Number.NaN }, "close"],
+    ["summarize -1", [-1, -1, 0, -1], { max: () => 0 }, undefined],
+    ["summarize -1", [-1, -1, -1, -1], { max: () => 0 }, "wrong"],
+    ["summarize 1 2", [1, 1, 2, 1.5], { percentile: (sorted) => sorted[0] }, undefined],
+    ["summarize 1 2", [1, 1, 1, 1.5], { percentile: (sorted) => sorted[0] }, "close"],
+    ["percentile 75 0 8", [1.5 + 2 ** -44], { percentile: (_, of) => of(2) }, "close"],
+    ["percentile 75 0 8", [1.5 + 2 ** -43], { percentile: (_, of) => of(2) }, "wrong"],
+    ["percentile 75 0 8", [8 + 2 ** -48], { percentile: () => 8 }, "wrong"],
+  ])("%s answered with %j under a variant: %#", async (line, values, variant, verdict) => {
+    expect((await given(line, values, [variant]))?.verdict).toBe(verdict);
+  });
+});
+
+test("a broken law is wrong, with every request that the law made and the last answer", async () => {
+  const ask = await asking(build([DELIVERY, "arrival", "percentile(samples, 99)", "0"]));
+  const order = lawJudge({ law: streamOrder, stage: "delivery" });
+  expect(await order(ask, parseRequest("simulate 2 0.5 2 0 2 2 1 2"))).toBeUndefined();
+  expect(await order(ask, parseRequest("simulate 2 0.5 2 0 2 2 1 1"))).toMatchObject({
+    verdict: "wrong",
+    stage: "delivery",
+    actual: Float64Array.of(17, 1),
+  });
+  const { requests, expected } = await lawJudge({ law: summaryParts, stage: "summary" })(ask, parseRequest("mean 1 2"));
+  expect(requests.map(formatRequest)).toEqual([
+    "percentile 50 1 2",
+    "percentile 99 1 2",
+    "percentile 100 1 2",
+    "mean 1 2",
+    "summarize 1 2",
+  ]);
+  expect(expected).toEqual([1, 2, 2, 1.5]);
+});
