@@ -183,6 +183,9 @@ describe("functions in this process", () => {
       return buffer.subarray(0, config.count);
     };
     expect(await findings({ simulate: reusing })).toMatchObject([{ verdict: "wrong", cause: "reuses-result" }]);
+    const summary = {};
+    const refilling = (samples) => Object.assign(summary, summarize(samples));
+    expect(await findings({ summarize: refilling })).toMatchObject([{ verdict: "wrong", cause: "reuses-result" }]);
   });
 
   test.each([

@@ -159,30 +159,35 @@ describe("delays", () => {
   });
 
   test.each([
-    [ONE, [2], "Message 0 has a delay of 2, not 1. In the reference it is never lost and takes 1 one way.", undefined],
+    [
+      ONE,
+      [2],
+      "Message 0 has a delay of 2, not 1. In the reference it is never lost and takes 1 ms one way.",
+      undefined,
+    ],
     [
       ONE,
       [0.5],
-      "Message 0 has a delay of 0.5, not 1. In the reference it is never lost and takes 1 one way.",
+      "Message 0 has a delay of 0.5, not 1. In the reference it is never lost and takes 1 ms one way.",
       undefined,
     ],
     [
       "simulate 42 0.2 60 0 2 2 10 2",
       [30, 7],
-      "Message 1 has a delay of 7, not 150. In the reference it is lost once and takes 1 × 120 of timeout + 30 one way.",
+      "Message 1 has a delay of 7, not 150. In the reference it is lost once and takes 1 × 120 ms of timeout + 30 ms one way.",
       undefined,
     ],
-    ["simulate 42 0 2 10 2 1 1 1", [9], /never lost and takes 1 one way \+ 0.660005 of jitter.$/, undefined],
+    ["simulate 42 0 2 10 2 1 1 1", [9], /never lost and takes 1 ms one way \+ 0.660005 ms of jitter.$/, undefined],
     [
       BLOCKED,
       [1, 1],
-      "Message 0 has a delay of 1, not 17. In the reference it is lost 4 times and takes 4 × 4 of timeout + 1 one way.",
+      "Message 0 has a delay of 1, not 17. In the reference it is lost 4 times and takes 4 × 4 ms of timeout + 1 ms one way.",
       undefined,
     ],
     [
       BLOCKED,
       [17, 1],
-      /not 16\. .* takes 1 one way, then waits for message 0\.$/,
+      /not 16\. .* takes 1 ms one way, then waits for message 0\.$/,
       "Message 1 is delivered before message 0 on the same stream.",
     ],
     [BLOCKED, [17, 5], /has a delay of 5/, undefined],
@@ -225,6 +230,8 @@ describe("delays", () => {
       5 + 0.3730283610466326,
     ]);
     expect(await given(BLOCKED, [17, 1], [{ deliver: (own) => own }])).toBeUndefined();
+    const doubled = { input: (run) => ({ ...run, rttMs: 2 * run.rttMs }) };
+    expect(await given(ONE, [4], [doubled, doubled])).toBeUndefined();
     const endless = (draw) => endless(draw, draw());
     expect(await predict(answering([]), parseRequest(ONE), "go", { trip: endless })).toBeUndefined();
   });
@@ -354,6 +361,12 @@ describe("a run", () => {
     });
   });
 
+  test("whose `random` cannot be replayed is held to the laws", async () => {
+    const port = build([DELIVERY, "arrival"], REPLAY);
+    const random = (seed, count) => port.random(seed, count).with(0, seed === 7 ? 1 : port.random(seed, 1)[0]);
+    expect(await judged({ ...port, random }, RUN)).toMatchObject({ verdict: "wrong", stage: "delivery" });
+  });
+
   test("without draws is never excused as seeding", async () => {
     const port = build([SEED, "goRandom(BigInt(seed > 5 ? 1 : seed))", "rttMs / 2", "rttMs"]);
     expect((await judged(port, "simulate 7 0 2 0 2 1 1 1")).verdict).toBe("wrong");
@@ -480,6 +493,7 @@ describe("statistics", () => {
     ["percentile 50 1", [1 + EPSILON], "wrong", "percentile", undefined, "sorts the 1 sample and"],
     ["summarize 1 2", [1, 2, 1, 1.5], "wrong", "summary", undefined, "The summary's max is 1, not 2"],
     ["percentile 50 2 1", [1, 1, 2], "wrong", "percentile", "changes-input", "reorders its caller's samples"],
+    ["percentile 50 3 2 1", [2, 2, 3, 1], "wrong", "percentile", "changes-input", "reorders"],
     ["percentile 50 2 1", [1, 2, 5], "wrong", "percentile", undefined, "Sample 1 comes back changed"],
   ])("%s answered with %j is %s", async (line, values, verdict, stage, cause, message) => {
     const flaw = await given(line, values);
@@ -519,7 +533,10 @@ test("a broken law is wrong, with every request that the law made and the last a
     stage: "delivery",
     actual: Float64Array.of(17, 1),
   });
-  const { requests, expected } = await lawJudge({ law: summaryParts, stage: "summary" })(ask, parseRequest("mean 1 2"));
+  const { requests, expected, index } = await lawJudge({ law: summaryParts, stage: "summary" })(
+    ask,
+    parseRequest("mean 1 2"),
+  );
   expect(requests.map(formatRequest)).toEqual([
     "percentile 50 1 2",
     "percentile 99 1 2",
@@ -527,5 +544,5 @@ test("a broken law is wrong, with every request that the law made and the last a
     "mean 1 2",
     "summarize 1 2",
   ]);
-  expect(expected).toEqual([1, 2, 2, 1.5]);
+  expect([expected, index]).toEqual([[1, 2, 2, 1.5], 1]);
 });

@@ -9,6 +9,7 @@ import * as edge from "./cases/runs.ts";
 import * as sample from "./cases/samples.ts";
 import type { Check, Context } from "./check.ts";
 import type { Judge } from "./judge/flaw.ts";
+import { knowsDraws } from "./judge/identify.ts";
 import { lawJudge } from "./judge/law.ts";
 import { OWN_DRAWS_CHECKS } from "./own-draws.ts";
 
@@ -25,10 +26,7 @@ const asSamples = (sampling: Sampling): Request => ({ ...sampling, name: "percen
 
 /** A law that a port with other draws need not obey, unless it shows that it keeps its draws in this way. */
 const PREMISES: Record<string, Check["skip"]> = {
-  prefix: ({ knowledge }) =>
-    knowledge.sources.both !== "go" &&
-    knowledge.sources.both !== "replay" &&
-    "the port's draws may depend on the count",
+  prefix: ({ knowledge }) => !knowsDraws(knowledge) && "the port's draws may depend on the count",
   scaling: ({ knowledge }) => !knowledge.sources.both && "the port's draws depend on the times",
   "slower-link": ({ knowledge }) => !knowledge.sources.both && "the port's draws depend on the times",
 };
@@ -55,10 +53,10 @@ const ofRuns = (id: string, title: string, cases: Check["cases"], skip?: Check["
   skip,
   needsDraws: true,
 });
-const ofSamples = (id: string, title: string, cases: (salt: number) => Request[]): Check => ({
+const ofSamples = (id: string, title: string, cases: (salt: number, context: Context) => Request[]): Check => ({
   id,
   title,
-  cases: ({ settings }) => cases(settings.seed),
+  cases: (context) => cases(context.settings.seed, context),
   needsDraws: false,
 });
 const edges = (id: string, title: string, changes: Partial<SimulateRequest>[]): Check =>
@@ -82,7 +80,7 @@ export const CHECKS: readonly Check[] = [
   fixtures("book", "The book's runs and their statistics"),
   ...LAWS.filter((check) => !isAboutState(check)),
   fixtures("counterexamples", "Where the laws as first worded fail"),
-  { ...fixtures("percentiles", "Edges of the statistics"), needsDraws: false },
+  ofSamples("fixtures/percentiles", "Edges of the statistics", () => fixtureRequests("percentiles")),
   fixtures("guards", "Every guard"),
   fixtures("seeds", "Extreme seeds"),
   fixtures("ties", "A draw equal to the loss rate", unlessGoDraws),
@@ -97,21 +95,17 @@ export const CHECKS: readonly Check[] = [
     "Loss rates at and just above a draw",
     ({ settings, knowledge, session }) =>
       edge.ties(settings.seed, knowledge.sources.both === "go" ? undefined : session.ask),
-    ({ knowledge }) =>
-      knowledge.sources.both !== "go" && knowledge.sources.both !== "replay" && "the port's draws are not known",
+    ({ knowledge }) => !knowsDraws(knowledge) && "the port's draws are not known",
   ),
   ofRuns("compare/seeds", "Seeds across int64", (context) =>
     edge.typical(0, [...edge.SEEDS, ...generate(anySeed, context, "seeds").map((seed) => ({ seed }))]),
   ),
   edges("compare/guards", "Both sides of each guard of a run", edge.GUARDS),
   ofSamples("compare/ranks", "Both sides of each rank", sample.ranks),
-  {
-    ...ofRuns("compare/samples", "Samples of any sign, scale and order", (context) => [
-      ...generate(samplings(SCOPE), context, "samples").flatMap(({ samples, p }) => sample.everyRequest(samples, p)),
-      ...sample.shapes(context.settings.seed),
-    ]),
-    needsDraws: false,
-  },
+  ofSamples("compare/samples", "Samples of any sign, scale and order", (salt, context) => [
+    ...generate(samplings(SCOPE), context, "samples").flatMap(({ samples, p }) => sample.everyRequest(samples, p)),
+    ...sample.shapes(salt),
+  ]),
   ofSamples("compare/sample-guards", "No samples, and p outside 0 to 100", sample.sampleGuards),
   edges("compare/streams", "Stream counts around integer widths", edge.STREAMS),
   edges("compare/counts", "Message counts around integer widths and buffer sizes", edge.COUNTS),

@@ -5,6 +5,7 @@ import { toFinding } from "./investigate/finding.ts";
 import { surplusRequests } from "./investigate/history.ts";
 import { Investigation } from "./investigate/investigation.ts";
 import { type Flaw, flawOf } from "./judge/flaw.ts";
+import { knowsDraws } from "./judge/identify.ts";
 import type { Settings } from "./options.ts";
 import { NEEDLESS } from "./own-draws.ts";
 import type { CheckResult, Finding, Report } from "./result.ts";
@@ -80,7 +81,7 @@ function uncheckedIn(checks: CheckResult[], { identified, knowledge, coverage }:
   const { largest } = coverage.summary();
   if (largest.samples > 0 && !coverage.sawEcho)
     notes.push("whether `percentile` changes its samples: the port does not echo them");
-  if (identified && largest.messages > 0 && knowledge.sources.both !== "go" && knowledge.sources.both !== "replay") {
+  if (identified && largest.messages > 0 && !knowsDraws(knowledge)) {
     const why = knowledge.offersRandom
       ? "`simulate` does not spend the draws of `random` in Go's order"
       : "the port does not answer `random`";

@@ -2,9 +2,8 @@
 import { type Ask, type Connection, type Port, PortError } from "../port/connection.ts";
 import type { Request } from "../port/request.ts";
 
-/** Restarts that a search may spend. A port that starts slowly gets few, and so may get longer findings. */
-const RESTARTS = { quick: 100, slow: 4 };
-const SLOW_START_MS = 1000;
+/** Starts that a search may spend. A port that starts slowly gets few, and so may get longer findings. */
+const STARTS = { least: 4, most: 100, withinMs: 12_000 };
 
 export class Session {
   readonly port: Port;
@@ -15,7 +14,7 @@ export class Session {
   #connection?: Connection;
   #alive = false;
   #starts = 0;
-  #quickestStartMs = Infinity;
+  #startingMs = 0;
 
   constructor(port: Port) {
     this.port = port;
@@ -23,7 +22,7 @@ export class Session {
 
   /** Whether a search that needs restarts may go on. Confirming a finding always may. */
   get canRestart(): boolean {
-    return this.#starts <= RESTARTS[this.#quickestStartMs > SLOW_START_MS ? "slow" : "quick"];
+    return this.#starts < (this.#startingMs < STARTS.withinMs ? STARTS.most : STARTS.least);
   }
 
   get alive(): boolean {
@@ -52,7 +51,7 @@ export class Session {
     await this.end();
     const began = performance.now();
     this.#connection = await this.port.connect();
-    this.#quickestStartMs = Math.min(this.#quickestStartMs, performance.now() - began);
+    this.#startingMs += performance.now() - began;
     this.#starts++;
     this.#alive = true;
     this.log = [];

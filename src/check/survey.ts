@@ -5,7 +5,7 @@ import type { Check, Context } from "./check.ts";
 import { CHECKS } from "./checks.ts";
 import { Coverage } from "./coverage.ts";
 import { comparison } from "./judge/compare.ts";
-import { answersAtAll, attempt, deciding, type Flaw, type Judge } from "./judge/flaw.ts";
+import { answersAtAll, asFlaw, attempt, deciding, type Flaw, type Judge } from "./judge/flaw.ts";
 import { identify, type Knowledge, nothingKnown } from "./judge/identify.ts";
 import type { Settings } from "./options.ts";
 import { CONVERSATION } from "./select.ts";
@@ -32,7 +32,7 @@ const BATCH = 1000;
 /** Failures kept for each check and verdict. A second fault can hide among many comparisons that a first one fails. */
 const KEPT = { comparisons: 100, others: 3 };
 /** After this many crashes, more would tell nothing new. */
-const MOST_CRASHES = 12;
+const MOST_CRASHES = 8;
 
 export class Survey implements Context {
   readonly settings: Settings;
@@ -72,11 +72,7 @@ export class Survey implements Context {
   /** Runs a step that asks the port without judging it. A missing answer is a failure of check `id`. */
   async #prepare(id: string, step: () => Promise<void>): Promise<Flaw | undefined> {
     await this.session.ready();
-    const flaw = await attempt(async () => void (await step()), this.session.ask, {
-      name: "random",
-      seed: 0,
-      count: 0,
-    });
+    const flaw = await step().then(() => undefined, asFlaw);
     if (!flaw || flaw.trouble === "dropped") return flaw;
     const { log } = this.session;
     const request = deciding(flaw);

@@ -38,7 +38,7 @@ export function addOption<T>(
 }
 
 /** Without the noise of binary fractions. */
-export function brief(x: number): string {
+function brief(x: number): string {
   return String(Number(x.toPrecision(6)));
 }
 

@@ -17,6 +17,14 @@ export async function oneWayFloor(port: Implementation, run: Run, tolerance: Tol
   );
 }
 
+export function outsideSupport(run: Run, i: number): string {
+  const timeouts = run.lossRate > 0 ? `a whole number of timeouts of ${rtoOf(run)}` : "no timeout";
+  return (
+    `Message ${i} has a stream to itself, so it should take the one-way time of ${run.rttMs / 2}, ${timeouts} ` +
+    `and at most ${Math.max(run.jitterMs, 0)} of jitter.`
+  );
+}
+
 /** Unblocked, a delay is the one-way time, a whole number of timeouts, and jitter from 0 to its limit. */
 export async function support(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
   const [G] = await delaysOf(port, alone(run));
@@ -33,9 +41,7 @@ export async function support(port: Implementation, run: Run, tolerance: Toleran
       const timeouts = rto > 0 ? Math.max(Math.floor((G[i] - run.rttMs / 2) / rto), 0) : 0;
       return fits(i, 0) || fits(i, timeouts) || fits(i, timeouts + 1);
     },
-    (i) =>
-      `Message ${i} has a stream to itself, so it should take the one-way time of ${run.rttMs / 2}, ` +
-      `${rto > 0 ? `a whole number of timeouts of ${rto}` : "no timeout"} and at most ${limit} of jitter.`,
+    (i) => outsideSupport(run, i),
   );
 }
 

@@ -2,7 +2,7 @@
 import { alone, delaysOf, firstBreach, type Implementation, type Outcome, pick, type Run, streamsOf } from "./law.ts";
 import { largest, type Tolerance, ulp } from "./tolerance.ts";
 
-export function latestClock(run: Run, delays: ArrayLike<number>): number {
+function latestClock(run: Run, delays: ArrayLike<number>): number {
   return run.count * run.intervalMs + largest(delays);
 }
 

@@ -9,7 +9,7 @@ const NEGLIGIBLE = 1e-15;
 const POINTS = 500;
 
 /** F(x): the chance that a message with a stream to itself takes at most x. */
-export function unblockedCdf(run: Run, x: number): number {
+function unblockedCdf(run: Run, x: number): number {
   const { lossRate, jitterMs } = run;
   const rto = rtoOf(run);
   const spare = x - run.rttMs / 2;
@@ -23,7 +23,7 @@ export function unblockedCdf(run: Run, x: number): number {
 }
 
 /** P(D <= x) behind `ahead` messages on one stream: each of them, and this one, must have arrived by then. */
-export function delayCdf(run: Run, ahead: number, x: number): number {
+function delayCdf(run: Run, ahead: number, x: number): number {
   let chance = 1;
   for (let k = 0; k <= ahead; k++) chance *= unblockedCdf(run, x + k * streamsOf(run) * run.intervalMs);
   return chance;

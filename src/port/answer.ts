@@ -4,7 +4,7 @@ import { answerLengths, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
 /** Over ten times the longest answer that is asked for, at 17 digits. */
-export const LONGEST_LINE = 48_000_000;
+const LONGEST_LINE = 48_000_000;
 /** A line shows within this many characters whether it is an answer. Leading space, a byte-order mark included, is dropped. */
 const HEAD = 64;
 const ANSWER = /^(?:ok|error|unsupported)(?:\s|$)/;

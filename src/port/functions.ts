@@ -40,8 +40,8 @@ class FunctionConnection implements Connection {
   readonly #timeout: number;
   #queue: Promise<unknown> = Promise.resolve();
   #hung = false;
-  /** The latest array that `simulate` returned, and what it held then. */
-  #latest?: { request: Request; result: ArrayLike<number>; copy: Float64Array };
+  /** For each function, whether its latest result still holds what it did. */
+  readonly #intact = new Map<string, () => boolean>();
 
   constructor(port: PortFunctions, timeout: number) {
     this.#port = port;
@@ -90,18 +90,22 @@ class FunctionConnection implements Connection {
     const given = { ...config };
     const result = await this.#port.simulate?.(given, request.streams);
     const copy = toNumbers(result, request);
-    const earlier = this.#latest;
-    this.#latest = { request, result: result as ArrayLike<number>, copy };
     if (!isDeepStrictEqual(given, config)) {
       const message =
         "`simulate` changes the config that it is given. Go passes a copy: keep defaults in local variables.";
       throw new PortError("side-effect", message, { request, cause: "changes-input" });
     }
-    if (earlier && !isDeepStrictEqual(Float64Array.from(earlier.result), earlier.copy)) {
-      const message = "`simulate` overwrites the result of the call before. Return a new array each time.";
-      throw new PortError("side-effect", message, { request, cause: "reuses-result" });
-    }
+    this.#watchResult(request, () => Float64Array.from(result as ArrayLike<number>));
     return copy;
+  }
+
+  #watchResult(request: Request, read: () => unknown): void {
+    const overwritten = this.#intact.get(request.name)?.() === false;
+    const snapshot = read();
+    this.#intact.set(request.name, () => isDeepStrictEqual(read(), snapshot));
+    if (!overwritten) return;
+    const message = `\`${request.name}\` overwrites the result of the call before. Return a new one each time.`;
+    throw new PortError("side-effect", message, { request, cause: "reuses-result" });
   }
 
   async #statistic(request: SamplesRequest, samples: ArrayLike<number>): Promise<Float64Array> {
@@ -109,6 +113,7 @@ class FunctionConnection implements Connection {
     let values: unknown[];
     if (request.name === "summarize") {
       const summary = await port.summarize?.(samples);
+      this.#watchResult(request, () => ({ ...summary }));
       values = [summary?.p50, summary?.p99, summary?.max, summary?.mean];
     } else {
       values = [await (request.name === "mean" ? port.mean?.(samples) : port.percentile?.(samples, request.p))];

@@ -48,6 +48,11 @@ export function sizeOf(request: Request): number {
   return "samples" in request ? request.samples.length : request.count;
 }
 
+/** Tells requests apart. Long lists of samples are known by identity, since their lines take long to write. */
+export function keyOf(request: Request): string | Request {
+  return "samples" in request && sizeOf(request) > 1000 ? request : formatRequest(request);
+}
+
 /** The lengths that an answer may have. */
 export function answerLengths(request: Request): number[] {
   if (!("samples" in request)) return [request.count];

@@ -5,7 +5,7 @@ import type { SamplesRequest } from "../../port/request.ts";
 import { around } from "./runs.ts";
 
 /** 1 to n, in an order that depends on the salt. */
-export function shuffled(n: number, salt: number): number[] {
+function shuffled(n: number, salt: number): number[] {
   const draws = firstDraws(salt, n);
   return Array.from(draws, (_, i) => i + 1).sort((a, b) => draws[a - 1] - draws[b - 1]);
 }

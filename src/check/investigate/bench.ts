@@ -1,8 +1,8 @@
 // Puts single cases to a port during the investigation, within what its restarts and hangs allow.
 import { isDeepStrictEqual } from "node:util";
 import { type Ask, PortError } from "../../port/connection.ts";
-import { formatRequest, type Request, sizeOf } from "../../port/request.ts";
-import { attempt, deciding, type Flaw, type Judge, type Judgement } from "../judge/flaw.ts";
+import { formatRequest, keyOf, type Request } from "../../port/request.ts";
+import { attempt, deciding, type Flaw, type Judge, type Judgement, unlessTrouble } from "../judge/flaw.ts";
 import type { Session } from "../session.ts";
 import type { Failure } from "../survey.ts";
 import type { Lead } from "./explanation.ts";
@@ -12,6 +12,8 @@ export class Bench {
   readonly session: Session;
   readonly #answers = new Map<string | Request, Promise<Float64Array>>();
   readonly #hangsBefore: number;
+  /** Requests that come together must not each start a process. */
+  #starting: Promise<boolean> = Promise.resolve(true);
 
   constructor(session: Session, failures: readonly Failure[]) {
     this.session = session;
@@ -31,8 +33,6 @@ export class Bench {
     await this.session.ready();
     return true;
   }
-
-  #starting: Promise<boolean> = Promise.resolve(true);
 
   /** Asks only what has not been answered before. */
   readonly recall: Ask = (request) => {
@@ -58,8 +58,7 @@ export class Bench {
   async afresh(judge: Judge, request: Request, history: readonly Request[] = []): Judgement {
     if (this.hung) return undefined;
     await replay(this.session, history);
-    const flaw = this.session.alive ? await attempt(judge, this.session.ask, request) : undefined;
-    return flaw?.trouble === "dropped" ? undefined : flaw;
+    return this.session.alive ? this.judge(judge, request) : undefined;
   }
 
   /** For a failure that a fresh process does not show: the same with the earlier requests that it needs. */
@@ -93,12 +92,7 @@ export class Bench {
     const [first] = flaw.requests;
     if (formatRequest(first) === formatRequest(deciding(flaw))) return false;
     await this.session.fresh();
-    const answer = await this.session.ask(first).catch(() => undefined);
+    const answer = await unlessTrouble(this.session.ask(first));
     return isDeepStrictEqual(answer?.subarray(0, flaw.actual?.length), flaw.actual);
   }
-}
-
-/** Long lists of samples are known by identity: their lines take long to write. */
-function keyOf(request: Request): string | Request {
-  return "samples" in request && sizeOf(request) > 1000 ? request : formatRequest(request);
 }

@@ -117,6 +117,11 @@ async function bearingOut(
   return shownBy;
 }
 
+/** Changed inputs add up. Two changes to any other one step would override each other. */
+function compatible(a: Suspect, b: Suspect): boolean {
+  return a.cause !== b.cause && Object.keys(a.variant).every((step) => step === "input" || !(step in b.variant));
+}
+
 async function diagnoseUnder(
   ask: Ask,
   known: Explanation,
@@ -124,7 +129,9 @@ async function diagnoseUnder(
   causes: readonly ModelCause[],
 ): Promise<Diagnosis[]> {
   const assuming = (...suspects: Suspect[]): Explanation => ({ ...known, suspects: [...known.suspects, ...suspects] });
-  const all = causes.flatMap((cause) => cause.variants.map((variant) => ({ cause, variant })));
+  const all = causes
+    .flatMap((cause) => cause.variants.map((variant) => ({ cause, variant })))
+    .filter((suspect) => known.suspects.every((other) => compatible(suspect, other)));
   const witness = flaw.requests.filter(({ name }) => name === deciding(flaw).name);
   const fitsWitness = async (...suspects: Suspect[]): Promise<boolean> => {
     for (const request of witness) if (!(await trial(ask, request, assuming(...suspects)))?.fits) return false;
@@ -149,7 +156,7 @@ async function diagnoseUnder(
   // A second fault may spoil the predictions of the first.
   for (const first of plausible.length <= MOST_PLAUSIBLE ? plausible : []) {
     for (const second of all) {
-      if (proofs.length === 0 && second.cause !== first.cause && (await fitsWitness(first, second)))
+      if (proofs.length === 0 && compatible(first, second) && (await fitsWitness(first, second)))
         await prove(first, second);
     }
   }

@@ -2,7 +2,7 @@
 import { alone } from "../../laws/law.ts";
 import { SUMMARY_PERCENTILES } from "../../laws/percentile.ts";
 import type { Ask } from "../../port/connection.ts";
-import { formatRequest, type Request } from "../../port/request.ts";
+import { keyOf, type Request } from "../../port/request.ts";
 import { spaced } from "../cases/runs.ts";
 import { comparison } from "../judge/compare.ts";
 import { answersAtAll, attempt, deciding, type Flaw, type Judge } from "../judge/flaw.ts";
@@ -29,7 +29,7 @@ export interface Lead extends Witness {
 function shared(ask: Ask): Ask {
   const answers = new Map<string | Request, Promise<Float64Array>>();
   return (request) => {
-    const key = "samples" in request ? request : formatRequest(request);
+    const key = keyOf(request);
     const answer = answers.get(key) ?? ask(request);
     answers.set(key, answer);
     return answer;

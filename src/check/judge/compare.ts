@@ -4,11 +4,12 @@ import { recurrence } from "../../laws/delivery.ts";
 import { firstDraws } from "../../model/go-random.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, Request, SimulateRequest } from "../../port/request.ts";
+import { DRAW_ERROR } from "./chance.ts";
 import { compareDelays } from "./delays.ts";
 import type { Flaw, Judge, Judgement } from "./flaw.ts";
 import { followsGoWith, type Knowledge, sourceFor } from "./identify.ts";
 import { lawJudge } from "./law.ts";
-import { DRAW_ERROR, type Prediction, predict, type Source, usesDraws } from "./predict.ts";
+import { type Prediction, predict, type Source, usesDraws } from "./predict.ts";
 import { compareStatistics } from "./statistics.ts";
 import { combine, type Variant } from "./variant.ts";
 
@@ -61,7 +62,7 @@ async function compareRun(ask: Ask, run: SimulateRequest, theory: Theory): Judge
   }
   const [prediction, actual] = await Promise.all([predict(ask, run, source, combine(variants)), ask(run)]);
   if (prediction) theory.onPrediction?.(run, prediction);
-  const flaw = prediction && compareDelays(run, prediction, actual);
+  const flaw = prediction ? compareDelays(run, prediction, actual) : await obeysLaws(ask, run);
   if (theory.source || !usesDraws(run)) return flaw;
   if (source === "go") return unlessSeeding(ask, flaw, run.seed, knowledge);
   return flaw?.verdict === "wrong" ? flaw : otherDraws(ask, run, actual, knowledge);

@@ -16,9 +16,9 @@ function times(n: number): string {
 /** What happens to message `i` in the model. */
 function story(run: SimulateRequest, { trace, unblocked, delays, bound }: Prediction, i: number): string {
   const retries = trace.retries[i];
-  const parts = [`${run.rttMs / 2} one way`];
-  if (retries > 0) parts.unshift(`${retries} × ${rtoOf(run)} of timeout`);
-  if (run.jitterMs > 0) parts.push(`${Number((trace.jitters[i] * run.jitterMs).toPrecision(6))} of jitter`);
+  const parts = [`${run.rttMs / 2} ms one way`];
+  if (retries > 0) parts.unshift(`${retries} × ${rtoOf(run)} ms of timeout`);
+  if (run.jitterMs > 0) parts.push(`${Number((trace.jitters[i] * run.jitterMs).toPrecision(6))} ms of jitter`);
   const waits = delays[i] > unblocked[i] + bound(i) ? `, then waits for message ${i - streamsOf(run)}` : "";
   return `In the reference it is ${times(retries)} and takes ${parts.join(" + ")}${waits}.`;
 }

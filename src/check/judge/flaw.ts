@@ -41,7 +41,7 @@ export function flawOf({ trouble, message, details }: PortError): Flaw {
 }
 
 /** Whether the conversation is beyond saving, or the error is not the port's at all. */
-export function isFatal(error: unknown): boolean {
+function isFatal(error: unknown): boolean {
   return !(error instanceof PortError) || error.trouble === "surplus" || error.trouble === "broken";
 }
 
@@ -53,12 +53,12 @@ export function unlessTrouble<T>(step: Promise<T>): Promise<T | undefined> {
   return step.catch((error) => (isFatal(error) ? Promise.reject(error) : undefined));
 }
 
-/** Judges a case, taking a missing answer as its flaw. */
-export async function attempt(judge: Judge, ask: Ask, request: Request): Judgement {
-  try {
-    return await judge(ask, request);
-  } catch (error) {
-    if (isFatal(error)) throw error;
-    return flawOf(error as PortError);
-  }
+/** Takes a missing answer as a flaw, and throws what is fatal. */
+export function asFlaw(error: unknown): Flaw {
+  if (isFatal(error)) throw error;
+  return flawOf(error as PortError);
+}
+
+export function attempt(judge: Judge, ask: Ask, request: Request): Judgement {
+  return judge(ask, request).catch(asFlaw);
 }

@@ -2,7 +2,9 @@
 import { firstDraws } from "../../model/go-random.ts";
 import { type Ask, PortError } from "../../port/connection.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
-import { CALIBRATED, DRAW_ERROR, predict, type Source, usesDraws } from "./predict.ts";
+import { DRAW_ERROR } from "./chance.ts";
+import { CALIBRATED } from "./infer.ts";
+import { predict, type Source, usesDraws } from "./predict.ts";
 
 /** Ports differ in which draws they take when there is no loss, or no jitter. */
 const REGIMES = { both: {}, "no jitter": { jitterMs: 0 }, "no loss": { lossRate: 0 } };
@@ -32,6 +34,11 @@ export function sourceFor({ sources }: Knowledge, run: SimulateRequest): Source 
   return sources[run.lossRate === 0 ? "no loss" : run.jitterMs > 0 ? "both" : "no jitter"];
 }
 
+/** Whether the draws themselves are known, and not just what came of them. */
+export function knowsDraws({ sources }: Knowledge): boolean {
+  return sources.both === "go" || sources.both === "replay";
+}
+
 /** Whether Go's draws explain every answer so far, which makes statistics needless. */
 export function followsGo({ sources, departingSeeds }: Knowledge): boolean {
   return Object.keys(REGIMES).every((regime) => sources[regime as Regime] === "go") && departingSeeds.length === 0;
@@ -55,7 +62,6 @@ const LAYOUTS = [
 
 /**
  * Whether the port ranks the messages as the prediction does. That survives a wrong timeout, trip or jitter scale.
- * Other draws give the same ranking with a chance near 10^-11, and a probe is the same on every run.
  */
 async function follows(ask: Ask, probe: SimulateRequest, source: Source): Promise<boolean> {
   const [prediction, actual] = await Promise.all([predict(ask, probe, source), ask(probe)]);

@@ -1,0 +1,61 @@
+// Losses and jitter from draws that are known: Go's, or the port's own answer to `random`.
+import { type Draws, goDraws, listedDraws, OutOfDraws } from "../../model/draws.ts";
+import { goRandom } from "../../model/go-random.ts";
+import { type Trace, traceOn } from "../../model/trace.ts";
+import type { Ask } from "../../port/connection.ts";
+import type { Request, SimulateRequest } from "../../port/request.ts";
+import type { Flaw } from "./flaw.ts";
+import type { Variant } from "./variant.ts";
+
+/** What chance did in one run, and how the checker knows. */
+export interface Chance {
+  readonly trace: Trace;
+  /** How far jitter draw `i` may be from the one that the port used. */
+  readonly error: (i: number) => number;
+  /** Set where the simulator loop can take the draws as they are. */
+  readonly draws?: () => Draws;
+  /** What the port was asked for its draws. */
+  readonly evidence: Request[];
+  /** Set where that answer was itself impossible. */
+  readonly flaw?: Flaw;
+}
+
+/** A port may turn Go's 63 bits into a draw by cutting, where Go rounds. */
+export const DRAW_ERROR = 2 ** -52;
+
+/** Five standard deviations more than a run takes on average. Where that is too few, the case goes unjudged. */
+function drawsNeeded({ count, lossRate }: SimulateRequest): number {
+  return Math.ceil((count + 5 * Math.sqrt(count * lossRate) + 4) / (1 - lossRate)) + count;
+}
+
+function traceBy(trip: NonNullable<Variant["trip"]>, next: () => number | undefined, run: SimulateRequest): Trace {
+  // A variant may never get a message through.
+  let left = 20 * drawsNeeded(run);
+  const draw = (): number => {
+    const value = next();
+    if (value === undefined || left-- === 0) throw new OutOfDraws();
+    return value;
+  };
+  const trace = { retries: new Float64Array(run.count), jitters: new Float64Array(run.count) };
+  for (let i = 0; i < run.count; i++) [trace.retries[i], trace.jitters[i]] = trip(draw, run);
+  return trace;
+}
+
+export function fromGo(run: SimulateRequest, { trip }: Variant): Chance {
+  const known = { error: () => DRAW_ERROR, evidence: [] };
+  const draws = (): Draws => goDraws(run.seed);
+  if (!trip) return { ...known, draws, trace: traceOn(draws, run) };
+  const generator = goRandom(run.seed);
+  return { ...known, trace: traceBy(trip, () => generator.float64(), run) };
+}
+
+export async function replayed(ask: Ask, run: SimulateRequest, { trip }: Variant): Promise<Chance> {
+  const request: Request = { name: "random", seed: run.seed, count: drawsNeeded(run) };
+  const list = await ask(request);
+  if (!list.every((draw) => draw >= 0 && draw < 1)) throw new OutOfDraws();
+  const known = { error: () => DRAW_ERROR, evidence: [request] };
+  const draws = (): Draws => listedDraws(list);
+  if (!trip) return { ...known, draws, trace: traceOn(draws, run) };
+  let used = 0;
+  return { ...known, trace: traceBy(trip, () => list[used++], run) };
+}

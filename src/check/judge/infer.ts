@@ -1,0 +1,41 @@
+// Losses and jitter read off a port's own delays, in a run with the same seed and loss where nothing blocks.
+import { outsideSupport } from "../../laws/arrival.ts";
+import { alone } from "../../laws/law.ts";
+import { largest, mostRetries, roundingBound } from "../../laws/tolerance.ts";
+import type { Ask } from "../../port/connection.ts";
+import type { SimulateRequest } from "../../port/request.ts";
+import type { Chance } from "./chance.ts";
+import { ownDelay, type Variant } from "./variant.ts";
+
+/** Times that add without rounding, and on which the usual wrong timeouts and trips give impossible delays. */
+export const CALIBRATED = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
+
+export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant): Promise<Chance> {
+  // Messages stand far enough apart that even a port that ignores the streams hardly blocks.
+  const intervalMs = 2 ** Math.ceil(Math.log2(16_000 / (1 - run.lossRate)));
+  const request = alone({ ...run, ...CALIBRATED, intervalMs, jitterMs: run.jitterMs > 0 ? CALIBRATED.jitterMs : 0 });
+  const seen = await ask(request);
+  const changed = variant.input?.(request) ?? request;
+  const delay = (retries: number, draw: number): number => ownDelay(variant, changed, retries, draw);
+  const timeout = delay(1, 0) - delay(0, 0);
+  const jitter = delay(0, 1) - delay(0, 0);
+
+  // Rounding may put a delay just below its timeout. A thousandth is far above that, and far below the gap.
+  const retries = seen.map((time) => (run.lossRate > 0 ? Math.floor((time - delay(0, 0)) / timeout + 1e-3) : 0));
+  const rest = seen.map((time, i) => time - delay(Math.max(retries[i], 0), 0));
+  const bound = roundingBound(request, new Float64Array(run.count).fill(largest(seen)), largest(retries));
+  const most = mostRetries(run.lossRate);
+  const index = rest.findIndex((time, i) => !(time >= -bound(i) && time <= jitter + bound(i) && retries[i] <= most));
+  const message =
+    retries[index] > most
+      ? `Message ${index} takes as long as ${retries[index]} timeouts, which chance cannot explain. ` +
+        "In the reference every timeout is as long as the first."
+      : outsideSupport(request, index);
+  return {
+    trace: { retries, jitters: rest.map((time) => (jitter > 0 ? time / jitter : 0)) },
+    error: (i) => (2 * bound(i)) / CALIBRATED.jitterMs,
+    evidence: [request],
+    flaw:
+      index < 0 ? undefined : { verdict: "wrong", stage: "arrival", message, requests: [request], index, actual: seen },
+  };
+}
