@@ -19,10 +19,10 @@ function time(command: string[], rounds: number): number {
   return Math.round(times.sort((a, b) => a - b)[rounds >> 1]);
 }
 
-/** The peak memory of a program that uses the library, in megabytes. */
+/** The peak memory of a program that uses the library, in megabytes. Without the shell it would inherit our peak. */
 function peak(code: string): number {
   const program = `import * as holcheck from "${LIBRARY}"; ${code}; process.stdout.write(String(process.resourceUsage().maxRSS));`;
-  return Math.round(Number(execFileSync("node", ["--input-type=module", "-e", program])) * 0.001024);
+  return Math.round(Number(execFileSync("sh", ["-c", `node --input-type=module -e "$0"; true`, program])) * 0.001024);
 }
 
 export function benchCommands(directory: string): void {

@@ -57,6 +57,10 @@ describe("goRandom", () => {
       0.1,
     ));
 
+  test("resumes from the state of a generator that has not drawn yet", () => {
+    expect(goRandomFromState(goRandom(42).getState()).float64()).toBe(0.3730283610466326);
+  });
+
   test("feeds pure-rand's distributions evenly", () => {
     const generator = goRandom(7);
     const hits = (chance, draw) => believable(take(30_000, draw).filter(Boolean).length, 30_000, chance);

@@ -100,6 +100,11 @@ describe("the statistics", () => {
       }
     }));
 
+  test("reach the last of the most buckets", () => {
+    const samples = Array.from({ length: 20_001 }, (_, i) => (i * 7919) % 20_001);
+    expect([percentile(samples, 100), percentile(samples, 99.99)]).toEqual([20_000, 19_998]);
+  });
+
   test("take any finite p, and any array-like", () => {
     expect([percentile([2, 1, 3], 1e300), percentile([2, 1, 3], -1e300)]).toEqual([3, 1]);
     expect(summarize(Int32Array.of(3, 1, 2))).toEqual({ p50: 2, p99: 3, max: 3, mean: 2 });

@@ -23,6 +23,8 @@ export async function holds(arbitrary, predicate, share = 1) {
       seed,
       numRuns: Math.ceil(runs * share),
       includeErrorInReport: true,
+      // Shrinking a mutant's failure would take most of the time of a mutation run.
+      endOnFailure: "STRYKER_MUTATOR_WORKER" in process.env,
     },
   );
   if (result.failed) {

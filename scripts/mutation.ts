@@ -6,8 +6,8 @@ import { Argument, program } from "commander";
 const MODEL = ["src/model/*.ts", "!src/model/seed-table.ts"];
 const VERDICT = ["src/check/verdict.ts", "src/check/judge/*.ts", "src/laws/{tolerance,significance}.ts"];
 const PARTS = {
-  properties: { mutate: MODEL, tests: "properties/{laws,model,generator,refuted}.test.ts" },
-  fixtures: { mutate: MODEL, tests: "fixtures/fixtures.test.ts" },
+  properties: { mutate: MODEL, tests: "properties/{loads,laws,model,generator,refuted}.test.ts" },
+  fixtures: { mutate: MODEL, tests: "{properties/loads,fixtures/fixtures}.test.ts" },
   verdict: { mutate: VERDICT, tests: "test/judge.test.ts" },
 };
 const VERDICT_TARGET = 0.9;
@@ -27,9 +27,10 @@ async function survivorsOf(part: keyof typeof PARTS): Promise<{ survivors: strin
     testRunner: "vitest",
     vitest: { configFile, related: false },
     ignorePatterns: ["dist", "coverage", "!reports/*.mjs"],
-    reporters: ["html"],
+    reporters: ["html", "progress-append-only"],
     htmlReporter: { fileName: `reports/mutation-${part}.html` },
     concurrency: 2,
+    timeoutMS: 2000,
     logLevel: "warn",
   }).runMutationTest();
   const survivors = results
@@ -45,6 +46,8 @@ async function survivorsOf(part: keyof typeof PARTS): Promise<{ survivors: strin
   return { survivors, total: results.length };
 }
 
+// Few runs keep it quick, and are the harder test.
+process.env.HOLCHECK_RUNS ??= "200";
 program.addArgument(new Argument("[part...]").choices(Object.keys(PARTS)).default(Object.keys(PARTS))).parse();
 for (const part of program.processedArgs[0]) {
   const { survivors, total } = await survivorsOf(part);

@@ -78,12 +78,13 @@ export function select(samples: Survey, indices: number[], round = 0): number[] 
   const { values, count, min, max, falls } = samples;
   if (falls === 0) return indices.map((index) => values[index]);
   if (falls === count - 1) return indices.map((index) => values[falls - index]);
-  const buckets = Math.min(count >> 1, MAX_BUCKETS);
-  const scale = buckets / (max - min);
-  if (count <= FEW || round === MAX_ROUNDS || scale === 0 || scale === Infinity) {
+  if (count <= FEW || round === MAX_ROUNDS) {
     const sorted = sortedCopy(samples);
     return indices.map((index) => sorted[index]);
   }
+  const buckets = Math.min(count >> 1, MAX_BUCKETS);
+  // Where this overflows or underflows, every sample falls in the first bucket until the rounds run out.
+  const scale = buckets / (max - min);
   tally(samples, scale, buckets);
   // All are placed before any is followed up, since the next round counts afresh.
   const places = indices.map((index) => {

@@ -85,8 +85,8 @@ export function simulateOn(draws: Draws, config: SimConfig, streams: number): Fl
 export function simulate(config: SimConfig, streams: number): Float64Array {
   validateRun(config, streams);
   const delays = simulateOn(goDraws(config.seed), config, streams);
-  // Whether retransmissions overflow depends on the draws. Only times this large can.
-  const nearOverflow = Math.max(rtoOf(config), config.jitterMs, config.rttMs, config.count * config.intervalMs) > 1e290;
+  // Whether retransmissions overflow depends on the draws. Smaller times round away near the top of the range.
+  const nearOverflow = Math.max(rtoOf(config), config.jitterMs, config.rttMs) > 1e290;
   if (nearOverflow && delays.includes(Infinity)) refuseOverflow();
   return delays;
 }

@@ -104,7 +104,8 @@ export class Conversation implements Connection {
     if (!head) {
       const message =
         "The port gave more answers than it got requests. Write one line for each request, and send logs to stderr: " +
-        "any line that starts with `ok`, `error` or `unsupported` counts as an answer.";
+        "any line that starts with `ok`, `error` or `unsupported` counts as an answer. " +
+        "A line buffer that cuts a long request in two has the same effect.";
       this.#fail(new PortError("surplus", message, { output: excerpt(line) }));
       return;
     }

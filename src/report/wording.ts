@@ -2,6 +2,7 @@
 import { join, quote } from "shlex";
 import { DEFAULTS } from "../check/options.ts";
 import type { Finding, Report } from "../check/result.ts";
+import { CONVERSATION } from "../check/select.ts";
 import type { Verdict } from "../check/verdict.ts";
 import { printable } from "../port/text.ts";
 
@@ -31,9 +32,15 @@ export function verdictNote({ verdict, complete, passed, require }: Report): str
 }
 
 export function findingTitle({ cause, stage, verdict }: Finding): string {
-  const name =
-    cause ?? (stage === "answer" ? "no usable answer" : verdict === "close" ? "rounding" : `${stage}, no known cause`);
-  return `${name} (${verdict})`;
+  const fault = stage === "answer" ? "no usable answer" : `${stage}, no known cause`;
+  const unnamed = {
+    exact: fault,
+    close: "rounding",
+    equivalent: "other draws",
+    unchecked: "broken conversation",
+    wrong: fault,
+  };
+  return `${cause ?? unnamed[verdict]} (${verdict})`;
 }
 
 /** Labelled lines that show a finding: its requests or a command, then the answers. `holcheck` is how to call it. */
@@ -43,9 +50,9 @@ export function evidence(finding: Finding, { command, seed, runs }: Report, holc
   const pasteable = requests.join().length <= PASTEABLE;
   const rows: [string, string][] = [];
   if (!pasteable) {
-    const options = `--only ${check} --seed ${seed}${runs === DEFAULTS.runs ? "" : ` --runs ${runs}`}`;
-    // A failure that needs history may need that of other checks.
-    const again = finding.stage === "state" || requests.length > 5 ? options.replace(/^--only \S+ /, "") : options;
+    // History may come from other checks, and the conversation is made of them.
+    const alone = finding.stage !== "state" && check !== CONVERSATION.id;
+    const again = `${alone ? `--only ${check} ` : ""}--seed ${seed}${runs === DEFAULTS.runs ? "" : ` --runs ${runs}`}`;
     rows.push([
       "requests",
       `${count(requests.length, "line")}, ending ${requests.at(-1)?.slice(0, 60)} ... (whole in the JSON report)`,

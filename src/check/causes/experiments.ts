@@ -4,6 +4,7 @@ import { simulate } from "../../model/simulate.ts";
 import { mean } from "../../model/statistics.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
 import { TYPICAL, typical } from "../cases/runs.ts";
+import { everyRequest } from "../cases/samples.ts";
 import type { Place } from "../result.ts";
 import type { Session } from "../session.ts";
 import type { ExperimentCause } from "./cause.ts";
@@ -93,4 +94,13 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     ["mean", "summary"],
     SCALES.map((by) => ({ name: "mean", p: 50, samples: [0.1 * by, 0.7 * by] })),
   ),
+  {
+    id: "fixed-decimals",
+    message: "The port prints a fixed number of decimals, so small numbers become 0. Use %.17g, not %.17f.",
+    stages: ["arrival", "delivery", "percentile", "mean", "summary"],
+    async proves(session) {
+      const requests = [{ ...CERTAIN, rttMs: 1e-200, count: 1 }, ...everyRequest([1e-200])];
+      return (await Promise.all(requests.map(session.ask))).every(([value]) => value === 0);
+    },
+  },
 ];

@@ -79,6 +79,8 @@ async function trial(ask: Ask, request: Request, explanation: Explanation): Prom
     return { fits: flaw?.verdict !== "wrong" || flaw.cause === "changes-input", predicted };
   }
   const source = explanation.source ?? sourceFor(explanation.knowledge, request);
+  // Jitter that is read off the port's own delays fits any variant with a wider range, so it proves none.
+  if (source === "inferred" && variant.jitter) return undefined;
   const prediction = source && (await unlessTrouble(predict(ask, request, source, variant)));
   if (!prediction) return undefined;
   const fits = compareDelays(request, prediction, actual)?.verdict !== "wrong";

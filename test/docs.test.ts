@@ -1,0 +1,56 @@
+// The docs say what the code does. test/slow/package.test.ts runs the parts that need an installed package.
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { load } from "../fixtures/load.ts";
+import { DRAWS, HARMLESS } from "../src/check/causes/draws.ts";
+import { EXPERIMENTS } from "../src/check/causes/experiments.ts";
+import { GUARDS } from "../src/check/causes/guards.ts";
+import { STATISTICS } from "../src/check/causes/statistics.ts";
+import { TIMING } from "../src/check/causes/timing.ts";
+import { RUN_LAWS, SAMPLE_LAWS, STATISTICAL_LAWS } from "../src/laws/index.ts";
+import { blocksOf, read } from "./docs.ts";
+import { cli, NODE_PORT, ROOT } from "./support.ts";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync(`${ROOT}/docs`)
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const sessions = PAGES.flatMap(blocksOf).filter(({ language }) => language === "console");
+
+test.each(sessions.map(({ code }) => code.split(/\n(.*)/s)))("%s prints what the docs show", async (prompt, shown) => {
+  const { stdout, stderr } = await cli(prompt.replace("$ npx holcheck ", ""));
+  expect(stdout + stderr).toBe(shown);
+});
+
+test("the Node starter answers the protocol's example as shown", () => {
+  const lines = blocksOf("docs/porting.md")[0].code.trim().split("\n");
+  const side = (mark) =>
+    lines
+      .filter((line) => line.startsWith(mark))
+      .map((line) => `${line.slice(2)}\n`)
+      .join("");
+  expect(execFileSync(NODE_PORT[0], NODE_PORT.slice(1), { input: side(">"), encoding: "utf8" })).toBe(side("<"));
+});
+
+test("every law and every cause has its entry", () => {
+  for (const { id } of [...RUN_LAWS, ...SAMPLE_LAWS, ...STATISTICAL_LAWS])
+    expect(read("docs/laws.md")).toContain(`\`${id}\``);
+  for (const { id } of [...HARMLESS, ...DRAWS, ...TIMING, ...STATISTICS, ...GUARDS, ...EXPERIMENTS]) {
+    expect(read("docs/findings.md")).toContain(`\`${id}\``);
+  }
+});
+
+test("the reference's SHA-256 is the one that the fixtures were recorded from", () => {
+  expect(read("docs/fixtures.md")).toContain(load("book").source.referenceSha256);
+});
+
+test.each(PAGES)("the links of %s lead somewhere", (page) => {
+  const targets = [...read(page).matchAll(/\]\(([^)#:]+)(?:#[^)]*)?\)/g)].map(([, path]) =>
+    join(ROOT, dirname(page), path),
+  );
+  expect(targets.filter((path) => !existsSync(path))).toEqual([]);
+});
