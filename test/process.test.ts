@@ -41,9 +41,10 @@ describe.concurrent("a right port stays exact", () => {
     });
   });
 
-  test("and gets to write its coverage at the end of its input", async () => {
+  test("or close, and writes its coverage once, at the end of the checks", async () => {
     const file = `${scratch()}/coverage`;
-    expect((await check(misbehaving("polite", file))).unchecked.join()).toContain("does not echo");
+    const { verdict, unchecked } = await check(misbehaving("polite", file));
+    expect([verdict, unchecked.join()]).toEqual(["close", expect.stringContaining("does not echo")]);
     expect(readFileSync(file, "utf8")).toBe("coverage");
   });
 });

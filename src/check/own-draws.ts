@@ -56,6 +56,7 @@ async function soundDraws(ask: Ask, request: Request): Judgement {
 
 function sameInAFreshProcess({ session, knowledge }: Context): Judge {
   return async (_, request) => {
+    await session.finish();
     await session.fresh();
     const actual = await session.ask(request);
     const expected = knowledge.first?.answer ?? actual;

@@ -24,10 +24,9 @@ async function examine(survey: Survey, selected: ReadonlySet<string>): Promise<F
   try {
     await survey.run(selected);
     // Only the end of a process shows that it gave no surplus answer, and so that its answers were not shifted.
-    await session.end();
+    await session.finish();
     investigation = new Investigation(survey);
     await investigation.run();
-    await session.end();
     return investigation.ledger.findings;
   } catch (error) {
     if (!(error instanceof PortError)) throw error;

@@ -13,6 +13,7 @@ export class Session {
   hangs = 0;
   #connection?: Connection;
   #alive = false;
+  #finished = false;
   #starts = 0;
   #startingMs = 0;
 
@@ -48,7 +49,7 @@ export class Session {
   /** A process that has been asked nothing yet. */
   async fresh(): Promise<void> {
     if (this.#alive && this.log.length === 0) return;
-    await this.end();
+    await (this.#finished ? this.abandon() : this.end());
     const began = performance.now();
     this.#connection = await this.port.connect();
     this.#startingMs += performance.now() - began;
@@ -57,17 +58,27 @@ export class Session {
     this.log = [];
   }
 
-  /** Throws where the process turns out to have given surplus answers. */
-  async end(): Promise<void> {
+  #release(): Connection | undefined {
     const connection = this.#connection;
     this.#connection = undefined;
     this.#alive = false;
-    const warning = await connection?.close();
+    return connection;
+  }
+
+  /** Closes the process's input. Throws where it turns out to have given surplus answers. */
+  async end(): Promise<void> {
+    const warning = await this.#release()?.close();
     if (warning) this.warnings.add(warning);
   }
 
-  /** Ends the process where nothing more is to be learned from it. */
+  /** Ends the process that ran the checks. Later ones are killed, lest they overwrite the coverage that it wrote. */
+  async finish(): Promise<void> {
+    if (this.#finished) return;
+    this.#finished = true;
+    await this.end();
+  }
+
   async abandon(): Promise<void> {
-    await this.end().catch(() => {});
+    await this.#release()?.kill();
   }
 }

@@ -36,6 +36,8 @@ export interface Connection {
   readonly ask: Ask;
   /** Ends it. Gives a warning if it ended badly, and throws if it said more than it was asked. */
   close(): Promise<string | undefined>;
+  /** Ends it at once. */
+  kill(): Promise<void>;
 }
 
 export interface Port {

@@ -57,6 +57,8 @@ class FunctionConnection implements Connection {
 
   async close(): Promise<undefined> {}
 
+  async kill(): Promise<void> {}
+
   async #answerInTime(request: Request): Promise<Float64Array> {
     if (this.#hung) throw new PortError("dropped", "The port is still busy.");
     const answer = this.#answer(request).catch((error) => {

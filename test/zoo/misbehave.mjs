@@ -34,7 +34,10 @@ function die(words) {
 }
 
 const HABITS = {
-  polite: { end: () => sleep(300).then(() => appendFileSync(file, "coverage")) },
+  polite: {
+    answer: (values, line) => ok(line === "mean 3 1 9" ? [values[0] * (1 + 2 ** -52)] : values),
+    end: () => sleep(300).then(() => appendFileSync(file, "coverage")),
+  },
   chatty: { answer: (values) => [say("okay, next\nerror: none\n"), console.error("ok 1"), ok(values)] },
   windows: {
     start: () => say("\ufeff"),
