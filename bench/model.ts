@@ -39,20 +39,28 @@ export function benchModel(directory: string): void {
   const rounded = (ratio: number): number => Number(ratio.toFixed(2));
 
   console.log(`simulate: times the speed of ${program.go}, by number of messages`);
+  const cases = [0, 0.05, 0.5].flatMap((lossRate) =>
+    [0, 10].flatMap((jitterMs) =>
+      ["1", "4", "each"].flatMap((layout) =>
+        COUNTS.map((count) => ({
+          row: `loss ${lossRate}, jitter ${jitterMs}, streams ${layout}`,
+          config: { ...BOOK, lossRate, jitterMs, count },
+          streams: layout === "each" ? count : Number(layout),
+        })),
+      ),
+    ),
+  );
+  // A new seed for each call, so that no branch predictor learns the run. Go comes after, since starting a process
+  // makes this one fault its pages in again.
+  const ours = cases.map(({ config, streams }) =>
+    time((seed) => {
+      config.seed = seed;
+      return simulate(config, streams);
+    }),
+  );
   const rows: Record<string, Record<number, number>> = {};
-  for (const lossRate of [0, 0.05, 0.5]) {
-    for (const jitterMs of [0, 10]) {
-      for (const layout of ["1", "4", "each"]) {
-        const ratios = COUNTS.map((count) => {
-          const config = { ...BOOK, lossRate, jitterMs, count };
-          const streams = layout === "each" ? count : Number(layout);
-          // A new seed for each call, so that no branch predictor learns the run.
-          const ours = time((seed) => simulate(Object.assign(config, { seed }), streams));
-          return [count, rounded(timeGo({ name: "simulate", config, streams }) / ours)];
-        });
-        rows[`loss ${lossRate}, jitter ${jitterMs}, streams ${layout}`] = Object.fromEntries(ratios);
-      }
-    }
+  for (const [i, { row, config, streams }] of cases.entries()) {
+    rows[row] = { ...rows[row], [config.count]: rounded(timeGo({ name: "simulate", config, streams }) / ours[i]) };
   }
   console.table(rows);
   const all = Object.values(rows).flatMap((row) => Object.values(row));

@@ -1,15 +1,26 @@
-import { advance, type Block, SLOTS, seedBlock } from "./source.ts";
+import { AHEAD, advance, type Block, reduceSeed, SLOTS, seedSlots } from "./source.ts";
 
-/** Puts the next draws of one run into the block, which it finds as it left it, and returns how many there are. */
-export type Draws = (block: Block) => number;
+/**
+ * Puts the next draws of one run into the block, which it finds as it left it, and returns the slot where they end.
+ * They start at `from`: where the last ones ended, or at 0 once the block is used up.
+ */
+export type Draws = (block: Block, from: number) => number;
+
+/** Seeding is most of the time of a short run, so the first draws seed only the slots that they need. */
+const FIRST = 48;
 
 export function goDraws(seed: number | bigint): Draws {
-  let seeded = false;
-  return (block) => {
-    if (!seeded) seedBlock(block, seed);
-    seeded = true;
-    advance(block);
-    return SLOTS;
+  const reduced = reduceSeed(seed);
+  let seeded = 0;
+  return (block, from) => {
+    const to = seeded === 0 ? FIRST : SLOTS;
+    if (seeded < SLOTS) {
+      seedSlots(block, reduced, from, Math.min(to, AHEAD));
+      seedSlots(block, reduced, from + AHEAD, Math.min(to + AHEAD, SLOTS));
+      seeded = to;
+    }
+    advance(block, from, to);
+    return to;
   };
 }
 

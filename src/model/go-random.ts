@@ -1,5 +1,5 @@
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
-import { advance, type Block, emptyBlock, SLOTS, seedBlock } from "./source.ts";
+import { advance, type Block, emptyBlock, reduceSeed, SLOTS, seedSlots } from "./source.ts";
 import { validateSeed } from "./validate.ts";
 
 /** Go's `rand.New(rand.NewSource(seed))`. Each method takes one step of the same stream. */
@@ -24,7 +24,7 @@ class Generator implements GoRandom {
 
   #step(): number {
     if (this.#used === SLOTS) {
-      advance(this.#block);
+      advance(this.#block, 0, SLOTS);
       this.#used = 0;
     }
     return this.#used++;
@@ -56,7 +56,7 @@ class Generator implements GoRandom {
 export function goRandom(seed: number | bigint): GoRandom {
   validateSeed(seed);
   const block = emptyBlock();
-  seedBlock(block, seed);
+  seedSlots(block, reduceSeed(seed), 0, SLOTS);
   return new Generator([SLOTS].concat(Array.from(block.words)));
 }
 

@@ -1,6 +1,6 @@
 import { rtoOf, type SimConfig } from "./config.ts";
 import { type Draws, goDraws } from "./draws.ts";
-import { emptyBlock } from "./source.ts";
+import { emptyBlock, SLOTS } from "./source.ts";
 import { refuseOverflow, validateRun } from "./validate.ts";
 
 /** One block serves every run, since runs never overlap. V8 reads a constant array faster than an argument. */
@@ -19,10 +19,17 @@ interface Progress {
 }
 
 /**
- * The simulator loop: spends the draws of one block. It calls nothing, and coerces what it reads (`+`, `| 0`), so that
+ * The simulator loop: spends the draws in these slots of the block. It calls nothing, and coerces what it reads (`+`, `| 0`), so that
  * V8 keeps every value in a register whatever runs it has seen before.
  */
-function spend(draws: number, config: SimConfig, streams: number, progress: Progress, delays: Float64Array): void {
+function spend(
+  from: number,
+  to: number,
+  config: SimConfig,
+  streams: number,
+  progress: Progress,
+  delays: Float64Array,
+): void {
   const lossRate = +config.lossRate;
   const jitter = +config.jitterMs;
   const interval = +config.intervalMs;
@@ -30,7 +37,7 @@ function spend(draws: number, config: SimConfig, streams: number, progress: Prog
   const rto = rtoOf(config);
   const count = delays.length | 0;
   const stride = streams | 0;
-  const end = (2 * draws) | 0;
+  const end = (2 * to) | 0;
   // An attempt whose top 31 bits are above this gets through, and needs no conversion unless it may round to 1.
   const border = (lossRate * 2 ** 31) | 0;
   let i = progress.message | 0;
@@ -38,7 +45,7 @@ function spend(draws: number, config: SimConfig, streams: number, progress: Prog
   let through = progress.through === true;
   let send = i * interval;
 
-  for (let at = 0; at < end; at = (at + 2) | 0) {
+  for (let at = (2 * from) | 0; at < end; at = (at + 2) | 0) {
     const top = words[at + 1] & HIGHEST;
     if (through || top <= border || top === HIGHEST) {
       // Int63 / 2^63. Both terms are exact, so the sum rounds once, as Go's conversion does.
@@ -60,7 +67,8 @@ function spend(draws: number, config: SimConfig, streams: number, progress: Prog
       if (through) continue;
     }
     // A delivery waits in the slot of the next message on its stream, so streams cost no memory.
-    if (i >= stride) time = Math.max(time, delays[i]);
+    // The first on a stream finds 0 there, and no time is below that.
+    time = Math.max(time, delays[i]);
     if (i + stride < count) delays[i + stride] = time;
     delays[i] = time - send;
     if (++i === count) break;
@@ -77,7 +85,11 @@ export function simulateOn(draws: Draws, config: SimConfig, streams: number): Fl
   const delays = new Float64Array(config.count);
   const stride = Math.min(Math.max(streams, 1), config.count);
   const progress: Progress = { message: 0, attempt: 0, through: false };
-  while (progress.message < config.count) spend(draws(block), config, stride, progress, delays);
+  for (let from = 0; progress.message < config.count; ) {
+    const to = draws(block, from);
+    spend(from, to, config, stride, progress, delays);
+    from = to % SLOTS;
+  }
   return delays;
 }
 

@@ -4,6 +4,8 @@ import { SEED_TABLE } from "./seed-table.ts";
 
 export const SLOTS = 607;
 const SHORT_LAG = 273;
+/** How far ahead of a slot its other term stands. */
+export const AHEAD = SLOTS - SHORT_LAG;
 const MODULUS = 2 ** 31 - 1;
 const MULTIPLIER = 48271;
 const DISCARDED = 20;
@@ -47,11 +49,20 @@ function multiply(power: number, x: number, xOverModulus: number): number {
   return (rest + ((rest >> 31) & MODULUS)) | 0;
 }
 
-export function seedBlock({ words }: Block, seed: number | bigint): void {
+/** Go's seed as its seeding reads it: from 1 to 2^31 - 2. */
+export function reduceSeed(seed: number | bigint): number {
   const rest = Number(BigInt(seed) % BigInt(MODULUS));
-  const x = ((rest < 0 ? rest + MODULUS : rest) || SEED_FOR_ZERO) | 0;
+  return (rest < 0 ? rest + MODULUS : rest) || SEED_FOR_ZERO;
+}
+
+/** Changes no slot's index, but lets V8 drop its overflow checks from the loops below. */
+const small = (index: number): number => index & 1023;
+
+/** Seeds the slots from `from` up to `to`. */
+export function seedSlots({ words }: Block, reduced: number, from: number, to: number): void {
+  const x = reduced | 0;
   const ratio = x / MODULUS;
-  for (let i = 0; i < 607; i++) {
+  for (let i = small(from), end = small(to); i < end; i++) {
     const a = multiply(powers[3 * i], x, ratio);
     const b = multiply(powers[3 * i + 1], x, ratio);
     const c = multiply(powers[3 * i + 2], x, ratio);
@@ -61,7 +72,10 @@ export function seedBlock({ words }: Block, seed: number | bigint): void {
   }
 }
 
-export function advance({ slots }: Block): void {
-  for (let i = 0; i < SHORT_LAG; i++) slots[i] += slots[i + 334];
-  for (let i = SHORT_LAG; i < 607; i++) slots[i] += slots[i - SHORT_LAG];
+/** Replaces the slots from `from` up to `to` with the next outputs. Those before `from` must be replaced already. */
+export function advance({ slots }: Block, from: number, to: number): void {
+  // 334 is AHEAD, written out since V8 does not fold an exported constant.
+  let i = small(from);
+  for (const end = small(Math.min(to, SHORT_LAG)); i < end; i++) slots[i] += slots[i + 334];
+  for (const end = small(to); i < end; i++) slots[i] += slots[i - SHORT_LAG];
 }
