@@ -1,6 +1,5 @@
 // How far an answer may be from a law, or from the reference. docs/verdicts.md gives the reasons at length.
 import type { SimConfig } from "../model/config.ts";
-import { nearestIndex } from "../model/statistics.ts";
 
 /** The slack for message `i`, where a law needs `ulps` of it under strict arithmetic. */
 export type Slack = (i: number, ulps: number) => number;
@@ -66,8 +65,8 @@ export function indexOfRank(rank: number, n: number): number {
 
 /** The indices that differ from Go's by rounding alone, Go's first. Both neighbours would pass a real bug. */
 export function roundedIndices(p: number, n: number): number[] {
-  const ranks = [...PERCENT_OF.slice(1).map((percentOf) => Math.ceil(percentOf(p, n))), decimalRank(p, n)];
-  return [nearestIndex(p, n), ...ranks.map((rank) => indexOfRank(rank, n))];
+  const ranks = [...PERCENT_OF.map((percentOf) => Math.ceil(percentOf(p, n))), decimalRank(p, n)];
+  return ranks.map((rank) => indexOfRank(rank, n));
 }
 
 /** For the model: the ulps that the law states, of the clock (send time plus delay). */
