@@ -64,6 +64,17 @@ describe("simulate", () => {
     expect(simulateOn(goDraws(42), BOOK, 2 ** 32 + 1)).toEqual(simulate(BOOK, 600));
   });
 
+  test("is not upset by a getter that calls it again", () => {
+    const config = {
+      ...BOOK,
+      get rttMs() {
+        simulate({ ...BOOK, seed: 7 }, 1);
+        return BOOK.rttMs;
+      },
+    };
+    expect([...simulate(config, 1)]).toEqual(plain.simulate(BOOK, 1));
+  });
+
   test("changes neither its config nor an earlier result", () => {
     const first = simulate(Object.freeze({ ...BOOK }), 1);
     const copy = first.slice();
@@ -103,6 +114,18 @@ describe("the statistics", () => {
   test("reach the last of the most buckets", () => {
     const samples = Array.from({ length: 20_001 }, (_, i) => (i * 7919) % 20_001);
     expect([percentile(samples, 100), percentile(samples, 99.99)]).toEqual([20_000, 19_998]);
+  });
+
+  test("are not upset by a getter that calls them again", () => {
+    const samples = {
+      length: 3,
+      0: 1,
+      1: 2,
+      get 2() {
+        return summarize([6, 6, 6]).max;
+      },
+    };
+    expect(summarize(samples)).toEqual({ p50: 2, p99: 6, max: 6, mean: 3 });
   });
 
   test("take any finite p, and any array-like", () => {

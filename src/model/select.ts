@@ -17,7 +17,7 @@ export function workspace(): (length: number) => Float64Array {
 const room = workspace();
 
 /** The first `count` of `values`, and what one pass over them shows. */
-export interface Survey {
+export interface Scan {
   readonly values: Float64Array;
   readonly count: number;
   readonly min: number;
@@ -28,7 +28,7 @@ export interface Survey {
   readonly falls: number;
 }
 
-export function survey(values: Float64Array, count: number): Survey {
+export function scan(values: Float64Array, count: number): Scan {
   let min = Infinity;
   let max = -Infinity;
   let sum = 0;
@@ -45,7 +45,7 @@ export function survey(values: Float64Array, count: number): Survey {
   return { values, count, min, max, sum, falls };
 }
 
-function sortedCopy({ values, count }: Survey): Float64Array {
+function sortedCopy({ values, count }: Scan): Float64Array {
   if (count > FEW) return values.slice(0, count).sort();
   const sorted = room(count);
   for (let i = 0; i < count; i++) {
@@ -57,24 +57,24 @@ function sortedCopy({ values, count }: Survey): Float64Array {
   return sorted;
 }
 
-function tally({ values, count, min }: Survey, scale: number, buckets: number): void {
+function tally({ values, count, min }: Scan, scale: number, buckets: number): void {
   counts.fill(0, 0, buckets + 1);
   for (let i = 0; i < count; i++) counts[((values[i] - min) * scale) | 0]++;
 }
 
 /** The `size` samples of one bucket. Writing never overtakes reading, so the samples may be in `room` themselves. */
-function gather({ values, min }: Survey, scale: number, bucket: number, size: number): Survey {
+function gather({ values, min }: Scan, scale: number, bucket: number, size: number): Scan {
   const members = room(size);
   for (let i = 0, found = 0; found < size; i++) {
     const x = values[i];
     members[found] = x;
     found += +((((x - min) * scale) | 0) === bucket);
   }
-  return survey(members, size);
+  return scan(members, size);
 }
 
 /** The samples that sorting would put at these indices. */
-export function select(samples: Survey, indices: number[], round = 0): number[] {
+export function select(samples: Scan, indices: number[], round = 0): number[] {
   const { values, count, min, max, falls } = samples;
   if (falls === 0) return indices.map((index) => values[index]);
   if (falls === count - 1) return indices.map((index) => values[falls - index]);

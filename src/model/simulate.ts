@@ -94,7 +94,10 @@ export function simulateOn(draws: Draws, config: SimConfig, streams: number): Fl
 }
 
 /** Each message's delay in milliseconds, from sending to in-order delivery: Go's `Simulate`, bit for bit. */
-export function simulate(config: SimConfig, streams: number): Float64Array {
+export function simulate(given: SimConfig, streams: number): Float64Array {
+  // Read once, before the shared block is in use: a getter may call `simulate` again.
+  const { seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs } = given;
+  const config = { seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs };
   validateRun(config, streams);
   const delays = simulateOn(goDraws(config.seed), config, streams);
   // Whether retransmissions overflow depends on the draws. Smaller times round away near the top of the range.

@@ -1,4 +1,4 @@
-import { type Survey, select, survey, workspace } from "./select.ts";
+import { type Scan, select, scan, workspace } from "./select.ts";
 import { refuse, validateFinite } from "./validate.ts";
 
 export type Samples = ArrayLike<number>;
@@ -11,22 +11,25 @@ export interface Summary {
   mean: number;
 }
 
-const room = workspace();
+/** A getter among the samples may call the statistics again, so a copy holds its workspace until it is complete. */
+const freeWorkspaces = [workspace()];
 
 /** Nothing but a number is read as one: the rest become NaN. */
-function copyOf(samples: Samples): Float64Array {
-  const count = samples.length;
+function copyOf(samples: Samples, count: number): Float64Array {
+  const room = freeWorkspaces.pop() ?? workspace();
   const values = room(count);
   for (let i = 0; i < count; i++) {
     const x = samples[i];
     values[i] = typeof x === "number" ? x : Number.NaN;
   }
+  freeWorkspaces.push(room);
   return values;
 }
 
-function read(samples: Samples): Survey {
-  if (!Number.isInteger(samples?.length)) refuse("samples", "an array of numbers", samples);
-  const found = survey(samples instanceof Float64Array ? samples : copyOf(samples), samples.length);
+function read(samples: Samples): Scan {
+  const count = samples?.length;
+  if (!Number.isInteger(count)) refuse("samples", "an array of numbers", samples);
+  const found = scan(samples instanceof Float64Array ? samples : copyOf(samples, count), count);
   // A finite sum vouches for every sample.
   if (Number.isFinite(found.sum)) return found;
   const bad = found.values.subarray(0, found.count).findIndex((x) => !Number.isFinite(x));
@@ -38,7 +41,7 @@ export function nearestIndex(p: number, count: number): number {
   return Math.min(Math.max(Math.ceil((p / 100) * count), 1), count) - 1;
 }
 
-function meanOf({ sum, count }: Survey): number {
+function meanOf({ sum, count }: Scan): number {
   validateFinite("the sum of the samples", sum);
   return count === 0 ? 0 : sum / count;
 }
