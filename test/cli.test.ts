@@ -186,6 +186,8 @@ test.each([
   ["simulate --loss -5%", /--loss.*Did you mean 5%\?/],
   ["simulate --loss 0,05", /--loss.*write 0\.05;/],
   ["simulate --loss 2,5%", /--loss.*write 2\.5%;/],
+  ["simulate --loss 0.1,0.5,1%", /--loss.*whether 0\.1 means 0\.1%/],
+  ["simulate --interval 30,60Hz", /--interval.*whether 30 means 30hz/],
   ["simulate --loss lots", /--loss.*like 5% or 0\.05/],
   ["simulate --loss ,", /--loss.*needs a value/],
   ["simulate --loss 99.999999%", /lossRate.*attempts/],

@@ -71,6 +71,17 @@ export const seed: Parser<bigint> = (text) => {
   return BigInt.asIntN(64, value) === value ? value : reject("A seed must fit a signed 64-bit integer.");
 };
 
+/** In 0.1,0.5,1% the unit may be meant for every value, or for the last alone. */
+function refuseMixedUnits<T>(items: string[], parse: Parser<T>): void {
+  const unitOf = (item: string): string => /[^\d.\s]*$/.exec(item.trim())?.[0] ?? "";
+  const bare = items.filter((item) => unitOf(item) === "" && Number(item) !== 0);
+  // A unit that changes no value, such as ms, leaves no doubt.
+  const unit = items.map(unitOf).find((one) => one !== "" && parse(`0.5${one}`) !== parse("0.5"));
+  if (unit && bare.length > 0) {
+    reject(`It is not clear whether ${bare[0].trim()} means ${bare[0].trim()}${unit}. Give every value its unit.`);
+  }
+}
+
 /** Values separated by commas. The option may also be given again. */
 export function list<T>(parse: Parser<T>, fractional = true): (text: string, earlier?: T[]) => T[] {
   return (text, earlier = []) => {
@@ -84,6 +95,7 @@ export function list<T>(parse: Parser<T>, fractional = true): (text: string, ear
     const items = tidy(text)
       .split(/[,;]/)
       .filter((item) => item.trim() !== "");
+    if (fractional) refuseMixedUnits(items, parse);
     return items.length > 0 ? [...earlier, ...items.map(parse)] : reject("It needs a value.");
   };
 }
