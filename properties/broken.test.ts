@@ -1,9 +1,7 @@
 // Each law is seen to catch a broken implementation, under the model's tolerance and under a port's.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { WHOLE_DOMAIN } from "../src/laws/arbitraries.ts";
-import { RUN_LAWS, SAMPLE_LAWS, STATISTICAL_LAWS } from "../src/laws/index.ts";
-import { ROUNDING, STRICT } from "../src/laws/tolerance.ts";
+import { laws } from "../src/properties.ts";
 import { build } from "../test/zoo/build.ts";
 import { DELIVERY, LOOP, MEAN, PICK, RANK, SEED, SORT, STREAM, TIMEOUT } from "../test/zoo/faulty.ts";
 
@@ -34,20 +32,17 @@ const BREAKS = {
   distribution: [DELIVERY, "arrival"],
 };
 
-const isBroken = ({ law, inputs }, port, tolerance) =>
-  fc
-    .check(
-      fc.asyncProperty(inputs(WHOLE_DOMAIN), async (input) => (await law(port, input, tolerance)) === undefined),
-      { seed: 1, numRuns: 500, endOnFailure: true },
-    )
-    .then(({ errorInstance }) => errorInstance?.message === "Property failed by returning false");
+/** A failure counts only where the law itself raised it, and not a fault in the test. */
+async function isBroken(id, edits, strict) {
+  const property = laws[id].property(build(edits), { strict, extremes: true });
+  const { errorInstance } = await fc.check(property, { seed: 1, numRuns: 500, endOnFailure: true });
+  return errorInstance?.name === "Error";
+}
 
-test.each([...RUN_LAWS, ...SAMPLE_LAWS, ...STATISTICAL_LAWS])("$id catches a broken implementation", async (entry) => {
-  expect(await isBroken(entry, build(BREAKS[entry.id]), STRICT)).toBe(true);
-  expect(await isBroken(entry, build(BREAKS[entry.id]), ROUNDING)).toBe(true);
+test.each(Object.keys(laws))("%s catches a broken implementation", async (id) => {
+  expect([await isBroken(id, BREAKS[id], true), await isBroken(id, BREAKS[id], false)]).toEqual([true, true]);
 });
 
 test("the nearest-rank bounds alone let floor + 1 through", async () => {
-  const bounds = SAMPLE_LAWS.find(({ id }) => id === "nearest-rank");
-  expect(await isBroken(bounds, build(BREAKS["rank-ceiling"]), STRICT)).toBe(false);
+  expect(await isBroken("nearest-rank", BREAKS["rank-ceiling"], true)).toBe(false);
 });

@@ -1,18 +1,14 @@
-import { describe, expect, test } from "vitest";
-import { WHOLE_DOMAIN } from "../src/laws/arbitraries.ts";
-import { RUN_LAWS, SAMPLE_LAWS, STATISTICAL_LAWS } from "../src/laws/index.ts";
-import { STRICT } from "../src/laws/tolerance.ts";
-import { holds, model } from "./settings.ts";
+// The further laws. The five invariants are in invariants.test.ts.
+import fc from "fast-check";
+import { test } from "vitest";
+import { STATISTICAL_LAWS } from "../src/laws/index.ts";
+import { laws } from "../src/properties.ts";
+import { model, parameters } from "./settings.ts";
 
-describe.each([
-  ["simulate", RUN_LAWS, 1],
-  ["the statistics", SAMPLE_LAWS, 1],
-  // Each of these runs has thousands of messages.
-  ["in distribution", STATISTICAL_LAWS, 0.1],
-])("%s", (_, laws, share) => {
-  for (const { title, law, inputs } of laws) {
-    test(title, () =>
-      holds(inputs(WHOLE_DOMAIN), async (input) => expect(await law(model, input, STRICT)).toBeUndefined(), share),
-    );
-  }
-});
+const INVARIANTS = ["no-loss", "stream-order", "one-way-floor", "more-streams", "nearest-rank"];
+
+for (const [id, { title, property }] of Object.entries(laws).filter(([id]) => !INVARIANTS.includes(id))) {
+  // Each run of a statistical law has thousands of messages.
+  const share = id in STATISTICAL_LAWS ? 0.1 : 1;
+  test(title, () => fc.assert(property(model, { strict: true, extremes: true }), parameters(share)));
+}

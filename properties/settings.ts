@@ -13,22 +13,25 @@ function whole(name, fallback) {
 export const seed = process.env.HOLCHECK_SEED === "random" ? randomInt(2 ** 31) : whole("HOLCHECK_SEED", 1);
 export const runs = whole("HOLCHECK_RUNS", 1000);
 
-/** Asserts a property over `share` of the usual runs. A failure says how to replay it. */
-export async function holds(arbitrary, predicate, share = 1) {
-  const result = await fc.check(
-    fc.asyncProperty(arbitrary, async (input) => {
-      await predicate(input);
-    }),
-    {
-      seed,
-      numRuns: Math.ceil(runs * share),
-      includeErrorInReport: true,
-      // Shrinking a mutant's failure would take most of the time of a mutation run.
-      endOnFailure: "STRYKER_MUTATOR_WORKER" in process.env,
+/** fast-check's parameters for `share` of the usual runs. A failure says how to replay it. */
+export function parameters(share = 1) {
+  return {
+    seed,
+    numRuns: Math.ceil(runs * share),
+    includeErrorInReport: true,
+    // Shrinking a mutant's failure would take most of the time of a mutation run.
+    endOnFailure: "STRYKER_MUTATOR_WORKER" in process.env,
+    reporter(result) {
+      const replay = `HOLCHECK_SEED=${seed} HOLCHECK_RUNS=${runs} npm test`;
+      if (result.failed) throw new Error(`${fc.defaultReportMessage(result)}\n\nReplay it with: ${replay}`);
     },
-  );
-  if (result.failed) {
-    const replay = `HOLCHECK_SEED=${seed} HOLCHECK_RUNS=${runs} npm test`;
-    throw new Error(`${fc.defaultReportMessage(result)}\n\nReplay it with: ${replay}`);
-  }
+  };
+}
+
+/** Asserts that a predicate does not throw on any input. */
+export function holds(arbitrary, predicate, share = 1) {
+  const property = fc.asyncProperty(arbitrary, async (input) => {
+    await predicate(input);
+  });
+  return fc.assert(property, parameters(share));
 }

@@ -6,7 +6,7 @@ import { Argument, program } from "commander";
 const MODEL = ["src/model/*.ts", "!src/model/seed-table.ts"];
 const VERDICT = ["src/check/verdict.ts", "src/check/judge/*.ts", "src/laws/{tolerance,significance}.ts"];
 const PARTS = {
-  properties: { mutate: MODEL, tests: "properties/{loads,laws,model,generator,refuted}.test.ts" },
+  properties: { mutate: MODEL, tests: "properties/{loads,invariants,laws,model,generator,refuted}.test.ts" },
   fixtures: { mutate: MODEL, tests: "{properties/loads,fixtures/fixtures}.test.ts" },
   verdict: { mutate: VERDICT, tests: "test/judge.test.ts" },
 };

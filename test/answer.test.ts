@@ -46,9 +46,12 @@ test("the answers are the lines whose first field says so, however the output is
     const text = pieces.join("");
     const expected = text
       .split("\n")
+      // What stands before a carriage return is chatter, unless only space follows it on that line.
+      .map((line) => line.split("\r").findLast((part) => part.trim() !== "") ?? "")
       .map((line) => line.trimStart())
       .filter((line) => ["ok", "error", "unsupported"].includes(line.trim().split(/\s/)[0]));
-    for (const chunks of [[text], pieces, text.split("")]) expect(answersIn(chunks)).toEqual(expected);
+    for (const chunks of [[text], pieces, text.split("")])
+      expect(answersIn(chunks).map((line) => line.trim())).toEqual(expected.map((line) => line.trim()));
   }));
 
 test("any answer gives the right count of numbers or a PortError", () =>

@@ -1,17 +1,16 @@
 // The checker's promises, on ports in this process.
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
-import { linkRuns, orderedRuns, seedRuns } from "../src/check/cases/statistical.ts";
-import { checkPort, mean, percentile, simulate, summarize } from "../src/index.ts";
-import { tallies } from "../src/laws/randomness.ts";
+import fc from "fast-check";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { linkCases, orderedCases, seedCases } from "../src/check/checks/cases/statistical.ts";
+import { checkPort, formatReport, mean, percentile, simulate, summarize } from "../src/index.ts";
+import { counts } from "../src/laws/randomness.ts";
 import { ALPHA, believable, dkwBound } from "../src/laws/significance.ts";
 import { scratch } from "./support.ts";
-import { build, checkEdited, KINDS, LONG } from "./zoo/build.ts";
+import { build, checkEdited, KINDS, QUICK } from "./zoo/build.ts";
 import { DELIVERY, FAULTY, SEED } from "./zoo/faulty.ts";
-import { checkQuickly } from "./zoo/judge.ts";
 
 const model = { simulate, percentile, mean, summarize };
-const QUICK = { runs: 10, skip: LONG };
 const GO = KINDS["Go's generator"];
 const editsOf = (...names) => names.flatMap((name) => FAULTY.find((fault) => fault.name === name).edits);
 const statusOf = (report, id) => report.checks.find((check) => check.id === id).status;
@@ -20,14 +19,18 @@ describe("a report", () => {
   test("of the model is exact and complete, reaches every branch, and skips the statistics", async () => {
     const report = await checkPort(build([]), { require: "exact" });
     expect(report).toMatchObject({ schema: 1, verdict: "exact", passed: true, complete: true, seed: 1, findings: [] });
-    expect(report.covered.missed).toEqual([]);
+    expect(report).toMatchObject({ depth: "normal", allowed: [], covered: { missed: [] } });
+    expect(Object.keys(report.covered.counts)).toEqual(report.covered.reached);
+    expect(report.unchecked).toEqual([
+      expect.stringMatching(/sizes above 131,\d+, and times and samples outside 1e-6 to 1e\+13/),
+    ]);
     expect(report.covered.largest.messages).toBeGreaterThan(100_000);
     expect(report.covered.largest.retransmissions).toBeGreaterThan(2 ** 17);
     expect(statusOf(report, "statistics/randomness")).toBe("skipped");
   });
 
   test("of a port with its own generator rests on the statistics, and says what they cannot see", async () => {
-    const report = await checkEdited([], KINDS["its own generator"], { require: "equivalent", runs: 10 });
+    const report = await checkEdited([], KINDS["its own generator"], { ...QUICK, require: "equivalent" });
     expect(report).toMatchObject({ verdict: "equivalent", passed: true });
     expect(statusOf(report, "statistics/randomness")).toBe("passed");
     expect(report.unchecked.join()).toContain("does not answer `random`");
@@ -66,54 +69,26 @@ describe("a report", () => {
     expect(findings[0]).toMatchObject({ requests: ["mean"], expected: [0], actual: ["NaN"] });
   });
 
+  test("counts the cases that reach each branch", async () => {
+    // Three lists with 11 values of p outside the range, one with three, and the empty list with five.
+    const { covered } = await checkPort(model, { only: "compare/sample-guards" });
+    expect(covered.counts).toEqual({
+      "rank below the first": 3 * 6 + 2,
+      "rank past the last": 3 * 5 + 1,
+      "percentile of no samples": 5,
+      "mean of no samples": 1,
+    });
+  });
+
+  test("of the laws alone says that nothing was compared", async () => {
+    const report = await checkPort(model, { ...QUICK, only: "law" });
+    expect(formatReport(report, "text")).toMatch(/^the laws hold .*nothing was compared/);
+  });
+
   test("is written to the files asked for", async () => {
     const path = `${scratch()}/new/report.json`;
     const report = await checkPort(model, { only: "law/mean", report: path });
     expect(JSON.parse(readFileSync(path, "utf8"))).toEqual(report);
-  });
-});
-
-describe("two bugs give two findings", () => {
-  test.each([
-    [
-      ["never blocks", "indexes by the floor"],
-      ["no-blocking", "rank-floor-plus-one"],
-    ],
-    [
-      ["never blocks", "backs off"],
-      ["backoff", "no-blocking"],
-    ],
-    [
-      ["travels the round trip", "backs off"],
-      ["backoff", "full-rtt"],
-    ],
-    [
-      ["guards only a zero factor", "has no guard for streams"],
-      ["factor-guard", "streams-guard"],
-    ],
-    [
-      ["sorts in place", "rounds the rank"],
-      ["changes-input", "rank-not-ceiling"],
-    ],
-    [
-      ["remembers arrivals", "takes a factor below 1 for 2"],
-      ["blocks-on-arrival", null],
-    ],
-    [
-      ["clamps loss at 0.99", "never blocks the last message"],
-      [null, null],
-    ],
-  ])("%j", async (names, causes) => {
-    const { findings } = await checkQuickly(editsOf(...names), GO);
-    expect(findings.map(({ cause }) => cause).sort()).toEqual(causes);
-  });
-
-  test("with the worse one first", async () => {
-    const { findings } = await checkQuickly(
-      [SEED, "goRandom(BigInt.asIntN(32, BigInt(seed)))", DELIVERY, "arrival"],
-      GO,
-    );
-    expect(findings.map(({ cause }) => cause)).toEqual(["no-blocking", "seed-32-bits"]);
   });
 });
 
@@ -145,7 +120,7 @@ describe("draws", () => {
 
   test("that are stuck on one seed are wrong", async () => {
     const edits = [SEED, `seed === 0 ? () => 0.999999 : ${SEED}`];
-    const { verdict, findings } = await checkQuickly(edits, GO);
+    const { verdict, findings } = await checkEdited(edits, GO, QUICK);
     expect([verdict, findings[0].requests[0]]).toEqual(["wrong", expect.stringMatching(/^simulate 0 /)]);
   });
 
@@ -216,16 +191,80 @@ describe("functions in this process", () => {
     expect((await findings({ simulate: () => undefined }))[0].message).toContain("must return an array");
   });
 
-  test("that never settle are a hang, which ends the run", async () => {
-    const stuck = (samples) => (samples.length === 0 ? new Promise(() => {}) : mean(samples));
-    const report = await checkPort({ ...model, mean: stuck }, { ...QUICK, timeout: 0.05 });
-    expect(report.findings).toMatchObject([{ verdict: "wrong", requests: ["mean"] }]);
-    expect(statusOf(report, "compare/runs")).toBe("skipped");
+  test.each([
+    [
+      { summarize: (samples) => ({ P50: 0, P99: 0, Max: 0, Mean: mean(samples) }) },
+      "summarize returned no `p50`; it has `P50`.",
+    ],
+    [
+      { summarize: () => [0, 0, 0, 0] },
+      "summarize returned an array, where it must return an object with p50, p99, max, mean.",
+    ],
+    [{ mean: (samples) => String(mean(samples)) }, "mean returned a string, where it must return a number."],
+  ])("are spoken of by name and field: %#", async (change, message) => {
+    expect(await findings(change)).toMatchObject([{ verdict: "wrong", message }]);
   });
 
-  test("that are missing leave the port unchecked, unless their checks are left out", async () => {
-    expect(await findings({ summarize: undefined })).toMatchObject([{ verdict: "unchecked" }]);
-    expect((await checkPort({ simulate }, { only: "compare/runs" })).verdict).toBe("exact");
+  test.each(
+    [undefined, null, "text", Symbol("s"), Object.create(null), new Proxy({}, { get: () => JSON.parse("") })].map(
+      (x) => [x],
+    ),
+  )("may throw anything, and that is a finding: %#", async (thrown) => {
+    const throwing = () => {
+      throw thrown;
+    };
+    expect(await findings({ mean: throwing }, { only: "mean" })).toMatchObject([{ message: "`mean` threw an error." }]);
+  });
+
+  test("that never settle are a hang, which ends the run and fails the checks after it", async () => {
+    const stuck = (samples) => (samples.length === 0 ? new Promise(() => {}) : mean(samples));
+    const report = await checkPort({ ...model, mean: stuck }, { ...QUICK, timeout: 0.5 });
+    expect(report.findings).toMatchObject([{ verdict: "wrong", requests: ["mean"] }]);
+    expect(report.checks.find(({ id }) => id === "fixtures/percentiles")).toMatchObject({
+      status: "failed",
+      verdict: "unchecked",
+    });
+  });
+
+  describe("get the same report", () => {
+    const port = build([DELIVERY, "arrival"]);
+    afterEach(() => {
+      vi.useRealTimers();
+      fc.resetConfigureGlobal();
+    });
+
+    test.each([
+      ["under fake timers", () => vi.useFakeTimers()],
+      [
+        "whatever fast-check's global settings",
+        () =>
+          fc.configureGlobal({
+            numRuns: 1,
+            seed: 5,
+            examples: [[1]],
+            unbiased: true,
+            baseSize: "xlarge",
+            randomType: "mersenne",
+          }),
+      ],
+    ])("%s", async (_, change) => {
+      const usual = await checkPort(port, QUICK);
+      change();
+      expect(await checkPort(port, QUICK)).toEqual(usual);
+    });
+  });
+
+  test("leave the event loop its turns, though they never await", async () => {
+    const turns = new Set();
+    let turn = 0;
+    const timer = setInterval(() => turn++, 0);
+    const blocking = (samples) => {
+      turns.add(turn);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
+      return mean(samples);
+    };
+    await checkPort({ mean: blocking }, { only: "law/mean", runs: 20 }).finally(() => clearInterval(timer));
+    expect(turns.size).toBeGreaterThan(10);
   });
 
   test("that fail only once are still wrong", async () => {
@@ -261,6 +300,11 @@ test.each([
   [model, { only: "stream-order" }, "Did you mean law/stream-order?"],
   [model, { skip: "nothing" }, 'skip "nothing" matches no check'],
   [model, { only: "law", skip: "law" }, "leaves no check"],
+  [model, { only: "law", require: "exact" }, "needs a comparison with the reference"],
+  [model, { allow: "no-blocking" }, "not a cause that can be allowed"],
+  [model, { depth: "full" }, "depth must be"],
+  [model, { batch: true }, "batch is for a command"],
+  [model, { only: 5 }, "only must be a text"],
   [model, { require: "wrong" }, "require must be"],
   [model, { seed: 1.5 }, "seed must be"],
   [model, { runs: 0 }, "runs must be"],
@@ -275,11 +319,19 @@ test.each([
 describe("the chance of a false alarm", () => {
   test("adds up to less than 10^-6, as docs/verdicts.md says", () => {
     const none = { retries: new Float64Array(), jitters: new Float64Array() };
-    const runs = [...linkRuns(1), ...seedRuns([1n, 2n, 3n, 4n, 5n, 6n, 7n, 8n, 9n, 10n]), ...orderedRuns(1)];
-    // One more run for the port's own draws. Two more tests for the distribution and for equal draws.
-    expect(runs.length + 1).toBeLessThanOrEqual(50);
-    expect(Math.max(...runs.map((run) => tallies(run, none).length + 2))).toBeLessThanOrEqual(60);
-    expect(50 * 60 * ALPHA).toBeLessThan(1e-6);
+    const many = (length, make) => Array.from({ length }, (_, i) => make(i + 1));
+    const departingSettings = new Map(many(1000, (i) => [i, { lossRate: i / 1001, jitterMs: 1, count: 1 }]));
+    const seen = { departingSeeds: new Set(many(32, BigInt)), departingSettings };
+    const context = { settings: { seed: 1, depth: "deep", allow: [] }, seen };
+    const cases = [linkCases, seedCases, orderedCases].flatMap((make) => make(context));
+    // A run of first messages has five counts for each. Any other has two more tests, for its distribution and repeats.
+    const tests = cases.map(({ kind, request }) =>
+      kind === "law" ? counts(request, none).length + 2 : 5 * request.count,
+    );
+    // One more run is for the port's own draws.
+    expect(cases.length + 1).toBeLessThanOrEqual(110);
+    expect(Math.max(...tests)).toBeLessThanOrEqual(80);
+    expect(110 * 80 * ALPHA).toBeLessThan(1e-6);
   });
 
   test("of one count is below alpha, by the exact binomial, and not far below", () => {

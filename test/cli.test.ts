@@ -62,7 +62,8 @@ describe("holcheck simulate", () => {
     expect(piped).toMatchObject({ status: 0, stderr: "" });
     const env = { ...process.env, CI: "true" };
     expect(
-      spawnSync("node", [BIN, "check", "--only", "law/mean", "--", ...NODE_PORT], { env, encoding: "utf8" }).stdout,
+      spawnSync("node", [BIN, "check", "--only", "state/samples", "--", ...NODE_PORT], { env, encoding: "utf8" })
+        .stdout,
     ).toMatch(/^exact/);
   });
 });
@@ -111,8 +112,8 @@ describe("holcheck check", () => {
     const { stdout, stderr } = await cli(["check", "--only", "law/mean", "--timeout", "1min", "--", ...NODE_PORT], {
       tty: true,
     });
-    expect(stderr).toContain("law/mean (1 of 1)");
-    expect(stdout).toContain("\u001b[32mexact");
+    expect(stderr).toContain("law/mean (1 of 2)");
+    expect(stdout).toContain("\u001b[32mthe laws hold");
   });
 
   test("reports the random seed that it took", async () => {
@@ -214,7 +215,11 @@ test.each([
   ["check --timeout 0 -- true", /--timeout.*above 0/],
   ["check --only laws -- true", /matches no check/],
   ["check --report out.txt -- true", /\.json, \.xml or \.md/],
-  ["init cobol here", /node, python, cpp, rust, go/],
+  ["check python3 -u adapter.py", /unknown option '-u'.*put -- in front/],
+  ["check --only law, state -- true", /"state" stands before --.*no spaces/],
+  ["simulate --loss 1%, 5%", /list with no spaces/],
+  ["check --replay none.json -- true", /none\.json cannot be replayed/],
+  ["init cobol here", /csharp, java, lua, godot, node, python, cpp, rust, go/],
 ])("holcheck %s is one line of error", async (line, message) => {
   const { status, stdout, stderr } = await cli(line);
   expect([status, stdout]).toEqual([2, ""]);

@@ -2,4 +2,4 @@
 import { describePort } from "../src/vitest.ts";
 import { build } from "./zoo/build.ts";
 
-describePort("the Node starter", build([]), { require: "exact", runs: 20, skip: "compare/*counts" });
+describePort("the Node starter", build([]), { require: "exact", depth: "quick" });

@@ -4,12 +4,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { load } from "../fixtures/load.ts";
-import { DRAWS, HARMLESS } from "../src/check/causes/draws.ts";
-import { EXPERIMENTS } from "../src/check/causes/experiments.ts";
-import { GUARDS } from "../src/check/causes/guards.ts";
-import { STATISTICS } from "../src/check/causes/statistics.ts";
-import { TIMING } from "../src/check/causes/timing.ts";
-import { RUN_LAWS, SAMPLE_LAWS, STATISTICAL_LAWS } from "../src/laws/index.ts";
+import { CAUSES } from "../src/check/causes/catalogue.ts";
+import { laws } from "../src/properties.ts";
 import { blocksOf, read } from "./docs.ts";
 import { cli, NODE_PORT, ROOT } from "./support.ts";
 
@@ -37,11 +33,8 @@ test("the Node starter answers the protocol's example as shown", () => {
 });
 
 test("every law and every cause has its entry", () => {
-  for (const { id } of [...RUN_LAWS, ...SAMPLE_LAWS, ...STATISTICAL_LAWS])
-    expect(read("docs/laws.md")).toContain(`\`${id}\``);
-  for (const { id } of [...HARMLESS, ...DRAWS, ...TIMING, ...STATISTICS, ...GUARDS, ...EXPERIMENTS]) {
-    expect(read("docs/findings.md")).toContain(`\`${id}\``);
-  }
+  for (const id of Object.keys(laws)) expect(read("docs/laws.md")).toContain(`\`${id}\``);
+  for (const { id } of CAUSES) expect(read("docs/findings.md")).toContain(`\`${id}\``);
 });
 
 test("the reference's SHA-256 is the one that the fixtures were recorded from", () => {

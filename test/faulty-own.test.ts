@@ -1,3 +1,4 @@
-import { checkQuickly, testFaultyPorts } from "./zoo/judge.ts";
+import { QUICK } from "./zoo/build.ts";
+import { testFaultyPorts } from "./zoo/judge.ts";
 
-testFaultyPorts("its own generator", checkQuickly);
+testFaultyPorts("its own generator", QUICK);

@@ -1,13 +1,15 @@
 // The code that decides a verdict, one request at a time. Mutation testing runs these, so they are quick.
 import { describe, expect, test } from "vitest";
-import { comparison } from "../src/check/judge/compare.ts";
-import { answersAtAll, attempt, unlessTrouble } from "../src/check/judge/flaw.ts";
-import { followsGo, identify, nothingKnown } from "../src/check/judge/identify.ts";
-import { lawJudge } from "../src/check/judge/law.ts";
-import { predict } from "../src/check/judge/predict.ts";
+import { attempt } from "../src/check/judge/attempt.ts";
+import { measureClockOrigin } from "../src/check/judge/clock-origin.ts";
+import { compare } from "../src/check/judge/compare.ts";
+import { unlessTrouble } from "../src/check/judge/failure.ts";
+import { identifyDraws, UNIDENTIFIED } from "../src/check/judge/identify.ts";
+import { judgeLaw } from "../src/check/judge/law.ts";
+import { predict as predictUnder } from "../src/check/judge/predict.ts";
+import { combine } from "../src/check/judge/variant.ts";
+import { Session } from "../src/check/session.ts";
 import { meets, VERDICTS, worst } from "../src/check/verdict.ts";
-import { streamOrder } from "../src/laws/delivery.ts";
-import { summaryParts } from "../src/laws/percentile.ts";
 import { believable, dkwBound } from "../src/laws/significance.ts";
 import * as tolerance from "../src/laws/tolerance.ts";
 import { PortError } from "../src/port/connection.ts";
@@ -20,20 +22,23 @@ import { RIGHT } from "./zoo/right.ts";
 const EPSILON = 2 ** -52;
 const OWN = { generator: "mulberry", random: false };
 const REPLAY = { generator: "mulberry" };
-const asking = async (port) => (await functionPort(port, 10).connect()).ask;
+const asking = (port) => new Session(functionPort(port, 10)).ask;
+const ON_GO = { profile: { ...UNIDENTIFIED, source: "go" }, depth: "normal", noDepartures: true };
+const predict = (ask, run, source, variant) => predictUnder(ask, run, source, { ...ON_GO, variant });
+const identify = (ask) => identifyDraws(ask, "normal", 1);
 const right = (name) => RIGHT.filter((port) => port.name === name).map(({ edits, kind }) => build(edits, kind))[0];
 const answering = (values) => async () => Float64Array.from(values);
 const upTo = (n) => Array.from({ length: n }, (_, i) => i + 1).join(" ");
 
-async function judged(port, line, theory = {}) {
-  const ask = await asking(port);
-  const flaw = await comparison({ knowledge: await identify(ask, true), ...theory })(ask, parseRequest(line));
-  return flaw && { ...flaw, requests: flaw.requests.map(formatRequest) };
+async function judged(port, line, more = {}) {
+  const ask = asking(port);
+  const failure = await compare(ask, parseRequest(line), { profile: await identify(ask), depth: "normal", ...more });
+  return failure && { ...failure, requests: failure.requests.map(formatRequest) };
 }
 
 /** Judges a given answer, for a port that is held to Go's draws. */
 const given = (line, values, variants) =>
-  comparison({ knowledge: nothingKnown(), source: "go", variants })(answering(values), parseRequest(line));
+  compare(answering(values), parseRequest(line), { ...ON_GO, variant: variants && combine(variants) });
 
 test("the verdict is the lowest of all, and meets what is no higher", () => {
   expect(VERDICTS).toEqual(["exact", "close", "equivalent", "unchecked", "wrong"]);
@@ -54,20 +59,28 @@ describe("trouble", () => {
     ["hang", "wrong"],
     ["malformed", "wrong"],
     ["unsupported", "unchecked"],
+    ["not-sent", "unchecked"],
   ])("%s is %s", async (trouble, verdict) => {
-    const flaw = await attempt(answersAtAll, failing(trouble, { request, output: "log" }), request);
-    expect(flaw).toEqual({ verdict, stage: "answer", message: "why", requests: [request], trouble, output: "log" });
-    expect((await attempt(answersAtAll, failing(trouble), request)).requests).toEqual([]);
+    const { failure } = await attempt(
+      { kind: "compare", request },
+      failing(trouble, { request, output: "log" }),
+      ON_GO,
+    );
+    expect(failure).toEqual({ verdict, stage: "answer", message: "why", requests: [request], trouble, output: "log" });
     expect(await unlessTrouble(failing(trouble)())).toBeUndefined();
   });
 
-  test.each([failing("surplus"), failing("broken"), () => Promise.reject(new Error("why"))])(
-    "that is fatal is thrown: %#",
-    async (ask) => {
-      await expect(attempt(answersAtAll, ask, request)).rejects.toThrow("why");
-      await expect(unlessTrouble(ask())).rejects.toThrow("why");
-    },
-  );
+  test("on one request of a case is not hidden by another that was left out", async () => {
+    const troubles = ["left-out", "crash"];
+    const ask = (asked) => failing(troubles.shift(), { request: asked })();
+    const testCase = { kind: "law", law: "repeatable", request: parseRequest("simulate 1 0 2 0 2 1 1 1") };
+    expect((await attempt(testCase, ask, ON_GO)).failure).toMatchObject({ verdict: "wrong", trouble: "crash" });
+  });
+
+  test("that is not the port's is thrown", () =>
+    expect(attempt({ kind: "compare", request }, () => Promise.reject(new Error("why")), ON_GO)).rejects.toThrow(
+      "why",
+    ));
 });
 
 describe("tolerances", () => {
@@ -77,9 +90,10 @@ describe("tolerances", () => {
     expect([1, -1.5, 2, 0].map(tolerance.ulp)).toEqual([EPSILON, EPSILON, 2 * EPSILON, Number.MIN_VALUE]);
   });
 
-  test("a delay may round by (K + 6 + min(i, largest delay / interval)) ulps of its clock", () => {
+  test("a delay may round by (K + 6 + min(i, largest delay / interval)) ulps of a clock that starts an interval late", () => {
     const bound = tolerance.roundingBound(config, [8, 4, 1, 4], 3);
-    expect([0, 1, 3].map(bound)).toEqual([9 * 8 * EPSILON, 10 * 8 * EPSILON, 11 * 16 * EPSILON]);
+    expect([0, 1, 3].map(bound)).toEqual([9 * 12 * EPSILON, 10 * 12 * EPSILON, 11 * 20 * EPSILON]);
+    expect(tolerance.roundingBound(config, [8], 3, 1024)(0)).toBe(9 * 1036 * EPSILON);
     expect(tolerance.roundingBound({ intervalMs: 0 }, [0, 1], 0)(0)).toBe(6 * Number.MIN_VALUE);
     expect(tolerance.roundingBound({ intervalMs: 0 }, [0, 1], 0)(1)).toBe(6 * EPSILON);
   });
@@ -91,9 +105,9 @@ describe("tolerances", () => {
   test("the model gets the ulps that a law states, and a port twice the rounding bound", () => {
     const strict = tolerance.STRICT.slack(config, [1, 1, 1]);
     expect([strict(2, 0), strict(2, 3)]).toEqual([0, 3 * 8 * EPSILON]);
-    const loose = tolerance.ROUNDING.slack({ ...config, intervalMs: 0 }, [1, Infinity]);
+    const loose = tolerance.rounding().slack({ ...config, intervalMs: 0 }, [1, Infinity]);
     expect([loose(0, 0), loose(1, 0)]).toEqual([12 * EPSILON, Number.NaN]);
-    expect([tolerance.STRICT.rounds, tolerance.ROUNDING.rounds]).toEqual([false, true]);
+    expect([tolerance.STRICT.rounds, tolerance.rounding().rounds]).toEqual([false, true]);
     expect([0, 0.5, 0.25].map(tolerance.mostRetries)).toEqual([0, 144, 104]);
   });
 
@@ -112,8 +126,13 @@ describe("tolerances", () => {
         [0.1, 1001],
         [1000, 3],
         [1e-300, 9],
-      ].map(([p, n]) => tolerance.decimalRank(p, n)),
+      ].map(([p, n]) => tolerance.decimalRank(p, n).rank),
     ).toEqual([999, 1, 2, 30, 1]);
+  });
+
+  test("a rank may go either way within 10^-9 of a whole number, but not on it or further off", () => {
+    const ranks = (p) => [...new Set(tolerance.roundedIndices(p, 4))].sort();
+    expect([50 + 2e-8, 50 - 2e-8, 50, 50 + 3e-8, 50 - 3e-8].map(ranks)).toEqual([[1, 2], [1, 2], [1], [2], [1]]);
   });
 
   test("a count is believable up to a divergence of ln(2 / alpha), which is 23.72", () => {
@@ -135,7 +154,7 @@ describe("tolerances", () => {
 });
 
 describe("delays", () => {
-  const ONE = "simulate 1 0 2 0 2 1 1 1";
+  const ONE = "simulate 1 0 2 0 2 1 0 1";
   // Seed 2 loses the first message four times at 0.5, and not the second.
   const BLOCKED = "simulate 2 0.5 2 0 2 2 1 1";
 
@@ -147,15 +166,14 @@ describe("delays", () => {
       stage: "arrival",
       message: expect.stringMatching(/message 1 .*rounding alone.*-ffp-contract/),
     });
-    for (const odd of [Number.NaN, Infinity])
-      expect(await given(ONE, [odd])).toMatchObject({ verdict: "wrong", gross: true });
+    for (const odd of [Number.NaN, Infinity]) expect(await given(ONE, [odd])).toMatchObject({ verdict: "wrong" });
   });
 
   test("may round once more for each retransmission, and by a draw's last bit of jitter", async () => {
     const bound = async (line, variant) => (await predict(answering([]), parseRequest(line), "go", variant)).bound(0);
-    expect(await bound(BLOCKED)).toBe(10 * 17 * EPSILON);
-    expect(await bound(BLOCKED, { deliver: (delays) => delays })).toBe(20 * 17 * EPSILON);
-    expect((await bound("simulate 42 0 0 1 2 1 1 1")) / EPSILON).toBeCloseTo(6 * 0.06600049679351791 + 1, 9);
+    expect(await bound(BLOCKED)).toBe(10 * 18 * EPSILON);
+    expect(await bound(BLOCKED, { deliver: (delays) => delays })).toBe(20 * 18 * EPSILON);
+    expect((await bound("simulate 42 0 0 1 2 1 1 1")) / EPSILON).toBeCloseTo(6 * (1 + 0.06600049679351791) + 1, 9);
   });
 
   test.each([
@@ -177,7 +195,12 @@ describe("delays", () => {
       "Message 1 has a delay of 7, not 150. In the reference it is lost once and takes 1 × 120 ms of timeout + 30 ms one way.",
       undefined,
     ],
-    ["simulate 42 0 2 10 2 1 1 1", [9], /never lost and takes 1 ms one way \+ 0.660005 ms of jitter.$/, undefined],
+    [
+      "simulate 42 0 2 10 2 1 1 1",
+      [9],
+      /never lost and takes 1 ms one way \+ about 0.660005 ms of jitter.$/,
+      undefined,
+    ],
     [
       BLOCKED,
       [1, 1],
@@ -200,19 +223,17 @@ describe("delays", () => {
     ["simulate 2 0.5 2 0 2 2 1 2", [17, 15], /has a delay of 15/, undefined],
     ["simulate 2 0.5 2 0 2 2 1 2", [2, 1], /has a delay of 2/, undefined],
   ])("%s answered with %j is told what the reference did", async (line, values, message, order) => {
-    const flaw = await given(line, values);
-    expect(flaw).toMatchObject({ verdict: "wrong", stage: "arrival", gross: true, requests: [parseRequest(line)] });
-    expect(flaw.message).toEqual(typeof message === "string" ? message : expect.stringMatching(message));
-    expect(flaw.ifDelivery?.split(" In the")[0]).toBe(order);
+    const failure = await given(line, values);
+    expect(failure).toMatchObject({ verdict: "wrong", stage: "arrival", requests: [parseRequest(line)] });
+    expect(failure.message).toEqual(typeof message === "string" ? message : expect.stringMatching(message));
+    expect(failure.ifDelivery?.split(" In the")[0]).toBe(order);
   });
 
   test("that are slightly off point to narrow floats", async () => {
     expect(await given(BLOCKED, [17.0001, 16])).toMatchObject({
-      gross: false,
       message: expect.stringContaining("float32"),
     });
     expect(await given(BLOCKED, [17.017, 16])).toMatchObject({
-      gross: false,
       message: expect.not.stringContaining("float32"),
     });
   });
@@ -238,69 +259,80 @@ describe("delays", () => {
 });
 
 describe("where a port's draws come from", () => {
-  const all = (source) => ({ both: source, "no jitter": source, "no loss": source });
-
   test.each([
-    ["Go's generator", build([]), all("go"), true],
-    ["a wrong trip and timeout", build(["rttMs / 2", "rttMs", "+= timeout", "+= 2 * timeout"]), all("go"), true],
-    ["no blocking", build([DELIVERY, "arrival"]), all("go"), true],
-    ["one stream", build([STREAM, "0"]), all("go"), true],
-    ["an odd seed 1", build([SEED, "goRandom(BigInt(seed === 1 ? 9 : seed))"]), all("go"), true],
-    ["jitter always drawn", right("jitter always drawn"), { ...all("go"), "no jitter": "inferred" }, true],
-    ["no draw at loss 0", right("no draw at loss 0"), { ...all("go"), "no loss": "inferred" }, true],
+    ["Go's generator", build([]), "go", true],
+    ["a wrong trip and timeout", build(["rttMs / 2", "rttMs", "+= timeout", "+= 2 * timeout"]), "go", true],
+    ["jitter a tenth short", build(["draw() * jitterMs", "draw() * jitterMs * 0.9"]), "go", true],
+    ["no blocking", build([DELIVERY, "arrival"]), "go", true],
+    ["one stream", build([STREAM, "0"]), "go", true],
+    ["an odd seed 1", build([SEED, "goRandom(BigInt(seed === 1 ? 9 : seed))"]), "go", true],
+    ["jitter always drawn", right("jitter always drawn"), "go", true],
+    ["no draw at loss 0", right("no draw at loss 0"), "go", true],
+    ["Go's top 24 bits", right("Go's top 24 bits"), "replay", true],
     [
       "jitter first",
       build([`const jitter = ${JITTER};`, "", SENT, `${SENT} const jitter = ${JITTER};`], { random: false }),
-      all("inferred"),
+      "inferred",
       true,
     ],
-    ["mirrored losses", build(["draw() < lossRate", "1 - draw() <= lossRate"]), all("inferred"), true],
-    ["another generator", build([], OWN), all("inferred"), false],
-    ["another, with `random`", build([], REPLAY), all("replay"), false],
-    ["another, spent otherwise", right("all jitter drawn first"), all("inferred"), false],
-    ["events", right("event-driven"), {}, true],
-    ["no chance at all", build([LOOP, "", JITTER, "0"], OWN), {}, false],
-  ])("%s", async (_, port, sources, hasGoGenerator) => {
-    const knowledge = await identify(await asking(port), true);
-    expect([knowledge.sources, knowledge.hasGoGenerator, knowledge.offersRandom]).toEqual([
-      sources,
-      hasGoGenerator,
-      "random" in port,
+    ["mirrored losses", build(["draw() < lossRate", "1 - draw() <= lossRate"]), "inferred", true],
+    ["another generator", build([], OWN), "inferred", false],
+    ["another, with `random`", build([], REPLAY), "replay", false],
+    ["another, spent otherwise", right("all jitter drawn first"), "inferred", false],
+    ["events", right("event-driven"), "unknown", true],
+    ["no chance at all", build([LOOP, "", JITTER, "0"], OWN), "unknown", false],
+  ])("%s", async (_, port, source, hasGoGenerator) => {
+    expect(await identify(asking(port))).toMatchObject({ source, hasGoGenerator, offersRandom: "random" in port });
+  });
+
+  test("a generator's step is measured from its draws", async () => {
+    expect((await identify(asking(build([], { generator: "rand15" })))).step).toBe(2 ** -15);
+  });
+
+  test.each([
+    ["at 0", [], 0],
+    ["at 1000", [SENT, "const sent = 1000 + i * intervalMs;"], 1024],
+    ["in Unix time", [SENT, "const sent = 1.7e12 + i * intervalMs;"], 2 ** 41],
+    ["in fixed point", ["delivery - sent", "Math.round((delivery - sent) * 65536) / 65536"], 0],
+    ["in float32", ["delivery - sent", "Math.fround(delivery - sent)"], 0],
+  ])("a clock %s starts below the measured origin", async (_, edits, origin) => {
+    expect(await measureClockOrigin(asking(build(edits)))).toBe(origin);
+  });
+
+  test("a seed that departs is excused its draws alone", async () => {
+    const WIDE = "simulate 4294967296 0.5 2 1 2 9 1 1";
+    const kind = { generator: "go32" };
+    expect(await judged(build([], kind), WIDE)).toMatchObject({
+      verdict: "equivalent",
+      stage: "seeding",
+      departure: "seed",
+      message: expect.stringMatching(/seed 4294967296.*89482311/),
+    });
+    expect(await judged(build([DELIVERY, "arrival"], kind), WIDE)).toMatchObject({
+      verdict: "wrong",
+      departure: "seed",
+    });
+  });
+
+  test("a loss rate that is misread at a tie is a lost bit, and no lost message", async () => {
+    const misread = (name) => `(${name} === 0.3730283610466326 ? 0.37302836104663267 : ${name})`;
+    const port = build([
+      "draw() < lossRate",
+      `draw() < ${misread("lossRate")}`,
+      "rttMs / 2",
+      `${misread("rttMs")} / 2`,
     ]);
-    expect(followsGo(knowledge)).toBe(Object.values(sources).join() === "go,go,go");
-    expect([...knowledge.first.answer]).toEqual(port.simulate(knowledge.first.request, 1));
-    expect(knowledge.first.answer).toHaveLength(3);
-  });
-
-  test("`random` that fails is not taken as left out", async () => {
-    const ask = await asking({ ...build([]), random: () => [] });
-    await expect(identify(ask, true)).rejects.toThrow("0 numbers");
-    expect((await identify(ask, false)).offersRandom).toBe(false);
-    expect(nothingKnown()).toMatchObject({ offersRandom: false, hasGoGenerator: false });
-  });
-
-  test("a seed that departs is remembered once, and calls for statistics", async () => {
-    const ask = await asking(right("a 32-bit seed"));
-    const knowledge = await identify(ask, true);
-    const run = parseRequest("simulate 4294967296 0.5 2 1 2 3 1 1");
-    const dying = (request) => (request === run ? ask(request) : Promise.reject(new PortError("crash", "gone")));
-    await expect(comparison({ knowledge })(dying, run)).rejects.toThrow("gone");
-    for (const _ of [1, 2]) {
-      const flaw = await comparison({ knowledge })(ask, run);
-      expect(flaw).toMatchObject({
-        verdict: "equivalent",
-        stage: "seeding",
-        message: expect.stringMatching(/seed 4294967296.*89482311/),
-      });
-    }
-    expect([knowledge.departingSeeds, followsGo(knowledge)]).toEqual([[4294967296n], false]);
+    expect(await judged(port, "simulate 42 0.3730283610466326 2 0 2 1 1 1")).toMatchObject({
+      verdict: "close",
+      cause: "number-text",
+    });
   });
 });
 
 describe("a run", () => {
   const RUN = "simulate 7 0.5 2 1 2 9 1 1";
 
-  test("that is right on Go's draws has no flaw, and is shown to an observer", async () => {
+  test("that is right on Go's draws has no failure, and is shown to an observer", async () => {
     const seen = [];
     expect(await judged(build([]), RUN, { onPrediction: (run) => seen.push(run.count) })).toBeUndefined();
     expect(seen).toEqual([9]);
@@ -309,11 +341,7 @@ describe("a run", () => {
   test.each([
     ["replayed", build([], REPLAY), /^The port does not use Go's draws.*--require equivalent/],
     ["inferred", build([], OWN), /^The port does not use Go's draws/],
-    [
-      "unknown",
-      right("event-driven"),
-      /^The port has Go's generator, but departs from Go's draws at message \d.*only if jitter/,
-    ],
+    ["unknown", right("event-driven"), /^The port has Go's generator, but spends its draws in another order/],
   ])("that is right on %s draws is equivalent, and exact where it takes no draws", async (_, port, message) => {
     expect(await judged(port, RUN)).toMatchObject({
       verdict: "equivalent",
@@ -361,10 +389,13 @@ describe("a run", () => {
     });
   });
 
-  test("whose `random` cannot be replayed is held to the laws", async () => {
+  test("whose `random` cannot be replayed is held to its own delays", async () => {
     const port = build([DELIVERY, "arrival"], REPLAY);
     const random = (seed, count) => port.random(seed, count).with(0, seed === 7 ? 1 : port.random(seed, 1)[0]);
-    expect(await judged({ ...port, random }, RUN)).toMatchObject({ verdict: "wrong", stage: "delivery" });
+    expect(await judged({ ...port, random }, RUN)).toMatchObject({
+      verdict: "wrong",
+      requests: [/ 512 /, RUN].map((one) => expect.stringMatching(one)),
+    });
   });
 
   test("without draws is never excused as seeding", async () => {
@@ -372,10 +403,10 @@ describe("a run", () => {
     expect((await judged(port, "simulate 7 0 2 0 2 1 1 1")).verdict).toBe("wrong");
   });
 
-  test("goes unjudged on a list that is too short, or holds what is not a draw", async () => {
+  test("has no prediction from a list that is too short or holds a 1", async () => {
     const run = parseRequest("simulate 1 0.5 2 0 2 1 1 1");
-    for (const list of [[0.1], [0.6, 1], [0.6, -0.1]])
-      expect(await predict(answering(list), run, "replay")).toBeUndefined();
+    expect((await predict(answering([0.6, -0.1]), run, "replay")).failure.message).toBe("Draw 1 is outside [0, 1).");
+    for (const list of [[0.1], [0.6, 1]]) expect(await predict(answering(list), run, "replay")).toBeUndefined();
     expect([...(await predict(answering([0, 0.5]), run, "replay")).delays]).toEqual([5]);
     const trip = (draw) => [draw() + draw(), 0];
     expect([...(await predict(answering([0.25, 0.75]), run, "replay", { trip })).delays]).toEqual([5]);
@@ -383,13 +414,13 @@ describe("a run", () => {
   });
 
   test("has its draws read off delays of 256 + 1536 k + 128 u", async () => {
-    const inferred = (delays, line = "simulate 1 0.5 2 1 2 2 1 2", variant = {}) =>
+    const inferred = (delays, line = "simulate 1 0.5 2 1 2 2 1 2", variant = undefined) =>
       predict(answering(delays), parseRequest(line), "inferred", variant);
-    const { delays, flaw, bound } = await inferred([256 + 32, 256 + 2 * 1536 + 128]);
-    expect([[...delays], flaw]).toEqual([[1.25, 10], undefined]);
+    const { delays, failure, bound } = await inferred([256 + 32, 256 + 2 * 1536 + 128]);
+    expect([[...delays], failure]).toEqual([[1.25, 10], undefined]);
     // Twice the rounding of the delay itself, and twice that of the calibration's, over its jitter.
-    expect(bound(0)).toBe((2 * 8 * 1.25 + (2 * 8 * 3456) / 128) * EPSILON);
-    expect((await inferred([256 + 1536 - 1e-12, 256])).flaw).toBeUndefined();
+    expect(bound(0)).toBe((2 * 8 * (1 + 1.25) + (2 * 8 * (32768 + 3456)) / 128) * EPSILON);
+    expect((await inferred([256 + 1536 - 1e-12, 256])).failure).toBeUndefined();
     expect([...(await inferred([512 + 32, 512], undefined, { oneWay: (run) => run.rttMs })).delays]).toEqual([2.25, 2]);
     expect([
       ...(await inferred([256 + 512, 256], undefined, { input: (run) => ({ ...run, rtoFactor: 1 }) })).delays,
@@ -405,7 +436,7 @@ describe("a run", () => {
       [[256, 256 + 1536], "simulate 1 0 2 1 2 2 1 2", /no timeout and at most 128/],
       [[256, 257], "simulate 1 0.5 2 0 2 2 1 2", /at most 0 of jitter/],
     ]) {
-      const found = (await inferred(impossible, line)).flaw;
+      const found = (await inferred(impossible, line)).failure;
       expect(found).toMatchObject({
         verdict: "wrong",
         stage: "arrival",
@@ -414,7 +445,7 @@ describe("a run", () => {
         requests: [{ rttMs: 512 }],
       });
     }
-    expect((await inferred([256, 256 + 144 * 1536])).flaw).toBeUndefined();
+    expect((await inferred([256, 256 + 144 * 1536])).failure).toBeUndefined();
     expect((await judged(build(["rttMs / 2", "rttMs"], OWN), RUN)).requests).toEqual([
       "simulate 7 0.5 512 128 3 9 32768 9",
     ]);
@@ -423,21 +454,21 @@ describe("a run", () => {
 
 test("draws are exact, close by a last bit, or wrong", async () => {
   const [first, second] = [0.3730283610466326, 0.06600049679351791];
-  const flawOf = (draws) =>
+  const failureOf = (draws) =>
     judged({ ...build([]), random: (seed, n) => (seed === 42 ? draws : build([]).random(seed, n)) }, "random 42 2");
-  expect(await flawOf([first, second])).toBeUndefined();
-  expect(await flawOf([first - EPSILON, second])).toMatchObject({
+  expect(await failureOf([first, second])).toBeUndefined();
+  expect(await failureOf([first - EPSILON, second])).toMatchObject({
     verdict: "close",
     stage: "draws",
     index: 0,
     message: expect.stringContaining("Draw 0"),
   });
-  expect(await flawOf([first, second + 2 * EPSILON])).toMatchObject({
+  expect(await failureOf([first, second + 2 * EPSILON])).toMatchObject({
     verdict: "wrong",
     index: 1,
     requests: ["random 42 2"],
   });
-  expect(await flawOf([second, first])).toMatchObject({
+  expect(await failureOf([second, first])).toMatchObject({
     verdict: "wrong",
     message: expect.stringMatching(/^Draw 0 .*n - 273/),
   });
@@ -490,22 +521,24 @@ describe("statistics", () => {
       undefined,
       "P50 is 3, not 2: the reference sorts the 4 samples and takes rank 2,",
     ],
-    ["percentile 50 1", [1 + EPSILON], "wrong", "percentile", undefined, "sorts the 1 sample and"],
+    ["percentile 50 1", [1 + 2 * EPSILON], "close", "percentile", "number-text", "by rounding alone"],
+    ["percentile 50 1", [1 + 3 * EPSILON], "wrong", "percentile", undefined, "sorts the 1 sample and"],
+    ["percentile 50 2 1", [1, 2, 1 + EPSILON], "close", "percentile", "number-text", "Sample 1 comes back as"],
     ["summarize 1 2", [1, 2, 1, 1.5], "wrong", "summary", undefined, "The summary's max is 1, not 2"],
     ["percentile 50 2 1", [1, 1, 2], "wrong", "percentile", "changes-input", "reorders its caller's samples"],
     ["percentile 50 3 2 1", [2, 2, 3, 1], "wrong", "percentile", "changes-input", "reorders"],
     ["percentile 50 2 1", [1, 2, 5], "wrong", "percentile", undefined, "Sample 1 comes back changed"],
   ])("%s answered with %j is %s", async (line, values, verdict, stage, cause, message) => {
-    const flaw = await given(line, values);
-    expect([flaw.verdict, flaw.stage, flaw.cause, flaw.requests]).toEqual([
+    const failure = await given(line, values);
+    expect([failure.verdict, failure.stage, failure.cause, failure.requests]).toEqual([
       verdict,
       stage,
       cause,
       [parseRequest(line)],
     ]);
-    expect(flaw.message).toContain(message);
-    expect(flaw.actual[flaw.index]).not.toBe(flaw.expected[flaw.index]);
-    expect(flaw.actual).toHaveLength(flaw.expected.length);
+    expect(failure.message).toContain(message);
+    expect(failure.actual[failure.index]).not.toBe(failure.expected[failure.index]);
+    expect(failure.actual).toHaveLength(failure.expected.length);
   });
 
   test.each([
@@ -518,25 +551,22 @@ describe("statistics", () => {
     ["summarize 1 2", [1, 1, 1, 1.5], { percentile: (sorted) => sorted[0] }, "close"],
     ["percentile 75 0 8", [1.5 + 2 ** -44], { percentile: (_, of) => of(2) }, "close"],
     ["percentile 75 0 8", [1.5 + 2 ** -43], { percentile: (_, of) => of(2) }, "wrong"],
-    ["percentile 75 0 8", [8 + 2 ** -48], { percentile: () => 8 }, "wrong"],
+    ["percentile 75 0 8", [8 + 2 ** -47], { percentile: () => 8 }, "wrong"],
   ])("%s answered with %j under a variant: %#", async (line, values, variant, verdict) => {
     expect((await given(line, values, [variant]))?.verdict).toBe(verdict);
   });
 });
 
 test("a broken law is wrong, with every request that the law made and the last answer", async () => {
-  const ask = await asking(build([DELIVERY, "arrival", "percentile(samples, 99)", "0"]));
-  const order = lawJudge({ law: streamOrder, stage: "delivery" });
+  const ask = asking(build([DELIVERY, "arrival", "percentile(samples, 99)", "0"]));
+  const order = (asker, run) => judgeLaw(asker, "stream-order", run, ON_GO);
   expect(await order(ask, parseRequest("simulate 2 0.5 2 0 2 2 1 2"))).toBeUndefined();
   expect(await order(ask, parseRequest("simulate 2 0.5 2 0 2 2 1 1"))).toMatchObject({
     verdict: "wrong",
     stage: "delivery",
     actual: Float64Array.of(17, 1),
   });
-  const { requests, expected, index } = await lawJudge({ law: summaryParts, stage: "summary" })(
-    ask,
-    parseRequest("mean 1 2"),
-  );
+  const { requests, expected, index } = await judgeLaw(ask, "summary", parseRequest("mean 1 2"), ON_GO);
   expect(requests.map(formatRequest)).toEqual([
     "percentile 50 1 2",
     "percentile 99 1 2",

@@ -14,6 +14,7 @@ const LEVELS = {
   cli: 5,
   "index.ts": 5,
   "vitest.ts": 5,
+  "properties.ts": 5,
 };
 const layerOf = (path) => path.split("/")[0];
 
@@ -28,4 +29,10 @@ test("imports point one way, and the model needs nothing from Node", () => {
     }),
   );
   expect(upward).toEqual([]);
+});
+
+test("only the line of a check knows of the explanation, so no verdict can depend on it", () => {
+  const files = readdirSync(`${ROOT}/src`, { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const importing = files.filter((file) => /from "[^"]*explain\//.test(readFileSync(`${ROOT}/src/${file}`, "utf8")));
+  expect(importing).toEqual([join("check", "run.ts")]);
 });

@@ -1,13 +1,18 @@
 // Reports, as an XML parser, a Markdown renderer and a shell read them.
-import { execSync } from "node:child_process";
-import { cpSync, writeFileSync } from "node:fs";
+import { execSync, spawnSync } from "node:child_process";
+import { lstatSync, readFileSync, symlinkSync } from "node:fs";
+import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { SaxesParser } from "saxes";
 import { beforeAll, describe, expect, test } from "vitest";
-import { checkPort } from "../src/index.ts";
+import { holds } from "../properties/settings.ts";
+import { checkPort, formatReport } from "../src/index.ts";
+import { Tail } from "../src/port/text.ts";
+import { evidence } from "../src/report/evidence.ts";
 import { render } from "../src/report/formats.ts";
-import { BIN, misbehaving, ROOT, scratch } from "./support.ts";
-import { checkEdited, edited, KINDS } from "./zoo/build.ts";
+import { SHELLS } from "../src/report/shell.ts";
+import { BIN, cli, misbehaving, NODE_PORT, ROOT, scratch, starterWith } from "./support.ts";
+import { build, checkEdited, KINDS, QUICK } from "./zoo/build.ts";
 import { ARRIVAL, DELIVERY, STREAM } from "./zoo/faulty.ts";
 
 const STYLE = { colour: false, holcheck: `node ${BIN}` };
@@ -32,7 +37,7 @@ describe("of a port that prints escape codes, markup and CI commands as it crash
   test.each(["text", "junit", "markdown", "json"])(
     "%s keeps them as text, and says that the run is incomplete",
     async (format) => {
-      const text = await render(report, format, STYLE);
+      const text = render(report, format, STYLE);
       expect(text).toContain("panic");
       expect(text.replaceAll("\n", "")).not.toMatch(/\p{Cc}|##\[/u);
       expect(text).not.toMatch(/^\s*::/m);
@@ -41,7 +46,7 @@ describe("of a port that prints escape codes, markup and CI commands as it crash
   );
 
   test("JUnit is well formed, with a case for each check and true counts", async () => {
-    const elements = elementsOf(await render(report, "junit", STYLE));
+    const elements = elementsOf(render(report, "junit", STYLE));
     const skipped = String(report.checks.length - 3);
     expect(elements[1]).toMatchObject({
       tag: "testsuite",
@@ -57,16 +62,148 @@ describe("of a port that prints escape codes, markup and CI commands as it crash
   });
 
   test("Markdown holds them in one code block", async () => {
-    const html = new MarkdownIt({ html: true }).render(await render(report, "markdown", STYLE));
+    const html = new MarkdownIt({ html: true }).render(render(report, "markdown", STYLE));
     expect(html.match(/<pre>/g)).toHaveLength(1);
     expect(html).toMatch(/<pre>[^<]*<code[^<]*panic[^<]*::error[^<]*<\/code>/);
     expect(html).not.toMatch(/<b>|<h1>/);
+  });
+
+  test("every format keeps any text of a port, or of its command, as text", () => {
+    const pieces = fc.constantFrom(
+      "]]>",
+      "<![CDATA[",
+      "&amp;",
+      "&",
+      "<b>",
+      '"',
+      "\n",
+      "\r",
+      "```",
+      "~~~",
+      "::error::",
+      "##[x]",
+      "\u001b[2J",
+      "\0",
+      "\ud800",
+      "\uffff",
+    );
+    const texts = fc.array(fc.oneof(pieces, fc.string({ unit: "binary", maxLength: 4 }))).map((all) => all.join(""));
+    return holds(
+      texts,
+      (text) => {
+        const output = `${new Tail().add(`panic ${text}`)}`;
+        const hostile = { ...report, command: ["port", text], findings: [{ ...report.findings[0], output }] };
+        const [plain, junit, markdown, json] = ["text", "junit", "markdown", "json"].map((format) =>
+          formatReport(hostile, format),
+        );
+        expect(JSON.parse(json)).toEqual(hostile);
+        for (const one of [plain, junit, markdown]) expect(one.replace(/[\n\t]/g, "")).not.toMatch(/\p{C}|##\w*\[/u);
+        expect(plain).not.toMatch(/^\s*::/m);
+        let read = "";
+        const parser = new SaxesParser();
+        parser.on("text", (part) => (read += part));
+        parser.write(junit).close();
+        for (const line of output.split("\n")) expect(read).toContain(`| ${line}`);
+        const html = new MarkdownIt({ html: true }).render(markdown);
+        expect([html.match(/<pre>/g).length, html.includes("<b>")]).toEqual([1, false]);
+      },
+      0.3,
+    );
+  });
+
+  test("JUnit has times and reasons, and only the attributes that Jenkins's schema allows", () => {
+    const elements = elementsOf(render(report, "junit", STYLE));
+    const attributes = (name) => Object.keys(elements.find(({ tag }) => tag === name)).join(" ");
+    expect(["testsuites", "testsuite", "testcase", "skipped"].map(attributes)).toEqual([
+      "tag tests failures errors time",
+      "tag name tests failures errors time skipped",
+      "tag classname name time",
+      "tag message",
+    ]);
+    expect(elements[0].time).toMatch(/^(?!0\.000)\d+\.\d{3}$/);
   });
 });
 
 test("an unchecked run is an error in JUnit", async () => {
   const report = await checkPort({ command: ["holcheck-no-such-program"] });
-  expect(elementsOf(await render(report, "junit", STYLE))[1]).toMatchObject({ errors: "1", failures: "0" });
+  const errors = String(report.checks.length);
+  expect(elementsOf(render(report, "junit", STYLE))[1]).toMatchObject({ errors, failures: "0" });
+});
+
+test("a passing run prints a few lines, and a failing one has a footer shorter than its finding", async () => {
+  expect(formatReport(await checkPort(build([]), QUICK), "text").split("\n").length).toBeLessThanOrEqual(7);
+  const [, finding, footer] = formatReport(await checkPort(build([DELIVERY, "arrival"]), QUICK), "text").split("\n\n");
+  expect(footer.length).toBeLessThan(finding.length / 2);
+});
+
+test("Markdown has a table of the cases that reached each branch", async () => {
+  const markdown = formatReport(await checkPort(build([]), { only: "compare/sample-guards" }), "markdown");
+  expect(markdown).toContain("| percentile of no samples | 5 |");
+  expect(markdown).toContain("| blocked | 0 |");
+});
+
+test.each(["text", "junit", "markdown", "json"])("a report that 0.1.0 stored is given whole as %s", (format) => {
+  const stored = JSON.parse(readFileSync(`${ROOT}/test/stored/report-0.1.0.json`, "utf8"));
+  const text = formatReport(stored, format);
+  for (const { cause, requests } of stored.findings) expect(text).toMatch(new RegExp(`${cause}.*${requests[0]}`, "s"));
+  expect(text).not.toContain("undefined");
+});
+
+test("on Windows a finding's command needs nothing but cmd.exe and Node", () => {
+  const finding = { check: "compare/runs", requests: ["random 1 2", "mean 1"], offset: 0, expected: [], actual: [1] };
+  const report = { command: ["./my port/port.exe", "100%"], seed: 1, runs: 100 };
+  expect(evidence(finding, report, "holcheck", SHELLS.windows)[0]).toBe(
+    `run       node -p "'random 1 2\\nmean 1'" | ".\\my port\\port.exe" "100"^%""`,
+  );
+  expect(evidence({ ...finding, offset: 9 }, report, "holcheck", SHELLS.windows)[2]).toContain("holcheck check --only");
+});
+
+describe("a report file", () => {
+  const FEW = ["check", "--only", "state/samples"];
+
+  test("says unchecked from the start of the next run, and is replaced through a symbolic link", async () => {
+    const folder = scratch();
+    const [link, target] = [`${folder}/link.json`, `${folder}/target.json`];
+    symlinkSync(target, link);
+    const verdicts = [];
+    const onProgress = () => verdicts.push(JSON.parse(readFileSync(target, "utf8")).verdict);
+    for (const _ of [1, 2]) await checkPort(build([]), { only: "state/samples", report: link, onProgress });
+    expect([...new Set(verdicts)]).toEqual(["unchecked"]);
+    expect([lstatSync(link).isSymbolicLink(), JSON.parse(readFileSync(target, "utf8")).verdict]).toEqual([
+      true,
+      "exact",
+    ]);
+  });
+
+  test("that can no longer be written costs one line and status 2, but not the verdict or the other files", async () => {
+    const [gone, kept] = [scratch(), scratch()];
+    const port = ["sh", "-c", `rm -r ${gone}; exec "$@"`, "sh", ...NODE_PORT];
+    const result = await cli([...FEW, "--report", `${gone}/r.json`, "--report", `${kept}/r.md`, "--", ...port]);
+    expect(result).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/^exact/),
+      stderr: expect.stringMatching(/^error: .*r\.json cannot be written.*\n$/),
+    });
+    expect(readFileSync(`${kept}/r.md`, "utf8")).toContain("**exact**");
+  });
+
+  test.runIf(process.platform === "linux")(
+    "is written though stdout is full, which costs one line and status 2",
+    () => {
+      const path = `${scratch()}/r.json`;
+      const line = `node ${BIN} ${FEW.join(" ")} --report ${path} -- ${NODE_PORT.join(" ")} > /dev/full`;
+      const { status, stderr } = spawnSync("sh", ["-c", line], { encoding: "utf8" });
+      expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: stdout cannot be written.*\n$/)]);
+      expect(JSON.parse(readFileSync(path, "utf8")).verdict).toBe("exact");
+    },
+  );
+
+  test("that is a pipe is written to, once, and not replaced", () => {
+    const path = `${scratch()}/r.md`;
+    const line = `mkfifo ${path}; cat ${path} & node ${BIN} ${FEW.join(" ")} --report ${path} -- ${NODE_PORT.join(" ")} >&2; wait`;
+    expect(spawnSync("sh", ["-c", line], { encoding: "utf8" }).stdout).toMatch(/^## holcheck: passed/);
+    expect(lstatSync(path).isFIFO()).toBe(true);
+  });
 });
 
 test("a close port is told whether that meets the requirement", async () => {
@@ -85,11 +222,9 @@ test("a close port is told whether that meets the requirement", async () => {
 
 describe("the command of a finding, pasted into a shell,", () => {
   async function pasted(edits, only) {
-    const folder = `${scratch()}/my port's $HOME`;
-    cpSync(`${ROOT}/ports/node`, folder, { recursive: true });
-    writeFileSync(`${folder}/model.mjs`, edited(edits));
-    const report = await checkPort({ command: ["node", `${folder}/adapter.mjs`] }, { only, seed: 5, runs: 20 });
-    const [, command] = /^ +run +(.*)$/m.exec(await render(report, "text", STYLE));
+    const starter = starterWith(edits, `${scratch()}/my port's $HOME`);
+    const report = await checkPort({ command: starter }, { only, seed: 5, runs: 20 });
+    const [, command] = /^ +run +(.*)$/m.exec(render(report, "text", STYLE));
     return { finding: report.findings[0], output: execSync(`${command} || true`, { encoding: "utf8" }) };
   }
 

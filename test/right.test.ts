@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { checkEdited, LONG } from "./zoo/build.ts";
+import { checkEdited, QUICK } from "./zoo/build.ts";
 import { RIGHT } from "./zoo/right.ts";
 
 test.each(RIGHT)("$name is $verdict", async ({ edits, kind, verdict, cause }) => {
-  const report = await checkEdited(edits, kind, { runs: 10, skip: LONG });
+  const report = await checkEdited(edits, kind, QUICK);
   expect(report.verdict).toBe(verdict);
   expect(report.passed).toBe(verdict !== "equivalent");
   expect(report.findings.map((finding) => [finding.verdict, finding.cause])).toEqual(

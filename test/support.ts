@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 import { run } from "../src/cli/program.ts";
+import { edited } from "./zoo/build.ts";
 
 export const ROOT = join(import.meta.dirname, "..");
 export const BIN = join(ROOT, "dist/cli/main.js");
@@ -17,6 +18,13 @@ afterAll(() => {
 export function scratch() {
   folders.push(mkdtempSync(join(tmpdir(), "holcheck-")));
   return folders.at(-1);
+}
+
+/** The command of a copy of the Node starter, with these edits to its model. */
+export function starterWith(edits, folder = scratch()) {
+  cpSync(join(ROOT, "ports/node"), folder, { recursive: true });
+  writeFileSync(join(folder, "model.mjs"), edited(edits));
+  return ["node", join(folder, "adapter.mjs")];
 }
 
 /** Runs a command line in this process, where coverage sees it. */

@@ -1,7 +1,8 @@
 // The holcheck protocol: one request a line in, one answer a line out.
 import { createInterface } from "node:readline";
-import { goRandom } from "./go-random.mjs";
-import { mean, percentile, simulate, summarize } from "./model.mjs";
+import * as model from "./model.mjs";
+
+const { simulate, percentile, mean, summarize, draws } = model;
 
 function answer(name, fields) {
   const numbers = fields.map(Number);
@@ -20,9 +21,8 @@ function answer(name, fields) {
       const summary = summarize(numbers);
       return [summary.p50, summary.p99, summary.max, summary.mean];
     }
-    // Give the draws that your simulate uses, or remove this case.
-    case "random":
-      return Array.from({ length: numbers[1] }, goRandom(BigInt(fields[0])));
+    case "random": // Answered only if the model has `draws`.
+      return draws && Array.from({ length: numbers[1] }, draws(BigInt(fields[0])));
   }
 }
 

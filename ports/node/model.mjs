@@ -1,8 +1,11 @@
 // Head-of-line blocking: messages over a lossy link, on one ordered stream or many.
 import { goRandom } from "./go-random.mjs";
 
+// Every draw of the simulator comes from here. The adapter shows them to holcheck.
+export const draws = (seed) => goRandom(BigInt(seed));
+
 export function simulate({ seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs }, streams) {
-  const draw = goRandom(BigInt(seed));
+  const draw = draws(seed);
   const timeout = (rtoFactor > 0 ? rtoFactor : 2) * rttMs;
   const lastDelivery = new Map();
   const delays = [];

@@ -1,17 +1,28 @@
 import { refuse } from "../model/validate.ts";
+import { ALLOWABLE } from "./causes/allowable.ts";
+import { DEPTH_NAMES, DEPTHS, type Depth } from "./depth.ts";
+import { type Replay, readReplay } from "./replay.ts";
 import { REQUIREMENTS, type Requirement } from "./verdict.ts";
 
 export interface CheckOptions {
   /** The lowest verdict that passes. Default `close`. */
   require?: Requirement;
+  /** How large the requests get, and whether they leave the working range. Default `normal`. */
+  depth?: Depth;
   /** Seeds the generated cases. Default 1. */
   seed?: number | "random";
-  /** Generated cases for each law. Default 100. */
+  /** Generated cases for each law. Default 100, or 10 at depth `quick`. */
   runs?: number;
-  /** Check ids, groups such as `law`, or patterns with `*`. */
+  /** Functions such as `percentile`, check ids, groups such as `law`, or patterns with `*`. */
   only?: string | readonly string[];
   skip?: string | readonly string[];
-  /** Seconds for each answer. Default 10. */
+  /** Causes that the port has on purpose, such as `streams-guard`. */
+  allow?: string | readonly string[];
+  /** The path of a JSON report, whose findings are tried again. */
+  replay?: string;
+  /** For a command that takes its requests from a file, a round at a time. */
+  batch?: boolean;
+  /** Seconds for each answer. By default the wait grows with the request and the port's speed. */
   timeout?: number;
   /** Seconds for the first answer. Default 60. */
   startupTimeout?: number;
@@ -19,44 +30,86 @@ export interface CheckOptions {
   onProgress?: (step: string) => void;
 }
 
-export interface Settings extends Required<CheckOptions> {
-  seed: number;
-  only: string[];
-  skip: string[];
+/** The options once they are checked, with every default filled in. */
+export interface Settings {
+  readonly require: Requirement;
+  /** Whether the caller asked for that verdict in so many words. */
+  readonly isRequireExplicit: boolean;
+  readonly depth: Depth;
+  readonly seed: number;
+  readonly runs: number;
+  readonly isRunsExplicit: boolean;
+  readonly only: readonly string[];
+  readonly skip: readonly string[];
+  readonly allow: readonly string[];
+  readonly replay?: Replay;
+  readonly batch: boolean;
+  readonly timeout?: number;
+  readonly startupTimeout: number;
+  readonly onProgress: (step: string) => void;
 }
 
-export const DEFAULTS = { require: "close", seed: 1, runs: 100, timeout: 10, startupTimeout: 60 } as const;
+export const DEFAULTS = { require: "close", depth: "normal", seed: 1, startupTimeout: 60 } as const;
 export const MAX_RUNS = 20_000;
 const MAX_SECONDS = 86_400;
+const NAMES: (keyof CheckOptions)[] = [
+  ...(["require", "depth", "seed", "runs", "only", "skip", "allow", "replay", "batch"] as const),
+  ...(["timeout", "startupTimeout", "onProgress"] as const),
+];
 
-function patterns(given: CheckOptions["only"] = []): string[] {
-  return [given].flat().flatMap((list) => list.split(",").map((pattern) => pattern.trim()));
+function words(option: string, given: CheckOptions["only"] = []): string[] {
+  const lists = [given].flat();
+  if (!lists.every((list) => typeof list === "string")) refuse(option, "a text or an array of texts", given);
+  return lists.flatMap((list) => list.trim().split(/\s*,\s*|\s+/));
 }
 
-function seconds(name: "timeout" | "startupTimeout", options: CheckOptions): number {
-  const value = options[name] ?? DEFAULTS[name];
+function seconds(option: string, value: number): number {
   const valid = Number.isFinite(value) && value > 0 && value <= MAX_SECONDS;
-  return valid ? value : refuse(name, `a number of seconds above 0, up to ${MAX_SECONDS}`, value);
+  return valid ? value : refuse(option, `a number of seconds above 0, up to ${MAX_SECONDS}`, value);
 }
 
-export function settle(options: CheckOptions): Settings {
-  const known = [...Object.keys(DEFAULTS), "only", "skip", "onProgress"];
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
-  if (unknown) refuse("an option", `one of ${known.join(", ")}`, unknown);
-  const { require = DEFAULTS.require, runs = DEFAULTS.runs, onProgress = () => {} } = options;
-  const seed = options.seed === "random" ? Math.floor(Math.random() * 2 ** 31) : (options.seed ?? DEFAULTS.seed);
+function allowed(given: CheckOptions["allow"]): string[] {
+  const causes = [...new Set(words("allow", given))];
+  const other = causes.find((cause) => !Object.hasOwn(ALLOWABLE, cause));
+  if (other === undefined) return causes;
+  throw new RangeError(
+    `allow "${other}" is not a cause that can be allowed. These are: ${Object.keys(ALLOWABLE).join(", ")}.`,
+  );
+}
+
+/** Throws a `RangeError` for a wrong call. */
+export function readOptions(given: CheckOptions): Settings {
+  const unknown = Object.keys(given).find((name) => !NAMES.includes(name as keyof CheckOptions));
+  if (unknown) refuse("an option", `one of ${NAMES.join(", ")}`, unknown);
+  const replay = given.replay === undefined ? undefined : readReplay(given.replay);
+  if (replay && words("only", given.only).length > 0) {
+    throw new RangeError("replay selects the checks that made the findings, so it cannot be used with only.");
+  }
+  const stored = replay?.options ?? {};
+  const require = given.require ?? stored.require ?? DEFAULTS.require;
+  const depth = given.depth ?? stored.depth ?? DEFAULTS.depth;
+  const seed =
+    given.seed === "random" ? Math.floor(Math.random() * 2 ** 31) : (given.seed ?? stored.seed ?? DEFAULTS.seed);
   if (!REQUIREMENTS.includes(require)) refuse("require", "exact, close or equivalent", require);
+  if (!DEPTH_NAMES.includes(depth)) refuse("depth", "quick, normal or deep", depth);
   if (!Number.isSafeInteger(seed)) refuse("seed", 'a whole number or "random"', seed);
+  const runs = given.runs ?? stored.runs ?? DEPTHS[depth].runs;
   if (!Number.isInteger(runs) || runs < 1 || runs > MAX_RUNS)
     refuse("runs", `a whole number from 1 to ${MAX_RUNS}`, runs);
   return {
     require,
+    isRequireExplicit: given.require !== undefined,
+    depth,
     seed,
     runs,
-    only: patterns(options.only),
-    skip: patterns(options.skip),
-    timeout: seconds("timeout", options),
-    startupTimeout: seconds("startupTimeout", options),
-    onProgress,
+    isRunsExplicit: (given.runs ?? stored.runs) !== undefined,
+    only: words("only", given.only),
+    skip: [...words("skip", given.skip), ...words("skip", stored.skip)],
+    allow: allowed([...words("allow", given.allow), ...words("allow", stored.allow)]),
+    replay,
+    batch: Boolean(given.batch ?? stored.batch),
+    timeout: given.timeout === undefined ? undefined : seconds("timeout", given.timeout),
+    startupTimeout: seconds("startupTimeout", given.startupTimeout ?? DEFAULTS.startupTimeout),
+    onProgress: given.onProgress ?? (() => {}),
   };
 }

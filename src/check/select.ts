@@ -1,13 +1,14 @@
-import { CHECKS } from "./checks.ts";
+// Which checks run, and which functions each of them may ask for.
+import { FUNCTION_NAMES, type FunctionName } from "../model/functions.ts";
+import { CHECKS, CONVERSATION } from "./checks/table.ts";
 import type { Settings } from "./options.ts";
+import { comparesNothing } from "./report.ts";
 
-/** Runs whatever is selected, since no other check means anything without it. */
-export const CONVERSATION = {
-  id: "protocol/conversation",
-  title: "The port starts, and answers each request once and in full",
-};
+/** The functions that each selected check may ask for, by its id. */
+export type Selection = ReadonlyMap<string, readonly FunctionName[]>;
 
-export const ALL_CHECKS: readonly { id: string; title: string }[] = [CONVERSATION, ...CHECKS];
+const functionsIn = (words: readonly string[]): FunctionName[] =>
+  FUNCTION_NAMES.filter((name) => words.some((word) => word.toLowerCase() === name));
 
 /** The ids that an id, a group or a pattern with `*` stands for. */
 function matching(option: string, pattern: string): string[] {
@@ -15,20 +16,50 @@ function matching(option: string, pattern: string): string[] {
     .replace(/\/$/, "")
     .replace(/[^\w*]/g, "\\$&")
     .replace(/\*+/g, ".*");
-  const ids = ALL_CHECKS.map(({ id }) => id);
+  const ids = CHECKS.map(({ id }) => id);
   const found = ids.filter((id) => new RegExp(`^${source}(/|$)`, "i").test(id));
   if (found.length > 0) return found;
-  const near = ids.find((id) => pattern !== "" && id.includes(pattern));
-  throw new RangeError(
-    `${option} "${pattern}" matches no check. ${near ? `Did you mean ${near}?` : "`holcheck check --list` names them."}`,
-  );
+  const near = [...FUNCTION_NAMES, ...ids].find((name) => pattern !== "" && name.includes(pattern));
+  const cure = near
+    ? `Did you mean ${near}?`
+    : `Give ${FUNCTION_NAMES.join(", ")}, or an id from \`holcheck check --list\`.`;
+  throw new RangeError(`${option} "${pattern}" matches no check. ${cure}`);
 }
 
-export function selectChecks({ only, skip }: Pick<Settings, "only" | "skip">): Set<string> {
-  const selected = new Set(
-    only.length > 0 ? only.flatMap((pattern) => matching("only", pattern)) : CHECKS.map(({ id }) => id),
-  );
-  for (const id of skip.flatMap((pattern) => matching("skip", pattern))) selected.delete(id);
-  if (selected.size === 0) throw new RangeError("skip leaves no check to run.");
-  return selected.add(CONVERSATION.id);
+function idsIn(option: string, words: readonly string[]): string[] {
+  return words.filter((word) => functionsIn([word]).length === 0).flatMap((pattern) => matching(option, pattern));
+}
+
+export function selectChecks({ only, skip, replay, require, isRequireExplicit }: Settings): Selection {
+  const wanted = replay ? replay.findings.map(({ check }) => check) : only;
+  const wantedIds = wanted.length > 0 ? idsIn(replay ? "replay" : "only", wanted) : CHECKS.map(({ id }) => id);
+  const skippedIds = idsIn("skip", skip);
+  const selection = new Map<string, readonly FunctionName[]>();
+  for (const { id, functions, needsAll } of CHECKS) {
+    const asked = functions
+      .filter((name) => wantedIds.includes(id) || functionsIn(wanted).includes(name))
+      .filter((name) => !functionsIn(skip).includes(name));
+    if (asked.length >= (needsAll ? functions.length : 1) && !skippedIds.includes(id)) selection.set(id, asked);
+  }
+  if (selection.size === 0 || (selection.size === 1 && selection.has(CONVERSATION.id) && wanted.length === 0)) {
+    throw new RangeError("skip leaves no check to run.");
+  }
+  if (isRequireExplicit && require !== "equivalent" && !replay && [...selection.keys()].every(comparesNothing)) {
+    throw new RangeError(
+      `require ${require} needs a comparison with the reference, and the selected checks make none. ` +
+        "Leave require out, or select the group compare as well.",
+    );
+  }
+  // No other check means anything without this one. It asks only for what the others may ask for.
+  const others = [...selection].filter(([id]) => id !== CONVERSATION.id).flatMap(([, functions]) => functions);
+  return selection.set(CONVERSATION.id, others.length > 0 ? functionsIn(others) : functionsOf(selection));
+}
+
+export function functionsOf(selection: Selection): readonly FunctionName[] {
+  return selection.get(CONVERSATION.id) ?? [];
+}
+
+/** Whether the run is the whole check of its depth, with nothing left out or excused. */
+export function isComplete({ only, skip, allow, replay }: Settings): boolean {
+  return only.length + skip.length + allow.length === 0 && !replay;
 }

@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
-import { DEFAULTS, MAX_RUNS, settle } from "../check/options.ts";
+import { DEPTH_NAMES, DEPTHS } from "../check/depth.ts";
+import { DEFAULTS, MAX_RUNS, readOptions } from "../check/options.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
 import type { CheckPortOptions } from "../check-port.ts";
-import { FORMAT_NAMES, type Format, render } from "../report/formats.ts";
+import { FORMATS, type Format } from "../report/style.ts";
 import { hasColour, type Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
@@ -16,49 +17,85 @@ const repeated = (text: string, earlier: string[] = []): string[] => [...earlier
 const seed = (text: string): number | "random" =>
   text.trim().toLowerCase() === "random" ? "random" : Number(value.seed(text));
 
-async function listChecks({ only, skip }: Flags, { stdout }: Terminal): Promise<number> {
-  const { ALL_CHECKS, selectChecks } = await import("../check/select.ts");
-  const selected = selectChecks(settle({ only, skip }));
-  stdout.write(ALL_CHECKS.map(({ id, title }) => (selected.has(id) ? `${id.padEnd(27)}${title}\n` : "")).join(""));
+async function listChecks({ only, skip, replay }: Flags, { stdout }: Terminal): Promise<number> {
+  const [{ CHECKS }, { selectChecks }] = await Promise.all([
+    import("../check/checks/table.ts"),
+    import("../check/select.ts"),
+  ]);
+  const selection = selectChecks(readOptions({ only, skip, replay }));
+  stdout.write(CHECKS.map(({ id, title }) => (selection.has(id) ? `${id.padEnd(27)}${title}\n` : "")).join(""));
   return 0;
+}
+
+/** A word between the options and `--` would be taken for the port's program. */
+function refuseStrayWords(command: readonly string[], args: readonly string[]): void {
+  const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : command.length;
+  if (command.length > afterDashes && afterDashes > 0) {
+    throw new RangeError(
+      `"${command[0]}" stands before --, where only options go. Write a list with commas and no spaces, as in ` +
+        "--only law,state. If it is the port's program, put -- in front of it.",
+    );
+  }
+  if (command.length === 0)
+    throw new RangeError("give the port's command after --, as in: holcheck check -- python3 adapter.py");
 }
 
 async function check(command: string[], { format, ...options }: Flags, terminal: Terminal): Promise<number> {
   const { stdout, stderr, holcheck } = terminal;
-  if (command.length === 0)
-    throw new RangeError("give the port's command after --, as in: holcheck check -- python3 adapter.py");
-  const { checkPort } = await import("../check-port.ts");
+  const [{ checkAndWrite }, { render }] = await Promise.all([
+    import("../check-port.ts"),
+    import("../report/formats.ts"),
+  ]);
   const show = (text: string): unknown => stderr.isTTY && stderr.write(CLEAR_LINE + text);
-  const report = await checkPort({ command }, { ...options, onProgress: show }, holcheck).finally(() => show(""));
-  stdout.write(await render(report, format, { colour: hasColour(terminal), holcheck }));
+  const { report, unwritten } = await checkAndWrite({ command }, { ...options, onProgress: show }, holcheck).finally(
+    () => show(""),
+  );
+  stdout.write(render(report, format, { colour: hasColour(terminal), holcheck }));
+  if (unwritten.length > 0) throw new RangeError(unwritten.join("; "));
   return report.passed ? 0 : report.verdict === "unchecked" ? 2 : 1;
 }
 
-export function addCheck(program: Command, terminal: Terminal, exitWith: (status: number) => void): void {
+/** `args` is the whole command line. */
+export function addCheck(
+  program: Command,
+  args: readonly string[],
+  terminal: Terminal,
+  exitWith: (status: number) => void,
+): void {
+  // Defaults are only described here, so that a replayed report can supply its own.
+  const { require, depth, startupTimeout } = DEFAULTS;
   program
     .command("check")
     .description("check a port that speaks the line protocol")
     .usage("[options] -- COMMAND...")
     .argument("[command...]", "the port's program and its arguments")
     .addOption(
-      new Option("--require <verdict>", "the lowest verdict that passes")
-        .choices(REQUIREMENTS)
-        .default(DEFAULTS.require),
+      new Option("--require <verdict>", `the lowest verdict that passes; by default ${require}`).choices(REQUIREMENTS),
     )
-    .option("--seed <n|random>", "seeds the generated cases", seed, DEFAULTS.seed)
-    .option("--runs <n>", "generated cases for each law", value.whole(1, MAX_RUNS), DEFAULTS.runs)
-    .option("--only <id>", "run only this check, group (law) or pattern ('*guards'); repeatable", repeated)
-    .option("--skip <id>", "leave out this check, group or pattern; repeatable", repeated)
+    .addOption(new Option("--depth <depth>", `how large the requests get; by default ${depth}`).choices(DEPTH_NAMES))
+    .option(
+      "--only <what>",
+      "check only this function (percentile), check, group (law) or pattern; repeatable",
+      repeated,
+    )
+    .option("--skip <what>", "leave out this function, check, group or pattern; repeatable", repeated)
+    .option("--allow <cause>", "accept this deviation, such as streams-guard; repeatable", repeated)
+    .option("--replay <report.json>", "try that report's findings again, and nothing else")
+    .option("--batch", "for a port that cannot hold a pipe: give it its requests in a file")
+    .option("--seed <n|random>", `seeds the generated cases; by default ${DEFAULTS.seed}`, seed)
+    .option("--runs <n>", `generated cases for each law; by default ${DEPTHS[depth].runs}`, value.whole(1, MAX_RUNS))
     .option("--list", "name the checks, and run none")
-    .option("--timeout <seconds>", "for each answer", value.seconds, DEFAULTS.timeout)
-    .option("--startup-timeout <seconds>", "for the first answer", value.seconds, DEFAULTS.startupTimeout)
-    .addOption(new Option("--format <format>", "for stdout").choices(FORMAT_NAMES).default("text"))
+    .option("--timeout <seconds>", "for each answer; by default it grows with the request", value.seconds)
+    .option("--startup-timeout <seconds>", `for the first answer; by default ${startupTimeout}`, value.seconds)
+    .addOption(new Option("--format <format>", "for stdout").choices(FORMATS).default("text"))
     .option("--report <file>", "also write a .json, .xml (JUnit) or .md report; repeatable", repeated)
     .addHelpText(
       "after",
       "\nExit status: 0 where the verdict meets --require, 1 where not, 2 for unchecked or a wrong call.",
     )
-    .action(async (command: string[], flags: Flags) =>
-      exitWith(await (flags.list ? listChecks(flags, terminal) : check(command, flags, terminal))),
-    );
+    .action(async (command: string[], flags: Flags) => {
+      if (flags.list) return exitWith(await listChecks(flags, terminal));
+      refuseStrayWords(command, args);
+      exitWith(await check(command, flags, terminal));
+    });
 }

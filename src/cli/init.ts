@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import type { Command } from "commander";
-import { quote } from "shlex";
 import { SEED_TABLE } from "../model/seed-table.ts";
 import { printable } from "../port/text.ts";
 import { onDisk } from "../report/files.ts";
+import { SHELL } from "../report/shell.ts";
 import { STARTERS, seedTableFile } from "./starters.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -24,7 +24,7 @@ function findKcp(folder: string): string | undefined {
 
 function filesOf(language: string, kcp: string): Map<string, string> {
   const source = new URL(`../../ports/${language}/`, import.meta.url);
-  const names = readdirSync(source).filter((name) => /\.(mjs|py|[ch]pp|rs|go)$/.test(name));
+  const names = readdirSync(source).filter((name) => /\.(mjs|py|[ch]pp|rs|go|cs|csproj|java|lua|gd)$/.test(name));
   const files = new Map(
     names.map((name) => [name, readFileSync(new URL(name, source), "utf8").replace(PLACEHOLDER, kcp)]),
   );
@@ -40,7 +40,7 @@ function init(given: string, directory: string, { stdout, holcheck }: Terminal):
     throw new RangeError(
       `there is no starter for "${given}". Choose one of ${LANGUAGES}; docs/porting.md covers other languages.`,
     );
-  const { model, build, run } = STARTERS[language];
+  const { model, toolchains } = STARTERS[language];
   const kcp = language === "go" ? findKcp(resolve(directory)) : undefined;
   const files = filesOf(language, kcp ?? PLACEHOLDER);
 
@@ -54,17 +54,20 @@ function init(given: string, directory: string, { stdout, holcheck }: Terminal):
     for (const [name, text] of files) writeFileSync(join(directory, name), text, { flag: "wx" });
   });
 
-  const at = (file: string): string => quote(`${isAbsolute(directory) ? "" : "./"}${join(directory, file)}`);
-  const commands = [...(build ? [build(at)] : []), `${holcheck} check -- ${run(at)}`];
+  const at = (file: string): string => SHELL.quote(`${isAbsolute(directory) ? "" : `.${sep}`}${join(directory, file)}`);
+  const commands = toolchains.flatMap(({ name, build, check }) => [
+    "",
+    `${build ? "Build and check it" : "Check it"}${name ? ` with ${name}` : ""}:`,
+    ...(build ? [`  ${build(at, SHELL)}`] : []),
+    `  ${holcheck} check ${check(at, SHELL)}`,
+  ]);
   const imports = kcp
     ? `It imports ${kcp}.`
     : `First change the import "${PLACEHOLDER}" to your kcp package. The folder must be inside your module.`;
   const lines = [
     `Wrote ${[...files.keys()].join(", ")} to ${directory}.`,
     model ? `If you have a port already, keep the adapter and put your model in place of ${model}.` : imports,
-    "",
-    build ? "Build and check it:" : "Check it:",
-    ...commands.map((command) => `  ${command}`),
+    ...commands,
     ...(model ? [] : ["", STRICT_GO]),
   ];
   stdout.write(`${printable(lines.join("\n"))}\n`);

@@ -1,17 +1,28 @@
 #!/usr/bin/env node
 import { relative } from "node:path";
-import { quote } from "shlex";
-import { run } from "./program.ts";
+import { SHELL } from "../report/shell.ts";
+import { run, WRONG_CALL } from "./program.ts";
 
-// A reader that has seen enough, such as `head`, is no error.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
-  });
+let isOutputLost = false;
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as `head`, is no error.
+  if (error.code === "EPIPE" || isOutputLost) return;
+  isOutputLost = true;
+  process.stderr.write(`error: stdout cannot be written: ${error.message}\n`);
+  process.exitCode = WRONG_CALL;
+});
+// There is nowhere left to complain of this.
+process.stderr.on("error", () => {});
+
+/** How to call holcheck again in the way that the user did. */
+function invocation(script: string): string {
+  // npx names the tarball that it was told to run, or else runs the package that is installed.
+  const tarball = process.env.npm_command === "exec" ? process.env.npm_config_package : undefined;
+  if (tarball && script.includes("_npx")) return `npx --yes --package ${SHELL.quote(tarball)} holcheck`;
+  if (script.includes("node_modules") && (process.env.npm_command || !script.endsWith(".js"))) return "npx holcheck";
+  return script.endsWith(".js") ? `node ${SHELL.quote(relative(".", script))}` : "holcheck";
 }
 
-const script = process.argv[1];
-const installed = script.includes("node_modules") ? "npx holcheck" : "holcheck";
-const holcheck = script.endsWith(".js") ? `node ${quote(relative(".", script))}` : installed;
-
-process.exitCode = await run(process.argv.slice(2), { stdout: process.stdout, stderr: process.stderr, holcheck });
+const holcheck = invocation(process.argv[1]);
+const status = await run(process.argv.slice(2), { stdout: process.stdout, stderr: process.stderr, holcheck });
+process.exitCode = isOutputLost ? WRONG_CALL : status;

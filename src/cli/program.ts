@@ -7,7 +7,16 @@ import { addSimulate } from "./simulate.ts";
 import type { Terminal } from "./terminal.ts";
 import { addTimeline } from "./timeline.ts";
 
-const WRONG_CALL = 2;
+export const WRONG_CALL = 2;
+
+/** The cure for a common slip, where commander's complaint alone would mislead. */
+function cureFor(complaint: string, args: readonly string[]): string {
+  if (complaint.includes("too many arguments") && args.some((arg) => /^,|,$/.test(arg))) {
+    return " Write a list with no spaces, as in 1%,5%.";
+  }
+  const isPortOption = args[0] === "check" && !args.includes("--") && complaint.includes("unknown option");
+  return isPortOption ? " If that is an option of the port, put -- in front of the port's command." : "";
+}
 
 /** Runs a command line and gives its exit status. */
 export async function run(args: string[], terminal: Terminal): Promise<number> {
@@ -21,9 +30,9 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
-      outputError: complain,
+      outputError: (complaint) => complain(complaint + cureFor(complaint, args)),
     });
-  addCheck(program, terminal, (code) => {
+  addCheck(program, args, terminal, (code) => {
     status = code;
   });
   for (const add of [addInit, addSimulate, addTimeline]) add(program, terminal);

@@ -3,7 +3,7 @@ import { BOOK, type SimConfig } from "../model/config.ts";
 import { simulate } from "../model/simulate.ts";
 import { percentile, summarize } from "../model/statistics.ts";
 import { validateRun } from "../model/validate.ts";
-import { reserve } from "../report/files.ts";
+import { replaceFile, requireWritable } from "../report/files.ts";
 import type { Panel } from "../report/plot.ts";
 import { addOption, describeLink, LINK, STREAMS } from "./link.ts";
 import { columns, type Terminal } from "./terminal.ts";
@@ -68,7 +68,7 @@ async function run(flags: Flags, { stdout }: Terminal): Promise<void> {
       `--plot has room for ${MOST_PANELS} links and ${plot.MOST_CURVES} stream counts. Shorten a list.`,
     );
   }
-  const write = flags.plot && reserve("--plot", flags.plot);
+  if (flags.plot) requireWritable("--plot", flags.plot);
 
   const panels: Panel[] = configs.map((config) => ({ title: describeLink(config), curves: [] }));
   const groups = configs.map((config, i) => ({
@@ -80,7 +80,7 @@ async function run(flags: Flags, { stdout }: Terminal): Promise<void> {
       return { streams, p50, p90: percentile(delays, 90), p99, max, mean };
     }),
   }));
-  if (write && plot) write(plot.toSvg(panels));
+  if (flags.plot && plot) replaceFile("--plot", flags.plot, plot.toSvg(panels));
   stdout.write(`${FORMATS[flags.format](groups)}\n`);
 }
 

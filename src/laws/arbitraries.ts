@@ -1,5 +1,8 @@
 import fc, { type Arbitrary } from "fast-check";
+import { plainSeed } from "../model/functions.ts";
 import type { Run, Sampling } from "./law.ts";
+import { isInWorkingRange } from "./range.ts";
+import { simplerRuns, simplerSamplings } from "./simpler.ts";
 
 /** How much of the domain to reach. */
 export interface Scope {
@@ -8,6 +11,8 @@ export interface Scope {
   readonly exponents: readonly [number, number];
   /** Whether to reach the guards, and runs and samples that are empty. */
   readonly guards: boolean;
+  /** Whether to go beyond the working range. */
+  readonly extremes: boolean;
 }
 
 /** Both sides of each width that a seed passes through, and the seeds that Go's seeding treats apart. */
@@ -18,15 +23,51 @@ export const EDGE_SEEDS: readonly bigint[] = [
   ...[2n ** 53n - 1n, 2n ** 53n + 1n, -(2n ** 53n) - 1n, 2n ** 63n - 1n, -(2n ** 63n)],
 ];
 
-export const anySeed: Arbitrary<number | bigint> = fc.oneof(
-  fc.integer({ min: 1, max: 1000 }),
-  fc.constantFrom(...EDGE_SEEDS),
-  fc.maxSafeInteger(),
-  fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n }),
-);
+export const anySeed: Arbitrary<number | bigint> = fc
+  .oneof(
+    fc.integer({ min: 1, max: 1000 }),
+    fc.constantFrom(...EDGE_SEEDS),
+    fc.maxSafeInteger(),
+    fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n }),
+  )
+  .map(plainSeed);
 
 /** All that the library accepts, but for sizes, and with room for a law to raise a time without overflow. */
-export const WHOLE_DOMAIN: Scope = { seeds: anySeed, exponents: [-324, 290], guards: true };
+export const WHOLE_DOMAIN: Scope = { seeds: anySeed, exponents: [-324, 290], guards: true, extremes: true };
+export const WORKING: Scope = { seeds: anySeed, exponents: [-6, 12], guards: true, extremes: false };
+
+/** Generates as another arbitrary does, and shrinks to the inputs that `simpler` gives. */
+class Simplified<T> extends fc.Arbitrary<T> {
+  readonly #source: Arbitrary<T>;
+  readonly #simpler: (input: T) => T[];
+
+  constructor(source: Arbitrary<T>, simpler: (input: T) => T[]) {
+    super();
+    this.#source = source;
+    this.#simpler = simpler;
+  }
+
+  generate(random: fc.Random, bias: number | undefined): fc.Value<T> {
+    return new fc.Value(this.#source.generate(random, bias).value, undefined);
+  }
+
+  canShrinkWithoutContext(_: unknown): _ is T {
+    return false;
+  }
+
+  shrink(input: T): fc.Stream<fc.Value<T>> {
+    return fc.stream(this.#simpler(input).values()).map((simple) => new fc.Value(simple, undefined));
+  }
+}
+
+function inScope<T extends Run | Sampling>({ extremes }: Scope, inputs: Arbitrary<T>): Arbitrary<T> {
+  return extremes ? inputs : inputs.filter(isInWorkingRange);
+}
+
+/** Adds the choice that a law makes of its second input. 24 is a multiple of the length of every list of choices. */
+export function varied<T extends Run | Sampling>(inputs: Arbitrary<T>): Arbitrary<T> {
+  return fc.tuple(inputs, fc.noBias(fc.nat(23))).map(([input, variation]) => ({ ...input, variation }));
+}
 
 const weighted = <T>(...choices: [number, Arbitrary<T>][]): Arbitrary<T> =>
   fc.oneof(...choices.map(([weight, arbitrary]) => ({ weight, arbitrary })));
@@ -40,15 +81,14 @@ function magnitude(min: number, max: number): Arbitrary<number> {
     .map(([digits, exponent]) => Number(`${1 + 9 * digits}e${exponent}`));
 }
 
-const lossRate = weighted(
-  [2, fc.constantFrom(0, 0, 0.05, 0.2, 0.5)],
-  [6, fraction.map((share) => share * 0.9)],
-  [1, fc.constantFrom(1e-9, 0.95, 0.99)],
-);
-
-const variation = fc.noBias(fc.nat(23));
-
-export function runs({ seeds, exponents, guards }: Scope): Arbitrary<Run> {
+export function runs(scope: Scope): Arbitrary<Run> {
+  const { seeds, exponents, guards, extremes } = scope;
+  // At 0.99 a message is now and then lost 1,024 times, and a model that doubles its timeout overflows.
+  const lossRate = weighted(
+    [2, fc.constantFrom(0, 0, 0.05, 0.2, 0.5)],
+    [6, fraction.map((share) => share * 0.9)],
+    [1, fc.constantFrom(1e-9, 0.95, extremes ? 0.99 : 0.97)],
+  );
   // Messages block where the times are of a size, so most share one scale and a few stray from it.
   const stray = magnitude(...exponents);
   const times = (usual: number, scale: number): Arbitrary<number> =>
@@ -69,7 +109,7 @@ export function runs({ seeds, exponents, guards }: Scope): Arbitrary<Run> {
     [1, magnitude(Math.max(least, -9), Math.min(most, 12))],
     [1, magnitude(least, most - 4)],
   );
-  return scales
+  const generated = scales
     .chain((scale) =>
       fc.record({
         seed: seeds,
@@ -83,21 +123,23 @@ export function runs({ seeds, exponents, guards }: Scope): Arbitrary<Run> {
           weighted([6, fc.integer({ min: 1, max: 4 })], [2, fc.integer({ min: 5, max: 50 })]),
           fc.integer({ min: -3, max: 0 }),
         ),
-        variation,
       }),
     )
-    .map((run) => ({ ...run }));
+    .map((run): Run => ({ ...run }));
+  return inScope(scope, new Simplified(generated, simplerRuns));
 }
 
 /** Runs whose jitter is at, just below or well below the gap between a stream's messages. */
 export function runsWithinTheGap(scope: Scope): Arbitrary<Run> {
   const share = weighted([1, fc.constantFrom(0, 1, 1 - 2 ** -50)], [1, fraction]);
-  return fc
+  const narrowed = fc
     .tuple(runs(scope), share)
-    .map(([run, of]) => ({ ...run, jitterMs: of * Math.max(run.streams, 1) * run.intervalMs }));
+    .map(([run, of]) => ({ ...run, lossRate: 0, jitterMs: of * Math.max(run.streams, 1) * run.intervalMs }));
+  return inScope(scope, narrowed);
 }
 
-export function samplings({ exponents, guards }: Scope): Arbitrary<Sampling> {
+export function samplings(scope: Scope): Arbitrary<Sampling> {
+  const { exponents, guards } = scope;
   const signed = (size: Arbitrary<number>): Arbitrary<number> =>
     fc.tuple(size, fc.boolean()).map(([x, negative]) => (negative ? -x : x));
   const kinds = [
@@ -106,16 +148,16 @@ export function samplings({ exponents, guards }: Scope): Arbitrary<Sampling> {
     fraction.map((share) => share * 400),
     fraction.map((share) => share * -400),
     fraction.map((share) => 1 + share * 1e-12),
-    signed(magnitude(-3, 20)),
+    signed(magnitude(-3, Math.min(exponents[1], 20))),
     signed(magnitude(...exponents)),
   ];
   const lists = kinds.map((sample) =>
     weighted(
-      [4, fc.array(sample, { minLength: guards ? 0 : 1, maxLength: 12 })],
+      [4, fc.array(sample, { minLength: guards ? 0 : 1, maxLength: 12, size: "max" })],
       [1, fc.array(sample, { minLength: 13, maxLength: 220, size: "max" })],
     ),
   );
-  return fc.oneof(...lists).chain((samples) => {
+  const generated = fc.oneof(...lists).chain((samples) => {
     const count = Math.max(samples.length, 1);
     const onARank = fc.integer({ min: 1, max: count }).map((rank) => (100 * rank) / count);
     const inside = fc.oneof(
@@ -125,8 +167,9 @@ export function samplings({ exponents, guards }: Scope): Arbitrary<Sampling> {
     );
     const outside = fc.constantFrom(0, -1e-9, -5, -1000, 100.5, 101, 1000);
     const p = guards ? weighted([4, inside], [1, outside]) : inside;
-    return fc.tuple(p, variation).map(([p, variation]) => ({ samples, p, variation }));
+    return p.map((p): Sampling => ({ samples, p }));
   });
+  return inScope(scope, new Simplified(generated, simplerSamplings));
 }
 
 /** Runs for the statistical laws: thousands of streams, a few messages deep, at times that rounding cannot blur. */

@@ -1,11 +1,13 @@
 // Laws of the link: what a message's own trip can take.
+
 import { rtoOf } from "../model/config.ts";
+import type { Implementation } from "../model/functions.ts";
 import { sendsExactly } from "./delivery.ts";
-import { alone, delaysOf, firstBreach, type Implementation, type Outcome, pick, type Run } from "./law.ts";
+import { alone, delaysOf, firstBreach, type LawResult, pick, type Run } from "./law.ts";
 import type { Tolerance } from "./tolerance.ts";
 
 /** A delay is at least the one-way time. */
-export async function oneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function oneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const oneWay = run.rttMs / 2;
   const ulps = Number.isInteger(oneWay) && sendsExactly(run, D) ? 0 : 1;
@@ -26,7 +28,7 @@ export function outsideSupport(run: Run, i: number): string {
 }
 
 /** Unblocked, a delay is the one-way time, a whole number of timeouts, and jitter from 0 to its limit. */
-export async function support(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function support(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G] = await delaysOf(port, alone(run));
   const rto = run.lossRate > 0 ? rtoOf(run) : 0;
   const limit = Math.max(run.jitterMs, 0);
@@ -45,31 +47,40 @@ export async function support(port: Implementation, run: Run, tolerance: Toleran
   );
 }
 
-/** Scaling every time by a power of two scales every delay, barring underflow and overflow. */
-export async function scaling(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+/** Whether scaling leaves room for a jitter draw of 2^-63 below, and for 10^10 timeouts above. */
+export function canScale(run: Run): boolean {
+  const isSafe = (time: number): boolean => time <= 0 || (time > 1e-270 && time < 1e270);
+  const hasSafeTimeout = run.rttMs === 0 || (rtoOf(run) > 0 && isSafe(rtoOf(run)));
+  return [run.rttMs, run.jitterMs, run.intervalMs].every(isSafe) && hasSafeTimeout;
+}
+
+/** Scaling every time by a power of two scales every delay. */
+export async function scaling(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const { rttMs, jitterMs, intervalMs } = run;
-  // Room for a jitter draw of 2^-63 below, and for 10^10 timeouts above.
-  const safe = (time: number): boolean => time <= 0 || (time > 1e-270 && time < 1e270);
-  if (![rttMs, jitterMs, intervalMs].every(safe) || (rttMs > 0 && !(rtoOf(run) > 0 && safe(rtoOf(run))))) {
-    return undefined;
-  }
   const by = pick(run, [2, 0.5, 2 ** 20, 2 ** -20]);
   const scaled = { ...run, rttMs: rttMs * by, jitterMs: jitterMs * by, intervalMs: intervalMs * by };
   const [before, after] = await delaysOf(port, run, scaled);
   const expected = Array.from(before, (delay) => delay * by);
-  const slack = tolerance.slack(scaled, expected);
+  // The rounding of the first run is scaled with it, and that of the second is not.
+  const [firstSlack, secondSlack] = [tolerance.slack(run, before), tolerance.slack(scaled, expected)];
   return firstBreach(
     run.count,
-    (i) => Math.abs(after[i] - expected[i]) <= slack(i, 0),
+    (i) => Math.abs(after[i] - expected[i]) <= Math.max(by * firstSlack(i, 0), secondSlack(i, 0)),
     (i) => `Multiplying every time by ${by} does not multiply the delay of message ${i} by ${by}.`,
     expected,
   );
 }
 
+const fieldToRaise = (run: Run): "rttMs" | "rtoFactor" | "jitterMs" =>
+  pick(run, ["rttMs", "rtoFactor", "jitterMs"] as const);
+
+export function canSlowDown(run: Run): boolean {
+  return run[fieldToRaise(run)] > 0;
+}
+
 /** Raising the round trip, a positive factor or a positive jitter never lowers a delay. */
-export async function slowerLink(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
-  const field = pick(run, ["rttMs", "rtoFactor", "jitterMs"] as const);
-  if (run[field] <= 0) return undefined;
+export async function slowerLink(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+  const field = fieldToRaise(run);
   const slower = { ...run, [field]: run[field] * pick(run, [1 + 2 ** -52, 1.01, 1.5, 3]) };
   const [before, after] = await delaysOf(port, run, slower);
   const slack = tolerance.slack(run, before);
@@ -80,8 +91,12 @@ export async function slowerLink(port: Implementation, run: Run, tolerance: Tole
   );
 }
 
+export function isGuarded(run: Run): boolean {
+  return run.streams < 1 || run.rtoFactor <= 0 || run.jitterMs < 0;
+}
+
 /** Streams below 1 act as 1, a factor at or below 0 as 2, and jitter below 0 as 0. */
-export async function guards(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function guards(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const plain = {
     ...run,
     streams: Math.max(run.streams, 1),

@@ -1,5 +1,6 @@
 // Laws of ordered delivery. D is a run's delays, G the same run's with a stream for each message.
-import { alone, delaysOf, firstBreach, type Implementation, type Outcome, pick, type Run, streamsOf } from "./law.ts";
+import type { Implementation } from "../model/functions.ts";
+import { alone, delaysOf, firstBreach, type LawResult, pick, type Run, streamsOf } from "./law.ts";
 import { largest, type Tolerance, ulp } from "./tolerance.ts";
 
 function latestClock(run: Run, delays: ArrayLike<number>): number {
@@ -21,13 +22,18 @@ export function inOrder(unblocked: ArrayLike<number>, run: Run): Float64Array {
   return delays;
 }
 
-/** With no loss, the stream count makes no difference, unless jitter exceeds the gap between a stream's messages. */
-export async function noLoss(port: Implementation, input: Run, tolerance: Tolerance): Outcome {
-  const run = { ...input, lossRate: 0 };
-  const gap = streamsOf(run) * run.intervalMs;
-  if (run.jitterMs > gap) return undefined;
+/** The time from one message of a stream to its next. */
+const gapOf = (run: Run): number => streamsOf(run) * run.intervalMs;
+
+/** Whether nothing is lost, and jitter cannot carry a message past the next one on its stream. */
+export function fitsTheGap(run: Run): boolean {
+  return run.lossRate === 0 && run.jitterMs <= gapOf(run);
+}
+
+/** Where a run fits the gap, the stream count makes no difference. */
+export async function noLoss(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, alone(run), run);
-  const ulps = run.jitterMs <= Math.max(0, gap - 2 * ulp(latestClock(run, G))) ? 0 : 2;
+  const ulps = run.jitterMs <= Math.max(0, gapOf(run) - 2 * ulp(latestClock(run, G))) ? 0 : 2;
   const slack = tolerance.slack(run, D);
   return firstBreach(
     run.count,
@@ -38,7 +44,7 @@ export async function noLoss(port: Implementation, input: Run, tolerance: Tolera
 }
 
 /** No message is delivered before the one ahead of it on its stream. */
-export async function streamOrder(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function streamOrder(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const S = streamsOf(run);
   const rounding = sendsExactly(run, D) ? 0 : 1;
@@ -55,7 +61,7 @@ export async function streamOrder(port: Implementation, run: Run, tolerance: Tol
 }
 
 /** Splitting each stream, or giving each message its own, never raises a delay. */
-export async function moreStreams(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function moreStreams(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const streams = Math.min(pick(run, [2, 3, 7, Infinity]) * streamsOf(run), alone(run).streams);
   const [before, after] = await delaysOf(port, run, { ...run, streams });
   const slack = tolerance.slack(run, before);
@@ -67,7 +73,7 @@ export async function moreStreams(port: Implementation, run: Run, tolerance: Tol
 }
 
 /** Streams beyond one for each message change nothing. */
-export async function spareStreams(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function spareStreams(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const streams = alone(run).streams + pick(run, [1, 2, 255, 1000]);
   const [G, D] = await delaysOf(port, alone(run), { ...run, streams });
   const slack = tolerance.slack(run, G);
@@ -80,7 +86,7 @@ export async function spareStreams(port: Implementation, run: Run, tolerance: To
 }
 
 /** The largest delay of every prefix is the same on any number of streams: waiting never sets a record. */
-export async function worstDelay(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function worstDelay(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, alone(run), run);
   const slack = tolerance.slack(run, D);
   let worstAlone = 0;
@@ -99,7 +105,7 @@ export async function worstDelay(port: Implementation, run: Run, tolerance: Tole
 }
 
 /** A message is delivered when it has arrived and the one ahead of it is delivered. This pins all of the ordering. */
-export async function recurrence(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function recurrence(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, alone(run), run);
   const S = streamsOf(run);
   const slack = tolerance.slack(run, D);

@@ -1,45 +1,44 @@
 // Laws of what an answer depends on.
-import {
-  alone,
-  delaysOf,
-  firstBreach,
-  type Implementation,
-  type Outcome,
-  pick,
-  type Run,
-  type Sampling,
-} from "./law.ts";
+import { type Implementation, SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../model/functions.ts";
+import { alone, delaysOf, firstBreach, type LawResult, pick, type Run, type Sampling } from "./law.ts";
+import { sameStatistic } from "./percentile.ts";
 import type { Tolerance } from "./tolerance.ts";
 
-const sameDelays = (a: ArrayLike<number>, b: ArrayLike<number>): boolean =>
-  Array.from(a).every((delay, i) => delay === b[i]);
-
-/** The same run gives the same delays. */
-export async function repeatable(port: Implementation, run: Run): Outcome {
+/** The same run gives the same delays. A compiler that works as the program runs may change their rounding. */
+export async function repeatable(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [first, second] = await delaysOf(port, run, run);
+  const slack = tolerance.slack(run, first);
   return firstBreach(
     run.count,
-    (i) => first[i] === second[i] || Object.is(first[i], second[i]),
+    (i) => Object.is(first[i], second[i]) || Math.abs(first[i] - second[i]) <= slack(i, 0),
     (i) => `The same request, sent twice, gives two delays for message ${i}.`,
     first,
   );
 }
 
 /** The same samples give the same statistics. */
-export async function repeatableStatistics(port: Implementation, input: Sampling): Outcome {
+export async function repeatableStatistics(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
   const { samples, p } = input;
-  const ask = pick<() => unknown>(input, [
-    () => port.mean(samples),
-    () => port.percentile(samples, p),
-    () => port.summarize(samples),
+  const summaryValues = async (): Promise<number[]> => {
+    const summary = await port.summarize([...samples]);
+    return SUMMARY_FIELDS.map((field) => summary[field]);
+  };
+  const { ps, ask } = pick<{ ps: number[]; ask: () => Promise<number[]> }>(input, [
+    { ps: [], ask: async () => [await port.mean([...samples])] },
+    { ps: [p], ask: async () => [await port.percentile([...samples], p)] },
+    { ps: SUMMARY_PERCENTILES, ask: summaryValues },
   ]);
   const [first, second] = await Promise.all([ask(), ask()]);
-  if (JSON.stringify(first) === JSON.stringify(second)) return undefined;
-  return { message: "The same request, sent twice, gives two answers." };
+  return firstBreach(
+    first.length,
+    (i) => Object.is(first[i], second[i]) || sameStatistic(samples, ps[i], first[i], second[i], tolerance),
+    () => "The same request, sent twice, gives two answers.",
+    first,
+  );
 }
 
 /** A shorter run is a prefix of a longer one. */
-export async function prefix(port: Implementation, run: Run, tolerance: Tolerance): Outcome {
+export async function prefix(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const count = Math.min(run.count, Math.max(pick(run, [1, run.count >> 1, run.count - 1]), 1));
   const [long, short] = await delaysOf(port, run, { ...run, count });
   const slack = tolerance.slack(run, long);
@@ -49,6 +48,13 @@ export async function prefix(port: Implementation, run: Run, tolerance: Toleranc
     (i) => `The delay of message ${i} depends on how many messages follow it.`,
     Array.from(long).slice(0, count),
   );
+}
+
+/** On a revealing run, a difference this small is rounding. */
+const ROUNDED = 1e-3;
+
+function sameDelays(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  return Array.from(a).every((delay, i) => Math.abs(delay - b[i]) <= ROUNDED);
 }
 
 /** A run where two independent answers agree with a chance of 2^-64 at most: 64 fair coins, or 64 jitters. */
@@ -61,18 +67,18 @@ function revealing(run: Run): Run {
 }
 
 /** The seed matters. Some seeds may collide, as they do in Go, so one of three others must give another run. */
-export async function seedMatters(port: Implementation, run: Run): Outcome {
+export async function seedMatters(port: Implementation, run: Run): LawResult {
   const seed = BigInt(run.seed) % 1000n;
   const runs = [0n, 1n, 6n, 27n].map((step) => ({ ...revealing(run), seed: seed + step }));
   const [first, ...others] = await delaysOf(port, ...runs);
   // Equal delays for all messages are a fault of the link, which other laws describe.
-  const varies = Array.from(first).some((delay) => Math.abs(delay - first[0]) > 1e-3);
+  const varies = Array.from(first).some((delay) => Math.abs(delay - first[0]) > ROUNDED);
   if (!varies || !others.every((other) => sameDelays(first, other))) return undefined;
   return { message: "Four different seeds give the same delays." };
 }
 
 /** The loss rate matters. */
-export async function lossMatters(port: Implementation, run: Run): Outcome {
+export async function lossMatters(port: Implementation, run: Run): LawResult {
   const [light, heavy] = await delaysOf(
     port,
     { ...revealing(run), lossRate: 0.1 },

@@ -1,6 +1,8 @@
 // The distribution of a delay, in closed form.
+
 import { rtoOf } from "../model/config.ts";
-import { type Breach, delaysOf, type Implementation, type Outcome, type Run, streamsOf } from "./law.ts";
+import type { Implementation } from "../model/functions.ts";
+import { type Breach, delaysOf, type LawResult, type Run, streamsOf } from "./law.ts";
 import { dkwBound, percent } from "./significance.ts";
 
 /** Covers rounding for clocks up to 10^9, and is far below any time that the statistical runs use. */
@@ -53,9 +55,13 @@ export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | 
   return undefined;
 }
 
-/** Delays follow the closed form. It needs a timeout above 0, and many streams to say much. */
-export async function distribution(port: Implementation, run: Run): Outcome {
-  if (run.count === 0 || rtoOf(run) === 0) return undefined;
+/** The statistical laws need messages, and a timeout that shows in their delays. */
+export function hasTimeouts(run: Run): boolean {
+  return run.count > 0 && rtoOf(run) > 0;
+}
+
+/** Delays follow the closed form. It needs many streams to say much. */
+export async function distribution(port: Implementation, run: Run): LawResult {
   const [delays] = await delaysOf(port, run);
   return fitsDistribution(run, delays);
 }

@@ -1,16 +1,6 @@
 import type { SimConfig } from "../model/config.ts";
-import type { Summary } from "../model/statistics.ts";
+import { type Implementation, plainConfig } from "../model/functions.ts";
 import type { Tolerance } from "./tolerance.ts";
-
-type Awaitable<T> = T | PromiseLike<T>;
-
-/** What a law is about: the model, or any port of it. */
-export interface Implementation {
-  simulate(config: SimConfig, streams: number): Awaitable<ArrayLike<number>>;
-  percentile(samples: ArrayLike<number>, p: number): Awaitable<number>;
-  mean(samples: ArrayLike<number>): Awaitable<number>;
-  summarize(samples: ArrayLike<number>): Awaitable<Summary>;
-}
 
 interface Varied {
   /** Picks the second input, where a law compares two and there is a choice. */
@@ -33,20 +23,17 @@ export interface Breach {
   readonly expected?: ArrayLike<number>;
 }
 
-export type Outcome = Promise<Breach | undefined>;
+export type LawResult = Promise<Breach | undefined>;
 
-/**
- * A law takes any valid input, and holds where its conditions are not met.
- * It makes all its calls before it awaits one, so that a port is always asked in the same order.
- */
-export type Law<Input> = (port: Implementation, input: Input, tolerance: Tolerance) => Outcome;
+/** A law's test makes all its calls before it awaits one, so that a port is always asked in the same order. */
+export type LawTest<Input> = (port: Implementation, input: Input, tolerance: Tolerance) => LawResult;
 
 export function pick<T>({ variation = 0 }: Varied, choices: readonly T[]): T {
   return choices[variation % choices.length];
 }
 
 export function delaysOf(port: Implementation, ...runs: Run[]): Promise<ArrayLike<number>[]> {
-  return Promise.all(runs.map((run) => port.simulate(run, run.streams)));
+  return Promise.all(runs.map((run) => port.simulate(plainConfig(run), run.streams)));
 }
 
 /** The same run with a stream for each message, so that nothing blocks. */

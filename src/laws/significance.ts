@@ -7,10 +7,11 @@ const EVIDENCE = Math.log(2 / ALPHA);
 /**
  * Whether `hits` in `trials` is believable at this chance, by the Chernoff bound on both tails.
  * The bound holds too where the trials go on until a set number have missed.
+ * Where the count is the most surprising of several, `among` says of how many.
  */
-export function believable(hits: number, trials: number, chance: number): boolean {
+export function believable(hits: number, trials: number, chance: number, among = 1): boolean {
   const surprise = (seen: number, expected: number): number => (seen === 0 ? 0 : seen * Math.log(seen / expected));
-  return surprise(hits, trials * chance) + surprise(trials - hits, trials * (1 - chance)) <= EVIDENCE;
+  return surprise(hits, trials * chance) + surprise(trials - hits, trials * (1 - chance)) <= EVIDENCE + Math.log(among);
 }
 
 /** How far the distribution of `count` independent samples may be from the true one: Dvoretzky-Kiefer-Wolfowitz. */

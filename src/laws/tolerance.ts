@@ -1,5 +1,6 @@
 // How far an answer may be from a law, or from the reference. docs/verdicts.md gives the reasons at length.
 import type { SimConfig } from "../model/config.ts";
+import { indexOfRank } from "../model/statistics.ts";
 
 /** The slack for message `i`, where a law needs `ulps` of it under strict arithmetic. */
 export type Slack = (i: number, ulps: number) => number;
@@ -26,13 +27,32 @@ export function largest(values: ArrayLike<number>): number {
 }
 
 /**
- * How far rounding alone moves a delay. Each of `retries` timeouts and 6 other operations rounds by at most an ulp
- * of the clock. A port that keeps a running clock, or none, rounds once more for each message that a wait spans.
+ * How far rounding alone moves a delay. Each of `retries` timeouts and 6 other operations rounds by at most an ulp of
+ * the clock. That clock may start one interval late, or at an `origin` other than 0.
+ *
+ * A port may add the interval to a clock for each message, instead of multiplying. A blocked message then collects
+ * one more rounding for each message that it waits behind.
  */
-export function roundingBound(config: SimConfig, delays: ArrayLike<number>, retries: number): (i: number) => number {
-  const span = config.intervalMs > 0 ? largest(delays) / config.intervalMs : 0;
-  return (i) =>
-    (retries + 6 + Math.min(i, span)) * (2 ** -52 * (i * config.intervalMs + Math.abs(delays[i])) + Number.MIN_VALUE);
+export function roundingBound(
+  { intervalMs }: SimConfig,
+  delays: ArrayLike<number>,
+  retries: number,
+  origin = 0,
+): (i: number) => number {
+  const longestQueue = intervalMs > 0 ? largest(delays) / intervalMs : 0;
+  return (i) => {
+    const clock = origin + (i + 1) * intervalMs + Math.abs(delays[i]);
+    return (retries + 6 + Math.min(i, longestQueue)) * (2 ** -52 * clock + Number.MIN_VALUE);
+  };
+}
+
+/** Whether `got` is `sent`, but for the last bit that some runtimes lose in reading it, and again in printing it. */
+export function survivesText(sent: number, got: number): boolean {
+  return got === sent || Math.abs(got - sent) <= textBound(sent);
+}
+
+export function textBound(x: number): number {
+  return 2 * ulp(x);
 }
 
 /** How far rounding moves a mean: one rounding for each addition, in any order, and two to spare for the division. */
@@ -49,24 +69,30 @@ export const PERCENT_OF: readonly ((p: number, n: number) => number)[] = [
   (p, n) => p * 0.01 * n,
 ];
 
-/** The ceiling of p% of n without rounding, with p read as its shortest decimal. */
-export function decimalRank(p: number, n: number): number {
+/** p% of n without rounding, with p read as its shortest decimal: its ceiling, and whether it is whole. */
+export function decimalRank(p: number, n: number): { rank: number; isWhole: boolean } {
   const [mantissa, exponent] = Math.max(p, 0).toExponential().split("e");
   const digits = mantissa.replace(".", "");
   const shift = Number(exponent) - (digits.length - 1) - 2;
   const numerator = BigInt(digits) * BigInt(n) * 10n ** BigInt(Math.max(shift, 0));
   const denominator = 10n ** BigInt(Math.max(-shift, 0));
-  return Number((numerator + denominator - 1n) / denominator);
+  return { rank: Number((numerator + denominator - 1n) / denominator), isWhole: numerator % denominator === 0n };
 }
 
-export function indexOfRank(rank: number, n: number): number {
-  return Math.min(Math.max(rank, 1), n) - 1;
-}
+/** The usual cure for a rank that rounds up is ceil(x - 1e-9). So this near a whole number, a rank may go either way. */
+export const RANK_EPSILON = 1e-9;
 
-/** The indices that differ from Go's by rounding alone, Go's first. Both neighbours would pass a real bug. */
+/**
+ * The indices that differ from Go's by rounding alone, Go's first. Where p% of n is whole, only the usual formulas
+ * count: both neighbours would pass a real bug.
+ */
 export function roundedIndices(p: number, n: number): number[] {
-  const ranks = [...PERCENT_OF.map((percentOf) => Math.ceil(percentOf(p, n))), decimalRank(p, n)];
-  return ranks.map((rank) => indexOfRank(rank, n));
+  const products = PERCENT_OF.map((percentOf) => percentOf(p, n));
+  const { rank, isWhole } = decimalRank(p, n);
+  const nearest = Math.round(products[0]);
+  const isNear = !isWhole && Math.abs(products[0] - nearest) <= RANK_EPSILON + 2 * ulp(nearest);
+  const ranks = [...products.map(Math.ceil), rank, ...(isNear ? [nearest, nearest + 1] : [])];
+  return ranks.map((one) => indexOfRank(one, n));
 }
 
 /** For the model: the ulps that the law states, of the clock (send time plus delay). */
@@ -80,12 +106,14 @@ export function mostRetries(lossRate: number): number {
   return lossRate > 0 ? 64 + Math.ceil(-80 / Math.log2(lossRate)) : 0;
 }
 
-/** For a port: the rounding bound, once for each of the two answers that a law relates. */
-export const ROUNDING: Tolerance = {
-  slack(config, delays) {
-    const bound = roundingBound(config, delays, mostRetries(config.lossRate));
-    // An infinite delay must not excuse itself.
-    return (i) => (Number.isFinite(delays[i]) ? 2 * bound(i) : Number.NaN);
-  },
-  rounds: true,
-};
+/** For a port whose clock starts at `origin`: the rounding bound, once for each of the two answers that a law relates. */
+export function rounding(origin = 0): Tolerance {
+  return {
+    slack(config, delays) {
+      const bound = roundingBound(config, delays, mostRetries(config.lossRate), origin);
+      // An infinite delay must not excuse itself.
+      return (i) => (Number.isFinite(delays[i]) ? 2 * bound(i) : Number.NaN);
+    },
+    rounds: true,
+  };
+}

@@ -1,4 +1,4 @@
-import { type Scan, select, scan, workspace } from "./select.ts";
+import { type Scan, scan, select, workspace } from "./select.ts";
 import { refuse, validateFinite } from "./validate.ts";
 
 export type Samples = ArrayLike<number>;
@@ -36,9 +36,14 @@ function read(samples: Samples): Scan {
   return bad < 0 ? found : refuse(`samples[${bad}]`, "a finite number", samples[bad]);
 }
 
+/** The index of a rank that counts from 1, kept within `count` samples. */
+export function indexOfRank(rank: number, count: number): number {
+  return Math.min(Math.max(rank, 1), count) - 1;
+}
+
 /** Where Go finds percentile `p` among `count` sorted samples. It divides first, which can round one rank up. */
 export function nearestIndex(p: number, count: number): number {
-  return Math.min(Math.max(Math.ceil((p / 100) * count), 1), count) - 1;
+  return indexOfRank(Math.ceil((p / 100) * count), count);
 }
 
 function meanOf({ sum, count }: Scan): number {

@@ -1,10 +1,10 @@
 // From a port's stdout to numbers.
-import { PortError, requireLength, unsupported } from "./connection.ts";
+import { PortError, type Reply, requireLength, unsupported } from "./connection.ts";
 import { answerLengths, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
-/** Over ten times the longest answer that is asked for, at 17 digits. */
-const LONGEST_LINE = 48_000_000;
+/** Room for 50 characters a number in the longest answer that is asked for. */
+const LONGEST_LINE = 56_000_000;
 /** A line shows within this many characters whether it is an answer. Leading space, a byte-order mark included, is dropped. */
 const HEAD = 64;
 const ANSWER = /^(?:ok|error|unsupported)(?:\s|$)/;
@@ -12,36 +12,63 @@ const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITY = /^[+-]?(?:inf|infinity|∞|1\.#inf0*)$/i;
 const NOT_A_NUMBER = /^[+-]?(?:[qs]?nan[qs]?(?:\(\w*\))?|1\.#(?:ind|[qs]nan)0*)$/i;
 
-/** Cuts stdout into lines. Answers go to `onAnswer`; chatter is never kept beyond its tail, however long its lines. */
+/** Cuts output into lines. Answers go to `onAnswer`; chatter is never kept beyond its tail, however long its lines. */
 export class AnswerReader {
-  readonly chatter = new Tail();
-  readonly #onAnswer: (line: string) => void;
+  #onAnswer: (line: string) => void;
+  #chatter = new Tail();
   #line = "";
   #kind: "unknown" | "answer" | "chatter" = "unknown";
+  #isAfterReturn = false;
 
   constructor(onAnswer: (line: string) => void) {
     this.#onAnswer = onAnswer;
   }
 
+  /** The end of what has come since the last answer. */
+  get unanswered(): string {
+    return `${this.#chatter}\n${excerpt(this.#line)}`.trim();
+  }
+
   push(text: string): void {
-    text.split("\n").forEach((piece, i) => {
-      if (i > 0) this.endLine();
-      this.#line += this.#line === "" && this.#kind === "unknown" ? piece.trimStart() : piece;
-      if (this.#line.length >= HEAD) this.#classify();
-      if (this.#kind === "chatter") this.chatter.add(this.#take());
-      if (this.#line.length > LONGEST_LINE) {
-        this.#kind = "chatter";
-        this.#onAnswer(this.#take());
-      }
-    });
+    for (const piece of text.split(/([\r\n])/)) {
+      if (piece === "\n") this.endLine();
+      else if (piece === "\r") this.#isAfterReturn = true;
+      else this.#extendLine(piece);
+    }
   }
 
   endLine(): void {
     this.#classify();
     const line = this.#take();
-    if (this.#kind === "answer") this.#onAnswer(line);
-    else this.chatter.add(`${line}\n`);
+    if (this.#kind === "answer") {
+      this.#chatter = new Tail();
+      this.#onAnswer(line);
+    } else {
+      this.#chatter.add(`${line}\n`);
+    }
     this.#kind = "unknown";
+    this.#isAfterReturn = false;
+  }
+
+  /** Hands on no more answers. */
+  stop(): void {
+    this.#onAnswer = () => {};
+  }
+
+  #extendLine(piece: string): void {
+    if (this.#isAfterReturn) {
+      if (piece.trim() === "") return;
+      // On a terminal this text would overwrite what came before the carriage return, as in a progress display.
+      this.#kind = "chatter";
+      this.endLine();
+    }
+    this.#line += this.#line === "" && this.#kind === "unknown" ? piece.trimStart() : piece;
+    if (this.#line.length >= HEAD) this.#classify();
+    if (this.#kind === "chatter") this.#chatter.add(this.#take());
+    if (this.#line.length > LONGEST_LINE) {
+      this.#kind = "chatter";
+      this.#onAnswer(this.#take());
+    }
   }
 
   #classify(): void {
@@ -53,6 +80,14 @@ export class AnswerReader {
     this.#line = "";
     return line;
   }
+}
+
+export function surplus(line: string): PortError {
+  const message =
+    "The port gave more answers than it got requests. Write one line for each request, and send logs to stderr: " +
+    "any line that starts with `ok`, `error` or `unsupported` counts as an answer. " +
+    "A line buffer that cuts a long request in two has the same effect.";
+  return new PortError("surplus", message, { output: excerpt(line) });
 }
 
 function readNumber(field: string, request: Request): number {
@@ -87,4 +122,13 @@ export function readAnswer(line: string, request: Request): Float64Array {
   }
   requireLength(request, numbers.length);
   return numbers;
+}
+
+export function readReply(line: string, request: Request): Reply {
+  try {
+    return readAnswer(line, request);
+  } catch (error) {
+    if (error instanceof PortError) return error;
+    throw error;
+  }
 }

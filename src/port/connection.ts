@@ -1,12 +1,27 @@
+// What every kind of port has in common.
 import { answerLengths, type Request } from "./request.ts";
 
 /**
- * - `crash`, `hang`: the process is gone. Requests behind the fatal one are `dropped`.
+ * Why a request got no usable answer.
  * - `error`, `malformed`, `side-effect`, `unsupported`: this answer is lost, and the port goes on.
- * - `surplus`, `broken`: no answer of this process can be trusted.
+ * - `crash`, `hang`, `killed`: the process is gone. `killed` is by a signal from outside.
+ * - `skipped`: the port left this answer out, so that later answers were taken for earlier ones.
+ * - `surplus`, `broken`: the conversation does not work, and no answer of this process can be trusted.
+ * - `left-out`, `not-sent`: the port was never asked, because the options exclude the request or the run had stopped.
  */
 export type Trouble =
-  "crash" | "hang" | "dropped" | "error" | "malformed" | "side-effect" | "unsupported" | "surplus" | "broken";
+  | "error"
+  | "malformed"
+  | "side-effect"
+  | "unsupported"
+  | "crash"
+  | "hang"
+  | "killed"
+  | "skipped"
+  | "surplus"
+  | "broken"
+  | "left-out"
+  | "not-sent";
 
 export interface Details {
   readonly request?: Request;
@@ -15,9 +30,10 @@ export interface Details {
   /** The port's own words. They stay out of the message, so that reports can set them apart. */
   readonly output?: string;
   readonly cause?: string;
+  /** The answer itself, where only a side effect spoils it. */
+  readonly answer?: Float64Array;
 }
 
-/** Why a request got no usable answer. */
 export class PortError extends Error {
   readonly trouble: Trouble;
   readonly details: Details;
@@ -29,11 +45,15 @@ export class PortError extends Error {
   }
 }
 
+/** Gives the numbers of the answer, or rejects with a `PortError`. */
 export type Ask = (request: Request) => Promise<Float64Array>;
 
-/** One life of a port. Requests may be sent ahead of their answers, and are answered in order. */
+export type Reply = Float64Array | PortError;
+
+/** One life of a port. */
 export interface Connection {
-  readonly ask: Ask;
+  /** Sends requests, and hands on the replies in order. Gives what ended this life, if it ended before the last. */
+  exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined>;
   /** Ends it. Gives a warning if it ended badly, and throws if it said more than it was asked. */
   close(): Promise<string | undefined>;
   /** Ends it at once. */
@@ -41,16 +61,20 @@ export interface Connection {
 }
 
 export interface Port {
+  /** Rejects with a `PortError` where the port does not start. */
   connect(): Promise<Connection>;
   /** Whether each connection starts with no memory of the last. */
   readonly restarts: boolean;
+  /** Whether a connection serves one exchange only, so that each round of requests costs a start. */
+  readonly isBatch?: boolean;
   /** What each connection has been asked by the time it is handed over. */
   readonly greeting?: Request;
+  /** How many processes it has started. */
+  readonly starts: number;
 }
 
 export function unsupported(request: Request): PortError {
-  const message = `The port does not support \`${request.name}\`. Only \`random\` is optional.`;
-  return new PortError("unsupported", message, { request });
+  return new PortError("unsupported", `The port does not support \`${request.name}\`.`, { request });
 }
 
 /** Throws unless an answer of this length fits the request. */

@@ -1,150 +1,133 @@
 // The line protocol with one process: requests go ahead, and answers are matched to them in order.
-import { AnswerReader, readAnswer } from "./answer.ts";
-import { type Child, type Command, describeEnding, type Ending, settlesWithin, start } from "./child.ts";
-import { type Connection, PortError } from "./connection.ts";
+import { AnswerReader, readReply, surplus } from "./answer.ts";
+import { type Child, type Command, describeEnding, type Ending, start, troubleOf } from "./child.ts";
+import { settlesWithin } from "./clock.ts";
+import { type Connection, PortError, type Reply } from "./connection.ts";
+import { greatestCost, type Patience } from "./patience.ts";
 import { formatRequest, type Request } from "./request.ts";
-import { excerpt, Tail } from "./text.ts";
 
-export interface Limits {
-  /** For each answer, from the one before it. */
-  answerMs: number;
-  /** For the exit, from the end of the input. */
-  exitMs: number;
-}
-
-interface Pending {
-  readonly request: Request;
-  resolve(answer: Float64Array): void;
-  reject(error: unknown): void;
-}
-
+const EXIT_MS = 5000;
 const NOT_EXITING =
   "The port did not exit at the end of its input, and was killed. A coverage tool in it had no chance to write.";
-/** What a port that is known not to exit gets, to finish any surplus answer. */
-const SHORT_EXIT_MS = 100;
+
+interface Awaited {
+  readonly request: Request;
+  readonly onReply: (reply: Reply) => void;
+}
 
 export class Conversation implements Connection {
-  readonly stderr = new Tail();
   readonly reader = new AnswerReader((line) => this.#onAnswer(line));
+  readonly child: Child;
   /** Set once the process is gone. */
   ending?: Ending;
-  readonly #child: Child;
-  readonly #limits: Limits;
-  readonly #pending: Pending[] = [];
-  readonly #unsent: Request[] = [];
+  readonly #patience: Patience;
   readonly #ended: Promise<void>;
+  readonly #awaited: Awaited[] = [];
+  readonly #unsent: Request[] = [];
+  /** The first two requests that it answered. */
   readonly #answered: Request[] = [];
-  #timer?: NodeJS.Timeout;
-  #fatal?: PortError;
+  #onLastAnswer = (): void => {};
+  #surplus?: PortError;
 
-  constructor(command: Command, limits: Limits) {
-    this.#limits = limits;
-    this.#child = start(command);
-    this.#child.process.stdout.on("data", (text: string) => this.reader.push(text));
-    this.#child.process.stderr.on("data", (text: string) => this.stderr.add(text));
-    this.#child.process.stdin.on("drain", () => this.#send());
-    this.#ended = this.#child.ended.then((ending) => {
+  constructor(command: Command, patience: Patience) {
+    this.#patience = patience;
+    this.child = start(command, { onStdout: (text) => this.reader.push(text) });
+    this.child.stdin?.on("drain", () => this.#write());
+    this.#ended = this.child.ended.then((ending) => {
       // After a crash, a last line with no newline is only part of an answer.
       if (ending.status === 0) this.reader.endLine();
       this.ending = ending;
-      this.#onExit();
+      this.#onLastAnswer();
     });
   }
 
-  readonly ask = (request: Request): Promise<Float64Array> =>
-    new Promise((resolve, reject) => {
-      if (this.#fatal) return reject(this.#aftermath());
-      this.#pending.push({ request, resolve, reject });
-      if (this.ending) return this.#onExit();
-      if (this.#pending.length === 1) this.#watch();
+  /** Whether the system has taken all that was sent. Beyond a pipe-full, that means that the port has read some. */
+  get isAllSent(): boolean {
+    return this.#unsent.length === 0 && this.child.stdin?.writableLength === 0;
+  }
+
+  /** Sends requests with no time limit. Settles once all so far are answered, or the process is gone. */
+  send(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<void> {
+    for (const request of requests) {
+      this.#awaited.push({ request, onReply });
       this.#unsent.push(request);
-      this.#send();
+    }
+    this.#write();
+    return new Promise((resolve) => {
+      this.#onLastAnswer = resolve;
+      if (this.ending || this.#awaited.length === 0) resolve();
     });
+  }
+
+  async exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined> {
+    const answered = this.send(requests, onReply);
+    const inTime = await this.#patience.waitFor(answered, () =>
+      greatestCost(this.#awaited.map(({ request }) => request)),
+    );
+    if (this.#surplus || this.#awaited.length === 0) return this.#surplus;
+    const [{ request }] = this.#awaited;
+    const details = { request, output: `${this.reader.unanswered}\n${this.child.stderr}`.trim() };
+    if (inTime && this.ending) {
+      const isCalm = this.ending.status === 0;
+      const cure = isCalm ? " It must read requests, of any length, until the end of its input." : "";
+      // A port that serves one request and leaves would answer this one, were it the first.
+      const before = isCalm && this.#answered.length === 1 ? this.#answered : [];
+      const message = `The port ${describeEnding(this.ending)} instead of answering.${cure}`;
+      return new PortError(troubleOf(this.ending), message, { ...details, before });
+    }
+    await this.kill();
+    const message =
+      `The port gave no answer ${this.#patience.describe()}. It may loop forever, skip this answer, or not flush it. ` +
+      "If it is only slow, raise --timeout.";
+    return new PortError("hang", message, details);
+  }
 
   endInput(): void {
-    this.#child.process.stdin.end();
+    this.#unsent.length = 0;
+    this.child.stdin?.end();
   }
 
   async kill(): Promise<void> {
-    this.#child.kill();
+    // What it still says is of no interest, and must not be taken for a reply.
+    this.reader.stop();
+    this.child.kill();
     await this.#ended;
   }
 
   async close(): Promise<string | undefined> {
     this.endInput();
-    const exited = await settlesWithin(this.#ended, this.#limits.exitMs);
-    if (!exited) this.#limits.exitMs = SHORT_EXIT_MS;
+    const exited = await settlesWithin(this.#ended, EXIT_MS);
     await this.kill();
-    if (this.#fatal?.trouble === "surplus") throw this.#fatal;
-    if (this.#fatal || !this.ending || this.ending.status === 0) return undefined;
-    return exited ? `At the end of its input the port ${describeEnding(this.ending)}.` : NOT_EXITING;
+    if (this.#surplus) throw this.#surplus;
+    if (!exited) return NOT_EXITING;
+    return this.ending?.status === 0 || !this.ending
+      ? undefined
+      : `At the end of its input the port ${describeEnding(this.ending)}.`;
   }
 
   /** Writes no faster than the port reads, so that it works on one long line while the next is being formatted. */
-  #send(): void {
-    const { stdin } = this.#child.process;
-    while (this.#unsent.length > 0 && !stdin.writableNeedDrain)
+  #write(): void {
+    const { stdin } = this.child;
+    // Short lines go many at a time, which saves both sides a system call for each.
+    stdin?.cork();
+    while (stdin && this.#unsent.length > 0 && !stdin.writableNeedDrain) {
       stdin.write(`${formatRequest(this.#unsent.shift() as Request)}\n`);
-  }
-
-  #watch(): void {
-    clearTimeout(this.#timer);
-    if (this.#pending.length === 0) return;
-    const { answerMs } = this.#limits;
-    const timer = setTimeout(() => {
-      // The checker may have been busy itself, so the pipe gets one more look.
-      setImmediate(() => this.#timer === timer && this.#onHang(answerMs));
-    }, answerMs);
-    this.#timer = timer;
+    }
+    stdin?.uncork();
   }
 
   #onAnswer(line: string): void {
-    if (this.#fatal) return;
-    const head = this.#pending.shift();
-    if (!head) {
-      const message =
-        "The port gave more answers than it got requests. Write one line for each request, and send logs to stderr: " +
-        "any line that starts with `ok`, `error` or `unsupported` counts as an answer. " +
-        "A line buffer that cuts a long request in two has the same effect.";
-      this.#fail(new PortError("surplus", message, { output: excerpt(line) }));
+    const awaited = this.#awaited.shift();
+    if (!awaited) {
+      this.#surplus ??= surplus(line);
+      this.reader.stop();
+      this.child.kill();
       return;
     }
-    if (this.#answered.length < 2) this.#answered.push(head.request);
-    this.#watch();
-    try {
-      head.resolve(readAnswer(line, head.request));
-    } catch (error) {
-      head.reject(error);
-    }
-  }
-
-  #onHang(ms: number): void {
-    if (this.#pending.length === 0) return;
-    const message =
-      `The port gave no answer within ${ms / 1000} s. It may loop forever, skip this answer, or not flush it. ` +
-      "If it is only slow, raise --timeout.";
-    this.#fail(new PortError("hang", message, { request: this.#pending[0].request, output: `${this.stderr}` }));
-  }
-
-  #onExit(): void {
-    if (this.#pending.length === 0 || !this.ending) return;
-    const calm = this.ending.status === 0;
-    const cure = calm ? " It must read requests, of any length, until the end of its input." : "";
-    const { request } = this.#pending[0];
-    // A port that serves one request and leaves would answer this one, were it the first.
-    const before = calm && this.#answered.length === 1 ? this.#answered : [];
-    const message = `The port ${describeEnding(this.ending)} instead of answering.${cure}`;
-    this.#fail(new PortError("crash", message, { request, before, output: `${this.stderr}` }));
-  }
-
-  #aftermath(): PortError {
-    return this.#fatal?.trouble === "surplus" ? this.#fatal : new PortError("dropped", "The port is gone.");
-  }
-
-  #fail(error: PortError): void {
-    this.#fatal = error;
-    clearTimeout(this.#timer);
-    this.#child.kill();
-    for (const [i, { reject }] of this.#pending.splice(0).entries()) reject(i === 0 ? error : this.#aftermath());
+    // The time of the first answer is that of the start.
+    this.#patience.heard(this.#answered.length > 0 ? awaited.request : undefined);
+    if (this.#answered.length < 2) this.#answered.push(awaited.request);
+    awaited.onReply(readReply(line, awaited.request));
+    if (this.#awaited.length === 0) this.#onLastAnswer();
   }
 }

@@ -1,113 +1,130 @@
-// Starts a port's process, and makes sure that the conversation works before any answer is judged.
-import { type Command, describeEnding, settlesWithin } from "./child.ts";
-import { type Connection, type Port, PortError } from "./connection.ts";
-import { Conversation, type Limits } from "./conversation.ts";
-import type { Request } from "./request.ts";
+// A port that holds a pipe. Starts its process, and makes sure that the conversation works before any answer is judged.
+import type { FunctionName } from "../model/functions.ts";
+import type { Command } from "./child.ts";
+import { Stopwatch, settlesBefore } from "./clock.ts";
+import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
+import { Conversation } from "./conversation.ts";
+import { greetingFor, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
+import { Patience } from "./patience.ts";
+import { formatRequest, type Request } from "./request.ts";
 
-/** Whole numbers in, so that any locale reads them, and 17 digits out. */
-const GREETING: Request = { name: "mean", samples: [1, 2, 4], p: 50 };
-const SEVEN_THIRDS = 7 / 3;
-/** Asked where the first answer is off: this one needs no arithmetic, so it tells bad printing from a bad mean. */
-const SECOND_OPINION: Request = { name: "percentile", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] };
-const LOOKS_LIKE_THE_ANSWER = /2[.,]33/;
-const PATIENCE_MS = 4000;
-const EXIT_MS = 5000;
+export interface ProcessSettings {
+  /** The functions that may be asked for. */
+  readonly functions: readonly FunctionName[];
+  /** Seconds for each answer. Without it, the wait follows the request and the port's speed. */
+  readonly timeout?: number;
+  /** Seconds for the first answer. */
+  readonly startupTimeout: number;
+}
+
+/** Well over what a system buffers between two processes: 208 kB on Linux, and less on macOS and Windows. */
+const PIPE_FULL = 512_000;
+/**
+ * The waits of the flush test in seconds, where the start may take a minute or more. The two silences differ, so that
+ * no steady starting time can end just as the input is closed in both.
+ */
+const WAITS = { beforeFilling: 2, silences: [4, 16], afterClosing: 1 };
 
 const NOT_FLUSHING =
   "The port answers only once its input is closed. Answer each request as it is read, end the answer with a newline, " +
-  "and flush stdout.";
-const SHORT_NUMBERS =
-  `The port shortens numbers: ${SEVEN_THIRDS} needs 17 digits. Either it prints too few (use %.17g or the ` +
-  "language's shortest round-trip form), or it computes in float32 (use 64-bit floats).";
+  "and flush stdout. If it cannot do that, check it with --batch.";
 
-function broken(message: string, output?: string, request = GREETING): PortError {
-  return new PortError("broken", message, { request, output });
+/** The greeting again and again, with its samples repeated so that a few lines fill the pipe. */
+function pipeFullOf(greeting: Request): Request[] {
+  const long = "samples" in greeting ? { ...greeting, samples: Array(1000).fill(greeting.samples).flat() } : greeting;
+  return Array(Math.ceil(PIPE_FULL / formatRequest(long).length)).fill(long);
 }
 
-function isShortened(value: number): boolean {
-  const digits = String(value).length - 1;
-  return digits < 17 && Math.abs(value - SEVEN_THIRDS) < Math.max(10 ** (1 - digits), 2 ** -22);
-}
+export class ProcessPort implements Port {
+  readonly restarts = true;
+  readonly greeting: Request;
+  starts = 0;
+  readonly #command: Command;
+  readonly #settings: ProcessSettings;
+  readonly #patience: Patience;
+  #flushes = false;
 
-function whyNoStart({ code }: NodeJS.ErrnoException, { command, cwd }: Command): string {
-  if (code === "EACCES") return "The command is not executable. Make it so, or put its interpreter in front of it.";
-  if (code !== "ENOENT") return `The command could not be started: ${code}.`;
-  const cure = /\s/.test(command[0])
-    ? "Give it as separate words, not as one quoted string; for a shell line, use sh -c."
-    : "Check its spelling, and that it is built or installed. A program in this folder needs ./ in front.";
-  return `The command${cwd ? ", or its folder," : ""} was not found. ${cure}`;
-}
-
-/** Says why the greeting got no usable answer, from all that the process left behind. */
-function explain(error: PortError, conversation: Conversation, command: Command, seconds: number): PortError {
-  const { ending, stderr, reader } = conversation;
-  const chatter = `${reader.chatter}`;
-  if (ending?.failure) return broken(whyNoStart(ending.failure, command));
-  if (error.trouble !== "crash" && error.trouble !== "hang") return broken(error.message, error.details.output);
-  if (LOOKS_LIKE_THE_ANSWER.test(chatter)) {
-    return broken("The port printed its result, but an answer is a line that starts with `ok` and a space.", chatter);
+  constructor(command: Command, settings: ProcessSettings) {
+    this.#command = command;
+    this.#settings = settings;
+    this.#patience = new Patience(settings.timeout);
+    this.greeting = greetingFor(settings.functions);
   }
-  if (/^ok /m.test(`${stderr}`) && LOOKS_LIKE_THE_ANSWER.test(`${stderr}`)) {
-    return broken("The port printed its answer on stderr. Answers go to stdout.", `${stderr}`);
-  }
-  const message =
-    error.trouble === "crash" && ending
-      ? `The port ${describeEnding(ending)} before its first answer. Pipe the request to it to see why.`
-      : `The port gave no first answer within ${seconds} s. It must read a line from stdin, answer on stdout and ` +
-        "flush. If it is still building, build it first or raise --startup-timeout.";
-  return broken(message, `${chatter}\n${stderr}`.trim());
-}
 
-/** A port without this request may still be checked on the others. */
-async function firstNumber(answer: Promise<Float64Array>): Promise<number | undefined> {
-  try {
-    return (await answer)[0];
-  } catch (error) {
-    if (error instanceof PortError && error.trouble === "unsupported") return undefined;
-    throw error;
+  async connect(): Promise<Connection> {
+    // A port is said not to flush only where two starts in a row hold their answers until the input is closed.
+    for (const silence of this.#flushes ? [] : WAITS.silences) {
+      const result = await this.#greet(silence);
+      if (result instanceof Conversation) return result;
+      if (result === "late") break;
+      if (silence === WAITS.silences.at(-1)) throw new PortError("broken", NOT_FLUSHING, { request: this.greeting });
+    }
+    return (await this.#greet()) as Conversation;
   }
-}
-
-export function processPort(command: Command, timeout: number, startupTimeout: number): Port {
-  const startupMs = startupTimeout * 1000;
-  const limits: Limits = { answerMs: startupMs, exitMs: EXIT_MS };
-  const patienceMs = Math.min(PATIENCE_MS, startupMs / 4);
-  let flushes = false;
 
   /**
-   * A port that is silent may be building, or may be holding its answer back. Closing its input gets the answer either
-   * way, and shows how long it needs. Given more than that with its input open, only the second kind stays silent.
+   * A silent port may be starting, or may be holding its answer back. So it is sent a pipe-full of requests. Once it
+   * has drained those it has started, and after `silence` more seconds its input is closed. Answers that come at once
+   * then were "held". "late" ones come from a slow start behind a wrapper that reads ahead, as `docker run -i` does.
    */
-  async function greet(neededMs?: number): Promise<Connection> {
-    limits.answerMs = startupMs;
-    const began = performance.now();
-    const conversation = new Conversation(command, limits);
+  async #greet(silence?: number): Promise<Conversation | "held" | "late"> {
+    const { startupTimeout, functions } = this.#settings;
+    const scale = Math.min(startupTimeout / 60, 1);
+    const sinceStart = new Stopwatch();
+    const replies: Reply[] = [];
+    const keep = (reply: Reply): unknown => replies.push(reply);
+    this.starts++;
+    const conversation = new Conversation(this.#command, this.#patience);
+    let answered = conversation.send([this.greeting], keep);
+
+    const isTimeUp = (): boolean => sinceStart.read() >= 1000 * startupTimeout;
+    /** Waits for the answers, until `seconds` have passed in which no more came. */
+    const waitFor = (seconds: number): Promise<boolean> => {
+      const quiet = new Stopwatch();
+      let heard = replies.length;
+      return settlesBefore(answered, () => {
+        if (heard < replies.length) quiet.lap();
+        heard = replies.length;
+        return isTimeUp() || quiet.read() >= 1000 * seconds;
+      });
+    };
+
     try {
-      const answer = firstNumber(conversation.ask(GREETING));
-      if (!flushes && !(await settlesWithin(answer, Math.min(patienceMs + 1.5 * (neededMs ?? 0), startupMs - 1)))) {
-        if (neededMs !== undefined) throw broken(NOT_FLUSHING);
-        conversation.endInput();
-        await answer;
-        const tookMs = performance.now() - began;
-        await conversation.close();
-        return await greet(tookMs);
+      let result: Conversation | "held" | "late" = conversation;
+      if (silence !== undefined && !(await waitFor(WAITS.beforeFilling * scale))) {
+        answered = conversation.send(pipeFullOf(this.greeting), keep);
+        await settlesBefore(answered, () => isTimeUp() || conversation.isAllSent);
+        if (!(await waitFor(silence * scale)) && !isTimeUp()) {
+          const before = replies.length;
+          conversation.endInput();
+          await waitFor(WAITS.afterClosing);
+          result = replies.length > before ? "held" : "late";
+        }
       }
-      const first = await answer;
-      flushes = true;
-      limits.answerMs = timeout * 1000;
-      if (first !== SEVEN_THIRDS) await requireDigits(conversation);
+      const inTime = result === "held" || (await waitFor(Infinity));
+      if (!inTime || replies.length === 0) throw this.#whySilent(conversation);
+      if (result !== conversation) {
+        await conversation.kill();
+        return result;
+      }
+      await requireAllDigits(replies[0], functions, async (request) => {
+        const ending = await conversation.exchange([request], keep);
+        if (ending && ending.trouble !== "crash") throw ending;
+        return ending ?? (replies.at(-1) as Reply);
+      });
+      this.#flushes = true;
       return conversation;
     } catch (error) {
       await conversation.kill();
-      const unexplained = error instanceof PortError && error.trouble !== "broken" && error.trouble !== "surplus";
-      throw unexplained ? explain(error, conversation, command, startupTimeout) : error;
+      throw error;
     }
   }
 
-  return { connect: () => greet(), restarts: true, greeting: GREETING };
-}
-
-async function requireDigits(conversation: Conversation): Promise<void> {
-  const value = await firstNumber(conversation.ask(SECOND_OPINION));
-  if (value !== undefined && isShortened(value)) throw broken(SHORT_NUMBERS, `ok ${value}`, SECOND_OPINION);
+  #whySilent({ ending, reader, child }: Conversation): PortError {
+    const ifLate =
+      `The port gave no first answer within ${this.#settings.startupTimeout} s. It must read a line from stdin, ` +
+      "answer on stdout and flush. If it is still building, build it first or raise --startup-timeout.";
+    const silence = { ending, chatter: reader.unanswered, stderr: `${child.stderr}` };
+    return whyNoFirstAnswer(silence, this.#command, this.greeting, ifLate);
+  }
 }

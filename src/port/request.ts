@@ -1,5 +1,6 @@
 // Requests, and their lines in the protocol.
 import type { SimConfig } from "../model/config.ts";
+import type { FunctionName } from "../model/functions.ts";
 
 export interface SimulateRequest extends SimConfig {
   readonly name: "simulate";
@@ -43,14 +44,24 @@ export function parseRequest(line: string): Request {
   return { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
 }
 
+/** The function of the model that a request belongs to. `random` only serves to check `simulate`. */
+export function functionOf({ name }: Request): FunctionName {
+  return name === "random" ? "simulate" : name;
+}
+
 /** Messages, samples or draws. */
 export function sizeOf(request: Request): number {
   return "samples" in request ? request.samples.length : request.count;
 }
 
-/** Tells requests apart. Long lists of samples are known by identity, since their lines take long to write. */
-export function keyOf(request: Request): string | Request {
-  return "samples" in request && sizeOf(request) > 1000 ? request : formatRequest(request);
+/** What a request costs a port, in messages: a fixed part for seeding, then the answer and the draws. */
+export function costOf(request: Request): number {
+  return 300 + sizeOf(request) * (request.name === "simulate" ? 1 + 0.2 / (1 - request.lossRate) : 1);
+}
+
+/** Whether a run takes anything from its generator. */
+export function usesDraws(run: SimulateRequest): boolean {
+  return run.count > 0 && (run.lossRate > 0 || run.jitterMs > 0);
 }
 
 /** The lengths that an answer may have. */

@@ -1,34 +1,23 @@
-import { extname } from "node:path";
-import type { Report } from "../check/result.ts";
-import { reserve } from "./files.ts";
-import type { Style } from "./style.ts";
+import type { Report } from "../check/report.ts";
+import { refuse } from "../model/validate.ts";
+import { toJunit } from "./junit.ts";
+import { toMarkdown } from "./markdown.ts";
+import type { Format, Style } from "./style.ts";
+import { toText } from "./text.ts";
 
-type Render = (report: Report, style: Style) => string;
-
-/** Each is loaded only when it is asked for. */
-const FORMATS = {
-  text: { extension: undefined, load: async (): Promise<Render> => (await import("./text.ts")).toText },
-  json: { extension: ".json", load: async (): Promise<Render> => (report) => `${JSON.stringify(report, null, 2)}\n` },
-  junit: { extension: ".xml", load: async (): Promise<Render> => (await import("./junit.ts")).toJunit },
-  markdown: { extension: ".md", load: async (): Promise<Render> => (await import("./markdown.ts")).toMarkdown },
+const RENDERERS: Record<Format, (report: Report, style: Style) => string> = {
+  text: toText,
+  json: (report) => `${JSON.stringify(report, null, 2)}\n`,
+  junit: toJunit,
+  markdown: toMarkdown,
 };
 
-export type Format = keyof typeof FORMATS;
-export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
-
-export async function render(report: Report, format: Format, style: Style): Promise<string> {
-  return (await FORMATS[format].load())(report, style);
+export function render(report: Report, format: Format, style: Style): string {
+  if (!Object.hasOwn(RENDERERS, format)) refuse("format", `one of ${Object.keys(RENDERERS).join(", ")}`, format);
+  return RENDERERS[format](report, style);
 }
 
-/** Refuses now any file that could not be written later. Gives the function that writes them. */
-export function reserveReports(paths: readonly string[], holcheck: string): (report: Report) => Promise<void> {
-  const files = paths.map((path) => {
-    const format = FORMAT_NAMES.find((name) => FORMATS[name].extension === extname(path).toLowerCase());
-    if (!format)
-      throw new RangeError(`--report ${path}: the name must end in .json, .xml or .md, which picks the format.`);
-    return { format, write: reserve("--report", path) };
-  });
-  return async (report) => {
-    for (const { format, write } of files) write(await render(report, format, { colour: false, holcheck }));
-  };
+/** A report's text, as `holcheck check --format` prints it. It may be a stored report of any release. */
+export function formatReport(report: Report, format: Format = "text"): string {
+  return render(report, format, { colour: false, holcheck: "npx holcheck" });
 }

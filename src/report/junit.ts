@@ -1,28 +1,47 @@
-import junit, { type Builder } from "junit-report-builder";
-import type { Report } from "../check/result.ts";
+// JUnit XML, within junit-10.xsd of Jenkins's xUnit plugin. That allows no `skipped` count on the root, and three decimals.
+import { create } from "xmlbuilder";
+import { type CheckResult, type Report, SECONDS } from "../check/report.ts";
 import type { Style } from "./style.ts";
-import { coverageNotes, explainCheck, verdictNote } from "./wording.ts";
+import { explainCheck, headline, notesOn } from "./wording.ts";
+
+function elementOf({ status, verdict }: CheckResult): "skipped" | "error" | "failure" | undefined {
+  if (status === "failed") return verdict === "unchecked" ? "error" : "failure";
+  return status === "skipped" ? status : undefined;
+}
 
 export function toJunit(report: Report, { holcheck }: Style): string {
-  // Its types describe a default export that its CommonJS build does not have.
-  const builder = (junit as unknown as Builder).newBuilder();
-  const suite = builder.testSuite().name(`holcheck: ${report.verdict}${report.complete ? "" : " (incomplete)"}`);
-  for (const name of ["verdict", "require", "complete", "seed"] as const) suite.property(name, String(report[name]));
-  for (const [i, { id, status, verdict }] of report.checks.entries()) {
-    const testCase = suite
-      .testCase()
-      .className(`holcheck.${id.split("/")[0]}`)
-      .name(id);
-    if (i === 0) {
-      const notes = coverageNotes(report).map(([label, text]) => `${label}: ${text}`);
-      testCase.standardOutput([report.verdict + verdictNote(report), ...notes].join("\n"));
-    }
-    if (status === "skipped") testCase.skipped();
-    if (status !== "failed") continue;
-    const text = explainCheck(id, report, holcheck);
-    const [headline] = text.split("\n");
-    if (verdict === "unchecked") testCase.error(headline, verdict, text);
-    else testCase.failure(headline, String(verdict)).stacktrace(text);
+  const secondsOf = (id: string): number => SECONDS.get(report)?.get(id) ?? 0;
+  const countOf = (element: string): number => report.checks.filter((check) => elementOf(check) === element).length;
+  const totals = {
+    tests: report.checks.length,
+    failures: countOf("failure"),
+    errors: countOf("error"),
+    time: report.checks.reduce((sum, { id }) => sum + secondsOf(id), 0).toFixed(3),
+  };
+  const root = create("testsuites", { encoding: "UTF-8" }).att(totals);
+  const name = `holcheck: ${report.verdict}${report.complete ? "" : " (incomplete)"}`;
+  const suite = root.ele("testsuite", { name, ...totals, skipped: countOf("skipped") });
+  const properties = suite.ele("properties");
+  for (const name of ["verdict", "require", "complete", "seed"] as const) {
+    properties.ele("property", { name, value: String(report[name]) });
   }
-  return `${builder.build()}\n`;
+  for (const [i, check] of report.checks.entries()) {
+    const { id, verdict, reason = "" } = check;
+    const testCase = suite.ele("testcase", {
+      classname: `holcheck.${id.split("/")[0]}`,
+      name: id,
+      time: secondsOf(id).toFixed(3),
+    });
+    const element = elementOf(check);
+    if (element === "skipped") {
+      testCase.ele(element, { message: reason });
+    } else if (element) {
+      const text = explainCheck(id, report, holcheck);
+      testCase.ele(element, { message: text.split("\n")[0], type: String(verdict) }, text);
+    }
+    if (i > 0) continue;
+    const notes = notesOn(report).map(([label, text]) => `${label}: ${text}`);
+    testCase.ele("system-out", {}, [headline(report).join(""), ...notes].join("\n"));
+  }
+  return `${root.end({ pretty: true })}\n`;
 }

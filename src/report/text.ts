@@ -1,8 +1,9 @@
 import pc from "picocolors";
 import wrapAnsi from "wrap-ansi";
-import type { Report } from "../check/result.ts";
+import type { Report } from "../check/report.ts";
+import { evidence } from "./evidence.ts";
 import type { Style } from "./style.ts";
-import { coverageNotes, evidence, findingTitle, foundBy, verdictNote } from "./wording.ts";
+import { findingTitle, foundBy, headline, notesOn } from "./wording.ts";
 
 const WIDTH = 100;
 
@@ -19,7 +20,8 @@ export function toText(report: Report, { colour, holcheck }: Style): string {
       ...evidence(finding, report, holcheck).map((line) => `   ${line}`),
     ].join("\n"),
   );
-  const notes = coverageNotes(report).map(([label, text]) => paragraph(text, label.padEnd(11)));
-  const headline = bold((report.passed ? green : red)(report.verdict)) + verdictNote(report);
-  return `${[headline, ...findings, notes.join("\n")].join("\n\n")}\n`;
+  const notes = notesOn(report, !report.passed).map(([label, text]) => paragraph(text, label.padEnd(11)));
+  const [verdict, meaning] = headline(report);
+  const first = bold((report.passed ? green : red)(verdict)) + meaning;
+  return `${[first, ...findings, notes.join("\n")].join("\n\n")}\n`;
 }

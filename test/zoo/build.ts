@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { mersenne } from "pure-rand/generator/mersenne";
 import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
-import { settle } from "../../src/check/options.ts";
-import { runChecks } from "../../src/check/run.ts";
+import { readOptions } from "../../src/check/options.ts";
+import { runCheck } from "../../src/check/run.ts";
 import { goRandom } from "../../src/index.ts";
 import { functionPort } from "../../src/port/functions.ts";
 
@@ -22,6 +22,16 @@ export const GENERATORS = {
   go53(seed) {
     const generator = goRandom(seed);
     return () => Number(generator.int63() >> 10n) / 2 ** 53;
+  },
+  go32: (seed) => GENERATORS.go(BigInt.asIntN(32, seed)),
+  goMistyped(seed) {
+    const draw = GENERATORS.go(seed);
+    let drawn = 0;
+    return () => (drawn++ < 40 ? draw() : draw() * (1 - 2 ** -30));
+  },
+  go24(seed) {
+    const generator = goRandom(seed);
+    return () => (generator.next() >>> 8) / 2 ** 24;
   },
   mulberry(seed) {
     let state = fold(seed);
@@ -72,14 +82,21 @@ export function build(edits, { generator = "go", random = true } = {}) {
   return random ? { ...port, random: (seed, length) => Array.from({ length }, source(BigInt(seed))) } : port;
 }
 
-/** Checks it in this process, with a new copy wherever the checker would start a new process. */
-export function checkEdited(edits, kind, options = {}) {
-  const port = { restarts: true, connect: () => functionPort(build(edits, kind), 10).connect() };
-  return runChecks(port, settle(options), null);
+/** A port in this process, with a new copy wherever the checker would start a new process. */
+export function restartable(make, timeout = 10) {
+  return { restarts: true, starts: 0, connect: () => functionPort(make(), timeout).connect() };
 }
 
-/** The checks that take most of the time. */
-export const LONG = ["compare/*counts", "compare/streams", "fixtures/long", "statistics"];
+export function checkEdited(edits, kind, options = {}, explain = undefined) {
+  return runCheck(
+    restartable(() => build(edits, kind)),
+    readOptions(options),
+    null,
+    explain,
+  );
+}
+
+export const QUICK = { depth: "quick" };
 
 export const KINDS = {
   "Go's generator": { generator: "go" },

@@ -1,6 +1,6 @@
 // Faulty ports. `cause` is the name that the checker should give, or null where its catalogue has none.
-// `needsDraws` marks a fault that delays alone cannot show.
-export const SEED = "goRandom(BigInt(seed))";
+// `needs` lists what a fault needs in order to show: see `canShow` in judge.ts.
+export const SEED = "draws(seed)";
 export const LOOP = "while (draw() < lossRate) attempt += timeout;";
 export const JITTER = "jitterMs > 0 ? draw() * jitterMs : 0";
 export const TIMEOUT = "(rtoFactor > 0 ? rtoFactor : 2) * rttMs";
@@ -17,7 +17,7 @@ const RETURN = "return delays;";
 const cached = (key) => [RETURN, `return (kept[[${key}]] ??= delays).slice();`];
 
 const fault = (name, cause, ...edits) => ({ name, cause, edits });
-const subtle = (...args) => ({ ...fault(...args), needsDraws: true });
+const needing = (need, ...args) => ({ ...fault(...args), needs: [need].flat() });
 
 export const FAULTY = [
   fault("never blocks", "no-blocking", DELIVERY, "arrival"),
@@ -57,7 +57,8 @@ export const FAULTY = [
   fault("has jitter of both signs", "jitter-centred", "draw() * jitterMs", "(2 * draw() - 1) * jitterMs"),
   fault("returns delivery times", "delivery-time", PUSH, "delays.push(delivery);"),
   fault("reads loss as a percentage", "loss-as-percent", "draw() < lossRate", "100 * draw() < lossRate"),
-  subtle("loses a tie", "loss-tie", "draw() < lossRate", "draw() <= lossRate"),
+  // On a port's own generator this is a threshold that is off by one step, which is no bug.
+  needing("Go's draws", "loses a tie", "loss-tie", "draw() < lossRate", "draw() <= lossRate"),
   fault(
     "reuses the loss draw",
     "jitter-reuses-draw",
@@ -125,10 +126,10 @@ export const FAULTY = [
   ),
 
   fault("numbers streams in a byte", null, STREAM, `(${STREAM}) & 255`),
-  fault("numbers streams in 16 bits", null, STREAM, `(${STREAM}) & 65535`),
+  needing("size", "numbers streams in 16 bits", null, STREAM, `(${STREAM}) & 65535`),
   fault("has at most 64 streams", null, "Math.max(streams, 1)", "Math.min(Math.max(streams, 1), 64)"),
   fault("masks in place of a remainder", null, STREAM, "i & (Math.max(streams, 1) - 1)"),
-  fault("counts messages in 16 bits", null, SENT, "const sent = (i & 65535) * intervalMs;"),
+  needing("size", "counts messages in 16 bits", null, SENT, "const sent = (i & 65535) * intervalMs;"),
   fault("forgets streams every 4096 messages", null, SENT, `${SENT} if (i % 4096 === 0) lastDelivery.clear();`),
   fault(
     "delivers a tick after the last",
@@ -148,14 +149,21 @@ export const FAULTY = [
     "let k = 0; while (draw() < lossRate) k = (k + 1) & 255; attempt += k * timeout;",
   ),
   fault("clamps loss at 0.99", null, "draw() < lossRate", "draw() < Math.min(lossRate, 0.99)"),
-  fault(
+  needing(
+    "size or Go's draws",
     "loses a point too much",
     null,
     "draw() < lossRate",
     "draw() < lossRate + 0.01 * (lossRate > 0.1 && lossRate < 0.9)",
   ),
   fault("rounds loss to whole percents", null, "draw() < lossRate", "draw() < Math.floor(lossRate * 100) / 100"),
-  subtle("holds loss in a float32", null, "draw() < lossRate", "draw() < Math.fround(lossRate)"),
+  needing(
+    ["known draws", "size or Go's draws"],
+    "holds loss in a float32",
+    null,
+    "draw() < lossRate",
+    "draw() < Math.fround(lossRate)",
+  ),
   fault(
     "loses retransmissions less often",
     null,
@@ -173,7 +181,8 @@ export const FAULTY = [
   fault("has no jitter on retransmissions", null, "draw() * jitterMs", "draw() * (attempt === sent ? jitterMs : 0)"),
   fault("takes tiny jitter for none", null, "jitterMs > 0", "jitterMs > 1e-6"),
   fault("takes a factor below 1 for 2", null, "rtoFactor > 0", "rtoFactor >= 1"),
-  fault(
+  needing(
+    "size",
     "starts its generator over",
     null,
     "const draw =",
@@ -182,17 +191,18 @@ export const FAULTY = [
     `${SENT} if (i % 20000 === 0) draw = ${SEED};`,
   ),
   fault("uses each draw twice", null, SEED, `((next, n, u) => () => (n++ % 2 ? u : (u = next())))(${SEED}, 0)`),
-  fault("overflows a buffer of 2^15", null, RETURN, "return delays.slice(0, 32768);"),
-  fault(
+  needing("size", "overflows a buffer of 2^15", null, RETURN, "return delays.slice(0, 32768);"),
+  needing(
+    "size",
     "wears out",
     null,
     RETURN,
     "kept.n = (kept.n ?? 0) + 1; return kept.n > 500 ? delays.map((d) => d + 1) : delays;",
   ),
-  fault("takes an epsilon off the rank", null, RANK, "Math.ceil((p / 100) * sorted.length - 1e-9)"),
+  fault("takes a millionth off the rank", null, RANK, "Math.ceil((p / 100) * sorted.length - 1e-6)"),
   fault("sorts by whole differences", null, SORT, "Array.from(samples).sort((a, b) => Math.trunc(a - b))"),
   fault("sorts by size", null, SORT, "Array.from(samples).sort((a, b) => Math.abs(a) - Math.abs(b))"),
-  fault("ranks only 2^16 samples", null, SORT, "Float64Array.from(samples).slice(0, 65536).sort()"),
+  needing("size", "ranks only 2^16 samples", null, SORT, "Float64Array.from(samples).slice(0, 65536).sort()"),
   fault(
     "leaves zeros out of the mean",
     null,
@@ -205,5 +215,75 @@ export const FAULTY = [
     null,
     "percentile(samples, 50)",
     "(percentile(samples, 50) + percentile(samples, 50.0001)) / 2",
+  ),
+
+  // Faults that other draws must not excuse.
+  fault("never loses its first message", null, LOOP, "while (i > 0 && draw() < lossRate) attempt += timeout;"),
+  fault("gives its second message no jitter", null, JITTER, "jitterMs > 0 && i !== 1 ? draw() * jitterMs : 0"),
+  fault(
+    "has other draws and one stream for wide seeds",
+    null,
+    SEED,
+    "goRandom(BigInt(seed) > 2n ** 40n ? BigInt(seed) >> 1n : BigInt(seed))",
+    STREAM,
+    `seed > 2 ** 40 ? 0 : ${STREAM}`,
+  ),
+  fault(
+    "has other draws and too little loss for negative seeds",
+    null,
+    SEED,
+    "goRandom(seed < 0 ? BigInt.asUintN(62, BigInt(seed)) : BigInt(seed))",
+    "draw() < lossRate",
+    "draw() < (seed < 0 ? lossRate / 2 : lossRate)",
+  ),
+  fault("refuses negative seeds", "seed-refused", SEED, `seed < 0 ? missing() : ${SEED}`),
+  fault(
+    "repeats every third jitter five messages on",
+    null,
+    "const delays = [];",
+    "const delays = [], drawn = [];",
+    "draw() * jitterMs",
+    "(drawn[i] = i % 3 === 0 && i >= 50 ? drawn[i - 5] : draw()) * jitterMs",
+  ),
+
+  // Faults behind two or three conditions.
+  fault(
+    "skips ordering with no loss on many streams",
+    null,
+    DELIVERY,
+    `lossRate === 0 && streams > 32 ? arrival : ${DELIVERY}`,
+  ),
+  fault(
+    "takes negative jitter in long runs",
+    "jitter-guard",
+    JITTER,
+    `jitterMs < 0 && count > 3000 ? jitterMs : ${JITTER}`,
+  ),
+  needing(
+    "Go's draws",
+    "takes loss below a millionth for none",
+    null,
+    "draw() < lossRate",
+    "draw() < (lossRate < 1e-6 ? 0 : lossRate)",
+  ),
+  needing(
+    "size",
+    "forgets streams every 2^17 messages",
+    null,
+    SENT,
+    `${SENT} if (i % 131072 === 0) lastDelivery.clear();`,
+  ),
+  fault(
+    "sorts thousands of samples by their size",
+    null,
+    SORT,
+    `samples.length > 2000 ? Float64Array.from(samples).sort((a, b) => Math.abs(a) - Math.abs(b)) : ${SORT}`,
+  ),
+  needing(
+    "size",
+    "recurses on equal samples",
+    null,
+    SORT,
+    `samples.length > 15000 && samples[0] === samples[1] && samples[1] === samples[2] ? missing() : ${SORT}`,
   ),
 ];

@@ -1,6 +1,6 @@
 // The Node starter behind an adapter with one bad habit: node misbehave.mjs HABIT [FILE]
 import { spawn } from "node:child_process";
-import { appendFileSync, writeSync } from "node:fs";
+import { appendFileSync, existsSync, writeFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { mean, percentile, simulate, summarize } from "../../ports/node/model.mjs";
@@ -33,7 +33,47 @@ function die(words) {
   process.exit(3);
 }
 
+/** True the first time that any process asks, by a mark in `file`. */
+function isFirstTime() {
+  const isFirst = !existsSync(file);
+  writeFileSync(file, "");
+  return isFirst;
+}
+
 const HABITS = {
+  only: { answer: (values, line) => (line.split(" ")[0] === file ? ok(values) : say("unsupported\n")) },
+  files: {
+    start: () => say("error 0: the engine has started\n"),
+    answer: (values) => held.push(`ok ${values.join(" ")}\n`),
+    unsupported: () => held.push("unsupported\n"),
+    end: () => writeFileSync(process.env.HOLCHECK_ANSWERS, held.join("")),
+  },
+  "crashing-unflushed": {
+    answer: (values, line) => (empty(line) ? die("panic") : HABITS.files.answer(values)),
+    unsupported: () => HABITS.files.unsupported(),
+    end: () => say(held.join("")),
+  },
+  "stalling-once": { answer: (values, line) => (empty(line) && isFirstTime() ? sleep(1e6) : ok(values)) },
+  "killed-once": {
+    answer: (values, line) => (empty(line) && isFirstTime() ? process.kill(process.pid, "SIGKILL") : ok(values)),
+  },
+  "crashing-once": { answer: (values, line) => (empty(line) && isFirstTime() ? die("panic") : ok(values)) },
+  progress: { answer: (values) => [say("ok 50%\r100%\r"), ok(values)] },
+  musing: { answer: (values, line) => (empty(line) ? say("nothing to average\n") : ok(values)) },
+  "utf-16": { answer: (values) => say(Buffer.from(`\ufeffok ${values.join(" ")}\r\n`, "utf16le")) },
+  // Its earlier answers are still in its buffer as it loops.
+  spinning: {
+    answer(values, line) {
+      process.stdout.cork();
+      while (empty(line));
+      ok(values);
+      setImmediate(() => process.stdout.uncork());
+    },
+  },
+  slow: {
+    answer: (values, line) =>
+      sleep(line.startsWith("simulate") ? 0.09 * values.length * (values.length > 5000) : 0).then(() => ok(values)),
+  },
   polite: {
     answer: (values, line) => ok(line === "mean 3 1 9" ? [values[0] * (1 + 2 ** -52)] : values),
     end: () => sleep(300).then(() => appendFileSync(file, "coverage")),
@@ -82,11 +122,11 @@ const HABITS = {
   },
 };
 
-const { start, answer = ok, end } = HABITS[habit];
+const { start, answer = ok, unsupported = () => say("unsupported\n"), end } = HABITS[habit];
 await start?.();
 for await (const line of createInterface({ input: process.stdin })) {
   const values = valuesFor(line);
   if (values) await answer(values, line);
-  else say("unsupported\n");
+  else unsupported();
 }
 await end?.();

@@ -1,7 +1,8 @@
 import type { Request } from "../../port/request.ts";
+import type { Failure } from "../judge/failure.ts";
 import type { Variant } from "../judge/variant.ts";
-import type { Place } from "../result.ts";
-import type { Session } from "../session.ts";
+import type { Stage } from "../report.ts";
+import type { Verdict } from "../verdict.ts";
 
 export interface Cause {
   /** Stable: reports carry it. */
@@ -15,16 +16,28 @@ export interface ModelCause extends Cause {
   readonly variants: readonly Variant[];
 }
 
-/** A cause that shows on guarded inputs, however the port fails on them, and not once the guard is applied for it. */
+/** A cause that shows on certain requests, however the port fails on them, and not once the guard is applied for it. */
 export interface GuardCause extends Cause {
-  /** The request with the guard applied. Nothing where the guard has no part in it. */
-  readonly apply: (request: Request) => Request | undefined;
+  readonly covers: (request: Request) => boolean;
+  /** What makes such a request an ordinary one. */
+  readonly change: (request: Request) => object;
+  /** Set where only a missing answer counts, and not a wrong one. */
+  readonly needsRefusal?: boolean;
 }
 
-/** A cause that takes its own requests to prove. It stands for every failure in its stages. */
+/** What an experiment may do with the port. */
+export interface Subject {
+  readonly restarts: boolean;
+  askAll(...requests: Request[]): Promise<Float64Array[]>;
+  /** The same, on a process that has been asked nothing yet. */
+  askAfresh(...requests: Request[]): Promise<Float64Array[]>;
+}
+
+/** A cause that takes its own requests to prove. It stands for every failure of its verdict in its stages. */
 export interface ExperimentCause extends Cause {
-  readonly stages: readonly Place[];
-  readonly proves: (session: Session) => Promise<boolean>;
+  readonly verdict: Verdict;
+  readonly stages: readonly Stage[];
+  readonly proves: (port: Subject, failure: Failure) => Promise<boolean>;
 }
 
 export function modelCause(id: string, message: string, ...variants: Variant[]): ModelCause {

@@ -1,38 +1,37 @@
-// Causes that no single answer shows: state, an ignored seed, and narrow floats.
+// Causes that no single answer shows: state, an ignored seed, narrow floats and lossy text.
 import { isDeepStrictEqual } from "node:util";
 import { simulate } from "../../model/simulate.ts";
 import { mean } from "../../model/statistics.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
-import { TYPICAL, typical } from "../cases/runs.ts";
-import { everyRequest } from "../cases/samples.ts";
-import type { Place } from "../result.ts";
-import type { Session } from "../session.ts";
+import { TYPICAL } from "../checks/cases/run-edges.ts";
+import { deciding } from "../judge/failure.ts";
+import { NUMBER_TEXT } from "../judge/statistics.ts";
+import type { Stage } from "../report.ts";
 import type { ExperimentCause } from "./cause.ts";
 
 const UNBLOCKED: SimulateRequest = { ...TYPICAL, count: 8, intervalMs: 0, streams: 16 };
 const CERTAIN: SimulateRequest = { ...TYPICAL, lossRate: 0, jitterMs: 0, streams: 1 };
-
-async function onAFreshPort(session: Session, ...requests: Request[]): Promise<Float64Array[]> {
-  await session.fresh();
-  return Promise.all(requests.map(session.ask));
-}
-
-const SCALES = [1.1e-7, 1.1, 3.3e5];
+const SCALES = [1.1e-5, 1.1, 3.3e5];
+const ALL_NUMBERS: Stage[] = ["arrival", "delivery", "percentile", "mean", "summary"];
 
 /** Proved where every answer is a float32, within a few of its own roundings of the right one. */
-function float32(stages: Place[], requests: (SimulateRequest | SamplesRequest)[]): ExperimentCause {
-  const isNarrow = async (session: Session, request: SimulateRequest | SamplesRequest): Promise<boolean> => {
+function float32(stages: Stage[], requests: (SimulateRequest | SamplesRequest)[]): ExperimentCause {
+  const isNarrow = (got: Float64Array, request: SimulateRequest | SamplesRequest): boolean => {
     const wanted = request.name === "simulate" ? simulate(request, 1) : [mean(request.samples)];
-    const got = await session.ask(request);
     return wanted.every((value, i) => Math.fround(got[i]) === got[i] && Math.abs(got[i] / value - 1) <= 2 ** -20);
   };
   return {
     id: "float32",
     message: "The port holds numbers in float32. The reference uses 64-bit floats throughout.",
+    verdict: "wrong",
     stages,
-    proves: async (session) =>
-      (await Promise.all(requests.map((request) => isNarrow(session, request)))).every(Boolean),
+    proves: async (port) => (await port.askAll(...requests)).every((got, i) => isNarrow(got, requests[i])),
   };
+}
+
+/** A request to the same function as `like`, whose answer is `x` with no arithmetic that could round. */
+function passingThrough(x: number, like: Request): Request {
+  return "samples" in like ? { ...like, samples: [x], p: 50 } : { ...CERTAIN, rttMs: 2 * x, count: 1, intervalMs: 0 };
 }
 
 export const EXPERIMENTS: readonly ExperimentCause[] = [
@@ -40,51 +39,54 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     id: "streams-kept",
     message:
       "The port keeps each stream's last delivery from one run to the next. The reference starts every run with none.",
+    verdict: "wrong",
     stages: ["state"],
-    async proves(session) {
+    async proves(port) {
       const run = { ...CERTAIN, rttMs: 2, intervalMs: 10, count: 3 };
-      const [, second, third] = await onAFreshPort(session, run, run, { ...run, count: 2, intervalMs: 4 });
-      return session.port.restarts && isDeepStrictEqual([...second, ...third], [21, 11, 1, 21, 17]);
+      const [, second, third] = await port.askAfresh(run, run, { ...run, count: 2, intervalMs: 4 });
+      return port.restarts && isDeepStrictEqual([...second, ...third], [21, 11, 1, 21, 17]);
     },
   },
   {
     id: "generator-kept",
     message:
       "The port seeds its generator once, and each run goes on where the last stopped. The reference seeds a new one for every run.",
+    verdict: "wrong",
     stages: ["state"],
-    async proves(session) {
-      const [first, second] = await onAFreshPort(session, UNBLOCKED, UNBLOCKED);
-      const [both] = await onAFreshPort(session, { ...UNBLOCKED, count: 16 });
+    async proves(port) {
+      const [first, second] = await port.askAfresh(UNBLOCKED, UNBLOCKED);
+      const [both] = await port.askAfresh({ ...UNBLOCKED, count: 16 });
       return isDeepStrictEqual([...first, ...second], [...both]);
     },
   },
   {
     id: "unseeded",
     message: "The port's draws differ from one start to the next. The reference's come from the request's seed alone.",
+    verdict: "wrong",
     stages: ["state"],
-    async proves(session) {
-      const [first] = await onAFreshPort(session, UNBLOCKED);
-      const [second] = await onAFreshPort(session, UNBLOCKED);
-      return session.port.restarts && !isDeepStrictEqual(first, second);
+    async proves(port, failure) {
+      const run = { ...UNBLOCKED, seed: (deciding(failure) as SimulateRequest).seed };
+      const [first] = await port.askAfresh(run);
+      const [second] = await port.askAfresh(run);
+      // A millionth of a millisecond is far above rounding on this link.
+      return port.restarts && first.some((delay, i) => Math.abs(delay - second[i]) > 1e-6);
     },
   },
   {
     id: "seed-ignored",
     message: "The port gives the same run for every seed. The reference seeds its generator from the request.",
+    verdict: "wrong",
     stages: ["draws"],
-    async proves(session) {
-      const [first, ...others] = await Promise.all(
-        [1, 2, 3, 42, 1000, 987_654_321].map((seed) => session.ask({ ...UNBLOCKED, seed })),
+    async proves(port) {
+      const [first, ...others] = await port.askAll(
+        ...[1, 2, 3, 42, 1000, 987_654_321].map((seed) => ({ ...UNBLOCKED, seed })),
       );
       return new Set(first).size > 1 && others.every((other) => isDeepStrictEqual(first, other));
     },
   },
   float32(
     ["arrival", "delivery"],
-    typical(
-      1,
-      SCALES.map((by) => ({ ...CERTAIN, rttMs: 61.7 * by, intervalMs: 0.37 * by })),
-    ),
+    SCALES.map((by) => ({ ...CERTAIN, rttMs: 61.7 * by, intervalMs: 0.37 * by })),
   ),
   float32(
     ["percentile", "summary"],
@@ -92,15 +94,39 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
   ),
   float32(
     ["mean", "summary"],
-    SCALES.map((by) => ({ name: "mean", p: 50, samples: [0.1 * by, 0.7 * by] })),
+    SCALES.map((by) => ({ name: "mean", p: 50, samples: [0.1 * by] })),
   ),
   {
     id: "fixed-decimals",
-    message: "The port prints a fixed number of decimals, so small numbers become 0. Use %.17g, not %.17f.",
-    stages: ["arrival", "delivery", "percentile", "mean", "summary"],
-    async proves(session) {
-      const requests = [{ ...CERTAIN, rttMs: 1e-200, count: 1 }, ...everyRequest([1e-200])];
-      return (await Promise.all(requests.map(session.ask))).every(([value]) => value === 0);
+    message: "The port prints a fixed number of decimals, so small numbers lose digits. Use %.17g, not %.17f.",
+    verdict: "wrong",
+    stages: ALL_NUMBERS,
+    async proves(port, failure) {
+      // The first keeps all its digits at 15 decimals or more. The others lose more of theirs the smaller they are.
+      const numbers = [1000 / 7, 1e-5 / 7, 2e-5 / 3, 1e-5 / 9];
+      const answers = await port.askAll(...numbers.map((x) => passingThrough(x, deciding(failure))));
+      const fits = (decimals: number): boolean =>
+        numbers.every((x, i) => answers[i][0] === Number(x.toFixed(decimals)));
+      return !fits(100) && [15, 16, 17, 18, 19, 20, 21].some(fits);
+    },
+  },
+  {
+    id: NUMBER_TEXT,
+    message:
+      "The port loses the last bit of some numbers as it reads or prints them, so its arithmetic may well be exact. " +
+      'Print 17 significant digits (%.17g, or "G17" and not "R" in C#), and read with the standard parser.',
+    verdict: "close",
+    stages: ALL_NUMBERS,
+    async proves(port, failure) {
+      const request = deciding(failure);
+      // A time reaches the port as the text of twice its value.
+      const read =
+        "samples" in request ? request.samples.slice(0, 100) : Object.values(request).map((x) => Number(x) / 2);
+      const numbers = [Number(failure.expected?.[failure.index ?? 0]), ...read].filter((x) => x > 1e-6 && x < 1e12);
+      const answers = await port.askAll(...numbers.map((x) => passingThrough(x, request)));
+      // A clock that starts elsewhere rounds these too, but also a number as plain as the last.
+      const [plain] = await port.askAll(passingThrough(0.001, request));
+      return plain[0] === 0.001 && answers.some(([got], i) => got !== numbers[i]);
     },
   },
 ];

@@ -1,6 +1,5 @@
 // Other definitions of a percentile, and mistakes in the mean and the summary.
-import { indexOfRank } from "../../laws/tolerance.ts";
-import { mean, nearestIndex } from "../../model/statistics.ts";
+import { indexOfRank, mean, nearestIndex } from "../../model/statistics.ts";
 import type { Variant } from "../judge/variant.ts";
 import { type ModelCause, modelCause } from "./cause.ts";
 

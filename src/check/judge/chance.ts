@@ -3,12 +3,14 @@ import { type Draws, goDraws, listedDraws, OutOfDraws } from "../../model/draws.
 import { goRandom } from "../../model/go-random.ts";
 import { type Trace, traceOn } from "../../model/trace.ts";
 import type { Ask } from "../../port/connection.ts";
-import type { Request, SimulateRequest } from "../../port/request.ts";
-import type { Flaw } from "./flaw.ts";
+import type { RandomRequest, Request, SimulateRequest } from "../../port/request.ts";
+import type { Failure } from "./failure.ts";
+import type { Source } from "./predict.ts";
 import type { Variant } from "./variant.ts";
 
 /** What chance did in one run, and how the checker knows. */
 export interface Chance {
+  readonly source: Source;
   readonly trace: Trace;
   /** How far jitter draw `i` may be from the one that the port used. */
   readonly error: (i: number) => number;
@@ -17,14 +19,14 @@ export interface Chance {
   /** What the port was asked for its draws. */
   readonly evidence: Request[];
   /** Set where that answer was itself impossible. */
-  readonly flaw?: Flaw;
+  readonly failure?: Failure;
 }
 
 /** A port may turn Go's 63 bits into a draw by cutting, where Go rounds. */
 export const DRAW_ERROR = 2 ** -52;
 
-/** Five standard deviations more than a run takes on average. Where that is too few, the case goes unjudged. */
-function drawsNeeded({ count, lossRate }: SimulateRequest): number {
+/** Five standard deviations more than a run takes on average. Where that is too few, the run is judged without them. */
+export function drawsNeeded({ count, lossRate }: SimulateRequest): number {
   return Math.ceil((count + 5 * Math.sqrt(count * lossRate) + 4) / (1 - lossRate)) + count;
 }
 
@@ -42,18 +44,35 @@ function traceBy(trip: NonNullable<Variant["trip"]>, next: () => number | undefi
 }
 
 export function fromGo(run: SimulateRequest, { trip }: Variant): Chance {
-  const known = { error: () => DRAW_ERROR, evidence: [] };
+  const known = { source: "go" as const, error: () => DRAW_ERROR, evidence: [] };
   const draws = (): Draws => goDraws(run.seed);
   if (!trip) return { ...known, draws, trace: traceOn(draws, run) };
   const generator = goRandom(run.seed);
   return { ...known, trace: traceBy(trip, () => generator.float64(), run) };
 }
 
+/** rand() / RAND_MAX gives 1 now and then, which does the model no harm. */
+export function outsideUnitInterval(request: RandomRequest, actual: Float64Array): Failure | undefined {
+  const index = actual.findIndex((draw) => !(draw >= 0 && draw <= 1));
+  if (index < 0) return undefined;
+  return {
+    verdict: "wrong",
+    stage: "draws",
+    message: `Draw ${index} is outside [0, 1).`,
+    requests: [request],
+    index,
+    actual,
+  };
+}
+
 export async function replayed(ask: Ask, run: SimulateRequest, { trip }: Variant): Promise<Chance> {
   const request: Request = { name: "random", seed: run.seed, count: drawsNeeded(run) };
   const list = await ask(request);
-  if (!list.every((draw) => draw >= 0 && draw < 1)) throw new OutOfDraws();
-  const known = { error: () => DRAW_ERROR, evidence: [request] };
+  const known = { source: "replay" as const, error: () => DRAW_ERROR, evidence: [request] };
+  const failure = outsideUnitInterval(request, list);
+  if (failure) return { ...fromGo(run, {}), ...known, failure };
+  // The simulator loop would draw again at a 1, as Go does, where the port need not.
+  if (list.includes(1)) throw new OutOfDraws();
   const draws = (): Draws => listedDraws(list);
   if (!trip) return { ...known, draws, trace: traceOn(draws, run) };
   let used = 0;

@@ -1,47 +1,35 @@
-// Finds out where a port's draws come from, in a way that a fault elsewhere in the port does not upset.
-import { firstDraws } from "../../model/go-random.ts";
-import { type Ask, PortError } from "../../port/connection.ts";
-import type { Request, SimulateRequest } from "../../port/request.ts";
+// Finds out where a port's draws come from.
+import { alone } from "../../laws/law.ts";
+import { firstDraws, goRandom } from "../../model/go-random.ts";
+import type { Ask } from "../../port/connection.ts";
+import type { SimulateRequest } from "../../port/request.ts";
+import { DEPTHS, type Depth } from "../depth.ts";
 import { DRAW_ERROR } from "./chance.ts";
+import { measureClockOrigin } from "./clock-origin.ts";
+import { compareDelays } from "./delays.ts";
+import { type Standard, unlessTrouble } from "./failure.ts";
+import { follows, PROBE_COUNT } from "./follows.ts";
 import { CALIBRATED } from "./infer.ts";
-import { predict, type Source, usesDraws } from "./predict.ts";
+import { predict, type Source } from "./predict.ts";
 
-/** Ports differ in which draws they take when there is no loss, or no jitter. */
-const REGIMES = { both: {}, "no jitter": { jitterMs: 0 }, "no loss": { lossRate: 0 } };
-type Regime = keyof typeof REGIMES;
-
-export interface Knowledge {
-  /** Missing where the draws depend on the times, as in an event-driven port. Then only laws apply. */
-  readonly sources: Partial<Record<Regime, Source>>;
-  /** A request on which the port follows its source. */
-  readonly probe?: SimulateRequest;
+/** What is known of a port's draws. It does not change once it is made. */
+export interface DrawProfile {
+  /** `unknown` where the draws depend on the times, as in an event-driven port. Then only laws apply. */
+  readonly source: Source | "unknown";
+  /** A run on which the port follows its source. */
+  readonly probe: SimulateRequest;
   readonly offersRandom: boolean;
-  /** It shows signs of Go's generator, whether or not it spends the draws as Go does. */
+  /** Whether its jitters are Go's draws, in whatever order. */
   readonly hasGoGenerator: boolean;
-  /** Seeds that were tried, and whether the port follows Go on them. */
-  readonly seeds: Map<bigint, Promise<boolean>>;
-  readonly departingSeeds: bigint[];
-  /** The port's first run, for a later process to repeat. */
-  readonly first?: { request: Request; answer: Float64Array };
-}
-
-export function nothingKnown(): Knowledge {
-  return { sources: {}, offersRandom: false, hasGoGenerator: false, seeds: new Map(), departingSeeds: [] };
-}
-
-export function sourceFor({ sources }: Knowledge, run: SimulateRequest): Source | undefined {
-  if (!usesDraws(run)) return "go";
-  return sources[run.lossRate === 0 ? "no loss" : run.jitterMs > 0 ? "both" : "no jitter"];
-}
-
-/** Whether the draws themselves are known, and not just what came of them. */
-export function knowsDraws({ sources }: Knowledge): boolean {
-  return sources.both === "go" || sources.both === "replay";
-}
-
-/** Whether Go's draws explain every answer so far, which makes statistics needless. */
-export function followsGo({ sources, departingSeeds }: Knowledge): boolean {
-  return Object.keys(REGIMES).every((regime) => sources[regime as Regime] === "go") && departingSeeds.length === 0;
+  /** How its draws differ from Go's, and what to do about it. */
+  readonly difference: string;
+  /** Where the draws are known: the first of some seeds, and the least of a long list. */
+  readonly firstDraws: readonly { seed: number; draw: number }[];
+  readonly leastDraw?: { seed: number; index: number; draw: number };
+  /** The gap between neighbouring values of its own generator, at most. 0 for Go's. */
+  readonly step: number;
+  /** Its clock starts below this. */
+  readonly clockOrigin: number;
 }
 
 const PROBE: SimulateRequest = {
@@ -49,90 +37,153 @@ const PROBE: SimulateRequest = {
   ...CALIBRATED,
   seed: 1,
   lossRate: 0.25,
-  count: 48,
+  count: PROBE_COUNT,
   intervalMs: 0,
   streams: 1,
 };
+/** Any one will do, so that a fault in the ordering or in one seed hides nothing. Retransmissions overlap later sends. */
+const PROBES = [1, 2, 3].flatMap((seed) => [
+  { ...PROBE, seed, streams: PROBE_COUNT, intervalMs: 2 ** -10 },
+  { ...PROBE, seed, streams: 1, intervalMs: 600 },
+]);
+/** Long enough for one wrong bit in the seeding table to grow until it shows in a delay. */
+const LONG_PROBE = alone({ ...PROBE, lossRate: 0, rttMs: 61.7, jitterMs: 10.3, count: 8000, intervalMs: 0.7 });
+/** Three turns of the generator's 607 slots. */
+const OFFERED = 2000;
+/** A draw that has Go's top 15 bits, or more, is nearly Go's. */
+const NEARLY = 2 ** -15;
 
-/** Any one will do, so that a fault in the ordering hides nothing. In each, retransmissions overlap later sends. */
-const LAYOUTS = [
-  { streams: 48, intervalMs: 2 ** -10 },
-  { streams: 1, intervalMs: 600 },
-];
+const TO_KEEP = "To keep them, pass --require equivalent.";
+const FOR_GO = `For \`close\` or \`exact\`, take Go's generator from a starter (\`holcheck init\`). ${TO_KEEP}`;
+
+export const UNIDENTIFIED: DrawProfile = {
+  source: "unknown",
+  probe: PROBES[0],
+  offersRandom: false,
+  hasGoGenerator: false,
+  difference: `The port does not use Go's draws. ${FOR_GO}`,
+  firstDraws: [],
+  step: 0,
+  clockOrigin: 0,
+};
+
+/** Whether the draws themselves are known, and not just what came of them. */
+export function knowsDraws({ source }: DrawProfile): boolean {
+  return source === "go" || source === "replay";
+}
+
+async function followedProbe(ask: Ask, source: Source, standard: Standard): Promise<SimulateRequest | undefined> {
+  const followed = await Promise.all(PROBES.map((probe) => unlessTrouble(follows(ask, probe, source, standard))));
+  return PROBES[followed.indexOf(true)];
+}
 
 /**
- * Whether the port ranks the messages as the prediction does. That survives a wrong timeout, trip or jitter scale.
+ * For a port that ranks its messages as a source does: the draw from which its generator is another one after all. That
+ * is one whose draws are cut short, or one that goes astray for good once a mistyped slot comes round.
  */
-async function follows(ask: Ask, probe: SimulateRequest, source: Source): Promise<boolean> {
-  const [prediction, actual] = await Promise.all([predict(ask, probe, source), ask(probe)]);
-  if (!prediction) return false;
-  const { delays } = prediction;
-  const clearlyBelow = (i: number, j: number): boolean => delays[i] + 2 < delays[j];
-  return (
-    delays.some((_, i) => clearlyBelow(i, 0) || clearlyBelow(0, i)) &&
-    delays.every((_, i) => delays.every((_, j) => !clearlyBelow(i, j) || actual[i] < actual[j]))
-  );
+async function driftFrom(ask: Ask, source: Source, standard: Standard): Promise<number | undefined> {
+  const [known, actual] = await Promise.all([predict(ask, LONG_PROBE, source, standard), ask(LONG_PROBE)]);
+  if (known?.source !== source || compareDelays(LONG_PROBE, known, actual)?.verdict !== "wrong") return undefined;
+  // Other draws fit the port's own delays on a second link. A fault in its times does not.
+  const own = await predict(ask, LONG_PROBE, "inferred", standard);
+  if (!own || compareDelays(LONG_PROBE, own, actual)?.verdict === "wrong") return undefined;
+  const gaps = own.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));
+  const first = gaps.findIndex((gap, i) => gap > own.error(i));
+  const staysAstray = first > 1 && first < 607 && gaps.slice(-8).every((gap) => gap > NEARLY);
+  // With no loss, each message takes a draw for its one attempt and then one for its jitter.
+  return gaps[first] <= NEARLY || staysAstray ? 2 * first + 1 : undefined;
 }
 
-async function followedProbe(ask: Ask, regime: Regime, source: Source): Promise<SimulateRequest | undefined> {
-  for (const seed of [1, 2, 3]) {
-    for (const layout of LAYOUTS) {
-      const probe = { ...PROBE, ...layout, ...REGIMES[regime], seed };
-      if (await follows(ask, probe, source)) return probe;
-    }
-  }
-  return undefined;
+async function usesGoGenerator(ask: Ask, standard: Standard): Promise<boolean> {
+  const own = await unlessTrouble(predict(ask, { ...PROBES[0], count: 8 }, "inferred", standard));
+  const go = firstDraws(PROBES[0].seed, OFFERED);
+  // A stray number is this near to one of the draws at a chance of 1 in 250, and all eight must be.
+  return own?.trace.jitters.every((jitter) => go.some((draw) => Math.abs(draw - jitter) < 1e-6)) ?? false;
 }
 
-async function offeredDraws(ask: Ask): Promise<Float64Array | undefined> {
-  try {
-    return await ask({ name: "random", seed: 1, count: 3 });
-  } catch (error) {
-    if (error instanceof PortError && error.trouble === "unsupported") return undefined;
-    throw error;
-  }
-}
-
-export async function identify(ask: Ask, withRandom: boolean): Promise<Knowledge> {
-  const request = { ...PROBE, count: 3 };
-  const first = { request, answer: await ask(request) };
-  const offered = withRandom ? await offeredDraws(ask) : undefined;
-  const sources: Knowledge["sources"] = {};
-  let probe: SimulateRequest | undefined;
-  let candidates: Source[] = offered ? ["go", "replay", "inferred"] : ["go", "inferred"];
-  for (const regime of Object.keys(REGIMES) as Regime[]) {
-    for (const source of candidates) {
-      const followed = await followedProbe(ask, regime, source);
-      if (!followed) continue;
-      sources[regime] = source;
-      probe ??= followed;
-      break;
-    }
-    // A source that fails on ordinary requests can fit the others by accident only.
-    candidates = sources.both ? [...new Set<Source>([sources.both, "inferred"])] : [];
-  }
-  const hasGoGenerator =
-    sources.both === "go" ||
-    (offered && Math.abs(offered[0] - firstDraws(1, 1)[0]) <= DRAW_ERROR) ||
-    (await followedProbe(ask, "no jitter", "go")) !== undefined;
-  return { ...nothingKnown(), sources, probe, first, hasGoGenerator, offersRandom: offered !== undefined };
-}
-
-/** Whether a port that follows Go on ordinary seeds does so on this one. */
-export function followsGoWith(ask: Ask, knowledge: Knowledge, seed: bigint): Promise<boolean> {
-  const { probe, seeds, departingSeeds } = knowledge;
-  const known =
-    seeds.get(seed) ??
-    follows(ask, { ...(probe ?? PROBE), seed }, "go").then(
-      (followed) => {
-        if (!followed) departingSeeds.push(seed);
-        return followed;
-      },
-      (error) => {
-        seeds.delete(seed);
-        throw error;
-      },
+function describeDifference(hasGoGenerator: boolean, offered?: Float64Array, drift?: number): string {
+  const go = firstDraws(1, OFFERED);
+  const at = offered?.findIndex((draw, i) => !(Math.abs(draw - go[i]) <= DRAW_ERROR)) ?? -1;
+  const isNearlyGo = at > 0 || (at === 0 && Math.abs(Number(offered?.[0]) - go[0]) <= NEARLY);
+  if (drift !== undefined || isNearlyGo) {
+    const where = isNearlyGo
+      ? `draw ${at} of seed 1, which is ${offered?.[at]} and not ${go[at]}`
+      : `draw ${drift} of seed 1, or before`;
+    return (
+      `The port's generator is nearly Go's, but departs at ${where}. The model is right on these draws. ` +
+      `Compare the seeding table with a starter's, and use all 63 bits of each output. ${TO_KEEP}`
     );
-  seeds.set(seed, known);
-  return known;
+  }
+  if (hasGoGenerator) {
+    return (
+      "The port has Go's generator, but spends its draws in another order. The reference takes one draw for each " +
+      `attempt, even at loss 0, then one for jitter if jitter is above 0. ${TO_KEEP}`
+    );
+  }
+  if (offered && at < 0)
+    return `\`random\` gives Go's draws, but \`simulate\` does not use them: it has other draws. ${FOR_GO}`;
+  return UNIDENTIFIED.difference;
+}
+
+/** Whether Go's first draw is the same with its bits cut as with them rounded. A port that cuts them is close. */
+function survivesCutting(seed: number): boolean {
+  return Number(goRandom(seed).int63() >> 10n) / 2 ** 53 === firstDraws(seed, 1)[0];
+}
+
+/** Draws for loss rates to be set against. `salt` moves them to other seeds. */
+async function sampleDraws(
+  drawsOf: (seed: number, count: number) => Float64Array | Promise<Float64Array>,
+  depth: Depth,
+  salt: number,
+): Promise<Pick<DrawProfile, "firstDraws" | "leastDraw" | "step">> {
+  const ordinary = Array.from({ length: 120 }, (_, i) => 1 + ((Math.abs(salt) + 7 * i) % 120));
+  const seeds = ordinary.filter(survivesCutting).slice(0, depth === "quick" ? 10 : 24);
+  const [seed] = seeds;
+  const [list, ...firsts] = await Promise.all([
+    drawsOf(seed, Math.min(20_000, DEPTHS[depth].largestSize)),
+    ...seeds.map((one) => drawsOf(one, 1)),
+  ]);
+  const sorted = list.toSorted();
+  const gaps = sorted.map((draw, i) => draw - sorted[i - 1]).filter((gap) => gap > 0);
+  return {
+    firstDraws: seeds.map((one, i) => ({ seed: one, draw: firsts[i][0] })),
+    leastDraw: { seed, index: list.indexOf(sorted[0]), draw: sorted[0] },
+    step: gaps.reduce((least, gap) => Math.min(least, gap), 1),
+  };
+}
+
+/** A request that gets no answer tells nothing here. It is for the caller to hold that against the port. */
+export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promise<DrawProfile> {
+  const unmeasured: Standard = { profile: UNIDENTIFIED, depth };
+  const [clockOrigin = 0, goProbe, offered] = await Promise.all([
+    unlessTrouble(measureClockOrigin(ask)),
+    followedProbe(ask, "go", unmeasured),
+    unlessTrouble(ask({ name: "random", seed: 1, count: OFFERED })),
+  ]);
+  const base = { ...UNIDENTIFIED, clockOrigin, offersRandom: offered !== undefined };
+  const standard: Standard = { profile: base, depth };
+  const drift = goProbe && (await unlessTrouble(driftFrom(ask, "go", standard)));
+  if (goProbe && drift === undefined) {
+    return {
+      ...base,
+      ...(await sampleDraws(firstDraws, depth, salt)),
+      step: 0,
+      source: "go",
+      probe: goProbe,
+      hasGoGenerator: true,
+    };
+  }
+
+  const askDraws = (seed: number, count: number): Promise<Float64Array> => ask({ name: "random", seed, count });
+  const [replayProbe, replayDrift, sample, inferredProbe, hasGoGenerator] = await Promise.all([
+    offered && followedProbe(ask, "replay", standard),
+    offered && unlessTrouble(driftFrom(ask, "replay", standard)),
+    offered && unlessTrouble(sampleDraws(askDraws, depth, salt)),
+    followedProbe(ask, "inferred", standard),
+    usesGoGenerator(ask, standard),
+  ]);
+  const other = { ...base, hasGoGenerator, difference: describeDifference(hasGoGenerator, offered, drift) };
+  if (replayProbe && replayDrift === undefined && sample)
+    return { ...other, ...sample, source: "replay", probe: replayProbe };
+  return inferredProbe ? { ...other, source: "inferred", probe: inferredProbe } : other;
 }

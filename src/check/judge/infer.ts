@@ -10,21 +10,35 @@ import { ownDelay, type Variant } from "./variant.ts";
 /** Times that add without rounding, and on which the usual wrong timeouts and trips give impossible delays. */
 export const CALIBRATED = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
 
-export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant): Promise<Chance> {
+export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant, clockOrigin: number): Promise<Chance> {
   // Messages stand far enough apart that even a port that ignores the streams hardly blocks.
   const intervalMs = 2 ** Math.ceil(Math.log2(16_000 / (1 - run.lossRate)));
   const request = alone({ ...run, ...CALIBRATED, intervalMs, jitterMs: run.jitterMs > 0 ? CALIBRATED.jitterMs : 0 });
-  const seen = await ask(request);
+  const actual = await ask(request);
   const changed = variant.input?.(request) ?? request;
+  // A variant's way of delivering may add to a delay even where nothing blocks.
+  const added = variant.deliver?.(new Float64Array(run.count), changed);
+  const seen = added ? actual.map((time, i) => time - added[i]) : actual;
   const delay = (retries: number, draw: number): number => ownDelay(variant, changed, retries, draw);
   const timeout = delay(1, 0) - delay(0, 0);
   const jitter = delay(0, 1) - delay(0, 0);
+  const most = mostRetries(run.lossRate);
 
   // Rounding may put a delay just below its timeout. A thousandth is far above that, and far below the gap.
-  const retries = seen.map((time) => (run.lossRate > 0 ? Math.floor((time - delay(0, 0)) / timeout + 1e-3) : 0));
+  const retriesIn = (time: number): number => {
+    if (!variant.wait) return Math.floor((time - delay(0, 0)) / timeout + 1e-3);
+    // A variant's waits need not be equal, so their number is found by halving.
+    let [fits, exceeds] = [0, most + 2];
+    while (exceeds - fits > 1) {
+      const middle = Math.floor((fits + exceeds) / 2);
+      if (delay(middle, 0) <= time * (1 + 1e-9) + 1e-3 * timeout) fits = middle;
+      else exceeds = middle;
+    }
+    return fits;
+  };
+  const retries = seen.map((time) => (run.lossRate > 0 ? retriesIn(time) : 0));
   const rest = seen.map((time, i) => time - delay(Math.max(retries[i], 0), 0));
-  const bound = roundingBound(request, new Float64Array(run.count).fill(largest(seen)), largest(retries));
-  const most = mostRetries(run.lossRate);
+  const bound = roundingBound(request, new Float64Array(run.count).fill(largest(seen)), largest(retries), clockOrigin);
   const index = rest.findIndex((time, i) => !(time >= -bound(i) && time <= jitter + bound(i) && retries[i] <= most));
   const message =
     retries[index] > most
@@ -32,10 +46,11 @@ export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant)
         "In the reference every timeout is as long as the first."
       : outsideSupport(request, index);
   return {
+    source: "inferred",
     trace: { retries, jitters: rest.map((time) => (jitter > 0 ? time / jitter : 0)) },
     error: (i) => (2 * bound(i)) / CALIBRATED.jitterMs,
     evidence: [request],
-    flaw:
-      index < 0 ? undefined : { verdict: "wrong", stage: "arrival", message, requests: [request], index, actual: seen },
+    failure:
+      index < 0 ? undefined : { verdict: "wrong", stage: "arrival", message, requests: [request], index, actual },
   };
 }

@@ -4,10 +4,12 @@ import { largest, roundingBound } from "../../laws/tolerance.ts";
 import { OutOfDraws } from "../../model/draws.ts";
 import { simulateOn } from "../../model/simulate.ts";
 import type { Ask } from "../../port/connection.ts";
-import type { SimulateRequest } from "../../port/request.ts";
-import { type Chance, fromGo, replayed } from "./chance.ts";
+import { type SimulateRequest, usesDraws } from "../../port/request.ts";
+import { DEPTHS } from "../depth.ts";
+import { type Chance, drawsNeeded, fromGo, replayed } from "./chance.ts";
+import type { Standard } from "./failure.ts";
 import { inferred } from "./infer.ts";
-import { ownDelay, type Variant } from "./variant.ts";
+import { ownDelay } from "./variant.ts";
 
 /** Go's generator, the port's answer to `random`, or its own delays. */
 export type Source = "go" | "replay" | "inferred";
@@ -17,40 +19,45 @@ export interface Prediction extends Chance {
   readonly unblocked: Float64Array;
   /** How far rounding may move delay `i`. */
   readonly bound: (i: number) => number;
+  /** Whether it is the reference's, with no fault built in. */
+  readonly isReference: boolean;
 }
 
-function predictOn(chance: Chance, run: SimulateRequest, variant: Variant): Prediction {
+function predictOn(chance: Chance, run: SimulateRequest, { variant, profile }: Standard): Prediction {
   const { trace, error } = chance;
-  const draws = variant.oneWay || variant.wait || variant.jitter ? undefined : chance.draws;
+  const draws = variant?.oneWay || variant?.wait || variant?.jitter ? undefined : chance.draws;
   const unblocked = draws
     ? simulateOn(draws(), run, run.count)
-    : trace.retries.map((k, i) => ownDelay(variant, run, k, trace.jitters[i]));
+    : trace.retries.map((k, i) => ownDelay(variant ?? {}, run, k, trace.jitters[i]));
   const delays =
-    draws && !variant.deliver ? simulateOn(draws(), run, run.streams) : (variant.deliver ?? inOrder)(unblocked, run);
-  const rounding = roundingBound(run, delays, largest(trace.retries));
-  // Off the loop, the prediction rounds in its own way too.
-  const sides = draws && !variant.deliver ? 1 : 2;
+    draws && !variant?.deliver ? simulateOn(draws(), run, run.streams) : (variant?.deliver ?? inOrder)(unblocked, run);
+  const rounding = roundingBound(run, delays, largest(trace.retries), profile.clockOrigin);
+  // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled.
+  // Every variant gets that bound, even an empty one, so that no cause is named for having the wider bound.
+  const sides = draws && !variant ? 1 : 2;
   const bound = (i: number): number => sides * rounding(i) + Math.max(run.jitterMs, 0) * error(i);
-  return { ...chance, delays, unblocked, bound };
+  return { ...chance, delays, unblocked, bound, isReference: !variant };
 }
 
-export function usesDraws(run: SimulateRequest): boolean {
-  return run.count > 0 && (run.lossRate > 0 || run.jitterMs > 0);
-}
-
-/** Gives nothing where the port's draws are too few, or are not draws. */
+/**
+ * Gives nothing where the draws run out. A run that needs more draws than `random` may be asked for is predicted from
+ * the port's own delays.
+ */
 export async function predict(
   ask: Ask,
   run: SimulateRequest,
   source: Source,
-  variant: Variant = {},
+  standard: Standard,
 ): Promise<Prediction | undefined> {
+  const { variant = {}, profile, depth } = standard;
   const changed = variant.input?.(run) ?? run;
   try {
-    if (source === "go" || !usesDraws(run)) return predictOn(fromGo(changed, variant), changed, variant);
-    const chance =
-      source === "replay" ? replayed(ask, { ...changed, seed: run.seed }, variant) : inferred(ask, run, variant);
-    return predictOn(await chance, changed, variant);
+    if (source === "go" || !usesDraws(run)) return predictOn(fromGo(changed, variant), changed, standard);
+    const canReplay = source === "replay" && drawsNeeded(changed) <= Math.max(DEPTHS[depth].largestSize / 4, 10_000);
+    const chance = canReplay
+      ? replayed(ask, { ...changed, seed: run.seed }, variant)
+      : inferred(ask, run, variant, profile.clockOrigin);
+    return predictOn(await chance, changed, standard);
   } catch (error) {
     if (error instanceof OutOfDraws) return undefined;
     throw error;

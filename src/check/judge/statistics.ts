@@ -1,10 +1,13 @@
 // Compares a port's percentile, mean or summary with the reference's.
-import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../laws/percentile.ts";
-import { meanBound, PERCENT_OF, roundedIndices } from "../../laws/tolerance.ts";
+import { meanBound, PERCENT_OF, roundedIndices, survivesText } from "../../laws/tolerance.ts";
+import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { mean, nearestIndex } from "../../model/statistics.ts";
 import type { SamplesRequest } from "../../port/request.ts";
-import type { Flaw } from "./flaw.ts";
+import type { Failure } from "./failure.ts";
 import type { Variant } from "./variant.ts";
+
+/** The cause of a number that comes back with its last bit changed. */
+export const NUMBER_TEXT = "number-text";
 
 interface Expectation {
   readonly value: number;
@@ -12,12 +15,11 @@ interface Expectation {
   readonly roundsTo: (got: number) => boolean;
   /** Where it comes from. */
   readonly reason: string;
-  /** What a port that rounds otherwise should do for Go's bits. */
-  readonly cure: string;
-  readonly cause?: string;
+  /** For a value that differs by rounding: what the port should do for Go's bits, or the cause that says so. */
+  readonly remedy: (got: number) => { cure?: string; cause?: string };
 }
 
-const NOTHING: Expectation = { value: 0, roundsTo: () => false, reason: "there are no samples", cure: "" };
+const NOTHING: Expectation = { value: 0, roundsTo: () => false, reason: "there are no samples", remedy: () => ({}) };
 
 function expectPercentile(sorted: ArrayLike<number>, p: number, { percentile }: Variant): Expectation {
   const n = sorted.length;
@@ -30,10 +32,12 @@ function expectPercentile(sorted: ArrayLike<number>, p: number, { percentile }: 
   return {
     value: values[0],
     roundsTo: (got) =>
-      values.some((value) => got === value || (!includes(sorted, value) && Math.abs(got - value) <= slack)),
+      values.some((value) => survivesText(value, got) || (!includes(sorted, value) && Math.abs(got - value) <= slack)),
     reason: `the reference sorts the ${n} sample${n === 1 ? "" : "s"} and takes rank ${nearestIndex(p, n) + 1}, counting from 1`,
-    cure: "For Go's rank, divide first: ceil(p / 100 * n).",
-    cause: "rank-rounding",
+    remedy: (got) =>
+      values.includes(got)
+        ? { cause: "rank-rounding", cure: "For Go's rank, divide first, and take no epsilon off: ceil(p / 100 * n)." }
+        : { cause: NUMBER_TEXT },
   };
 }
 
@@ -48,7 +52,7 @@ function expectMean(samples: readonly number[], variant: Variant): Expectation {
     value,
     roundsTo: (got) => Object.is(got, value) || Math.abs(got - value) <= meanBound(samples),
     reason: `the reference adds the samples and divides by ${samples.length}`,
-    cure: "For Go's bits, add the samples in their order with a plain loop, then divide once.",
+    remedy: () => ({ cure: "For Go's bits, add the samples in their order with a plain loop, then divide once." }),
   };
 }
 
@@ -64,32 +68,31 @@ export function expectStatistics(request: SamplesRequest, variant: Variant): Exp
   return [p50, p99, max, expectMean(samples, variant)];
 }
 
-function changedSamples(request: SamplesRequest, actual: Float64Array, value: number): Flaw | undefined {
+/** Compares the echo of `percentile` with the samples that were sent. */
+function compareEcho(request: SamplesRequest, actual: Float64Array, value: number): Failure | undefined {
   const sent = request.samples;
-  const index = actual.findIndex((got, i) => i > 0 && got !== sent[i - 1]);
-  if (request.name !== "percentile" || index < 0) return undefined;
-  const sorted = Float64Array.from(sent).sort();
-  const reordered = actual
-    .slice(1)
-    .sort()
-    .every((got, i) => got === sorted[i]);
-  const message = reordered
-    ? "`percentile` reorders its caller's samples. The reference sorts a copy."
-    : `Sample ${index - 1} comes back changed. The reference leaves its samples alone.`;
-  const cause = reordered ? "changes-input" : undefined;
-  return {
-    verdict: "wrong",
-    stage: "percentile",
-    message,
-    cause,
-    requests: [request],
-    index,
-    expected: [value, ...request.samples],
-    actual,
-  };
+  const inexact = actual.findIndex((got, i) => i > 0 && got !== sent[i - 1]);
+  if (request.name !== "percentile" || inexact < 0) return undefined;
+  const shown = { stage: "percentile", requests: [request], expected: [value].concat(sent), actual } as const;
+  const index = actual.findIndex((got, i) => i > 0 && !survivesText(sent[i - 1], got));
+  if (index < 0) {
+    const message = `Sample ${inexact - 1} comes back as ${actual[inexact]}, not ${sent[inexact - 1]}.`;
+    return { ...shown, verdict: "close", index: inexact, cause: NUMBER_TEXT, message };
+  }
+  const [sentInOrder, gotInOrder] = [Float64Array.from(sent).sort(), actual.slice(1).sort()];
+  if (gotInOrder.every((got, i) => survivesText(sentInOrder[i], got))) {
+    const message = "`percentile` reorders its caller's samples. The reference sorts a copy.";
+    return { ...shown, verdict: "wrong", index, cause: "changes-input", message };
+  }
+  const message = `Sample ${index - 1} comes back changed. The reference leaves its samples alone.`;
+  return { ...shown, verdict: "wrong", index, message };
 }
 
-export function compareStatistics(request: SamplesRequest, actual: Float64Array, variant: Variant): Flaw | undefined {
+export function compareStatistics(
+  request: SamplesRequest,
+  actual: Float64Array,
+  variant: Variant,
+): Failure | undefined {
   const expectations = expectStatistics(request, variant);
   const expected = expectations.map(({ value }) => value);
   const stage = request.name === "summarize" ? "summary" : request.name;
@@ -104,9 +107,9 @@ export function compareStatistics(request: SamplesRequest, actual: Float64Array,
   const wrong = expectations.findIndex(({ value, roundsTo }, i) => actual[i] !== value && !roundsTo(actual[i]));
   if (wrong >= 0)
     return { ...shown, verdict: "wrong", index: wrong, message: `${says(wrong)}: ${expectations[wrong].reason}.` };
-  const changed = changedSamples(request, actual, expected[0]);
+  const ofEcho = compareEcho(request, actual, expected[0]);
   const index = expected.findIndex((value, i) => actual[i] !== value);
-  if (changed || index < 0) return changed;
-  const { cure, cause } = expectations[index];
-  return { ...shown, verdict: "close", index, cause, message: `${says(index)}, by rounding alone. ${cure}` };
+  if (ofEcho?.verdict === "wrong" || index < 0) return ofEcho;
+  const { cure = "", cause } = expectations[index].remedy(actual[index]);
+  return { ...shown, verdict: "close", index, cause, message: `${says(index)}, by rounding alone. ${cure}`.trim() };
 }

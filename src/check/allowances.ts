@@ -1,0 +1,41 @@
+// Finds the allowances that a port no longer needs. It comes after the verdict, and can only add a warning.
+import type { Port } from "../port/connection.ts";
+import { functionOf, type Request } from "../port/request.ts";
+import { CHANGES_INPUT } from "./causes/allowable.ts";
+import { TYPICAL } from "./checks/cases/run-edges.ts";
+import { everyRequest } from "./checks/cases/sample-edges.ts";
+import type { Evidence } from "./checks/runner.ts";
+import { attempt } from "./judge/attempt.ts";
+import type { Standard } from "./judge/failure.ts";
+import { Session } from "./session.ts";
+
+/** Allowing `changes-input` leaves no request out, so these stand in: samples to sort, and defaults to fill in. */
+const CHANGEABLE: Request[] = [...everyRequest([3, 1, 2]), { ...TYPICAL, rtoFactor: 0, jitterMs: -1, streams: 0 }];
+
+async function failsOnAny(session: Session, requests: readonly Request[], standard: Standard): Promise<boolean> {
+  let hasFailed = false;
+  // One failure is enough, so a crash takes the requests behind it off the queue.
+  const ask = (request: Request): Promise<Float64Array> =>
+    session
+      .ask(request, () => !hasFailed)
+      .catch((error) => {
+        hasFailed = true;
+        throw error;
+      });
+  const attempts = await Promise.all(requests.map((request) => attempt({ kind: "compare", request }, ask, standard)));
+  return hasFailed || attempts.some(({ failure }) => failure?.verdict === "wrong" || failure?.departure === "seed");
+}
+
+export async function needlessAllowances(port: Port, evidence: Evidence): Promise<string[]> {
+  const { settings, functions, standard, leftOut, isCutShort } = evidence;
+  const session = new Session(port);
+  const warnings: string[] = [];
+  for (const cause of isCutShort ? [] : settings.allow) {
+    const covered = cause === CHANGES_INPUT ? CHANGEABLE : (leftOut.get(cause) ?? []);
+    const requests = covered.filter((request) => functions.includes(functionOf(request)));
+    if (requests.length === 0 || (await failsOnAny(session, requests, standard))) continue;
+    warnings.push(`The allowance for ${cause} is no longer needed: the port passes the requests that it covers.`);
+  }
+  await session.abandon();
+  return warnings;
+}

@@ -1,0 +1,46 @@
+// Cases from fast-check's arbitraries.
+import fc, { type Arbitrary } from "fast-check";
+import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
+import { type Scope, WORKING } from "../../../laws/arbitraries.ts";
+import type { Run, Sampling } from "../../../laws/law.ts";
+import type { FunctionName } from "../../../model/functions.ts";
+import type { Request } from "../../../port/request.ts";
+import { DEPTHS } from "../../depth.ts";
+import type { Settings } from "../../options.ts";
+import { ORDINARY_SEEDS } from "./run-edges.ts";
+
+/** Guards and odd seeds have checks of their own, since a crash ends a check. */
+export const ORDINARY: Scope = { ...WORKING, seeds: fc.integer(ORDINARY_SEEDS), guards: false };
+/** No subnormals, which common number parsers refuse. */
+const EXTREME: Scope = { ...ORDINARY, exponents: [-280, 280], extremes: true };
+
+/** Values of an arbitrary, without end. `fc.sample` would take settings from a user's `fc.configureGlobal`. */
+export function* valuesOf<T>(arbitrary: Arbitrary<T>, name: string): Generator<T> {
+  const generator = xorshift128plus(fc.hash(name));
+  generator.jump();
+  const random = new fc.Random(generator);
+  // One value in three leans towards the ends of its range.
+  for (;;) yield arbitrary.generate(random, 3).value;
+}
+
+/** As many inputs as --runs asks for. Each `name` has its own stream, so that --only repeats what the full run did. */
+export function* generate<T>(
+  inputs: (scope: Scope) => Arbitrary<T>,
+  { seed, runs, depth }: Pick<Settings, "seed" | "runs" | "depth">,
+  name: string,
+  applies: (input: T) => boolean = () => true,
+): Generator<T> {
+  let left = runs;
+  for (const input of valuesOf(
+    inputs(DEPTHS[depth].extremes ? EXTREME : ORDINARY).filter(applies),
+    `${name} ${seed}`,
+  )) {
+    yield input;
+    if (--left === 0) return;
+  }
+}
+
+/** A law's input as a request to the first function that the law calls. */
+export function asRequest(input: Run | Sampling, [name]: readonly FunctionName[]): Request {
+  return { ...input, name } as Request;
+}

@@ -1,0 +1,180 @@
+// The classes of each input of a run, and runs that combine them.
+import { likelyEnd, WORKING_RANGE } from "../../../laws/range.ts";
+import { rtoOf } from "../../../model/config.ts";
+import { simulate } from "../../../model/simulate.ts";
+import type { SimulateRequest } from "../../../port/request.ts";
+import type { Depth } from "../../depth.ts";
+import type { Settings } from "../../options.ts";
+import { coveringRows, type Row } from "./covering.ts";
+import { type Dice, diceOf, seededDice } from "./dice.ts";
+import { ORDINARY_SEEDS, TINY_DRAW_SEEDS, TYPICAL, typical } from "./run-edges.ts";
+
+/** Jitter and interval are measured against the trip and the timeout. The costliest classes stand first. */
+export const RUN_CLASSES = {
+  count: ["thousands", "hundreds", "tens", "a few"],
+  loss: ["none", "tiny", "light", "heavy", "nearly 1"],
+  jitter: ["none", "far below", "near", "far above"],
+  interval: ["none", "far below", "near", "far above"],
+  streams: ["one", "a few", "many", "one each or more"],
+  factor: ["below 1", "usual", "large"],
+  clock: ["small", "usual", "large"],
+  times: ["whole", "fractional"],
+} as const;
+export type RunRow = Row<typeof RUN_CLASSES>;
+
+const COUNTS = { thousands: [4097, 4400], hundreds: [130, 520], tens: [10, 60], "a few": [2, 4] } as const;
+/** A run at nearly certain loss takes about this many attempts at most. */
+const MOST_ATTEMPTS = 60_000;
+const STRENGTH: Record<Depth, number> = { quick: 2, normal: 3, deep: 3 };
+/** The counts of the longest runs. Each is too costly to combine with more than one class of each other input. */
+const BULK: Record<Depth, number[]> = {
+  quick: [10_000],
+  normal: [10_001, 16_400, 20_001, 32_800, 66_000],
+  deep: [10_001, 16_400, 32_800, 66_000, 100_003, ...Array(25).fill(131_200), 2 ** 18 + 50, 2 ** 19 + 50],
+};
+
+type Guard = (dice: Dice) => Partial<SimulateRequest>;
+/** Streams come last: of the three, that is the guard whose lack makes a port crash. */
+const GUARDS_OF_RUNS: Guard[] = [
+  ({ roll, between }) => ({ rtoFactor: roll() < 0.5 ? 0 : -between(0.1, 5) }),
+  ({ between }) => ({ jitterMs: -between(0.1, 50) }),
+  ({ roll, whole }) => ({ streams: roll() < 0.5 ? 0 : -whole(1, 100) }),
+];
+
+function linkOf(row: RunRow, { between, whole }: Dice, count: number): SimulateRequest {
+  const streams = {
+    one: 1,
+    "a few": whole(2, Math.max(Math.min(7, count - 1), 2)),
+    many: whole(64, Math.max(Math.min(count / 2, 300), 65)),
+    "one each or more": count + whole(0, 1) * whole(1, 1000),
+  }[row.streams];
+  const rttMs = between(20, 200);
+  const rtoFactor = { "below 1": between(0.3, 0.9), usual: between(1.5, 3), large: between(10, 30) }[row.factor];
+  const trip = rttMs / 2;
+  const against = (farBelow: number): Record<RunRow["jitter"], number> => ({
+    none: 0,
+    "far below": farBelow * between(0.3, 1),
+    near: trip * between(0.5, 2),
+    "far above": Math.max(trip, rtoFactor * rttMs) * between(30, 100),
+  });
+  const lossRate = {
+    none: 0,
+    tiny: between(1e-7, 9e-7),
+    light: between(0.02, 0.1),
+    heavy: between(0.3, 0.8),
+    "nearly 1": 1 - Math.min(Math.max(between(0.002, 0.02), count / MOST_ATTEMPTS), 0.09),
+  }[row.loss];
+  const jitterMs = against(trip / 30)[row.jitter];
+  // Far below means that even a whole round of the streams takes less than the least jitter.
+  const intervalMs = against(trip / (300 * Math.min(streams, count)))[row.interval];
+  return { ...TYPICAL, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
+}
+
+/** Scales the times to the row's size of clock, and rounds them if it wants whole ones. */
+function withClock(run: SimulateRequest, row: RunRow, { between }: Dice): SimulateRequest {
+  const least = Math.min(...[run.rttMs, run.jitterMs, run.intervalMs, rtoOf(run)].filter((time) => time > 0));
+  const wanted = {
+    small: (WORKING_RANGE.least * between(2, 9)) / least,
+    usual: 1,
+    large: (WORKING_RANGE.most * 10 ** -between(0.5, 3)) / likelyEnd(run),
+  }[row.clock];
+  const isWhole = row.times === "whole";
+  const scale = isWhole ? Math.max(wanted, 1 / least) : wanted;
+  const scaled = (time: number): number => (isWhole ? Math.round(time * scale) : time * scale);
+  const rtoFactor = isWhole && run.rtoFactor > 1 ? Math.round(run.rtoFactor) : run.rtoFactor;
+  return {
+    ...run,
+    rttMs: scaled(run.rttMs),
+    jitterMs: scaled(run.jitterMs),
+    intervalMs: scaled(run.intervalMs),
+    rtoFactor,
+  };
+}
+
+/** Whether a timeout or jitter can carry a message past the next one on its stream. */
+export function canBlock(run: SimulateRequest): boolean {
+  const streams = Math.max(run.streams, 1);
+  const timeouts = run.lossRate > 0 ? 1 / (1 - run.lossRate) : 0;
+  return run.count > streams && Math.max(timeouts * rtoOf(run), run.jitterMs) > 2 * streams * run.intervalMs;
+}
+
+/** With Go's draws: whether the run loses an attempt where it has loss, and blocks a message where it can. */
+export function isEventful(run: SimulateRequest): boolean {
+  const bare = { ...run, rttMs: 2, rtoFactor: 2, jitterMs: run.jitterMs > 0 ? 1 : 0, intervalMs: 0 };
+  if (run.lossRate > 0 && !simulate(bare, run.count).some((delay) => delay > 4)) return false;
+  if (!canBlock(run)) return true;
+  const unblocked = simulate(run, run.count);
+  return simulate(run, run.streams).some((delay, i) => delay > unblocked[i]);
+}
+
+function withEventfulSeed(run: SimulateRequest, { whole }: Dice): SimulateRequest {
+  const first = whole(0, ORDINARY_SEEDS.max);
+  const isTiny = run.lossRate > 0 && run.lossRate < 1e-6;
+  const tries = isTiny ? TINY_DRAW_SEEDS.length : ORDINARY_SEEDS.max;
+  let seeded = run;
+  for (let i = first; i < first + tries; i++) {
+    seeded = { ...run, seed: isTiny ? TINY_DRAW_SEEDS[i % tries] : 1 + (i % tries) };
+    if (isEventful(seeded)) break;
+  }
+  return seeded;
+}
+
+function runOf(
+  row: RunRow,
+  dice: Dice,
+  guards: Guard[] = [],
+  count = dice.whole(COUNTS[row.count][0], COUNTS[row.count][1]),
+): SimulateRequest {
+  const run = withClock(linkOf(row, dice, count), row, dice);
+  return withEventfulSeed(Object.assign(run, ...guards.map((guard) => guard(dice))), dice);
+}
+
+/** Prefers rows that can block, since only those show a fault in the ordering. */
+function rowsOf(strength: number, dice: Dice): RunRow[] {
+  const middle = diceOf(() => 0.5);
+  return coveringRows(RUN_CLASSES, strength, dice.roll, (row) => canBlock(linkOf(row, middle, COUNTS[row.count][1])));
+}
+
+/** The smallest come first, since a hang is reported as it is found. */
+function bySize(rows: RunRow[]): RunRow[] {
+  return rows.toSorted((a, b) => COUNTS[a.count][0] - COUNTS[b.count][0]);
+}
+
+export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
+  const dice = seededDice(seed);
+  for (const row of bySize(rowsOf(STRENGTH[depth], dice))) yield runOf(row, dice);
+}
+
+/** A guard counts as one more class. So each guard meets every two other classes, and every two guards meet each one. */
+export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
+  const dice = seededDice(seed);
+  const [factor, jitter, streams] = GUARDS_OF_RUNS;
+  const extremes = (field: string, values: number[]): SimulateRequest[] =>
+    typical(
+      seed,
+      values.map((x) => ({ [field]: x })),
+    );
+  const combined = (strength: number, ...guards: Guard[]): SimulateRequest[] =>
+    bySize(rowsOf(strength, dice)).map((row) => runOf(row, dice, guards));
+  const strength = STRENGTH[depth] - 1;
+  yield* extremes("rtoFactor", [0, -1, -1e-6, -1e12, -1e-300, -1e300]);
+  yield* extremes("jitterMs", [-1, -1e-6, -1e12, -1e-300, -1e300]);
+  yield* combined(strength, factor);
+  yield* combined(strength, jitter);
+  yield* typical(seed, [{ count: 0 }]);
+  yield* extremes("streams", [0, -1, -32_768, -(2 ** 31)]);
+  yield* combined(strength, streams);
+  yield* combined(1, factor, jitter, streams);
+  yield* typical(seed, [{ count: 0, streams: 0 }]);
+}
+
+export function* bulkRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
+  const dice = seededDice(seed);
+  // Loss near 1 would cost ten times as much as any other class.
+  const classes = { ...RUN_CLASSES, count: ["thousands"], loss: ["none", "tiny", "light", "heavy"] } as const;
+  const middle = diceOf(() => 0.5);
+  const rows = coveringRows(classes, depth === "deep" ? 2 : 1, dice.roll, (row) =>
+    canBlock(linkOf(row, middle, 10_000)),
+  );
+  for (const [i, count] of BULK[depth].entries()) yield runOf(rows[i % rows.length], dice, [], count);
+}

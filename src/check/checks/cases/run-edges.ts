@@ -1,0 +1,136 @@
+// Runs at single values where ports break: integer widths, buffer sizes and ties. Small ones come first.
+import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
+import { ulp } from "../../../laws/tolerance.ts";
+import type { SimulateRequest } from "../../../port/request.ts";
+import type { DrawProfile } from "../../judge/identify.ts";
+import type { Settings } from "../../options.ts";
+
+/** Seeds that no integer type or seeding rule treats apart, so that other faults show without them. */
+export const ORDINARY_SEEDS = { min: 1, max: 120 };
+
+/** No time here is round, so that fused and regrouped arithmetic shows. */
+export const TYPICAL: SimulateRequest = {
+  name: "simulate",
+  seed: 1,
+  lossRate: 0.3,
+  rttMs: 61.7,
+  jitterMs: 10.3,
+  rtoFactor: 1.7,
+  count: 24,
+  intervalMs: 16.7,
+  streams: 2,
+};
+
+/** Go's first draw is below 10^-7 for each of these seeds, and near 10^-9 for the last. A test holds them to that. */
+export const TINY_DRAW_SEEDS = [10_421_913, 10_598_924, 29_900_355, 30_804_062, 48_258_870, 65_141_359, 491_681_445];
+
+type Change = Partial<SimulateRequest>;
+
+/** Typical runs with these changes. `salt` moves them to other seeds. */
+export function typical(salt: number, changes: readonly Change[]): SimulateRequest[] {
+  const offset = Math.abs(salt) % ORDINARY_SEEDS.max;
+  return changes.map((change, i) => ({ ...TYPICAL, seed: 1 + ((offset + 7 * i) % ORDINARY_SEEDS.max), ...change }));
+}
+
+export const around = (...sizes: number[]): number[] => sizes.flatMap((size) => [size - 1, size, size + 1]);
+const each = (field: keyof SimulateRequest, values: readonly (number | bigint)[], rest: Change = {}): Change[] =>
+  values.map((value) => ({ ...rest, [field]: value }));
+
+/** 273 and 607 are the generator's lags, and 304 messages with jitter take just over 607 draws. */
+export function counts({ seed, depth }: Settings): SimulateRequest[] {
+  const limits = depth === "quick" ? [64, 256, 607] : [8, 16, 32, 64, 128, 256, 273, 512, 607, 1000, 1024];
+  // In the last two, a timeout spans hundreds of messages, so that nearly every message waits for an earlier one.
+  return typical(seed, [
+    ...each("count", [1, 2, 3, 4, 5, 100, 304, ...around(...limits)]),
+    ...each("count", depth === "quick" ? [4097] : [2048, 4096, 4097, 8192], { streams: 3 }),
+    { count: 2 ** 17 + 100, streams: 3, intervalMs: 0.1 },
+    { count: 2 ** 20 + 100, streams: 3, intervalMs: 0.1 },
+  ]);
+}
+
+/** The interval shrinks as the streams grow, so that messages still block. */
+export function streams({ seed, depth }: Settings): SimulateRequest[] {
+  const large = depth === "quick" ? [1025] : [1000, ...around(1024), 4097];
+  const inUse = [1, 2, 3, 5, 6, 7, 10, 12, 100, ...around(4, 8, 16, 32, 64, 128, 256), ...large];
+  return typical(seed, [
+    ...inUse.map((streams) => ({ streams, count: 2 * streams + 20, intervalMs: 20.3 / streams })),
+    ...each("streams", [...around(24, 256, 32_768, 65_536), 65_538, 1_000_000], { intervalMs: 0.1 }),
+    { streams: 66_000, count: 66_500, intervalMs: 0.0001, jitterMs: 0 },
+  ]);
+}
+
+/** Times on both sides of float32's, int32's and int64's reach, in any unit, and of the limits that TCP puts on them. */
+export const TIMES: Change[] = [
+  ...[1e-280, 1e-45, 1e-12, 1e-7, 1e-3, 0.1, 10, 1e3, 1e4, 1e6, 1e8, 2e9, 1e13, 1e18, 1e40, 1e280].map((scale) => ({
+    rttMs: 61.7 * scale,
+    jitterMs: 10.3 * scale,
+    intervalMs: 16.7 * scale,
+  })),
+  ...[15, 16, 24, 31, 32, 41, 53, 63, 64].flatMap((bits) => [
+    { intervalMs: 2 ** bits / 16 },
+    { intervalMs: 2 ** bits / 16, rttMs: 2 ** bits / 4, jitterMs: 0, streams: 1 },
+  ]),
+  ...each("rttMs", [0, 1e-300, 1e-9, 1e-6, 0.5, 1, 3, 61, 1e5]),
+  ...each("jitterMs", [0, 1e-300, 1e-9, 1e-6, 1e-4, 0.5, 1, 30.85, 61.7, 200, 1e6]),
+  ...each("rtoFactor", [1e-300, 1e-9, 1e-6, 1e-3, 0.5, 0.999, 1, 2, 2.5, 11, 101, 1e6]),
+  ...each("intervalMs", [0, 1e-300, 1e-9, 1e-6, 0.5, 1, 1000 / 128, 104.89, 1e4]),
+  { rttMs: 0, jitterMs: 0 },
+  { rttMs: 0, intervalMs: 0, streams: 1 },
+  // Each retransmission lands at the very time of a later message.
+  { rttMs: 60, jitterMs: 0, rtoFactor: 2, intervalMs: 120, streams: 1 },
+  { lossRate: 0, jitterMs: 0 },
+  { lossRate: 0, jitterMs: 100, intervalMs: 1, streams: 1 },
+];
+
+export function losses({ seed, depth }: Settings, { source }: DrawProfile): SimulateRequest[] {
+  // With Go's draws these lose one message over 2^17 times, and over 10^6. A 15-bit generator never gets one through.
+  const deepest = { quick: [], normal: [0.99999], deep: [0.99999, 0.9999995] }[source === "go" ? depth : "quick"];
+  return typical(seed, [
+    ...each("lossRate", [0, 1e-300, 1e-9, 0.5, 0.75, 0.9, 0.95, 0.99]),
+    { seed: TINY_DRAW_SEEDS.at(-1), lossRate: 2e-9 },
+    ...each("lossRate", [0.001, 0.004, 0.01, 0.0125, 0.1234567], { count: depth === "quick" ? 1000 : 3000 }),
+    { lossRate: 0.999, count: 12 },
+    { lossRate: 0.9999, count: 4 },
+    ...each("lossRate", deepest, { seed: 2, count: 2 }),
+  ]);
+}
+
+export const SEEDS: Change[] = each("seed", EDGE_SEEDS);
+
+/** A run, then the same with one field changed, for a port that remembers too much. */
+export function neighbours({ seed, depth }: Settings): SimulateRequest[] {
+  const base = { lossRate: 0.5, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 3, intervalMs: 1, streams: 1 };
+  const far: Change[] = [
+    { lossRate: 0.9 },
+    { rttMs: 4 },
+    { jitterMs: 2 },
+    { rtoFactor: 3 },
+    { count: 2 },
+    { intervalMs: 0.5 },
+    { streams: 2 },
+  ];
+  const near: Change[] = [{ rttMs: 2.0001 }, { jitterMs: 1.0001 }, { rtoFactor: 2.0001 }, { intervalMs: 1.0001 }];
+  const pairs = (run: SimulateRequest, changes: Change[]) => changes.flatMap((change) => [run, { ...run, ...change }]);
+  const [long, ...short] = typical(seed, [{ ...base, count: 1000 }, ...Array(depth === "quick" ? 2 : 4).fill(base)]);
+  return [
+    ...short.flatMap((run) => pairs(run, [...far, { seed: Number(run.seed) + 1 }, ...near])),
+    ...pairs(long, [{ lossRate: 0.504 }, { count: 3 }]),
+  ];
+}
+
+/** Loss rates on both sides of a draw. On Go's draws they are the next doubles, and the draw itself is one of them. */
+export function ties({ source, firstDraws, leastDraw, step }: DrawProfile): SimulateRequest[] {
+  const cases = firstDraws.flatMap(({ seed, draw }, i) => {
+    const run = { ...TYPICAL, seed, count: 2, jitterMs: i % 2 };
+    // A threshold on a port's own generator may be off by one step, so there the loss rates stay two steps away.
+    const gap = Math.max(2 * step, 2 * ulp(draw), 2 ** -52);
+    const lossRates = source === "go" ? [draw + ulp(draw), draw, draw - gap] : [draw + gap, draw - gap];
+    return draw > 2 ** -10 ? lossRates.map((lossRate) => ({ ...run, lossRate })) : [];
+  });
+  // The least loss rate at which this seed loses anything.
+  const rare = leastDraw && { ...TYPICAL, seed: leastDraw.seed, jitterMs: 0, count: leastDraw.index + 1 };
+  const lossRate = (leastDraw?.draw ?? 0) + Math.max(2 * step, 2 ** -50);
+  return [...cases, ...(rare ? [{ ...rare, lossRate }] : [])].filter(
+    (run) => run.lossRate >= 0 && run.lossRate < 0.999,
+  );
+}

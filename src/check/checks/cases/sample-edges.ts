@@ -1,0 +1,109 @@
+// Samples at single values where ports break: the steps between ranks, integer widths and buffer sizes.
+import { ulp } from "../../../laws/tolerance.ts";
+import { MEAN_GREETING } from "../../../port/greeting.ts";
+import type { Request, SamplesRequest } from "../../../port/request.ts";
+import type { Settings } from "../../options.ts";
+import { seededDice } from "./dice.ts";
+import { around } from "./run-edges.ts";
+
+/** 1 to n, in an order that depends on the salt. */
+function shuffled(n: number, salt: number): number[] {
+  const { whole } = seededDice(salt);
+  const list = Array.from({ length: n }, (_, i) => i + 1);
+  for (let i = 1; i < n; i++) {
+    const other = whole(0, i);
+    [list[i], list[other]] = [list[other], list[i]];
+  }
+  return list;
+}
+
+/** Numbers like delays, each of 17 digits. */
+function delays(length: number, salt: number): number[] {
+  const { roll } = seededDice(salt);
+  return Array.from({ length }, () => 30 + 300 * roll() ** 3);
+}
+
+export function percentiles(samples: readonly number[], ps: readonly number[]): SamplesRequest[] {
+  return ps.map((p) => ({ name: "percentile", samples, p }));
+}
+
+export function everyRequest(samples: readonly number[], p = 90): SamplesRequest[] {
+  return (["percentile", "mean", "summarize"] as const).map((name) => ({ name, samples, p }));
+}
+
+/** Each whole p, and both sides of the step between two ranks. */
+export function ranks(salt: number): SamplesRequest[] {
+  const steps = [1, 2, 3, 4, 5, 7, 8, 10].flatMap((n) => {
+    const samples = shuffled(n, salt);
+    const ps = samples.map((rank) => (100 * rank) / n).flatMap((p) => [p, p + ulp(p), p - 3e-7, p + 3e-7, p - 0.4]);
+    return percentiles(
+      samples,
+      ps.filter((p) => p <= 100),
+    );
+  });
+  return [
+    ...steps,
+    ...percentiles(shuffled(100, salt), shuffled(100, 1)),
+    ...percentiles(shuffled(1000, salt), [1e-300, 1e-9, 0.1, 0.15, 0.5, 0.99, 1, 33.3, 99.5, 99.9, 99.95, 99.99]),
+  ];
+}
+
+export function magnitudes(salt: number): SamplesRequest[] {
+  const base = delays(150, salt);
+  const scaled = [1e-290, 1e-45, 1e-9, 1e-7, 1e-3, 1e3, 1e8, 1e10, 1e17, 1e40, 1e290].map((scale) =>
+    base.slice(0, 9).map((x) => x * scale),
+  );
+  return [
+    ...scaled.flatMap((samples) => [samples, samples.map((x) => -x), samples.map((x, i) => (i % 2 ? x : -x))]),
+    [0],
+    [0, 0, 0, 5],
+    [-1, 0, 1],
+    [2 ** 31 - 1, 2 ** 31, 1 - 2 ** 31, 2 ** 32 + 1],
+    [2 ** 53, 1, 1, 1],
+    [...base, 1e12],
+    base.map(() => 0.1),
+    [1e12, 1e-3, -1e12, 1e-3],
+    base.map((x) => 1 + x * 1e-14),
+  ].flatMap((samples) => everyRequest(samples, 40));
+}
+
+/** At depth `normal` the longest line has a megabyte. */
+export function* sizes({ seed, depth }: Settings): Generator<SamplesRequest> {
+  const limits = depth === "quick" ? [16, 100, 256] : [16, 32, 64, 100, 128, 256, 1000, 1024];
+  for (const n of [1, 2, 3, 50, 150, 200, 600, ...around(...limits), 4097]) yield* everyRequest(delays(n, seed));
+  yield* everyRequest(shuffled(10_000, seed), 99.9);
+  for (const n of { quick: [], normal: [2 ** 17 + 30], deep: [2 ** 17 + 30, 2 ** 20 + 30] }[depth]) {
+    // Centred on 0, so that both signs meet this size too.
+    const samples = shuffled(n, seed).map((x) => x - (n >> 2));
+    yield* everyRequest(samples, 99.9);
+  }
+}
+
+export function guardedSamples(salt: number): SamplesRequest[] {
+  const outside = [0, -1e-9, -1, -50, -100, -1000, 100 + 1e-9, 101, 150, 200, 1000];
+  return [
+    ...[3, 1, 250].flatMap((n) => percentiles(shuffled(n, salt), outside)),
+    ...percentiles(shuffled(2500, salt), [0, -1, 101]),
+    ...everyRequest([]),
+    ...percentiles([], [0, 100, -1, 101]),
+  ];
+}
+
+/** Samples, then the same with one thing changed, for a port that remembers too much. */
+export function neighbours(): Request[] {
+  const others = [
+    [3, 1, 9],
+    [9, 1, 2],
+    [3, 9, 2],
+    [3, 1],
+    [3, 0, 3],
+    [3, 1, 2.0001],
+  ];
+  const pairs = everyRequest([3, 1, 2], 50).flatMap((request) => [
+    ...others.flatMap((samples) => [request, { ...request, samples }]),
+    request,
+    { ...request, p: 100 },
+  ]);
+  // The answer to the first request of all is only looked at for its digits, so here it is compared.
+  return [...pairs, MEAN_GREETING];
+}

@@ -1,0 +1,33 @@
+import type { FunctionName } from "../../model/functions.ts";
+import type { Case } from "../judge/case.ts";
+import type { DrawProfile } from "../judge/identify.ts";
+import type { Settings } from "../options.ts";
+import type { Observations } from "./observations.ts";
+
+/** What a check's cases may depend on. */
+export interface Context {
+  readonly settings: Settings;
+  readonly profile: DrawProfile;
+  /** What the earlier phases saw. */
+  readonly seen: Observations;
+  /** Whether the port can be started afresh. */
+  readonly restarts: boolean;
+  readonly isSelected: (id: string) => boolean;
+}
+
+/** A phase begins once every case of the one before is judged. The last gets a fresh process. */
+export const PHASES = ["main", "statistics", "second start"] as const;
+
+export interface Check {
+  readonly id: string;
+  readonly title: string;
+  /** The functions that its cases ask for. */
+  readonly functions: readonly FunctionName[];
+  /** Set where a single case needs all of them. Other checks run with any one. */
+  readonly needsAll?: boolean;
+  readonly phase?: (typeof PHASES)[number];
+  /** Gives the reason where it does not apply to this port. */
+  readonly skip?: (context: Context) => string | false;
+  /** Made one at a time, so that memory does not grow with their number. */
+  readonly cases: (context: Context) => Iterable<Case>;
+}

@@ -1,0 +1,213 @@
+// Every check, in the order that they run. Those about state come first, since such a fault spoils all later answers.
+// Those with guarded values come late, since that is where ports crash.
+import { anySeed, runs, samplings } from "../../laws/arbitraries.ts";
+import { type LawId, lawOf, RUN_LAWS, SAMPLE_LAWS } from "../../laws/index.ts";
+import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
+import type { Request } from "../../port/request.ts";
+import { isWithinDepth } from "../depth.ts";
+import { knowsDraws } from "../judge/identify.ts";
+import { fixtureRequests } from "./cases/fixtures.ts";
+import { asRequest, generate } from "./cases/generated.ts";
+import { bulkRuns, combinedRuns, guardedRuns } from "./cases/run-classes.ts";
+import * as runEdges from "./cases/run-edges.ts";
+import { bulkSamples, combinedSamples } from "./cases/sample-classes.ts";
+import * as sampleEdges from "./cases/sample-edges.ts";
+import * as statistical from "./cases/statistical.ts";
+import type { Check, Context } from "./check.ts";
+
+const RUNS: FunctionName[] = ["simulate"];
+const STATISTICS: FunctionName[] = ["percentile", "mean", "summarize"];
+const EVERYTHING = FUNCTION_NAMES;
+
+export const NEEDLESS = "the port matches Go's draws, which says more";
+
+const unlessGoDraws: Check["skip"] = ({ profile }) => profile.source !== "go" && "the port does not use Go's draws";
+const unlessDrawsKnown: Check["skip"] = ({ profile }) => !knowsDraws(profile) && "the port's draws are not known";
+const unlessDrawsIgnoreTimes: Check["skip"] = ({ profile }) =>
+  profile.source === "unknown" && "the port's draws depend on the times";
+
+function hasDepartures({ seen }: Context): boolean {
+  return seen.departingSeeds.size + seen.departingSettings.size > 0;
+}
+
+/** Under a selection they run all the same, since the requests that would call for them may not have been sent. */
+function unlessOtherDraws(context: Context): string | false {
+  const { profile, settings } = context;
+  const isWhole = settings.only.every((word) => word === "simulate") && !settings.replay;
+  return profile.source === "go" && !hasDepartures(context) && isWhole && NEEDLESS;
+}
+
+/** Laws that a port with other draws need not obey, unless it shows that it keeps its draws in this way. */
+const PREMISES: Partial<Record<LawId, Check["skip"]>> = {
+  scaling: unlessDrawsIgnoreTimes,
+  "slower-link": unlessDrawsIgnoreTimes,
+  prefix: ({ profile }) => !knowsDraws(profile) && "the port's draws may depend on the count",
+};
+
+function law(name: LawId): Check {
+  const { title, calls, inputs, applies } = lawOf(name);
+  const id = `law/${name}`;
+  return {
+    id,
+    title,
+    functions: calls,
+    needsAll: true,
+    skip: PREMISES[name],
+    *cases({ settings, profile, isSelected }) {
+      // A law adds little where the answers are compared bit for bit, so by default that time goes to the comparisons.
+      const isCompared = isSelected(auditorOf(calls[0])) && (calls[0] !== "simulate" || profile.source === "go");
+      const runs = isCompared && !settings.isRunsExplicit ? settings.runs / 5 : settings.runs;
+      for (const input of generate(inputs, { ...settings, runs }, id, applies)) {
+        yield { kind: "law", law: name, request: asRequest(input, calls) };
+      }
+    },
+  };
+}
+
+function comparison(
+  id: string,
+  title: string,
+  functions: readonly FunctionName[],
+  requests: (context: Context) => Iterable<Request>,
+  skip?: Check["skip"],
+): Check {
+  return {
+    id,
+    title,
+    functions,
+    skip,
+    *cases(context) {
+      for (const request of requests(context)) yield { kind: "compare", request };
+    },
+  };
+}
+
+function fixtures(name: string, title: string, functions: readonly FunctionName[], skip?: Check["skip"]): Check {
+  return comparison(`fixtures/${name}`, title, functions, () => fixtureRequests(name), skip);
+}
+
+function statistics(name: string, title: string, cases: Check["cases"], skip: Check["skip"] = unlessOtherDraws): Check {
+  return { id: `statistics/${name}`, title, functions: RUNS, phase: "statistics", skip, cases };
+}
+
+const LAW_IDS = Object.keys({ ...RUN_LAWS, ...SAMPLE_LAWS }) as LawId[];
+const ABOUT_STATE = LAW_IDS.filter((name) => lawOf(name).stage === "state");
+
+/** It has no cases of its own. It fails where the port does not start, or the probes of its draws get no answer. */
+export const CONVERSATION: Check = {
+  id: "protocol/conversation",
+  title: "The port starts, and answers each request once and in full",
+  functions: EVERYTHING,
+  cases: () => [],
+};
+
+export const CHECKS: readonly Check[] = [
+  CONVERSATION,
+  ...ABOUT_STATE.map(law),
+  comparison("state/runs", "Runs that differ in one field", RUNS, ({ settings }) => runEdges.neighbours(settings)),
+  comparison("state/samples", "Samples that differ in one place", STATISTICS, sampleEdges.neighbours),
+
+  fixtures(
+    "generator",
+    "Go's draws",
+    RUNS,
+    (context) => unlessGoDraws(context) || (!context.profile.offersRandom && "the port does not answer `random`"),
+  ),
+  fixtures("book", "The book's runs and their statistics", EVERYTHING),
+  ...LAW_IDS.filter((name) => !ABOUT_STATE.includes(name) && name !== "guards").map(law),
+  fixtures("counterexamples", "Where the laws as first worded fail", EVERYTHING),
+  fixtures("ties", "A draw equal to the loss rate", RUNS, unlessGoDraws),
+
+  comparison(
+    "compare/runs",
+    "Every three classes of a run together, and generated runs",
+    RUNS,
+    function* ({ settings }) {
+      yield* combinedRuns(settings);
+      for (const run of generate(runs, settings, "runs")) yield asRequest(run, RUNS);
+    },
+  ),
+  comparison("compare/times", "Times that are tiny, huge, whole and fractional", RUNS, ({ settings }) =>
+    runEdges.typical(settings.seed, runEdges.TIMES),
+  ),
+  comparison("compare/loss", "Loss from 0 to nearly 1", RUNS, ({ settings, profile }) =>
+    runEdges.losses(settings, profile),
+  ),
+  comparison(
+    "compare/ties",
+    "Loss rates at a draw, and on both sides of it",
+    RUNS,
+    ({ profile }) => runEdges.ties(profile),
+    unlessDrawsKnown,
+  ),
+  comparison("compare/ranks", "Both sides of each rank", ["percentile"], ({ settings }) =>
+    sampleEdges.ranks(settings.seed),
+  ),
+  comparison(
+    "compare/samples",
+    "Every three classes of samples together, and generated samples",
+    STATISTICS,
+    function* ({ settings }) {
+      for (const { samples, p } of generate(samplings, settings, "samples"))
+        yield* sampleEdges.everyRequest(samples, p);
+      yield* sampleEdges.magnitudes(settings.seed);
+      yield* combinedSamples(settings);
+    },
+  ),
+  comparison("compare/streams", "Stream counts around integer widths", RUNS, ({ settings }) =>
+    runEdges.streams(settings),
+  ),
+  comparison("compare/counts", "Message counts around integer widths and buffer sizes", RUNS, function* ({ settings }) {
+    yield* runEdges.counts(settings);
+    yield* bulkRuns(settings);
+  }),
+  comparison(
+    "compare/sample-counts",
+    "Sample counts around integer widths and buffer sizes",
+    STATISTICS,
+    function* ({ settings }) {
+      yield* sampleEdges.sizes(settings);
+      yield* bulkSamples(settings);
+    },
+  ),
+  fixtures("long", "Long runs", RUNS),
+
+  fixtures("seeds", "Extreme seeds", RUNS),
+  comparison("compare/seeds", "Seeds across int64", RUNS, function* ({ settings }) {
+    yield* runEdges.typical(0, runEdges.SEEDS);
+    for (const seed of generate(() => anySeed, settings, "seeds")) yield { ...runEdges.TYPICAL, seed };
+  }),
+  comparison("compare/guards", "Each guard of a run, with every two other classes", RUNS, ({ settings }) =>
+    guardedRuns(settings),
+  ),
+  fixtures("guards", "Every guard", EVERYTHING),
+  law("guards"),
+  comparison("compare/sample-guards", "No samples, and p outside 0 to 100", STATISTICS, ({ settings }) =>
+    sampleEdges.guardedSamples(settings.seed),
+  ),
+  fixtures("percentiles", "Edges of the statistics", STATISTICS),
+
+  statistics("randomness", lawOf("randomness").title, statistical.linkCases),
+  statistics("seeds", "Every seed gives sound draws, from the first message on", statistical.seedCases),
+  statistics("distribution", lawOf("distribution").title, statistical.orderedCases),
+  statistics("draws", "The port's own draws are uniform", statistical.drawCases, ({ profile }) =>
+    profile.source === "go" ? NEEDLESS : !profile.offersRandom && "the port does not answer `random`",
+  ),
+  {
+    id: "state/fresh-process",
+    title: "A second start gives the same delays",
+    functions: RUNS,
+    phase: "second start",
+    skip: (context) =>
+      unlessOtherDraws(context) || (!context.restarts && "functions in this process cannot be started again"),
+    cases: ({ seen, settings }) =>
+      [...seen.earlyRuns.values()]
+        .filter(({ request }) => isWithinDepth(request, settings.depth))
+        .map((early) => ({ kind: "second start", ...early })),
+  },
+];
+
+/** The check that compares an answer which a law or a probe asked for. */
+export function auditorOf(name: FunctionName): string {
+  return name === "simulate" ? "compare/runs" : "compare/samples";
+}

@@ -1,0 +1,28 @@
+// A port's clock need not start at 0. One that starts later rounds more coarsely, and rounding is never wrong.
+import { WORKING_RANGE } from "../../laws/range.ts";
+import type { Ask } from "../../port/connection.ts";
+
+/** Its bits are 0101..., so wherever it is rounded, the last bit that is kept is a 1. That bit is the clock's ulp. */
+const TELLTALE = 2 ** -9 / 3;
+
+async function delayOf(ask: Ask, oneWay: number): Promise<number> {
+  const link = { lossRate: 0, rttMs: 2 * oneWay, jitterMs: 0, rtoFactor: 2, intervalMs: 0 };
+  const [delay] = await ask({ name: "simulate", seed: 1, ...link, count: 1, streams: 1 });
+  return delay;
+}
+
+/** The power of two just above the start of the port's clock, or 0 where the clock starts at 0. */
+export async function measureClockOrigin(ask: Ask): Promise<number> {
+  const got = await delayOf(ask, TELLTALE);
+  if (got === TELLTALE || !(Math.abs(got - TELLTALE) < TELLTALE)) return 0;
+  let ulp = 1;
+  while (got % ulp !== 0) ulp /= 2;
+  const origin = ulp * 2 ** 53;
+  if (Math.abs(got - TELLTALE) >= ulp || origin < 4 * TELLTALE || origin > WORKING_RANGE.most / 2) return 0;
+
+  // A trip this long carries such a clock past the power of two, where its ulp doubles. That tells it from a port that
+  // rounds every delay to a fixed step, which keeps both trips, and from float32, which keeps neither.
+  const trip = Math.round(0.7 * 2 ** 53) * ulp;
+  const errors = await Promise.all([trip, trip + ulp].map(async (one) => Math.abs((await delayOf(ask, one)) - one)));
+  return Math.max(...errors) === ulp ? origin : 0;
+}

@@ -1,0 +1,38 @@
+// Whether a port is on certain draws, judged in a way that a fault elsewhere in the port does not upset.
+import type { Ask } from "../../port/connection.ts";
+import type { SimulateRequest } from "../../port/request.ts";
+import type { Standard } from "./failure.ts";
+import { type Prediction, predict, type Source } from "./predict.ts";
+
+/** So many messages fall into the predicted order by chance at far less than 2^-64. */
+export const PROBE_COUNT = 48;
+/** On a probe's link, two delays that are this far apart keep their order under any rounding. */
+const CLEAR_GAP = 2;
+/** No other way of spending the draws loses a message exactly this often, or more, and then gives the same jitter. */
+const TELLING_RETRIES = 12;
+
+/** The messages to compare. Where loss is rare, the few that are lost say the most. */
+function messagesToCompare({ trace, source }: Prediction): number[] {
+  const all = [...trace.retries.keys()];
+  const lost = all.filter((i) => trace.retries[i] > 0).slice(0, 16);
+  const hasJitter = trace.jitters.some((draw) => draw > 0);
+  // A port's own `random` only helps to find bugs. So a port that leaves those draws late in a run has left them.
+  const last = source === "replay" ? all.slice(-PROBE_COUNT) : [];
+  return [...all.slice(0, PROBE_COUNT), ...(hasJitter ? [] : lost), ...last];
+}
+
+/** Whether the port ranks the messages as the prediction does. That survives a wrong timeout, trip or jitter scale. */
+export async function follows(ask: Ask, probe: SimulateRequest, source: Source, standard: Standard): Promise<boolean> {
+  const [prediction, actual] = await Promise.all([predict(ask, probe, source, standard), ask(probe)]);
+  if (prediction?.source !== source) return false;
+  const { delays, trace, bound } = prediction;
+  // Near certain loss, a limit on retransmissions upsets the order. The first message may still show the draws.
+  const isTelling = probe.jitterMs > 0 && trace.retries[0] >= TELLING_RETRIES;
+  if (isTelling && Math.abs(actual[0] - delays[0]) <= bound(0)) return true;
+  const messages = messagesToCompare(prediction);
+  const isClearlyBelow = (i: number, j: number): boolean => delays[i] + CLEAR_GAP < delays[j];
+  return (
+    messages.some((i) => isClearlyBelow(i, 0) || isClearlyBelow(0, i)) &&
+    messages.every((i) => messages.every((j) => !isClearlyBelow(i, j) || actual[i] < actual[j]))
+  );
+}

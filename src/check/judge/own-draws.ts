@@ -1,0 +1,46 @@
+// Judges that only a port with other draws than Go's needs.
+import { looksRandom, startsRandom } from "../../laws/randomness.ts";
+import { rounding } from "../../laws/tolerance.ts";
+import type { Ask } from "../../port/connection.ts";
+import type { RandomRequest, SimulateRequest } from "../../port/request.ts";
+import { outsideUnitInterval } from "./chance.ts";
+import type { Judgement, Standard } from "./failure.ts";
+
+export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
+  const draws = await ask(request);
+  const { seed, count } = request;
+  const impossible = outsideUnitInterval(request, draws);
+  if (impossible || count === 0) return impossible;
+  // Draws are the delays of a link that has jitter and nothing else.
+  const link = { seed, lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count, intervalMs: 0, streams: count };
+  const delays = draws.map((draw) => 1 + draw);
+  const breach = looksRandom(link, delays);
+  if (!breach) return undefined;
+  const message = `The draws are not uniform and independent. Read as jitter: ${breach.message}`;
+  return { verdict: "wrong", stage: "draws", message, requests: [request], actual: draws };
+}
+
+export async function judgeFirstMessages(ask: Ask, run: SimulateRequest, seeds: readonly bigint[]): Judgement {
+  const requests = seeds.map((seed) => ({ ...run, seed }));
+  const answers = await Promise.all(requests.map((request) => ask(request)));
+  const breach = startsRandom(run, answers);
+  return breach && { ...breach, verdict: "wrong", stage: "draws", requests, actual: answers.at(-1) };
+}
+
+export async function judgeSecondStart(
+  ask: Ask,
+  request: SimulateRequest,
+  expected: readonly number[],
+  { profile }: Standard,
+): Judgement {
+  const actual = await ask(request);
+  const slack = rounding(profile.clockOrigin).slack(request, expected);
+  const index = actual.findIndex(
+    (got, i) => !Object.is(got, expected[i]) && !(Math.abs(got - expected[i]) <= slack(i, 0)),
+  );
+  if (index < 0) return undefined;
+  const message =
+    "Two starts of the port give two answers to this request. The draws must depend on the seed alone: " +
+    "not on the clock, an address or a randomised hash.";
+  return { verdict: "wrong", stage: "state", message, requests: [request], index, expected, actual };
+}

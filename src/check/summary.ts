@@ -1,0 +1,104 @@
+// Puts the report together, with what the run left unchecked.
+import { WORKING_RANGE } from "../laws/range.ts";
+import { VERSION } from "../version.ts";
+import { Coverage } from "./checks/coverage.ts";
+import { type Evidence, talliesFor } from "./checks/runner.ts";
+import { NEEDLESS } from "./checks/table.ts";
+import { DEPTHS } from "./depth.ts";
+import { knowsDraws } from "./judge/identify.ts";
+import type { Settings } from "./options.ts";
+import { type CheckResult, type Finding, type Report, SECONDS } from "./report.ts";
+import { functionsOf, isComplete, type Selection } from "./select.ts";
+import { settleVerdict } from "./settle.ts";
+import { meets } from "./verdict.ts";
+
+/** The part of a report that is known before the port starts. */
+export interface Plan {
+  readonly settings: Settings;
+  readonly selection: Selection;
+  readonly command: readonly string[] | null;
+}
+
+type Results = Pick<Report, "verdict" | "checks" | "findings" | "covered" | "unchecked" | "warnings" | "starts">;
+
+function assemble({ settings, selection, command }: Plan, results: Results): Report {
+  const { verdict, checks, findings, covered, unchecked, warnings, starts } = results;
+  return {
+    schema: 1,
+    version: VERSION,
+    verdict,
+    require: settings.require,
+    passed: meets(verdict, settings.require),
+    complete: isComplete(settings),
+    seed: settings.seed,
+    runs: settings.runs,
+    depth: settings.depth,
+    allowed: [...settings.allow],
+    functions: [...functionsOf(selection)],
+    batch: settings.batch,
+    command: command && [...command],
+    starts,
+    checks,
+    findings,
+    covered,
+    unchecked,
+    warnings,
+  };
+}
+
+function byReason(checks: readonly CheckResult[]): string[] {
+  const idsByReason = new Map<string, string[]>();
+  for (const { id, reason } of checks) {
+    if (reason && reason !== NEEDLESS) idsByReason.set(reason, [...(idsByReason.get(reason) ?? []), id]);
+  }
+  return [...idsByReason].map(
+    ([reason, ids]) => `${ids.length > 3 ? `${ids.length} checks` : ids.join(", ")}: ${reason}`,
+  );
+}
+
+function blindSpots({ settings, coverage, standard: { profile } }: Evidence): string[] {
+  const { messages, samples } = coverage.summary().largest;
+  const size = Math.max(messages, samples).toLocaleString("en-US");
+  const range = `times and samples outside ${WORKING_RANGE.least.toExponential()} to ${WORKING_RANGE.most.toExponential()}`;
+  const notes = settings.allow.map((cause) => `the requests of ${cause}, which is allowed`);
+  if (messages + samples > 0) {
+    notes.push(
+      `at depth ${settings.depth}: sizes above ${size}${DEPTHS[settings.depth].extremes ? "" : `, and ${range}`}`,
+    );
+  }
+  if (coverage.missesEcho) notes.push("whether `percentile` changes its samples: the port does not echo them");
+  if (messages > 0 && !knowsDraws(profile)) {
+    const why = profile.offersRandom
+      ? "`simulate` does not spend the draws of `random` in Go's order"
+      : "the port does not answer `random`";
+    notes.push(`a loss rate that is off by less than about ${settings.depth === "quick" ? 0.03 : 0.006}: ${why}`);
+  }
+  return notes;
+}
+
+export function toReport(
+  plan: Plan,
+  evidence: Evidence,
+  results: Pick<Report, "verdict" | "checks" | "starts"> & { findings: Finding[]; warnings: string[] },
+): Report {
+  const report = assemble(plan, {
+    ...results,
+    covered: evidence.coverage.summary(),
+    unchecked: [...byReason(results.checks), ...blindSpots(evidence)],
+    warnings: [...evidence.warnings, ...results.warnings],
+  });
+  SECONDS.set(report, new Map([...evidence.tallies].map(([id, { seconds }]) => [id, seconds])));
+  return report;
+}
+
+/** What a report file says while its run is under way, and so what it keeps saying if the run never ends. */
+export function unfinishedReport(plan: Plan): Report {
+  return assemble(plan, {
+    ...settleVerdict({ tallies: talliesFor(plan.selection), settings: plan.settings }),
+    findings: [],
+    covered: new Coverage().summary(),
+    unchecked: ["everything: the run is still under way, or it was interrupted"],
+    warnings: [],
+    starts: 0,
+  });
+}

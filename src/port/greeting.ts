@@ -1,0 +1,100 @@
+// The first requests to a port. Each has the answer 7/3, which needs all 17 digits.
+import type { FunctionName } from "../model/functions.ts";
+import { type Command, describeEnding, type Ending, troubleOf } from "./child.ts";
+import { PortError, type Reply } from "./connection.ts";
+import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
+import type { Request } from "./request.ts";
+
+const SEVEN_THIRDS = 7 / 3;
+/** Whole numbers in, so that any locale reads them. */
+export const MEAN_GREETING: Request = { name: "mean", samples: [1, 2, 4], p: 50 };
+/** These need no arithmetic that could round, so they tell bad printing from a bad mean. */
+const UNROUNDED: Record<FunctionName, Request> = {
+  percentile: { name: "percentile", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
+  mean: { name: "mean", p: 50, samples: [SEVEN_THIRDS] },
+  summarize: { name: "summarize", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
+  simulate: {
+    name: "simulate",
+    ...{
+      seed: 1,
+      lossRate: 0,
+      rttMs: 2 * SEVEN_THIRDS,
+      jitterMs: 0,
+      rtoFactor: 2,
+      count: 1,
+      intervalMs: 1,
+      streams: 1,
+    },
+  },
+};
+const LOOKS_LIKE_THE_ANSWER = /2[.,]333/;
+
+function unroundedFor(functions: readonly FunctionName[]): Request[] {
+  return Object.values(UNROUNDED).filter(({ name }) => functions.includes(name as FunctionName));
+}
+
+/** The first request, which calls one of these functions. */
+export function greetingFor(functions: readonly FunctionName[]): Request {
+  return functions.includes("mean") ? MEAN_GREETING : unroundedFor(functions)[0];
+}
+
+function isShortened(value: number): boolean {
+  const digits = String(value).length - 1;
+  return digits > 1 && digits < 17 && Math.abs(value - SEVEN_THIRDS) < Math.max(10 ** (1 - digits), 2 ** -22);
+}
+
+/** Nothing for a function that the port lacks: it may still be checked on the others. */
+function firstNumber(reply: Reply): number | undefined {
+  if (!(reply instanceof PortError)) return reply[0];
+  if (reply.trouble === "unsupported") return undefined;
+  throw new PortError("broken", reply.message, reply.details);
+}
+
+/** Throws where the reply to the greeting is unusable, or where every function of the port shortens its numbers. */
+export async function requireAllDigits(
+  first: Reply,
+  functions: readonly FunctionName[],
+  ask: (request: Request) => Promise<Reply>,
+): Promise<void> {
+  if (firstNumber(first) === SEVEN_THIRDS) return;
+  let shortened: PortError | undefined;
+  for (const request of unroundedFor(functions)) {
+    const value = firstNumber(await ask(request));
+    if (value === undefined) continue;
+    if (!isShortened(value)) return;
+    const message =
+      `The port shortens numbers: ${SEVEN_THIRDS} needs 17 digits. Either it prints too few (use %.17g or the ` +
+      "language's shortest round-trip form), or it computes in float32 (use 64-bit floats).";
+    shortened ??= new PortError("broken", message, { request, output: `ok ${value}` });
+  }
+  if (shortened) throw shortened;
+}
+
+/** What a process left behind in place of its first answer. It has no `ending` where it ran out of time. */
+export interface Silence {
+  readonly ending?: Ending;
+  readonly chatter: string;
+  readonly stderr: string;
+}
+
+/** Says why the greeting got no answer. The trouble is `broken`, unless a second try might go better. */
+export function whyNoFirstAnswer(silence: Silence, target: Command, request: Request, ifLate: string): PortError {
+  const { ending, chatter, stderr } = silence;
+  const broken = (message: string, output?: string): PortError => new PortError("broken", message, { request, output });
+  if (ending?.failure) return new PortError("broken", whyNoStart(ending.failure, target));
+  if (ending && hasCrlfShebang(target)) return broken(CRLF_SHEBANG, stderr);
+  // Read as UTF-8, each plain character of UTF-16 comes with a zero byte.
+  if (/\\u\{0\}.\\u\{0\}.\\u\{0\}/.test(chatter)) {
+    return broken("The port writes UTF-16. Set its output encoding to UTF-8 or ASCII.");
+  }
+  if (LOOKS_LIKE_THE_ANSWER.test(chatter)) {
+    return broken("The port printed its result, but an answer is a line that starts with `ok` and a space.", chatter);
+  }
+  if (/^ok /m.test(stderr) && LOOKS_LIKE_THE_ANSWER.test(stderr)) {
+    return broken("The port printed its answer on stderr. Answers go to stdout.", stderr);
+  }
+  const details = { request, output: `${chatter}\n${stderr}`.trim() };
+  if (!ending) return new PortError("hang", ifLate, details);
+  const message = `The port ${describeEnding(ending)} before its first answer. Send it the request by hand to see why.`;
+  return new PortError(troubleOf(ending) === "killed" ? "killed" : "broken", message, details);
+}

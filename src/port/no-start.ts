@@ -1,0 +1,32 @@
+// Why a command did not start, with the cure.
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "./child.ts";
+
+export const CRLF_SHEBANG =
+  "The script's first line ends in a Windows line ending (CRLF), so the system looks for an interpreter whose name " +
+  "ends in a carriage return. Save the script with LF line endings, or put its interpreter in front of it.";
+/** A larger file is a compiled program. */
+const LARGEST_SCRIPT = 1e6;
+
+export function hasCrlfShebang({ command, cwd = "." }: Command): boolean {
+  try {
+    const path = resolve(cwd, command[0]);
+    const stats = statSync(path);
+    return stats.isFile() && stats.size < LARGEST_SCRIPT && /^#![^\n]*\r\n/.test(readFileSync(path, "latin1"));
+  } catch {
+    return false;
+  }
+}
+
+export function whyNoStart({ code }: NodeJS.ErrnoException, target: Command): string {
+  if (code === "EACCES") return "The command is not executable. Make it so, or put its interpreter in front of it.";
+  if (code === "ENOTDIR")
+    return "The command could not be started: a part of its path is a file, not a folder (ENOTDIR).";
+  if (code !== "ENOENT") return `The command could not be started: ${code}.`;
+  if (hasCrlfShebang(target)) return CRLF_SHEBANG;
+  const cure = /\s/.test(target.command[0])
+    ? "Give it as separate words, not as one quoted string; for a shell line, use sh -c."
+    : "Check its spelling, and that it is built or installed. A program in this folder needs ./ in front.";
+  return `The command${target.cwd ? ", or its folder," : ""} was not found. ${cure}`;
+}

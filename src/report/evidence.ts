@@ -1,0 +1,63 @@
+// The lines that show a finding: its requests or a command to paste, then the answers.
+import { DEPTHS } from "../check/depth.ts";
+import type { Finding, Report } from "../check/report.ts";
+import { FUNCTION_NAMES } from "../model/functions.ts";
+import { printable } from "../port/text.ts";
+import { SHELL, type Shell } from "./shell.ts";
+
+type Row = [label: string, text: string];
+
+/** Requests up to this many characters are short enough to paste. */
+const PASTEABLE = 400;
+
+const shortened = (line: string): string => (line.length > 70 ? `${line.slice(0, 60)} ...` : line);
+
+/** The options that make holcheck find it again. A report from 0.1.0 has none of the fields with a default here. */
+function optionsFor({ check, stage }: Finding, report: Report): string[] {
+  const { seed, runs, depth = "normal", allowed = [], functions = FUNCTION_NAMES, batch = false } = report;
+  const skipped = FUNCTION_NAMES.filter((name) => !functions.includes(name));
+  // History may come from other checks, and the conversation is made of them.
+  const standsAlone = stage !== "state" && !check.startsWith("protocol/");
+  return [
+    standsAlone ? `--only ${check}` : [],
+    skipped.length > 0 && (!standsAlone || functions.length < 3) ? `--skip ${skipped.join()}` : [],
+    allowed.length > 0 ? `--allow ${allowed.join()}` : [],
+    depth === "normal" ? [] : `--depth ${depth}`,
+    `--seed ${seed}`,
+    runs === DEPTHS[depth].runs ? [] : `--runs ${runs}`,
+    batch ? "--batch" : [],
+  ].flat();
+}
+
+function requestRows(finding: Finding, report: Report, holcheck: string, shell: Shell): Row[] {
+  const { requests, offset, actual } = finding;
+  const port = report.command && printable(shell.join(report.command)).replaceAll("\n", "\\n");
+  const isShort = requests.join().length <= PASTEABLE;
+  const canPipe = isShort && !report.batch && (offset === 0 || shell.filters);
+  if (requests.length === 0) return [];
+  if (port && canPipe) {
+    // Only the deciding answer is of interest, and of a long one only the window.
+    const lastLine = requests.length > 1 && actual.length > 0 ? shell.filters?.lastLine : undefined;
+    const fields = offset > 0 ? shell.filters?.fields(offset + 2, offset + 1 + actual.length) : undefined;
+    return [["run", [shell.print(requests), port, lastLine, fields].filter(Boolean).join(" | ")]];
+  }
+  const lines = `${requests.length.toLocaleString("en-US")} line${requests.length === 1 ? "" : "s"}`;
+  const shown: Row[] = isShort
+    ? requests.map((request) => ["request", request])
+    : [["requests", `${lines}, ending ${shortened(requests[requests.length - 1])} (whole in the JSON report)`]];
+  return port ? [...shown, ["run", `${holcheck} check ${optionsFor(finding, report).join(" ")} -- ${port}`]] : shown;
+}
+
+/** `holcheck` is how the user calls it. */
+export function evidence(finding: Finding, report: Report, holcheck: string, shell = SHELL): string[] {
+  const { offset, expected, actual, nearest, output } = finding;
+  const rows = requestRows(finding, report, holcheck, shell);
+  const from = offset > 0 ? `(from ${offset}) ` : "";
+  if (expected.length > 0) rows.push(["expected", from + expected.join(" ")]);
+  if (actual.length > 0) rows.push(["actual", from + actual.join(" ")]);
+  if (nearest) rows.push(["passes", shortened(nearest)]);
+  // The bar keeps a CI runner from reading a port's line as a command.
+  const lines = output ? printable(output).split("\n") : [];
+  rows.push(...lines.map((line, i): Row => [i === 0 ? "output" : "", `| ${line}`]));
+  return rows.map(([label, text]) => label.padEnd(10) + text);
+}

@@ -1,0 +1,129 @@
+// Properties of the checker itself, on ports in this process.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { holds } from "../properties/settings.ts";
+import { readOptions } from "../src/check/options.ts";
+import { runCheck } from "../src/check/run.ts";
+import { compareVerdicts } from "../src/check/verdict.ts";
+import { PortError } from "../src/port/connection.ts";
+import { formatRequest } from "../src/port/request.ts";
+import { build, checkEdited, KINDS, QUICK, restartable } from "./zoo/build.ts";
+import { FAULTY } from "./zoo/faulty.ts";
+import { RIGHT } from "./zoo/right.ts";
+
+const noExplanation = async () => [];
+const check = (port) => runCheck(port, readOptions({ ...QUICK, require: "equivalent" }), null, noExplanation);
+
+/** A port whose replies pass through `change`. An error that ends a process, given in place of a reply, does so. */
+function tampered(edits, kind, change) {
+  const port = restartable(() => build(edits, kind));
+  const connect = async () => {
+    const connection = await port.connect();
+    const exchange = async (requests, onReply) => {
+      for (const request of requests) {
+        const replies = [];
+        await connection.exchange([request], (own) => replies.push(change(request, own)));
+        const [reply] = replies;
+        if (["crash", "hang", "killed"].includes(reply.trouble)) return reply;
+        onReply(reply);
+      }
+    };
+    return { exchange, close: async () => {}, kill: async () => {} };
+  };
+  return { ...port, connect };
+}
+
+/** Every request that a right port of this kind is sent and answers with numbers, in order. */
+const requestsByKind = new Map();
+async function requestsTo(kind) {
+  if (!requestsByKind.has(kind)) {
+    const requests = [];
+    await check(tampered([], kind, (request, reply) => (reply.length > 0 && requests.push(request) ? reply : reply)));
+    requestsByKind.set(kind, requests);
+  }
+  return requestsByKind.get(kind);
+}
+
+const kinds = fc.constantFrom(...Object.values(KINDS));
+/** A place in the list of requests. Half fall among the first few, which identify the draws. */
+const places = fc.noShrink(fc.noBias(fc.oneof(fc.nat(40), fc.nat())));
+const ending = (trouble) => (request) => new PortError(trouble, "gone", { request });
+const FAULTS = {
+  crashes: ending("crash"),
+  hangs: ending("hang"),
+  "is killed": ending("killed"),
+  "answers with an error": ending("error"),
+  // No delay, draw or statistic of the request can be this, so it is wrong on any draws.
+  "answers wrongly": (_, reply) => reply.with(0, -1e15),
+};
+
+test.each(Object.keys(FAULTS))("a port that %s every time on one request never passes", (fault) =>
+  holds(
+    fc.tuple(kinds, places),
+    async ([kind, place]) => {
+      const requests = await requestsTo(kind);
+      const line = formatRequest(requests[place % requests.length]);
+      const change = (request, reply) => (formatRequest(request) === line ? FAULTS[fault](request, reply) : reply);
+      expect((await check(tampered([], kind, change))).verdict, line.slice(0, 200)).toBe("wrong");
+    },
+    0.008,
+  ),
+);
+
+test("the verdict and each check's result are the same with the explanation taken away", () =>
+  holds(
+    fc.tuple(fc.noShrink(fc.constantFrom(...FAULTY, ...RIGHT)), kinds),
+    async ([{ edits, kind: own }, kind]) => {
+      const { verdict, passed, checks, covered } = await checkEdited(edits, own ?? kind, QUICK, noExplanation);
+      expect(await checkEdited(edits, own ?? kind, QUICK)).toMatchObject({ verdict, passed, checks, covered });
+    },
+    0.008,
+  ));
+
+test("offering `random` or the echo never lowers a right port's verdict", () =>
+  holds(
+    fc.tuple(fc.noShrink(fc.constantFrom(...RIGHT)), fc.boolean()),
+    async ([{ edits, kind }, withEcho]) => {
+      const echo = (request, reply) =>
+        withEcho && request.name === "percentile" ? Float64Array.from([reply[0]].concat(request.samples)) : reply;
+      const bare = await check(restartable(() => build(edits, { ...kind, random: false })));
+      const offering = await check(tampered(edits, { ...kind, random: true }, echo));
+      expect(compareVerdicts(offering.verdict, bare.verdict)).toBeLessThanOrEqual(0);
+    },
+    0.008,
+  ));
+
+test("one stall or kill at any request leaves a right port's verdict as it was, with a warning", () =>
+  holds(
+    fc.tuple(kinds, places, fc.constantFrom("hang", "killed")),
+    async ([kind, place, trouble]) => {
+      let left = place % (await requestsTo(kind)).length;
+      const report = await check(
+        tampered([], kind, (request, reply) => (left-- === 0 ? ending(trouble)(request) : reply)),
+      );
+      expect(report.verdict).toBe(kind.generator === "go" ? "exact" : "equivalent");
+      expect(report.warnings).toEqual([expect.stringContaining("sent again to a fresh process")]);
+    },
+    0.008,
+  ));
+
+test.each([
+  [3, "exact"],
+  [4, "unchecked"],
+])("%d stalls leave a right port %s", async (stalls, verdict) => {
+  let served = 0;
+  let left = stalls;
+  const stalling = (request, reply) => (++served % 300 === 0 && left-- > 0 ? ending("hang")(request) : reply);
+  expect((await check(tampered([], KINDS["Go's generator"], stalling))).verdict).toBe(verdict);
+});
+
+test("a restart that fails while a finding is explained changes no verdict", async () => {
+  const port = restartable(() => build(FAULTY[0].edits));
+  let starts = 0;
+  const connect = () => (starts++ === 0 ? port.connect() : Promise.reject(new PortError("broken", "locked")));
+  const report = await runCheck({ ...port, connect }, readOptions(QUICK), null);
+  expect(report.verdict).toBe("wrong");
+  expect(report.findings).toMatchObject([
+    { verdict: "wrong", message: expect.stringContaining("could not be started again") },
+  ]);
+});
