@@ -1,12 +1,13 @@
 // The holcheck protocol: one request a line in, one answer a line out.
+#include <cstdint>
 #include <cstdio>
 #include <iostream>
 #include <iterator>
 #include <optional>
 #include <sstream>
 #include <string>
+#include <vector>
 
-#include "go_random.hpp"
 #include "model.hpp"
 
 using Numbers = std::vector<double>;
@@ -35,15 +36,17 @@ static std::optional<Numbers> answer(std::istream& fields) {
     const Summary summary = summarize(rest(fields));
     return Numbers{summary.p50, summary.p99, summary.max, summary.mean};
   }
-  if (name == "random") {  // Give the draws that your simulate uses, or remove this case.
+#ifdef MODEL_HAS_DRAWS
+  if (name == "random") {
     std::int64_t seed = 0;
     int count = 0;
     fields >> seed >> count;
-    GoRandom random(seed);
-    Numbers draws(count);
-    for (double& draw : draws) draw = random.draw();
-    return draws;
+    auto random = draws(seed);
+    Numbers values(count);
+    for (double& value : values) value = random.draw();
+    return values;
   }
+#endif
   return std::nullopt;
 }
 

@@ -19,8 +19,12 @@ struct Summary {
   double p50, p99, max, mean;
 };
 
+// Every draw of simulate comes from here. With this macro defined, the adapter shows them to holcheck.
+#define MODEL_HAS_DRAWS
+inline GoRandom draws(std::int64_t seed) { return GoRandom(seed); }
+
 inline std::vector<double> simulate(const Config& config, int streams) {
-  GoRandom random(config.seed);
+  auto random = draws(config.seed);
   const double timeout = (config.rto_factor > 0 ? config.rto_factor : 2) * config.rtt;
   std::vector<double> last_delivery(std::max(streams, 1), -INFINITY);
   std::vector<double> delays;

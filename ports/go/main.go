@@ -30,6 +30,14 @@ func numbers(fields []string) []float64 {
 	return values
 }
 
+// With no loss and no trip, the first delay is the second draw.
+func drawsFromMathRand() bool {
+	source := rand.New(rand.NewSource(1))
+	source.Float64()
+	delays := kcp.Simulate(kcp.SimConfig{Seed: 1, JitterMs: 1, Count: 1}, 1)
+	return len(delays) == 1 && delays[0] == source.Float64()
+}
+
 func answer(name string, args []string) (values []float64, supported bool) {
 	switch name {
 	case "simulate":
@@ -50,7 +58,10 @@ func answer(name string, args []string) (values []float64, supported bool) {
 	case "summarize":
 		stat := kcp.Summarize(numbers(args))
 		return []float64{stat.P50, stat.P99, stat.Max, stat.Mean}, true
-	case "random": // Remove this case if your Simulate does not draw from math/rand.
+	case "random":
+		if !drawsFromMathRand() {
+			return nil, false
+		}
 		source := rand.New(rand.NewSource(integer(args[0])))
 		for n := integer(args[1]); n > 0; n-- {
 			values = append(values, source.Float64())

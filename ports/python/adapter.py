@@ -3,23 +3,22 @@
 import sys
 from itertools import islice
 
-from go_random import go_random
-from model import mean, percentile, simulate, summarize
+import model
 
 
 def answer(name, fields):
     if name == "simulate":
         kinds = (int, float, float, float, float, int, float, int)
-        return simulate(*(kind(field) for kind, field in zip(kinds, fields)))
+        return model.simulate(*(kind(field) for kind, field in zip(kinds, fields)))
     if name == "percentile":
         p, *samples = map(float, fields)
-        return [percentile(samples, p), *samples]
+        return [model.percentile(samples, p), *samples]
     if name == "mean":
-        return [mean([float(field) for field in fields])]
+        return [model.mean([float(field) for field in fields])]
     if name == "summarize":
-        return summarize([float(field) for field in fields])
-    if name == "random":  # Give the draws that your simulate uses, or remove this case.
-        return islice(go_random(int(fields[0])), int(fields[1]))
+        return model.summarize([float(field) for field in fields])
+    if name == "random" and hasattr(model, "draws"):
+        return islice(model.draws(int(fields[0])), int(fields[1]))
     return None
 
 

@@ -5,18 +5,23 @@ import math
 from go_random import go_random
 
 
+def draws(seed):
+    """Every draw of simulate comes from here. The adapter shows them to holcheck."""
+    return go_random(seed)
+
+
 def simulate(seed, loss_rate, rtt, jitter, rto_factor, count, interval, streams):
-    draws = go_random(seed)
+    generator = draws(seed)
     timeout = (rto_factor if rto_factor > 0 else 2) * rtt
     last_delivery = {}
     delays = []
     for i in range(count):
         sent = attempt = i * interval
-        while next(draws) < loss_rate:
+        while next(generator) < loss_rate:
             attempt += timeout
         arrival = attempt + rtt / 2
         if jitter > 0:
-            arrival += next(draws) * jitter
+            arrival += next(generator) * jitter
         stream = i % max(streams, 1)
         delivery = max(arrival, last_delivery.get(stream, -math.inf))
         last_delivery[stream] = delivery

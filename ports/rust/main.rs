@@ -6,6 +6,12 @@ mod seed_table;
 use std::error::Error;
 use std::io::{self, BufRead, BufWriter, Write};
 
+/// A model's own `first_draws` takes the place of this one. Without it, `random` is not answered.
+#[allow(dead_code)]
+fn first_draws(_seed: i64, _count: usize) -> Option<Vec<f64>> {
+    None
+}
+
 fn answer(name: &str, fields: &[&str]) -> Result<Option<Vec<f64>>, Box<dyn Error>> {
     let numbers = || fields.iter().map(|field| field.parse()).collect::<Result<Vec<f64>, _>>();
     Ok(Some(match name {
@@ -28,10 +34,10 @@ fn answer(name: &str, fields: &[&str]) -> Result<Option<Vec<f64>>, Box<dyn Error
         }
         "mean" => vec![model::mean(&numbers()?)],
         "summarize" => model::summarize(&numbers()?).to_vec(),
-        // Give the draws that your simulate uses, or remove this case.
         "random" => {
-            let mut random = go_random::GoRandom::new(fields[0].parse()?);
-            (0..fields[1].parse::<usize>()?).map(|_| random.draw()).collect()
+            #[allow(unused_imports)]
+            use model::*;
+            return Ok(first_draws(fields[0].parse()?, fields[1].parse()?));
         }
         _ => return Ok(None),
     }))

@@ -11,8 +11,19 @@ pub struct Config {
     pub interval: f64,
 }
 
+/// Every draw of `simulate` comes from here.
+fn generator(seed: i64) -> GoRandom {
+    GoRandom::new(seed)
+}
+
+/// The adapter shows these to holcheck.
+pub fn first_draws(seed: i64, count: usize) -> Option<Vec<f64>> {
+    let mut random = generator(seed);
+    Some((0..count).map(|_| random.draw()).collect())
+}
+
 pub fn simulate(config: &Config, streams: i32) -> Vec<f64> {
-    let mut random = GoRandom::new(config.seed);
+    let mut random = generator(config.seed);
     let timeout = if config.rto_factor > 0.0 { config.rto_factor } else { 2.0 } * config.rtt;
     let streams = streams.max(1) as usize;
     let mut last_delivery = vec![f64::NEG_INFINITY; streams];
