@@ -19,8 +19,10 @@ function invocation(script: string): string {
   // npx names the tarball that it was told to run, or else runs the package that is installed.
   const tarball = process.env.npm_command === "exec" ? process.env.npm_config_package : undefined;
   if (tarball && script.includes("_npx")) return `npx --yes --package ${SHELL.quote(tarball)} holcheck`;
-  if (script.includes("node_modules") && (process.env.npm_command || !script.endsWith(".js"))) return "npx holcheck";
-  return script.endsWith(".js") ? `node ${SHELL.quote(relative(".", script))}` : "holcheck";
+  // From npx's own cache, a plain `npx holcheck` would look for the name on the registry.
+  const isCached = script.includes("_npx");
+  if (script.includes("node_modules") && !isCached) return "npx holcheck";
+  return script.endsWith(".js") || isCached ? `node ${SHELL.quote(relative(".", script))}` : "holcheck";
 }
 
 const holcheck = invocation(process.argv[1]);

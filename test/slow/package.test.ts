@@ -1,5 +1,5 @@
 // The package as a newcomer meets it: installed into an empty folder, and used as the docs say.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { blocksOf } from "../docs.ts";
 import { ROOT, scratch } from "../support.ts";
@@ -48,7 +48,7 @@ describe("from npm pack", () => {
     expect(succeeds("npx holcheck check -- node port/adapter.mjs", project)).toMatch(/^exact: /);
   });
 
-  test.each(["docs/library.md", "docs/fixtures.md"])(
+  test.each(["docs/library.md", "docs/fixtures.md", "docs/laws.md"])(
     "the examples of %s run, and give what their comments say",
     (page) => {
       const examples = blocksOf(page).filter(({ language }) => language === "js");
@@ -68,20 +68,85 @@ describe("from npm pack", () => {
     writeFileSync(`${project}/port/model.mjs`, edited([DELIVERY, "arrival"]));
     const { status, output } = shell("npx vitest run", project);
     expect(status).toBe(1);
-    expect(output).toMatch(/FAIL.*law\/stream-order.*no-blocking.*simulate 2 0\.5 2 0 2 2 1 1/s);
+    expect(output).toMatch(/FAIL.*law\/stream-order/);
+    expect(output.match(/simulate 2 0\.5 2 0 2 2 1 1/g)).toHaveLength(1);
+    writeFileSync(`${project}/port/model.mjs`, edited([]));
+  });
+
+  test("describePort fails the laws of a command that does not exist", () => {
+    const code =
+      'import { describePort } from "holcheck/vitest"; describePort("none", { command: ["holcheck-none"] });';
+    writeFileSync(`${project}/none.test.mjs`, code);
+    expect(shell("npx vitest run none -t law/", project)).toMatchObject({
+      status: 1,
+      output: expect.stringContaining("was not found"),
+    });
+  });
+
+  /** An empty folder with the tarball in it. */
+  function besideTarball() {
+    const folder = scratch();
+    succeeds(`cp ${project}/holcheck-*.tgz .`, folder);
+    return folder;
+  }
+
+  test.skipIf(lacks("mcs"))("the README's walk goes from a C# starter to a named bug and its confirmed fix", () => {
+    const folder = besideTarball();
+    expect(succeeds(block("README.md", "init csharp"), folder)).toMatch(/^(exact|close): /m);
+    const { status, stdout } = shell(block("README.md", "Math.Round"), folder);
+    expect([status, stdout]).toEqual([1, expect.stringContaining("1. rank-not-ceiling")]);
+    expect(succeeds(block("README.md", "--replay"), folder)).toMatch(/^(exact|close) \(incomplete/m);
+    expect(readdirSync(folder).sort()).toEqual([expect.stringMatching(/\.tgz$/), "holcheck.json", "port"]);
+  });
+
+  test.skipIf(lacks("python3"))("the fixtures serve a Python unit test, which fails on a broken model", () => {
+    const folder = besideTarball();
+    succeeds(
+      `${block("docs/fixtures.md", "tar -xzf")}\n${project}/node_modules/.bin/holcheck init python port`,
+      folder,
+    );
+    writeFileSync(`${folder}/port/test_fixtures.py`, block("docs/fixtures.md", "unittest.TestCase"));
+    expect(shell("python3 -B -m unittest discover port", folder)).toMatchObject({
+      status: 0,
+      output: expect.stringContaining("Ran 1 test"),
+    });
+    expect(
+      shell("sed -i.old s/math.ceil/round/ port/model.py && python3 -B -m unittest discover port", folder).status,
+    ).toBe(1);
+  });
+
+  describe("under the newest Node, with npm 12,", () => {
+    const tools = scratch();
+    const node = `node-${process.platform}-${process.arch}`;
+    const newest = (script) =>
+      `export PATH=${tools}/node_modules/${node}/bin:${tools}/node_modules/.bin:$PATH\n${script}`;
+
+    test("it installs, and checks a port", () => {
+      succeeds(`npm init -y && npm install ${node}@latest npm@12`, tools);
+      const folder = besideTarball();
+      const script = `node -v && npm -v && npm init -y >/dev/null\n${block("docs/installing.md", "--save-dev ./holcheck")}
+        npx holcheck init node port && npx holcheck check -- node port/adapter.mjs`;
+      expect(succeeds(newest(script), folder)).toMatch(/^v(2[6-9]|[3-9]\d)\..*\n12\..*\nexact: /s);
+      expect(succeeds(newest("node test/platform.mjs"), checkout)).not.toContain("FAILED");
+    });
+
+    test("it runs from its tarball with no package.json", () => {
+      expect(succeeds(newest(block("docs/installing.md", "--version")), besideTarball())).toMatch(/^\d+\.\d+\.\d+/);
+    });
+
+    test("it installs from a git URL with the setting that the docs give", () => {
+      const install = block("docs/installing.md", "git+file").replace("/path/to/holcheck", checkout);
+      expect(succeeds(newest(`npm init -y\n${install}\nnpx holcheck simulate`), scratch())).toContain("5% loss");
+    });
   });
 });
 
-test.skipIf(lacks("python3"))(
-  "from a git URL, the README's walk goes from a pass to a named bug and its reports",
-  () => {
-    const project = scratch();
-    expect(succeeds(block("README.md", "npm install").replace("/path/to/holcheck", checkout), project)).toMatch(
-      /^exact: /m,
-    );
-    const { status, stdout } = shell(block("README.md", "--report"), project);
-    expect([status, stdout]).toEqual([1, expect.stringContaining("rank-not-ceiling")]);
-    for (const file of ["holcheck.xml", "holcheck.md"])
-      expect(readFileSync(`${project}/${file}`, "utf8")).toContain("rank-not-ceiling");
-  },
-);
+test("what differs between platforms works on this one", () => {
+  expect(succeeds("node test/platform.mjs", ROOT).match(/^passed: /gm)).toHaveLength(6);
+});
+
+test.skipIf(lacks("actionlint"))("the workflow and the job in the docs pass actionlint", () => {
+  const job = `${scratch()}/job.yml`;
+  writeFileSync(job, block("docs/ci.md", "runs-on"));
+  expect(succeeds(`actionlint .github/workflows/gate.yml ${job}`, ROOT)).toBe("");
+});

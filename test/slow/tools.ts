@@ -1,8 +1,12 @@
 import { spawnSync } from "node:child_process";
 
+export function isMissing(program) {
+  return spawnSync("sh", ["-c", `command -v ${program}`]).status !== 0;
+}
+
 /** Whether a test should be skipped for want of a program. In CI none is. */
 export function lacks(program) {
-  return !process.env.HOLCHECK_ALL_TOOLCHAINS && spawnSync("sh", ["-c", `command -v ${program}`]).status !== 0;
+  return !process.env.HOLCHECK_ALL_TOOLCHAINS && isMissing(program);
 }
 
 /** The folder that holds hol.go, where there is one. */

@@ -1,5 +1,5 @@
 // Faulty ports. `cause` is the name that the checker should give, or null where its catalogue has none.
-// `needs` lists what a fault needs in order to show: see `canShow` in judge.ts.
+// `needs` lists what a fault needs in order to show: see `canShow`.
 export const SEED = "draws(seed)";
 export const LOOP = "while (draw() < lossRate) attempt += timeout;";
 export const JITTER = "jitterMs > 0 ? draw() * jitterMs : 0";
@@ -18,6 +18,17 @@ const cached = (key) => [RETURN, `return (kept[[${key}]] ??= delays).slice();`];
 
 const fault = (name, cause, ...edits) => ({ name, cause, edits });
 const needing = (need, ...args) => ({ ...fault(...args), needs: [need].flat() });
+
+/** Whether a fault can show in a port of this kind, at this depth. */
+export function canShow({ needs = [] }, kind, depth = "normal") {
+  const has = {
+    "Go's draws": kind.generator === "go",
+    "known draws": kind.random !== false,
+    size: depth !== "quick",
+    "size or Go's draws": depth !== "quick" || kind.generator === "go",
+  };
+  return needs.every((need) => has[need]);
+}
 
 export const FAULTY = [
   fault("never blocks", "no-blocking", DELIVERY, "arrival"),

@@ -4,7 +4,7 @@ import { PortError } from "../../src/port/connection.ts";
 import { functionPort } from "../../src/port/functions.ts";
 import { parseRequest, sizeOf } from "../../src/port/request.ts";
 import { build, checkEdited, KINDS } from "./build.ts";
-import { FAULTY } from "./faulty.ts";
+import { canShow, FAULTY } from "./faulty.ts";
 
 async function repliesTo(lines, edits, kind) {
   const replies = [];
@@ -20,17 +20,6 @@ async function expectShownAgain(finding, edits, kind) {
   const window = [...last.slice(finding.offset, finding.offset + finding.actual.length)];
   expect(window.map(String)).toEqual(finding.actual.map(String));
   expect(finding.actual).not.toEqual(finding.expected);
-}
-
-/** Whether a fault can show in a port of this kind, at this depth. */
-export function canShow({ needs = [] }, kind, depth = "normal") {
-  const has = {
-    "Go's draws": kind.generator === "go",
-    "known draws": kind.random !== false,
-    size: depth !== "quick",
-    "size or Go's draws": depth !== "quick" || kind.generator === "go",
-  };
-  return needs.every((need) => has[need]);
 }
 
 export function testFaultyPorts(label, options = {}) {
