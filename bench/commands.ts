@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { ADAPTER, buildGo, HOST } from "../scripts/build-go.ts";
 
 const BIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const BASELINE = "b4ea001";
 const LIBRARY = new URL("../dist/index.js", import.meta.url);
 
 /** The median time of a command, in milliseconds. */
@@ -25,40 +26,66 @@ function peak(code: string): number {
   return Math.round(Number(execFileSync("sh", ["-c", `node --input-type=module -e "$0"; true`, program])) * 0.001024);
 }
 
+/** The last release before the wider search, built from this repository's history. Gives its command line. */
+function buildBaseline(folder: string): string {
+  const root = fileURLToPath(new URL("..", import.meta.url));
+  execSync(`mkdir baseline && git -C "${root}" archive ${BASELINE} | tar -xC baseline && cd baseline && npm ci`, {
+    cwd: folder,
+    stdio: "ignore",
+  });
+  return join(folder, "baseline", "dist/cli/main.js");
+}
+
 export function benchCommands(directory: string): void {
   const folder = mkdtempSync(join(tmpdir(), "holcheck-bench-"));
-  const check = (...port: string[]): string[] => ["node", BIN, "check", "--", ...port];
+  const baseline = buildBaseline(folder);
+  const check = (port: string[], ...options: string[]): string[] => ["node", BIN, "check", ...options, "--", ...port];
+  // A version manager's stand-in for python3 would add its own time to every start.
+  const interpreter = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
   const edit = (name: string, from: string, to: string): string[] => {
     execSync(`cp -r right ${name} && sed -i.old 's/${from}/${to}/' ${name}/*.py`, { cwd: folder });
-    return ["python3", join(folder, name, "adapter.py")];
+    return [interpreter, join(folder, name, "adapter.py")];
   };
   execFileSync("node", [BIN, "init", "python", join(folder, "right")]);
-  const python = ["python3", join(folder, "right", "adapter.py")];
-  const requests = join(folder, "requests");
-  time(check("sh", "-c", `tee ${requests} | ${python.join(" ")}`), 1);
+  const python = [interpreter, join(folder, "right", "adapter.py")];
   const native = buildGo(directory, ADAPTER, HOST).command;
-  const bare = time(["node", "-e", ""], 21);
 
+  const ports = {
+    "native Go": native,
+    "Python starter": python,
+    "Python with another generator": edit("other", "x . pow(48271, 20", "x * pow(48271, 21"),
+    "Python that never blocks": edit("unblocked", "delivery = max(.*", "delivery = arrival"),
+    "Python with a 16-bit index": edit("narrow", "i . interval", "i % 65536 * interval"),
+  };
+  const rows = Object.entries(ports).map(([name, port]) => {
+    const [before, now] = [baseline, BIN].map((bin) => time(["node", bin, "check", "--", ...port], 3));
+    return [name, { [`${BASELINE} (ms)`]: before, "now (ms)": now, ratio: Number((now / before).toFixed(2)) }];
+  });
+  console.log("a default check");
+  console.table(Object.fromEntries(rows));
+
+  const requests = join(folder, "requests");
+  time(check(["sh", "-c", `tee ${requests} | ${python.join(" ")}`]), 1);
+  const bare = time(["node", "-e", ""], 21);
+  const peakOfCheck = (options: object): number =>
+    peak(`await holcheck.checkPort({ command: ${JSON.stringify(native)} }, ${JSON.stringify(options)})`);
+  const run = "{ seed: 1, lossRate: 0.05, rttMs: 60, jitterMs: 10, rtoFactor: 2, count: 1e7, intervalMs: 1 }";
   console.table({
     "--help, beyond bare node (ms)": time(["node", BIN, "--help"], 21) - bare,
     "simulate, beyond bare node (ms)": time(["node", BIN, "simulate"], 21) - bare,
-    "check, native Go (ms)": time(check(...native), 5),
-    "check, Python starter (ms)": time(check(...python), 5),
-    "Python starter, same requests from a file (ms)": time(["sh", "-c", `${python.join(" ")} < ${requests}`], 5),
-    "check, Python with another generator (ms)": time(
-      check(...edit("other", "x . pow(48271, 20", "x * pow(48271, 21")),
+    "importing the library, beyond bare node (ms)": time(["node", fileURLToPath(LIBRARY)], 21) - bare,
+    "Python starter, the requests of a check from a file (ms)": time(
+      ["sh", "-c", `${python.join(" ")} < ${requests}`],
       3,
     ),
-    "check, Python that never blocks (ms)": time(
-      check(...edit("unblocked", "delivery = max(.*", "delivery = arrival")),
-      3,
-    ),
-    "check, Python with a 16-bit index (ms)": time(check(...edit("narrow", "i . interval", "i % 65536 * interval")), 3),
-    "simulate of 10^7 messages, an 80 MB result (MB)":
-      peak(
-        "holcheck.simulate({ seed: 1, lossRate: 0.05, rttMs: 60, jitterMs: 10, rtoFactor: 2, count: 1e7, intervalMs: 1 }, 5e6)",
-      ) - peak(""),
-    "check, peak (MB)": peak(`await holcheck.checkPort({ command: ${JSON.stringify(native)} })`),
+    "check --depth quick, Python (ms)": time(check(python, "--depth", "quick"), 5),
+    "check --depth deep, Python (ms)": time(check(python, "--depth", "deep"), 1),
+    "check --batch, Python (ms)": time(check(python, "--batch"), 3),
+    "simulate of 10^7 messages, an 80 MB result (MB)": peak(`holcheck.simulate(${run}, 5e6)`) - peak(""),
+    "check, peak (MB)": peakOfCheck({}),
+    "check --batch, peak (MB)": peakOfCheck({ batch: true }),
+    "check --runs 20000, peak (MB)": peakOfCheck({ runs: 20_000 }),
+    "check --depth deep, peak (MB)": peakOfCheck({ depth: "deep" }),
   });
   rmSync(folder, { recursive: true });
 }

@@ -14,12 +14,12 @@ export interface GoRandom extends RandomGenerator {
 }
 
 class Generator implements GoRandom {
-  readonly #block: Block = emptyBlock();
+  readonly #block: Block;
   #used: number;
 
-  constructor(state: readonly number[]) {
-    this.#used = state[0];
-    this.#block.words.set(state.slice(1));
+  constructor(block: Block, used: number) {
+    this.#block = block;
+    this.#used = used;
   }
 
   #step(): number {
@@ -45,7 +45,7 @@ class Generator implements GoRandom {
   }
 
   clone(): GoRandom {
-    return new Generator(this.getState());
+    return goRandomFromState(this.getState());
   }
 
   getState(): number[] {
@@ -57,14 +57,16 @@ export function goRandom(seed: number | bigint): GoRandom {
   validateSeed(seed);
   const block = emptyBlock();
   seedSlots(block, reduceSeed(seed), 0, SLOTS);
-  return new Generator([SLOTS].concat(Array.from(block.words)));
+  return new Generator(block, SLOTS);
 }
 
 /** Resumes a generator from its `getState()`. */
 export function goRandomFromState(state: readonly number[]): GoRandom {
   const valid = state.length === 1 + 2 * SLOTS && state.every(Number.isInteger) && state[0] >= 0 && state[0] <= SLOTS;
   if (!valid) throw new RangeError("state must come from getState() of a goRandom generator");
-  return new Generator(state);
+  const block = emptyBlock();
+  block.words.set(state.slice(1));
+  return new Generator(block, state[0]);
 }
 
 /** The first draws that `simulate` uses for a seed. */

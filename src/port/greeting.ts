@@ -27,6 +27,8 @@ const UNROUNDED: Record<FunctionName, Request> = {
     },
   },
 };
+/** The exit status of cmd.exe, and of the stand-in for `python`, where the program is not installed. */
+const NOT_FOUND_ON_WINDOWS = 9009;
 const LOOKS_LIKE_THE_ANSWER = /2[.,]333/;
 
 function unroundedFor(functions: readonly FunctionName[]): Request[] {
@@ -82,6 +84,7 @@ export function whyNoFirstAnswer(silence: Silence, target: Command, request: Req
   const { ending, chatter, stderr } = silence;
   const broken = (message: string, output?: string): PortError => new PortError("broken", message, { request, output });
   if (ending?.failure) return new PortError("broken", whyNoStart(ending.failure, target));
+  if (ending?.status === NOT_FOUND_ON_WINDOWS) return broken(whyNoStart({ code: "ENOENT" }, target), stderr);
   if (ending && hasCrlfShebang(target)) return broken(CRLF_SHEBANG, stderr);
   // Read as UTF-8, each plain character of UTF-16 comes with a zero byte.
   if (/\\u\{0\}.\\u\{0\}.\\u\{0\}/.test(chatter)) {

@@ -19,7 +19,7 @@ export function hasCrlfShebang({ command, cwd = "." }: Command): boolean {
   }
 }
 
-export function whyNoStart({ code }: NodeJS.ErrnoException, target: Command): string {
+export function whyNoStart({ code }: { code?: string }, target: Command): string {
   if (code === "EACCES") return "The command is not executable. Make it so, or put its interpreter in front of it.";
   if (code === "ENOTDIR")
     return "The command could not be started: a part of its path is a file, not a folder (ENOTDIR).";

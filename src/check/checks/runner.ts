@@ -55,7 +55,7 @@ interface Judged extends Attempt {
 }
 
 /** The cost of the cases that are under way at one time. Where each round costs a start, rounds are large. */
-const WINDOW = { pipe: 400_000, batch: 3_000_000 };
+const WINDOW = { pipe: 400_000, batch: 5_000_000 };
 /** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
 const MOST_CRASHES = 4;
 const MOST_LEFT_OUT = 200;
@@ -267,7 +267,9 @@ export class Runner {
   async #judge(check: string, testCase: Case): Promise<Judged> {
     const predictions = new Map<Request, Prediction>();
     const judged = await this.#attempt(check, testCase, this.#early, predictions);
-    if (testCase.kind !== "compare" && !judged.failure) await this.#audit(judged.answers, predictions);
+    // The answers of a second start are those of the first, which have been compared already.
+    const isCompared = testCase.kind === "compare" || testCase.kind === "replay" || testCase.kind === "second start";
+    if (!isCompared && !judged.failure) await this.#audit(judged.answers, predictions);
     this.#coverage.noteCase(judged.answers, predictions);
     return judged;
   }

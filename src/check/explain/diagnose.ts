@@ -26,12 +26,16 @@ export interface Diagnosis {
 const OF_RUNS = [...DRAWS, ...TIMING];
 /** Further requests on which a cause must change the answer, and predict it. */
 const CONFIRMATIONS = 3;
+/** Further confirmations for each answer that neither the cause nor the reference predicts, as under a second bug. */
+const FOR_EACH_DOUBT = 4;
 const MODERATE = { ...ORDINARY, exponents: [-2, 3] } as const;
 const GENERATED = 40;
 /** No cause in the catalogue needs a larger request than this. */
 const MOST_COST = 10_000;
 /** A witness that more suspects than this could explain is too weak to build a pair on. */
 const MOST_PLAUSIBLE = 8;
+/** A cause in the catalogue shrinks to a few messages, so a larger witness is not worth trying every pair on. */
+const LARGEST_FOR_PAIRS = 24;
 
 function firstOf<T>(values: Iterator<T>): T[] {
   return Array.from({ length: GENERATED }, () => values.next().value);
@@ -41,7 +45,7 @@ function firstOf<T>(values: Iterator<T>): T[] {
 function panelFor(witness: Request, { standard }: Theory, retester: Retester): Request[] {
   let panel: Request[] = [];
   if (witness.name === "simulate") {
-    const count = Math.max(witness.count, Math.min(12, Math.ceil(40_000 * (1 - witness.lossRate))));
+    const count = Math.max(Math.min(witness.count, 100), Math.min(12, Math.ceil(40_000 * (1 - witness.lossRate))));
     const isOrdinary = witness.seed > 0 && witness.seed < 2 ** 31 - 1;
     panel = [
       ...typical(1, [
@@ -118,7 +122,7 @@ async function testimony(
   theory: Theory,
   suspect: Suspect,
   wholly: boolean,
-): Promise<"for" | "against" | undefined> {
+): Promise<"for" | "against" | "doubtful" | undefined> {
   const without = { ...theory, suspects: theory.suspects.filter((other) => other !== suspect) };
   const [own, rival] = await Promise.all([trial(ask, request, theory), trial(ask, request, without)]);
   if (!own || !rival) return undefined;
@@ -127,7 +131,7 @@ async function testimony(
   if (!differ(own, rival) || request.name !== "simulate") return undefined;
   // A second fault is to blame where the misfit lies in the other stage: arrivals show alone once nothing blocks.
   const arrivals = await trial(ask, spaced(request, own.predicted), theory);
-  return !arrivals || arrivals.fits === (suspect.variant.deliver !== undefined) ? "against" : undefined;
+  return !arrivals || arrivals.fits === (suspect.variant.deliver !== undefined) ? "doubtful" : undefined;
 }
 
 /** Changed inputs add up. Two changes to any other one step would override each other. */
@@ -152,9 +156,12 @@ async function diagnoseUnder(
     .flatMap((cause) => cause.variants.map((variant) => ({ cause, variant })))
     .filter((suspect) => known.suspects.every((other) => compatible(suspect, other)));
   const last = witness[witness.length - 1];
-  const close = [...witness, ...bothSidesOf(last)];
+  const near = [...witness.slice(0, -1), ...bothSidesOf(last)];
+  const fitsAll = async (requests: Request[], suspects: Suspect[]): Promise<boolean> =>
+    (await Promise.all(requests.map((request) => trial(ask, request, assuming(suspects))))).every((one) => one?.fits);
+  // Most suspects fall at the first request, which saves their predictions of the others.
   const fitsWitness = async (suspects: Suspect[]): Promise<boolean> =>
-    (await Promise.all(close.map((request) => trial(ask, request, assuming(suspects))))).every((one) => one?.fits);
+    (await fitsAll([last], suspects)) && fitsAll(near, suspects);
   const plausible = await filterAsync(all, (suspect) => fitsWitness([suspect]));
   const panel = plausible.length > 0 ? panelFor(last, known, retester) : [];
 
@@ -166,20 +173,21 @@ async function diagnoseUnder(
         panel.map((request) => testimony(ask, request, theory, suspect, causes !== OF_RUNS)),
       );
       const shownBy = panel.filter((_, i) => said[i] === "for");
-      if (said.includes("against") || shownBy.length < CONFIRMATIONS) return [];
+      const doubts = said.filter((one) => one === "doubtful").length;
+      if (said.includes("against") || shownBy.length < CONFIRMATIONS + FOR_EACH_DOUBT * doubts) return [];
       found.push({ suspect, shownBy });
     }
     return [{ theory, found }];
   };
   const proofs = (await Promise.all(plausible.map((suspect) => prove([suspect])))).flat();
-  if (proofs.length > 0 || plausible.length > MOST_PLAUSIBLE) return proofs;
+  if (proofs.length > 0 || plausible.length > MOST_PLAUSIBLE || sizeOf(last) > LARGEST_FOR_PAIRS) return proofs;
 
   // A second fault may spoil the predictions of the first. With both built in, the plainest runs must fit.
   const pairs = plausible.flatMap((first) =>
     all.filter((second) => compatible(first, second)).map((second) => [first, second]),
   );
   const fitsFirst = async (pair: Suspect[]): Promise<boolean> =>
-    (await fitsWitness(pair)) && (await trial(ask, panel[0] ?? last, assuming(pair)))?.fits === true;
+    (await fitsAll(panel.slice(0, 1), pair)) && fitsWitness(pair);
   return (await Promise.all((await filterAsync(pairs, fitsFirst)).slice(0, MOST_PLAUSIBLE).map(prove))).flat();
 }
 

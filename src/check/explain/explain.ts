@@ -1,6 +1,6 @@
 // Failures in, findings out. Failures are grouped by their place, and one lead of each group is investigated.
 import type { Port } from "../../port/connection.ts";
-import { costOf } from "../../port/request.ts";
+import { costOf, sizeOf } from "../../port/request.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Evidence } from "../checks/runner.ts";
 import { deciding } from "../judge/failure.ts";
@@ -22,6 +22,8 @@ interface Open {
 const MOST_LEADS = 16;
 /** Failures that are placed in one round. Placing one costs up to three requests. */
 const MOST_PLACED = 400;
+const MOST_RIVALS = 6;
+const LARGEST_RIVAL = 60;
 
 function blame(finding: Finding | undefined, { check }: FailedCase): void {
   if (finding && !finding.checks.includes(check)) finding.checks.push(check);
@@ -87,14 +89,24 @@ async function group(
   return placed.filter(({ leads }) => leads.length > 0);
 }
 
+/** Some other wrong answers of the same function, to short requests. */
+function rivalsOf(first: Lead, open: readonly Open[]): { failed: FailedCase; lead: Lead }[] {
+  const all = open.flatMap(({ failed, leads }) => leads.map((lead) => ({ failed, lead }))).slice(1);
+  const isAlike = ({ request, failure }: Lead): boolean =>
+    request.name === first.request.name && failure.verdict === "wrong" && sizeOf(request) <= LARGEST_RIVAL;
+  return spread(
+    all.filter(({ lead }) => isAlike(lead)),
+    MOST_RIVALS,
+  );
+}
+
 async function findBugs(failures: readonly FailedCase[], evidence: Evidence, retester: Retester): Promise<Finding[]> {
   const bugs: Bug[] = [];
   // A port that never left its draws in the checks need not be probed for that again, at several requests a time.
   const noDepartures =
     !evidence.failed.some(({ failure }) => failure.departure) && evidence.standard.profile.source !== "replay";
   let theory: Theory = { standard: { ...evidence.standard, noDepartures }, suspects: [] };
-  let open = await group(failures.slice(0, 1), bugs, theory, retester);
-  let rest = failures.slice(1);
+  let open = await group(failures, bugs, theory, retester);
   for (let tried = 0; open.length > 0 && tried < MOST_LEADS; tried++) {
     const [{ failed, leads }] = open;
     evidence.settings.onProgress(`explaining a failure of ${failed.check}`);
@@ -102,14 +114,13 @@ async function findBugs(failures: readonly FailedCase[], evidence: Evidence, ret
     const taken = bugs.flatMap(({ places }) => places);
     const result = taken.includes(placeOf(lead))
       ? { bugs: [], theory, place: placeOf(lead) }
-      : await investigate(lead, { failed, theory, retester, taken });
+      : await investigate(lead, { failed, theory, retester, taken, others: rivalsOf(lead, open) });
     bugs.push(...result.bugs);
     theory = result.theory;
     blame(bugs.find(({ places }) => places.includes(result.place))?.finding, failed);
     // A failure that had one cause may have another, so it stays. One that led to nothing new is done with.
     const remaining = open.slice(result.bugs.length > 0 ? 0 : 1).map((one) => one.failed);
-    open = await group([...remaining, ...rest], bugs, theory, retester);
-    rest = [];
+    open = await group(remaining, bugs, theory, retester);
   }
   return bugs.map(({ finding }) => finding);
 }

@@ -32,6 +32,8 @@ interface Inquiry {
   readonly retester: Retester;
   /** The places of the bugs that are known already. */
   readonly taken: readonly string[];
+  /** Some other failures that are still open. */
+  readonly others: readonly { failed: FailedCase; lead: Lead }[];
 }
 
 /** The search for the nearest passing request gets this many starts. */
@@ -129,8 +131,16 @@ function showing(theory: Theory, without: Theory, like: Failure): Test {
   };
 }
 
-/** A finding for each cause of a diagnosis, with a witness of its own. Nothing where a fresh process does not bear one out. */
-async function named(diagnosis: Diagnosis, small: Lead, notes: string[], inquiry: Inquiry): Promise<Bug[] | undefined> {
+/**
+ * A finding for each cause of a diagnosis, with a witness of its own. Nothing where a fresh process does not bear one out.
+ * `notes` are those from shrinking the lead, and are missing where it has not been shrunk.
+ */
+async function named(
+  diagnosis: Diagnosis,
+  small: Lead,
+  notes: string[] | undefined,
+  inquiry: Inquiry,
+): Promise<Bug[] | undefined> {
   const { retester, failed } = inquiry;
   const isWrong = small.failure.verdict === "wrong";
   const bugs: Bug[] = [];
@@ -147,9 +157,10 @@ async function named(diagnosis: Diagnosis, small: Lead, notes: string[], inquiry
       { request: requests[first], failure: failures[first] as Failure, test, kind: "answer" },
       retester,
     );
+    // The lead serves as it is where it shows just this cause, and no departure from the draws stood in its way.
     const isShrunk =
       first === 0 && small.kind === "answer" && diagnosis.found.length === 1 && without.standard.noDepartures;
-    const shrunk = isShrunk ? { small: found, notes } : await shrinkLead(found, own);
+    const shrunk = isShrunk && notes ? { small: found, notes } : await shrinkLead(found, own);
     const { status, lead } = await confirm(shrunk.small, found, failed.history, retester);
     if (status !== "confirmed" && status !== "untried") return undefined;
     const finding = await measure(
@@ -192,12 +203,25 @@ export async function investigate(
   found: Lead,
   inquiry: Inquiry,
 ): Promise<{ bugs: Bug[]; theory: Theory; place: string }> {
-  const { failed, theory, retester, taken } = inquiry;
+  const { failed, theory, retester, taken, others } = inquiry;
   const { small, notes } = await shrinkLead(found, inquiry);
   const place = placeOf(small);
-  const diagnosis = small.guard ? undefined : await diagnose(retester, theory, small.failure);
-  const bugs = diagnosis && (await named(diagnosis, small, notes, inquiry));
-  if (diagnosis && bugs) return { bugs, place, theory: small.failure.verdict === "wrong" ? diagnosis.theory : theory };
+  if (!small.guard) {
+    // A rare bug with no name must not take the place of a common one that has a name. So other leads get their turn.
+    const rivals = small.failure.verdict === "wrong" && !small.failure.trouble ? others : [];
+    const own = await diagnose(retester, theory, small.failure);
+    const ofOthers = own ? [] : await Promise.all(rivals.map(({ lead }) => diagnose(retester, theory, lead.failure)));
+    const rival = rivals[ofOthers.findIndex(Boolean)];
+    const diagnosis = own ?? ofOthers.find(Boolean);
+    const bugs =
+      diagnosis &&
+      (await named(diagnosis, rival?.lead ?? small, rival ? undefined : notes, {
+        ...inquiry,
+        failed: rival?.failed ?? failed,
+      }));
+    if (diagnosis && bugs)
+      return { bugs, place, theory: small.failure.verdict === "wrong" ? diagnosis.theory : theory };
+  }
   if (taken.includes(place)) return { bugs: [], theory, place };
   const confirmation = await confirm(small, found, failed.history, retester);
   return { bugs: [await unnamed(confirmation, found, notes, inquiry)], theory, place };

@@ -21,6 +21,8 @@ interface Misfit {
 
 /** Seeds that no generated case has, so that a probe does not meet the same rare event as the run. */
 const PROBE_SEEDS = [201, 202, 203];
+/** A longer probe is sent on one seed only. */
+const LONG_PROBE = 1000;
 const MOST_PROBE_ATTEMPTS = 300_000;
 
 const SEEDING =
@@ -76,13 +78,9 @@ async function departureOf(ask: Ask, { run, prediction }: Misfit, standard: Stan
     return follows(ask, { ...changed, streams: probe.streams > 1 ? changed.count : 1 }, prediction.source, standard);
   };
   const followsForSomeSeed = async (lossRate: number, jitterMs: number, least: number): Promise<boolean> => {
-    const [first, ...others] = PROBE_SEEDS.map((seed) => ({
-      seed,
-      lossRate,
-      jitterMs,
-      count: Math.max(run.count, least),
-    }));
-    return (await followsOn(first)) || (await Promise.all(others.map(followsOn))).includes(true);
+    const count = Math.max(run.count, least);
+    const seeds = count > LONG_PROBE ? PROBE_SEEDS.slice(0, 1) : PROBE_SEEDS;
+    return (await Promise.all(seeds.map((seed) => followsOn({ seed, lossRate, jitterMs, count })))).includes(true);
   };
   const affordable = Math.max(Math.floor(Math.min(PROBE_COUNT, MOST_PROBE_ATTEMPTS * (1 - run.lossRate))), 2);
   // With no jitter only losses show the draws, so that probe has a rate at which they are neither rare nor endless.
@@ -103,11 +101,15 @@ export async function judgeDeparture(ask: Ask, misfit: Misfit, standard: Standar
 
   const { step } = standard.profile;
   const isOffByAStep = prediction.source === "replay" && hangsOnThreshold(misfit, step);
-  const [misread, departure] = await Promise.all([misreadLoss(ask, misfit), departureOf(ask, misfit, standard)]);
+  const [misread, departure, unrepeatable] = await Promise.all([
+    misreadLoss(ask, misfit),
+    departureOf(ask, misfit, standard),
+    judgeLaw(ask, "repeatable", run, standard),
+  ]);
   if (misread) return misread;
   if (!departure && !isOffByAStep) return failure;
 
-  const onOwnDraws = (await judgeLaw(ask, "repeatable", run, standard)) ?? compareDelays(run, own, actual);
+  const onOwnDraws = unrepeatable ?? compareDelays(run, own, actual);
   if (onOwnDraws?.verdict === "wrong") return { ...onOwnDraws, departure };
   const excused = { ...failure, verdict: "equivalent", stage: "draws", requests: [run], departure } as const;
   if (prediction.source !== "go") return { ...excused, message: standard.profile.difference, expected: undefined };
