@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { checkPort, formatReport } from "../src/index.ts";
 import { cli, misbehaving, NODE_PORT, ROOT, scratch, starterWith } from "./support.ts";
 import { build, checkEdited, KINDS, QUICK } from "./zoo/build.ts";
-import { DELIVERY, MEAN, SEED, SENT, SORT } from "./zoo/faulty.ts";
+import { DELIVERY, LOOP, SEED, SENT, SORT } from "./zoo/faulty.ts";
 
 const GO = KINDS["Go's generator"];
 const NAMES = ["simulate", "percentile", "mean", "summarize"];
@@ -121,6 +121,13 @@ describe("a replay", () => {
     expect((await checkPort(patched, { replay: OLD_REPORT })).verdict).toBe("wrong");
   });
 
+  test("runs the check again where the finding's requests show nothing by themselves", async () => {
+    const path = `${scratch()}/report.json`;
+    const port = build([LOOP, "while (i > 0 && draw() < lossRate) attempt += timeout;"]);
+    await checkPort(port, { ...QUICK, report: path });
+    expect(await checkPort(port, { replay: path })).toMatchObject({ verdict: "wrong", findings: [{ stage: "draws" }] });
+  });
+
   test("reads a report that 0.1.0 wrote", async () => {
     const stillBroken = build([...NO_BLOCKING, "samples.length === 0 ? 0 : ", ""]);
     expect(causesIn(await checkPort(stillBroken, { replay: OLD_REPORT })).sort()).toEqual([
@@ -131,7 +138,7 @@ describe("a replay", () => {
   });
 
   test("explains a failure that has changed", async () => {
-    const other = build(["samples.length === 0 ? 0 : ", "samples.length === 0 ? 1 : ", MEAN, `(${MEAN})`]);
+    const other = build(["samples.length === 0 ? 0 : ", "samples.length === 0 ? 1 : "]);
     expect((await checkPort(other, { replay: OLD_REPORT })).findings).toMatchObject([{ actual: [1] }]);
   });
 

@@ -8,7 +8,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { holds } from "../properties/settings.ts";
 import { checkPort, formatReport } from "../src/index.ts";
 import { Tail } from "../src/port/text.ts";
-import { evidence } from "../src/report/evidence.ts";
+import { findingLines } from "../src/report/finding-lines.ts";
 import { render } from "../src/report/formats.ts";
 import { SHELLS } from "../src/report/shell.ts";
 import { BIN, cli, misbehaving, NODE_PORT, ROOT, scratch, starterWith } from "./support.ts";
@@ -152,10 +152,12 @@ test.each(["text", "junit", "markdown", "json"])("a report that 0.1.0 stored is 
 test("on Windows a finding's command needs nothing but cmd.exe and Node", () => {
   const finding = { check: "compare/runs", requests: ["random 1 2", "mean 1"], offset: 0, expected: [], actual: [1] };
   const report = { command: ["./my port/port.exe", "100%"], seed: 1, runs: 100 };
-  expect(evidence(finding, report, "holcheck", SHELLS.windows)[0]).toBe(
+  expect(findingLines(finding, report, "holcheck", SHELLS.windows)[0]).toBe(
     `run       node -p "'random 1 2\\nmean 1'" | ".\\my port\\port.exe" "100"^%""`,
   );
-  expect(evidence({ ...finding, offset: 9 }, report, "holcheck", SHELLS.windows)[2]).toContain("holcheck check --only");
+  expect(findingLines({ ...finding, offset: 9 }, report, "holcheck", SHELLS.windows)[2]).toContain(
+    "holcheck check --only",
+  );
 });
 
 describe("a report file", () => {

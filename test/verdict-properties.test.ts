@@ -117,6 +117,15 @@ test.each([
   expect((await check(tampered([], KINDS["Go's generator"], stalling))).verdict).toBe(verdict);
 });
 
+test("an error inside the explanation changes no verdict, and is told", async () => {
+  const onProgress = (step) => step.startsWith("explaining") && JSON.parse("");
+  const report = await checkEdited(FAULTY[0].edits, KINDS["Go's generator"], { ...QUICK, onProgress });
+  expect([report.verdict, report.findings[0].message]).toEqual([
+    "wrong",
+    expect.stringContaining("an error in holcheck"),
+  ]);
+});
+
 test("a restart that fails while a finding is explained changes no verdict", async () => {
   const port = restartable(() => build(FAULTY[0].edits));
   let starts = 0;

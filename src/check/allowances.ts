@@ -4,7 +4,7 @@ import { functionOf, type Request } from "../port/request.ts";
 import { CHANGES_INPUT } from "./causes/allowable.ts";
 import { TYPICAL } from "./checks/cases/run-edges.ts";
 import { everyRequest } from "./checks/cases/sample-edges.ts";
-import type { Evidence } from "./checks/runner.ts";
+import type { RunRecord } from "./checks/runner.ts";
 import { attempt } from "./judge/attempt.ts";
 import type { Standard } from "./judge/failure.ts";
 import { Session } from "./session.ts";
@@ -26,8 +26,8 @@ async function failsOnAny(session: Session, requests: readonly Request[], standa
   return hasFailed || attempts.some(({ failure }) => failure?.verdict === "wrong" || failure?.departure === "seed");
 }
 
-export async function needlessAllowances(port: Port, evidence: Evidence): Promise<string[]> {
-  const { settings, functions, standard, leftOut, isCutShort } = evidence;
+export async function needlessAllowances(port: Port, record: RunRecord): Promise<string[]> {
+  const { settings, functions, standard, leftOut, isCutShort } = record;
   const session = new Session(port);
   const warnings: string[] = [];
   for (const cause of isCutShort ? [] : settings.allow) {

@@ -7,7 +7,7 @@ import { DEPTHS } from "./depth.ts";
 import type { CheckOptions } from "./options.ts";
 import type { Finding, Report } from "./report.ts";
 
-export interface StoredFinding extends Pick<Finding, "check" | "cause" | "stage" | "actual"> {
+export interface StoredFinding extends Pick<Finding, "check" | "verdict" | "cause" | "stage" | "actual"> {
   readonly requests: readonly Request[];
 }
 
@@ -40,8 +40,9 @@ function toReplay(report: Partial<Report> | null): Replay {
   const skip = FUNCTION_NAMES.filter((name) => !functions.includes(name));
   return {
     options: { require, seed, runs, depth, allow: allowed, batch, skip },
-    findings: report.findings.map(({ check, cause, stage, actual, requests }) => ({
+    findings: report.findings.map(({ check, verdict, cause, stage, actual, requests }) => ({
       check: String(check),
+      verdict,
       cause,
       stage,
       actual,

@@ -19,11 +19,11 @@ export async function runCheck(
   const selection = selectChecks(settings);
   const runner = new Runner(new Session(port), settings, selection);
   const profile = await runner.identifyDraws();
-  const evidence = await runner.runChecks(profile);
-  const { verdict, checks } = settleVerdict(evidence);
-  const findings = await explain(port, evidence);
-  const warnings = await needlessAllowances(port, evidence);
-  return toReport({ settings, selection, command }, evidence, {
+  const record = await runner.runChecks(profile);
+  const { verdict, checks } = settleVerdict(record);
+  const findings = await explain(port, record);
+  const warnings = await needlessAllowances(port, record);
+  return toReport({ settings, selection, command }, record, {
     verdict,
     checks,
     findings,

@@ -12,8 +12,8 @@ interface Pending {
 
 /** Stalls and kills from outside that are put down to the machine. With one more, nothing can be said of the port. */
 const MOST_MISHAPS = 3;
-/** The history is cut to its later half at this cost, which is about twice that of a whole default check. */
-const LONGEST_HISTORY = 8e6;
+/** The history is cut to its later half at this cost, which is a little more than that of a whole default check. */
+const LONGEST_HISTORY = 4e6;
 
 const notSent = (): PortError => new PortError("not-sent", "The run stopped before this request.");
 

@@ -1,6 +1,6 @@
 // From what the checks saw to their results and the verdict. Nothing that comes later changes either.
 import type { Check } from "./checks/check.ts";
-import type { Evidence, Tally } from "./checks/runner.ts";
+import type { RunRecord, Tally } from "./checks/runner.ts";
 import { CHECKS } from "./checks/table.ts";
 import type { CheckResult } from "./report.ts";
 import { meets, type Requirement, type Verdict, worst } from "./verdict.ts";
@@ -22,7 +22,7 @@ function resultOf({ id, title }: Check, tally: Tally | undefined, require: Requi
   return verdict === "unchecked" && !tally.isFinished ? { ...result, reason: NOT_REACHED } : result;
 }
 
-export function settleVerdict({ tallies, settings }: Pick<Evidence, "tallies" | "settings">): {
+export function settleVerdict({ tallies, settings }: Pick<RunRecord, "tallies" | "settings">): {
   verdict: Verdict;
   checks: CheckResult[];
 } {

@@ -2,7 +2,7 @@
 import { WORKING_RANGE } from "../laws/range.ts";
 import { VERSION } from "../version.ts";
 import { Coverage } from "./checks/coverage.ts";
-import { type Evidence, talliesFor } from "./checks/runner.ts";
+import { type RunRecord, talliesFor } from "./checks/runner.ts";
 import { NEEDLESS } from "./checks/table.ts";
 import { DEPTHS } from "./depth.ts";
 import { knowsDraws } from "./judge/identify.ts";
@@ -56,7 +56,7 @@ function byReason(checks: readonly CheckResult[]): string[] {
   );
 }
 
-function blindSpots({ settings, coverage, standard: { profile } }: Evidence): string[] {
+function blindSpots({ settings, coverage, standard: { profile } }: RunRecord): string[] {
   const { messages, samples } = coverage.summary().largest;
   const size = Math.max(messages, samples).toLocaleString("en-US");
   const range = `times and samples outside ${WORKING_RANGE.least.toExponential()} to ${WORKING_RANGE.most.toExponential()}`;
@@ -78,16 +78,16 @@ function blindSpots({ settings, coverage, standard: { profile } }: Evidence): st
 
 export function toReport(
   plan: Plan,
-  evidence: Evidence,
+  record: RunRecord,
   results: Pick<Report, "verdict" | "checks" | "starts"> & { findings: Finding[]; warnings: string[] },
 ): Report {
   const report = assemble(plan, {
     ...results,
-    covered: evidence.coverage.summary(),
-    unchecked: [...byReason(results.checks), ...blindSpots(evidence)],
-    warnings: [...evidence.warnings, ...results.warnings],
+    covered: record.coverage.summary(),
+    unchecked: [...byReason(results.checks), ...blindSpots(record)],
+    warnings: [...record.warnings, ...results.warnings],
   });
-  SECONDS.set(report, new Map([...evidence.tallies].map(([id, { seconds }]) => [id, seconds])));
+  SECONDS.set(report, new Map([...record.tallies].map(([id, { seconds }]) => [id, seconds])));
   return report;
 }
 

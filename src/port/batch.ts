@@ -13,7 +13,7 @@ import type { ProcessSettings } from "./process.ts";
 import { costOf, formatRequest, type Request } from "./request.ts";
 
 /** What came of one start. */
-interface Round extends Silence {
+interface RoundResult extends Silence {
   readonly lines: string[];
 }
 
@@ -90,7 +90,7 @@ export class BatchPort implements Port {
     throw whyNoFirstAnswer(round, this.#command, request, ifLate);
   }
 
-  #handOn(round: Round, requests: readonly Request[], onReply: (reply: Reply) => void): PortError | undefined {
+  #handOn(round: RoundResult, requests: readonly Request[], onReply: (reply: Reply) => void): PortError | undefined {
     const { lines, ending, chatter, stderr } = round;
     if (ending?.failure) return whyNoFirstAnswer(round, this.#command, requests[0], "");
     if (lines.length > requests.length) return surplus(lines[requests.length]);
@@ -106,7 +106,7 @@ export class BatchPort implements Port {
   }
 
   /** Runs one process in a folder of its own, which is removed whatever happens. */
-  async #run(requests: readonly Request[]): Promise<Round> {
+  async #run(requests: readonly Request[]): Promise<RoundResult> {
     const folder = mkdtempSync(join(tmpdir(), "holcheck-"));
     const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     const forget = onExit(remove, { alwaysLast: true });
@@ -118,7 +118,7 @@ export class BatchPort implements Port {
     }
   }
 
-  async #runIn(folder: string, requests: readonly Request[]): Promise<Round> {
+  async #runIn(folder: string, requests: readonly Request[]): Promise<RoundResult> {
     const env = { HOLCHECK_REQUESTS: join(folder, "requests.txt"), HOLCHECK_ANSWERS: join(folder, "answers.txt") };
     writeFileSync(env.HOLCHECK_REQUESTS, requests.map((request) => `${formatRequest(request)}\n`).join(""));
     const [inFile, onStdout] = [0, 1].map(() => {

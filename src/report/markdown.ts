@@ -1,5 +1,5 @@
 import type { Report } from "../check/report.ts";
-import { evidence } from "./evidence.ts";
+import { findingLines } from "./finding-lines.ts";
 import type { Style } from "./style.ts";
 import { findingTitle, foundBy, headline, notesOn } from "./wording.ts";
 
@@ -26,7 +26,7 @@ export function toMarkdown(report: Report, { holcheck }: Style): string {
   const findings = report.findings.flatMap((finding, i) => [
     `### ${i + 1}. ${findingTitle(finding)}`,
     `${finding.message} ${foundBy(finding)}`,
-    ...fenced(evidence(finding, report, holcheck)),
+    ...fenced(findingLines(finding, report, holcheck)),
   ]);
   const rows = report.checks.map(
     ({ id, status, verdict, cases }) => `| \`${id}\` | ${status} | ${verdict ?? ""} | ${cases} |`,

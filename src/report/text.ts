@@ -1,7 +1,7 @@
 import pc from "picocolors";
 import wrapAnsi from "wrap-ansi";
 import type { Report } from "../check/report.ts";
-import { evidence } from "./evidence.ts";
+import { findingLines } from "./finding-lines.ts";
 import type { Style } from "./style.ts";
 import { findingTitle, foundBy, headline, notesOn } from "./wording.ts";
 
@@ -17,7 +17,7 @@ export function toText(report: Report, { colour, holcheck }: Style): string {
     [
       `${bold(`${i + 1}. ${findingTitle(finding)}`)}  ${dim(foundBy(finding))}`,
       paragraph(finding.message, "   "),
-      ...evidence(finding, report, holcheck).map((line) => `   ${line}`),
+      ...findingLines(finding, report, holcheck).map((line) => `   ${line}`),
     ].join("\n"),
   );
   const notes = notesOn(report, !report.passed).map(([label, text]) => paragraph(text, label.padEnd(11)));

@@ -1,7 +1,7 @@
 // What every format says, in the same words.
 import { comparesNothing, type Finding, type Report } from "../check/report.ts";
 import type { Verdict } from "../check/verdict.ts";
-import { evidence } from "./evidence.ts";
+import { findingLines } from "./finding-lines.ts";
 
 export type Note = [label: string, sentence: string];
 
@@ -21,8 +21,13 @@ function count(n: number, noun: string): string {
 export function headline({ verdict, complete, passed, require, checks, allowed = [] }: Report): [string, string] {
   const why = allowed.length > 0 ? `${allowed.join(", ")} allowed` : "only some checks ran";
   const partial = complete ? "" : ` (incomplete: ${why})`;
-  if (verdict === "exact" && checks.every(({ id, status }) => status === "skipped" || comparesNothing(id))) {
-    return ["the laws hold", `${partial}: nothing was compared with the reference.`];
+  const ran = checks.filter(({ status }) => status !== "skipped");
+  if (verdict === "exact" && ran.every(({ id }) => comparesNothing(id))) {
+    // The check of the conversation is always among them.
+    return [
+      ran.length > 1 ? "the laws hold" : "the port answers",
+      `${partial}: nothing was compared with the reference.`,
+    ];
   }
   const needsGate = verdict === "close" || verdict === "equivalent";
   const gate = needsGate ? ` This ${passed ? "meets" : "is below"} --require ${require}.` : "";
@@ -45,14 +50,14 @@ export function foundBy({ check, checks }: Finding): string {
   return `Found by ${check}${checks.length > 1 ? ` and ${count(checks.length - 1, "other check")}` : ""}.`;
 }
 
-function whatRan({ checks, seed, depth, starts = 1 }: Report): string {
+function whatRan({ checks, seed, depth }: Report): string {
   const selected = checks.filter(({ status }) => status !== "skipped");
   const unreached = selected.filter(({ reason }) => reason !== undefined).length;
   const failed = selected.filter(({ status }) => status === "failed").length - unreached;
   const cases = selected.reduce((sum, check) => sum + check.cases, 0);
   const ran = `${count(cases, "case")} in ${count(selected.length - unreached, "check")}${depth ? ` at depth ${depth}` : ""}`;
   const results = `${failed} failed${unreached > 0 ? `, and ${unreached} more did not run to the end` : ""}`;
-  return `${ran} with seed ${seed}; ${results}.${starts > 1 ? ` The port was started ${starts} times.` : ""}`;
+  return `${ran} with seed ${seed}; ${results}.`;
 }
 
 function whatWasReached({ covered: { reached, missed, largest } }: Report): Note[] {
@@ -70,13 +75,14 @@ export function notesOn(report: Report, isBrief = false): Note[] {
   const unchecked = report.unchecked.map((note): Note => ["Unchecked", `${note}.`]);
   return [
     ["Ran", whatRan(report)],
+    ...(report.starts > 1 ? [["Starts", `The port was started ${report.starts} times.`] satisfies Note] : []),
     ...(isBrief ? [] : [...whatWasReached(report), ...unchecked]),
     ...report.warnings.map((warning): Note => ["Warning", warning]),
   ];
 }
 
 export function describeFinding(finding: Finding, report: Report, holcheck: string): string {
-  return [`${findingTitle(finding)}: ${finding.message}`, ...evidence(finding, report, holcheck)].join("\n");
+  return [`${findingTitle(finding)}: ${finding.message}`, ...findingLines(finding, report, holcheck)].join("\n");
 }
 
 /** The findings behind a failed check. One that has none of its own was cut short, or upset, by the first of the report. */

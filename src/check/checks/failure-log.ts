@@ -32,7 +32,8 @@ export class FailureLog {
     if (kept >= room || (kept > 0 && this.#cost > MOST_COST)) return;
     this.#counts.set(kind, kept + 1);
     for (const request of failed.answers.keys()) this.#cost += costOf(request);
-    this.all.push(failed);
+    // Each history holds thousands of requests, and only a fault or a broken conversation is ever traced through one.
+    this.all.push(verdict === "close" || verdict === "equivalent" ? { ...failed, history: () => [] } : failed);
   }
 
   clear(): void {

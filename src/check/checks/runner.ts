@@ -15,7 +15,7 @@ import type { Settings } from "../options.ts";
 import type { StoredFinding } from "../replay.ts";
 import { functionsOf, type Selection } from "../select.ts";
 import type { Session } from "../session.ts";
-import { meets, type Verdict, worst } from "../verdict.ts";
+import { type Verdict, worst } from "../verdict.ts";
 import { type Check, type Context, PHASES } from "./check.ts";
 import { Coverage } from "./coverage.ts";
 import { type FailedCase, FailureLog } from "./failure-log.ts";
@@ -34,7 +34,7 @@ export interface Tally {
 }
 
 /** All that the checks saw. */
-export interface Evidence {
+export interface RunRecord {
   readonly settings: Settings;
   readonly functions: readonly FunctionName[];
   readonly standard: Standard;
@@ -56,6 +56,8 @@ interface Judged extends Attempt {
 
 /** The cost of the cases that are under way at one time. Where each round costs a start, rounds are large. */
 const WINDOW = { pipe: 400_000, batch: 5_000_000 };
+/** On a pipe a small case counts as at least this, since hundreds of them under way would only cost memory. */
+const LEAST_COST = 2000;
 /** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
 const MOST_CRASHES = 4;
 const MOST_LEFT_OUT = 200;
@@ -118,7 +120,7 @@ export class Runner {
     return result ?? UNIDENTIFIED;
   }
 
-  async runChecks(profile: DrawProfile): Promise<Evidence> {
+  async runChecks(profile: DrawProfile): Promise<RunRecord> {
     const session = this.#session;
     const settings = this.#settings;
     this.#standard = { ...this.#standard, profile };
@@ -150,7 +152,8 @@ export class Runner {
   }
 
   async #runPhase(checks: readonly Check[], context: Context): Promise<void> {
-    const window = this.#session.port.isBatch ? WINDOW.batch : WINDOW.pipe;
+    const { isBatch } = this.#session.port;
+    const window = isBatch ? WINDOW.batch : WINDOW.pipe;
     const underWay: { cost: number; judged: Promise<Judged> }[] = [];
     let load = 0;
     const recordUntil = async (most: number): Promise<void> => {
@@ -172,7 +175,7 @@ export class Runner {
       const reason = check.skip?.(context);
       if (reason) reasons.set(id, reason);
       // Where a replayed finding is still there, its check has nothing to add.
-      const hasFailed = this.#settings.replay && !meets(this.#tally(id).verdict, this.#settings.require);
+      const hasFailed = this.#settings.replay && this.#tally(id).verdict === "wrong";
       for (const testCase of reason || hasFailed ? [] : check.cases(context)) {
         if (this.#session.stoppedBy) {
           this.#cutShort.add(id);
@@ -183,7 +186,7 @@ export class Runner {
           reasons.set(id, leftOut);
           continue;
         }
-        const cost = costOfCase(testCase);
+        const cost = Math.max(costOfCase(testCase), isBatch ? 0 : LEAST_COST);
         underWay.push({ cost, judged: this.#judge(id, testCase) });
         load += cost;
         if (load > window) await recordUntil(window);

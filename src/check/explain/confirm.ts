@@ -20,7 +20,7 @@ function retest(
   return retester.afresh(history, () => test(retester.ask, request));
 }
 
-async function isStale(failure: Failure, retester: Retester): Promise<boolean> {
+async function testForStaleness(failure: Failure, retester: Retester): Promise<boolean> {
   const [first] = failure.requests;
   if (formatRequest(first) === formatRequest(deciding(failure))) return false;
   const answers = await unlessTrouble(retester.askAfresh(first));
@@ -45,7 +45,7 @@ async function withHistory(lead: Lead, history: readonly Request[], retester: Re
   if (!shown) return undefined;
   const needs = `It happens only after ${earlier === 1 ? "an earlier request" : `${earlier} earlier requests`}.`;
   if (shown.trouble) return { ...shown, message: `${shown.message} ${needs}` };
-  if (await isStale(shown, retester)) {
+  if (await testForStaleness(shown, retester)) {
     const message =
       "The port answers the last request with its answer to an earlier one. A cache must be keyed on every field.";
     return { ...shown, message, cause: "stale-answer" };

@@ -3,7 +3,7 @@ import { FUNCTION_NAMES } from "../../model/functions.ts";
 import { type Port, PortError } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import type { Evidence } from "../checks/runner.ts";
+import type { RunRecord } from "../checks/runner.ts";
 import { deciding } from "../judge/failure.ts";
 import type { Finding } from "../report.ts";
 import { Session } from "../session.ts";
@@ -24,7 +24,7 @@ async function surplusRequests(port: Port, history: readonly Request[]): Promise
   return found.length === 0 && port.greeting ? [port.greeting] : [...found];
 }
 
-function notPorted(failed: readonly FailedCase[], port: Port, { functions }: Evidence): Finding {
+function notPorted(failed: readonly FailedCase[], port: Port, { functions }: RunRecord): Finding {
   const missing = FUNCTION_NAMES.filter((name) => failed.some(({ failure }) => functionOf(deciding(failure)) === name));
   const present = functions.filter((name) => !missing.includes(name));
   const [option, names] = present.length === 1 ? ["only", present] : ["skip", missing];
@@ -39,10 +39,10 @@ function notPorted(failed: readonly FailedCase[], port: Port, { functions }: Evi
   return { ...finding, checks: [...new Set(failed.map((one) => one.check))] };
 }
 
-export async function explainUnchecked(port: Port, evidence: Evidence): Promise<Finding[]> {
-  const failed = evidence.failed.filter(({ failure }) => failure.verdict === "unchecked");
+export async function explainUnchecked(port: Port, record: RunRecord): Promise<Finding[]> {
+  const failed = record.failed.filter(({ failure }) => failure.verdict === "unchecked");
   const unsupported = failed.filter(({ failure }) => failure.trouble === "unsupported");
-  const findings = unsupported.length > 0 ? [notPorted(unsupported, port, evidence)] : [];
+  const findings = unsupported.length > 0 ? [notPorted(unsupported, port, record)] : [];
   for (const { check, failure, history } of failed.filter((one) => !unsupported.includes(one))) {
     const requests = failure.trouble === "surplus" ? await surplusRequests(port, history()) : failure.requests;
     findings.push(toFinding(check, { ...failure, requests }));

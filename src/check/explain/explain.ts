@@ -1,12 +1,14 @@
 // Failures in, findings out. Failures are grouped by their place, and one lead of each group is investigated.
 import type { Port } from "../../port/connection.ts";
 import { costOf, sizeOf } from "../../port/request.ts";
+import { excerpt } from "../../port/text.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import type { Evidence } from "../checks/runner.ts";
+import type { RunRecord } from "../checks/runner.ts";
 import { deciding } from "../judge/failure.ts";
 import type { Finding } from "../report.ts";
 import { compareVerdicts } from "../verdict.ts";
 import { explainUnchecked } from "./conversation.ts";
+import { toFinding } from "./finding.ts";
 import { type Bug, investigate } from "./investigate.ts";
 import { type Lead, leadsIn, locate, placeOf } from "./lead.ts";
 import { repeatedFinding } from "./replayed.ts";
@@ -30,7 +32,7 @@ function blame(finding: Finding | undefined, { check }: FailedCase): void {
 }
 
 /** The failures that are worth a finding, the worst and then the smallest first. Faults of state lead, since they spoil other answers. */
-function worthExplaining({ failed, standard }: Evidence): FailedCase[] {
+function worthExplaining({ failed, standard }: RunRecord): FailedCase[] {
   const judged = failed.filter(({ failure }) => failure.verdict !== "unchecked");
   // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
   const skipped = judged.filter(({ failure }) => failure.trouble === "skipped");
@@ -100,16 +102,16 @@ function rivalsOf(first: Lead, open: readonly Open[]): { failed: FailedCase; lea
   );
 }
 
-async function findBugs(failures: readonly FailedCase[], evidence: Evidence, retester: Retester): Promise<Finding[]> {
+async function findBugs(failures: readonly FailedCase[], record: RunRecord, retester: Retester): Promise<Finding[]> {
   const bugs: Bug[] = [];
   // A port that never left its draws in the checks need not be probed for that again, at several requests a time.
   const noDepartures =
-    !evidence.failed.some(({ failure }) => failure.departure) && evidence.standard.profile.source !== "replay";
-  let theory: Theory = { standard: { ...evidence.standard, noDepartures }, suspects: [] };
+    !record.failed.some(({ failure }) => failure.departure) && record.standard.profile.source !== "replay";
+  let theory: Theory = { standard: { ...record.standard, noDepartures }, suspects: [] };
   let open = await group(failures, bugs, theory, retester);
   for (let tried = 0; open.length > 0 && tried < MOST_LEADS; tried++) {
     const [{ failed, leads }] = open;
-    evidence.settings.onProgress(`explaining a failure of ${failed.check}`);
+    record.settings.onProgress(`explaining a failure of ${failed.check}`);
     const lead = await locate(leads[0], retester);
     const taken = bugs.flatMap(({ places }) => places);
     const result = taken.includes(placeOf(lead))
@@ -138,16 +140,20 @@ function tidy(findings: readonly Finding[]): Finding[] {
   });
 }
 
-export async function explainFailures(port: Port, evidence: Evidence): Promise<Finding[]> {
-  const repeated = evidence.failed.flatMap((failed) => repeatedFinding(failed) ?? []);
-  const failures = worthExplaining(evidence).filter(
-    ({ check }) => !repeated.some((finding) => finding.check === check),
-  );
-  const unchecked = await explainUnchecked(port, evidence);
-  const retester = new Retester(port, evidence);
-  try {
-    return tidy([...repeated, ...(await findBugs(failures, evidence, retester)), ...unchecked]);
-  } finally {
-    await retester.session.abandon();
-  }
+/** One finding for each place, just as it was found. */
+function asFound(failures: readonly FailedCase[], error: unknown): Finding[] {
+  const note = `This could not be shrunk or named, because of an error in holcheck: ${excerpt(String(error))}`;
+  const firsts = failures.filter((one, i) => failures.findIndex((other) => placeOf(other) === placeOf(one)) === i);
+  return firsts.map(({ check, failure }) => toFinding(check, failure, undefined, [note]));
+}
+
+export async function explainFailures(port: Port, record: RunRecord): Promise<Finding[]> {
+  const repeated = record.failed.flatMap((failed) => repeatedFinding(failed) ?? []);
+  const failures = worthExplaining(record).filter((failed) => !repeatedFinding(failed));
+  const unchecked = await explainUnchecked(port, record);
+  const retester = new Retester(port, record);
+  // Not even a fault in the explanation may cost the user the verdict.
+  const found = await findBugs(failures, record, retester).catch((error) => asFound(failures, error));
+  await retester.session.abandon();
+  return tidy([...repeated, ...found, ...unchecked]);
 }

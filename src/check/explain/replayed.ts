@@ -9,7 +9,8 @@ import { toFinding } from "./finding.ts";
 export function repeatedFinding({ check, testCase, failure }: FailedCase): Finding | undefined {
   if (testCase.kind !== "replay") return undefined;
   const { stored } = testCase;
-  if (!isDeepStrictEqual(toFinding(check, failure).actual, stored.actual)) return undefined;
+  if (failure.verdict !== stored.verdict || !isDeepStrictEqual(toFinding(check, failure).actual, stored.actual))
+    return undefined;
   const stage = STAGES.find((one) => one === stored.stage) ?? failure.stage;
   const message = `The finding is still there. ${(stage === "delivery" && failure.ifDelivery) || failure.message}`;
   const cause = CAUSES.find(({ id }) => id === stored.cause);

@@ -2,7 +2,7 @@
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
 import { formatRequest, type Request } from "../../port/request.ts";
 import type { Subject } from "../causes/cause.ts";
-import type { Evidence } from "../checks/runner.ts";
+import type { RunRecord } from "../checks/runner.ts";
 import { isWithinDepth } from "../depth.ts";
 import { excluding, exclusionOf } from "../exclusions.ts";
 import { Session } from "../session.ts";
@@ -17,18 +17,18 @@ export class Retester implements Subject {
   readonly restarts: boolean;
   /** Asks the port, whatever it has answered before. */
   readonly ask: Ask;
-  readonly #evidence: Evidence;
+  readonly #record: RunRecord;
   readonly #answers = new Map<string, Promise<Float64Array>>();
   readonly #listIds = new WeakMap<readonly number[], number>();
 
-  constructor(port: Port, evidence: Evidence) {
+  constructor(port: Port, record: RunRecord) {
     this.session = new Session(port);
     this.restarts = port.restarts;
-    this.#evidence = evidence;
+    this.#record = record;
     const lastStart = port.starts + MOST_STARTS;
     const send: Ask = (request) => this.session.ask(request, () => port.starts < lastStart);
-    this.ask = excluding(send, evidence.functions, evidence.settings.allow);
-    for (const { answers } of evidence.failed) {
+    this.ask = excluding(send, record.functions, record.settings.allow);
+    for (const { answers } of record.failed) {
       for (const [request, answer] of answers) this.#answers.set(this.#keyOf(request), Promise.resolve(answer));
     }
   }
@@ -43,7 +43,7 @@ export class Retester implements Subject {
 
   /** Whether the options of the run would have let this request be sent. */
   mayAsk(request: Request): boolean {
-    const { functions, settings } = this.#evidence;
+    const { functions, settings } = this.#record;
     return isWithinDepth(request, settings.depth) && !exclusionOf(request, functions, settings.allow);
   }
 

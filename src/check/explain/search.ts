@@ -29,8 +29,7 @@ export class Search {
 
   mayGoOn(): boolean {
     const { port, stoppedBy } = this.#retester.session;
-    this.isCutShort ||= nowMs() > this.#deadline;
-    return !this.isCutShort && !stoppedBy && port.starts < this.#lastStart;
+    return nowMs() <= this.#deadline && !stoppedBy && port.starts < this.#lastStart;
   }
 
   /** Judges the requests in turn, and gives each with its result. Stop taking them once one will do. */
@@ -42,7 +41,10 @@ export class Search {
     const ahead = new Map<Request, Promise<T>>();
     for (const [i, request] of allowed.entries()) {
       if (!ahead.has(request)) {
-        if (!this.mayGoOn()) return;
+        if (!this.mayGoOn()) {
+          this.isCutShort = nowMs() > this.#deadline;
+          return;
+        }
         let cost = 0;
         for (const later of this.#asksAhead ? allowed.slice(i) : []) {
           cost += costOf(later);

@@ -22,7 +22,7 @@ interface Misfit {
 /** Seeds that no generated case has, so that a probe does not meet the same rare event as the run. */
 const PROBE_SEEDS = [201, 202, 203];
 /** A longer probe is sent on one seed only. */
-const LONG_PROBE = 1000;
+const LONGEST_FOR_ALL_SEEDS = 1000;
 const MOST_PROBE_ATTEMPTS = 300_000;
 
 const SEEDING =
@@ -79,7 +79,7 @@ async function departureOf(ask: Ask, { run, prediction }: Misfit, standard: Stan
   };
   const followsForSomeSeed = async (lossRate: number, jitterMs: number, least: number): Promise<boolean> => {
     const count = Math.max(run.count, least);
-    const seeds = count > LONG_PROBE ? PROBE_SEEDS.slice(0, 1) : PROBE_SEEDS;
+    const seeds = count > LONGEST_FOR_ALL_SEEDS ? PROBE_SEEDS.slice(0, 1) : PROBE_SEEDS;
     return (await Promise.all(seeds.map((seed) => followsOn({ seed, lossRate, jitterMs, count })))).includes(true);
   };
   const affordable = Math.max(Math.floor(Math.min(PROBE_COUNT, MOST_PROBE_ATTEMPTS * (1 - run.lossRate))), 2);

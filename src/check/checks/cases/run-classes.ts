@@ -33,9 +33,9 @@ const BULK: Record<Depth, number[]> = {
   deep: [10_001, 16_400, 32_800, 66_000, 100_003, ...Array(25).fill(131_200), 2 ** 18 + 50, 2 ** 19 + 50],
 };
 
-type Guard = (dice: Dice) => Partial<SimulateRequest>;
+type GuardedValue = (dice: Dice) => Partial<SimulateRequest>;
 /** Streams come last: of the three, that is the guard whose lack makes a port crash. */
-const GUARDS_OF_RUNS: Guard[] = [
+const GUARDED_VALUES: GuardedValue[] = [
   ({ roll, between }) => ({ rtoFactor: roll() < 0.5 ? 0 : -between(0.1, 5) }),
   ({ between }) => ({ jitterMs: -between(0.1, 50) }),
   ({ roll, whole }) => ({ streams: roll() < 0.5 ? 0 : -whole(1, 100) }),
@@ -122,7 +122,7 @@ function withEventfulSeed(run: SimulateRequest, { whole }: Dice): SimulateReques
 function runOf(
   row: RunRow,
   dice: Dice,
-  guards: Guard[] = [],
+  guards: GuardedValue[] = [],
   count = dice.whole(COUNTS[row.count][0], COUNTS[row.count][1]),
 ): SimulateRequest {
   const run = withClock(linkOf(row, dice, count), row, dice);
@@ -148,13 +148,13 @@ export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">)
 /** A guard counts as one more class. So each guard meets every two other classes, and every two guards meet each one. */
 export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
   const dice = seededDice(seed);
-  const [factor, jitter, streams] = GUARDS_OF_RUNS;
+  const [factor, jitter, streams] = GUARDED_VALUES;
   const extremes = (field: string, values: number[]): SimulateRequest[] =>
     typical(
       seed,
       values.map((x) => ({ [field]: x })),
     );
-  const combined = (strength: number, ...guards: Guard[]): SimulateRequest[] =>
+  const combined = (strength: number, ...guards: GuardedValue[]): SimulateRequest[] =>
     bySize(rowsOf(strength, dice)).map((row) => runOf(row, dice, guards));
   const strength = STRENGTH[depth] - 1;
   yield* extremes("rtoFactor", [0, -1, -1e-6, -1e12, -1e-300, -1e300]);

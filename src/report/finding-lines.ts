@@ -5,7 +5,7 @@ import { FUNCTION_NAMES } from "../model/functions.ts";
 import { printable } from "../port/text.ts";
 import { SHELL, type Shell } from "./shell.ts";
 
-type Row = [label: string, text: string];
+type Line = [label: string, text: string];
 
 /** Requests up to this many characters are short enough to paste. */
 const PASTEABLE = 400;
@@ -29,7 +29,7 @@ function optionsFor({ check, stage }: Finding, report: Report): string[] {
   ].flat();
 }
 
-function requestRows(finding: Finding, report: Report, holcheck: string, shell: Shell): Row[] {
+function requestRows(finding: Finding, report: Report, holcheck: string, shell: Shell): Line[] {
   const { requests, offset, actual } = finding;
   const port = report.command && printable(shell.join(report.command)).replaceAll("\n", "\\n");
   const isShort = requests.join().length <= PASTEABLE;
@@ -42,14 +42,14 @@ function requestRows(finding: Finding, report: Report, holcheck: string, shell: 
     return [["run", [shell.print(requests), port, lastLine, fields].filter(Boolean).join(" | ")]];
   }
   const lines = `${requests.length.toLocaleString("en-US")} line${requests.length === 1 ? "" : "s"}`;
-  const shown: Row[] = isShort
+  const shown: Line[] = isShort
     ? requests.map((request) => ["request", request])
     : [["requests", `${lines}, ending ${shortened(requests[requests.length - 1])} (whole in the JSON report)`]];
   return port ? [...shown, ["run", `${holcheck} check ${optionsFor(finding, report).join(" ")} -- ${port}`]] : shown;
 }
 
 /** `holcheck` is how the user calls it. */
-export function evidence(finding: Finding, report: Report, holcheck: string, shell = SHELL): string[] {
+export function findingLines(finding: Finding, report: Report, holcheck: string, shell = SHELL): string[] {
   const { offset, expected, actual, nearest, output } = finding;
   const rows = requestRows(finding, report, holcheck, shell);
   const from = offset > 0 ? `(from ${offset}) ` : "";
@@ -58,6 +58,6 @@ export function evidence(finding: Finding, report: Report, holcheck: string, she
   if (nearest) rows.push(["passes", shortened(nearest)]);
   // The bar keeps a CI runner from reading a port's line as a command.
   const lines = output ? printable(output).split("\n") : [];
-  rows.push(...lines.map((line, i): Row => [i === 0 ? "output" : "", `| ${line}`]));
+  rows.push(...lines.map((line, i): Line => [i === 0 ? "output" : "", `| ${line}`]));
   return rows.map(([label, text]) => label.padEnd(10) + text);
 }
