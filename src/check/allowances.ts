@@ -4,7 +4,7 @@ import { functionOf, type Request } from "../port/request.ts";
 import { CHANGES_INPUT } from "./causes/allowable.ts";
 import { TYPICAL } from "./checks/cases/run-edges.ts";
 import { everyRequest } from "./checks/cases/sample-edges.ts";
-import type { RunRecord } from "./checks/runner.ts";
+import type { RunRecord } from "./checks/record.ts";
 import { attempt } from "./judge/attempt.ts";
 import type { Standard } from "./judge/failure.ts";
 import { Session } from "./session.ts";

@@ -1,6 +1,6 @@
 // From what the checks saw to their results and the verdict. Nothing that comes later changes either.
 import type { Check } from "./checks/check.ts";
-import type { RunRecord, Tally } from "./checks/runner.ts";
+import type { RunRecord, Tally } from "./checks/record.ts";
 import { CHECKS } from "./checks/table.ts";
 import type { CheckResult } from "./report.ts";
 import { meets, type Requirement, type Verdict, worst } from "./verdict.ts";
@@ -10,7 +10,8 @@ export const NOT_REACHED = "the run stopped before its end";
 
 function resultOf({ id, title }: Check, tally: Tally | undefined, require: Requirement): CheckResult {
   const skipped = tally ? tally.skipped : NOT_SELECTED;
-  if (!tally || skipped) return { id, title, status: "skipped", verdict: null, cases: 0, reason: skipped };
+  if (!tally || (skipped && tally.verdict === "exact"))
+    return { id, title, status: "skipped", verdict: null, cases: 0, reason: skipped };
   const verdict = tally.isFinished ? tally.verdict : worst([tally.verdict, "unchecked"]);
   const result: CheckResult = {
     id,

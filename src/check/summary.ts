@@ -2,7 +2,7 @@
 import { WORKING_RANGE } from "../laws/range.ts";
 import { VERSION } from "../version.ts";
 import { Coverage } from "./checks/coverage.ts";
-import { type RunRecord, talliesFor } from "./checks/runner.ts";
+import { type RunRecord, talliesFor } from "./checks/record.ts";
 import { NEEDLESS } from "./checks/table.ts";
 import { DEPTHS } from "./depth.ts";
 import { knowsDraws } from "./judge/identify.ts";
@@ -56,7 +56,7 @@ function byReason(checks: readonly CheckResult[]): string[] {
   );
 }
 
-function blindSpots({ settings, coverage, standard: { profile } }: RunRecord): string[] {
+function blindSpots({ settings, coverage, missesEcho, standard: { profile } }: RunRecord): string[] {
   const { messages, samples } = coverage.summary().largest;
   const size = Math.max(messages, samples).toLocaleString("en-US");
   const range = `times and samples outside ${WORKING_RANGE.least.toExponential()} to ${WORKING_RANGE.most.toExponential()}`;
@@ -66,7 +66,7 @@ function blindSpots({ settings, coverage, standard: { profile } }: RunRecord): s
       `at depth ${settings.depth}: sizes above ${size}${DEPTHS[settings.depth].extremes ? "" : `, and ${range}`}`,
     );
   }
-  if (coverage.missesEcho) notes.push("whether `percentile` changes its samples: the port does not echo them");
+  if (missesEcho) notes.push("whether `percentile` changes its samples: the port does not echo them");
   if (messages > 0 && !knowsDraws(profile)) {
     const why = profile.offersRandom
       ? "`simulate` does not spend the draws of `random` in Go's order"

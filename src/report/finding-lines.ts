@@ -2,6 +2,7 @@
 import { DEPTHS } from "../check/depth.ts";
 import type { Finding, Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
+import { parseRequest, sizeOf } from "../port/request.ts";
 import { printable } from "../port/text.ts";
 import { SHELL, type Shell } from "./shell.ts";
 
@@ -9,6 +10,8 @@ type Line = [label: string, text: string];
 
 /** Requests up to this many characters are short enough to paste. */
 const PASTEABLE = 400;
+/** An answer with more numbers than this is cut to those that matter. */
+const READABLE = 100;
 
 const shortened = (line: string): string => (line.length > 70 ? `${line.slice(0, 60)} ...` : line);
 
@@ -33,12 +36,14 @@ function requestRows(finding: Finding, report: Report, holcheck: string, shell: 
   const { requests, offset, actual } = finding;
   const port = report.command && printable(shell.join(report.command)).replaceAll("\n", "\\n");
   const isShort = requests.join().length <= PASTEABLE;
-  const canPipe = isShort && !report.batch && (offset === 0 || shell.filters);
   if (requests.length === 0) return [];
+  const needsWindow =
+    offset > 0 || (isShort && actual.length > 0 && sizeOf(parseRequest(requests[requests.length - 1])) > READABLE);
+  const canPipe = isShort && !report.batch && (!needsWindow || shell.filters);
   if (port && canPipe) {
     // Only the deciding answer is of interest, and of a long one only the window.
     const lastLine = requests.length > 1 && actual.length > 0 ? shell.filters?.lastLine : undefined;
-    const fields = offset > 0 ? shell.filters?.fields(offset + 2, offset + 1 + actual.length) : undefined;
+    const fields = needsWindow ? shell.filters?.fields(offset + 2, offset + 1 + actual.length) : undefined;
     return [["run", [shell.print(requests), port, lastLine, fields].filter(Boolean).join(" | ")]];
   }
   const lines = `${requests.length.toLocaleString("en-US")} line${requests.length === 1 ? "" : "s"}`;

@@ -8,6 +8,7 @@ const SWEPT = ["the starter", "no clock", "a 15-bit rand()", "minstd"];
 test.each(RIGHT)("$name is $verdict on every checker seed", async ({ name, edits, kind, verdict }) => {
   const seeds = Array.from({ length: SWEPT.includes(name) ? 100 : 3 }, (_, i) => i + 1);
   const alarms = [];
-  for (const seed of seeds) if ((await checkEdited(edits, kind, { seed })).verdict !== verdict) alarms.push(seed);
+  for (const seed of seeds)
+    if ((await checkEdited(edits, kind, { seed }, async () => [])).verdict !== verdict) alarms.push(seed);
   expect(alarms).toEqual([]);
 });

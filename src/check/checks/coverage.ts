@@ -47,8 +47,6 @@ export function branchesOf(request: Request, prediction?: Prediction): string[] 
 }
 
 export class Coverage {
-  /** Whether any answer to `percentile` came without its samples. */
-  missesEcho = false;
   readonly #largest = { messages: 0, streams: 0, retransmissions: 0, samples: 0 };
   readonly #counts = new Map<string, number>();
 

@@ -1,11 +1,9 @@
 // The loop that runs the checks. It keeps many cases under way, so that the port works on one while another is judged.
-import type { FunctionName } from "../../model/functions.ts";
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, PortError } from "../../port/connection.ts";
 import { MEAN_GREETING } from "../../port/greeting.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import { isWithinDepth } from "../depth.ts";
-import { excluding, exclusionOf } from "../exclusions.ts";
 import { type Attempt, attempt, watch } from "../judge/attempt.ts";
 import { type Case, costOfCase } from "../judge/case.ts";
 import { type Failure, failureOf, type Standard } from "../judge/failure.ts";
@@ -15,38 +13,14 @@ import type { Settings } from "../options.ts";
 import type { StoredFinding } from "../replay.ts";
 import { functionsOf, type Selection } from "../select.ts";
 import type { Session } from "../session.ts";
-import { type Verdict, worst } from "../verdict.ts";
+import { worst } from "../verdict.ts";
 import { type Check, type Context, PHASES } from "./check.ts";
 import { Coverage } from "./coverage.ts";
-import { type FailedCase, FailureLog } from "./failure-log.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import { FailureLog } from "./failure-log.ts";
 import { Observations } from "./observations.ts";
+import { type RunRecord, type Tally, talliesFor } from "./record.ts";
 import { auditorOf, CHECKS, CONVERSATION } from "./table.ts";
-
-/** How one check has gone so far. */
-export interface Tally {
-  verdict: Verdict;
-  cases: number;
-  /** False until every case has been judged. */
-  isFinished: boolean;
-  /** Why it does not apply. */
-  skipped?: string;
-  seconds: number;
-}
-
-/** All that the checks saw. */
-export interface RunRecord {
-  readonly settings: Settings;
-  readonly functions: readonly FunctionName[];
-  readonly standard: Standard;
-  readonly tallies: ReadonlyMap<string, Tally>;
-  readonly failed: readonly FailedCase[];
-  readonly coverage: Coverage;
-  /** For each allowed cause, some of the requests that it left out. */
-  readonly leftOut: ReadonlyMap<string, readonly Request[]>;
-  readonly warnings: readonly string[];
-  /** Whether the port hung, or the conversation broke. */
-  readonly isCutShort: boolean;
-}
 
 interface Judged extends Attempt {
   readonly check: string;
@@ -58,15 +32,6 @@ interface Judged extends Attempt {
 const WINDOW = { pipe: 400_000, batch: 5_000_000 };
 /** On a pipe a small case counts as at least this, since hundreds of them under way would only cost memory. */
 const LEAST_COST = 2000;
-/** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
-const MOST_CRASHES = 4;
-const MOST_LEFT_OUT = 200;
-
-export function talliesFor(selection: Selection): Map<string, Tally> {
-  return new Map(
-    [...selection.keys()].map((id) => [id, { verdict: "exact", cases: 0, isFinished: false, seconds: 0 }]),
-  );
-}
 
 export class Runner {
   readonly #session: Session;
@@ -76,11 +41,7 @@ export class Runner {
   readonly #failures = new FailureLog();
   readonly #coverage = new Coverage();
   readonly #seen = new Observations();
-  readonly #leftOut = new Map<string, Request[]>();
-  /** The check and the function of each crash. A crash ends that function's cases in that check. */
-  readonly #crashes: { check: string; name: FunctionName }[] = [];
-  /** Checks with a case that was never sent. */
-  readonly #cutShort = new Set<string>();
+  readonly #dispatcher: Dispatcher;
   /** Answers to requests that went to the port before their turn. */
   readonly #early = new Map<Request, Promise<Float64Array>>();
   #probes: ReadonlyMap<Request, Float64Array> = new Map();
@@ -91,6 +52,7 @@ export class Runner {
     this.#session = session;
     this.#settings = settings;
     this.#selection = selection;
+    this.#dispatcher = new Dispatcher(session, settings, selection);
     this.#tallies = talliesFor(selection);
     this.#standard = { profile: UNIDENTIFIED, depth: settings.depth };
   }
@@ -102,12 +64,12 @@ export class Runner {
     await this.#session.start();
     // A finding's requests were made for a fresh process, so nothing goes before them.
     for (const { check, requests } of replay?.findings ?? []) {
-      for (const request of requests) this.#early.set(request, this.#askFor(check)(request));
+      for (const request of requests) this.#early.set(request, this.#dispatcher.askFor(check)(request));
     }
     await Promise.allSettled(this.#early.values());
     if (!functionsOf(this.#selection).includes("simulate")) return UNIDENTIFIED;
 
-    const { result, errors, answers } = await watch(this.#askFor(CONVERSATION.id), (ask) =>
+    const { result, errors, answers } = await watch(this.#dispatcher.askFor(CONVERSATION.id), (ask) =>
       identifyDraws(ask, depth, seed),
     );
     this.#probes = answers;
@@ -145,7 +107,8 @@ export class Runner {
       tallies: this.#tallies,
       failed: this.#failures.all,
       coverage: this.#coverage,
-      leftOut: this.#leftOut,
+      leftOut: this.#dispatcher.leftOut,
+      missesEcho: this.#dispatcher.missesEcho,
       warnings: [...session.warnings],
       isCutShort: session.stoppedBy !== undefined,
     };
@@ -178,10 +141,10 @@ export class Runner {
       const hasFailed = this.#settings.replay && this.#tally(id).verdict === "wrong";
       for (const testCase of reason || hasFailed ? [] : check.cases(context)) {
         if (this.#session.stoppedBy) {
-          this.#cutShort.add(id);
+          this.#dispatcher.cutShort.add(id);
           break;
         }
-        const leftOut = this.#whyLeftOut(id, testCase.request);
+        const leftOut = this.#dispatcher.setAside(id, testCase.request);
         if (leftOut) {
           reasons.set(id, leftOut);
           continue;
@@ -195,7 +158,7 @@ export class Runner {
     await recordUntil(-1);
     for (const id of started) {
       const tally = this.#tally(id);
-      tally.isFinished = !this.#cutShort.has(id);
+      tally.isFinished = !this.#dispatcher.cutShort.has(id);
       const isEmpty = tally.isFinished && tally.cases === 0 && tally.verdict === "exact" && id !== CONVERSATION.id;
       if (isEmpty) tally.skipped = reasons.get(id) ?? "the options leave it no case";
     }
@@ -203,38 +166,6 @@ export class Runner {
 
   #tally(id: string): Tally {
     return this.#tallies.get(id) as Tally;
-  }
-
-  #whyLeftOut(check: string, request: Request): string | undefined {
-    const { depth, allow } = this.#settings;
-    if (!isWithinDepth(request, depth)) return `its requests lie beyond depth ${depth}`;
-    const exclusion = exclusionOf(request, this.#selection.get(check) ?? [], allow);
-    const cause = exclusion?.details.cause;
-    if (cause) this.#leftOut.set(cause, [...(this.#leftOut.get(cause) ?? []).slice(1 - MOST_LEFT_OUT), request]);
-    return exclusion?.message;
-  }
-
-  /** The way to ask on behalf of one check. A case that has had an answer may go on asking after a crash in its check. */
-  #askFor(check: string, hasBegun = (): boolean => false): Ask {
-    const send: Ask = async (request) => {
-      const name = functionOf(request);
-      const isWanted = (): boolean => {
-        const crashes = this.#crashes.filter((crash) => crash.name === name);
-        return crashes.length < MOST_CRASHES && (hasBegun() || !crashes.some((crash) => crash.check === check));
-      };
-      try {
-        const answer = await this.#session.ask(request, isWanted);
-        const couldEcho = request.name === "percentile" && request.samples.length > 0;
-        if (couldEcho && answer.length === 1) this.#coverage.missesEcho = true;
-        return answer;
-      } catch (error) {
-        const { trouble } = error as PortError;
-        if (trouble === "crash" || trouble === "killed") this.#crashes.push({ check, name });
-        if (trouble === "not-sent") this.#cutShort.add(check);
-        throw error;
-      }
-    };
-    return excluding(send, this.#selection.get(check) ?? [], this.#settings.allow);
   }
 
   /** `known` holds answers that need not be asked for again. */
@@ -247,7 +178,7 @@ export class Runner {
     const { depth } = this.#settings;
     let history = this.#session.history;
     let first: Request | undefined;
-    const askPort = this.#askFor(check, () => first !== undefined);
+    const askPort = this.#dispatcher.askFor(check, () => first !== undefined);
     const ask: Ask = async (request) => {
       // A law makes further requests from its input, and those may go too far.
       if (testCase.kind === "law" && !isWithinDepth(request, depth))
@@ -272,7 +203,8 @@ export class Runner {
     const judged = await this.#attempt(check, testCase, this.#early, predictions);
     // The answers of a second start are those of the first, which have been compared already.
     const isCompared = testCase.kind === "compare" || testCase.kind === "replay" || testCase.kind === "second start";
-    if (!isCompared && !judged.failure) await this.#audit(judged.answers, predictions);
+    const isSpotless = !judged.failure || judged.failure.trouble === "left-out";
+    if (!isCompared && isSpotless) await this.#audit(judged.answers, predictions);
     this.#coverage.noteCase(judged.answers, predictions);
     return judged;
   }

@@ -3,7 +3,7 @@ import { FUNCTION_NAMES } from "../../model/functions.ts";
 import { type Port, PortError } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import type { RunRecord } from "../checks/runner.ts";
+import type { RunRecord } from "../checks/record.ts";
 import { deciding } from "../judge/failure.ts";
 import type { Finding } from "../report.ts";
 import { Session } from "../session.ts";

@@ -2,8 +2,9 @@
 import type { Port } from "../../port/connection.ts";
 import { costOf, sizeOf } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
+import { GUARDS } from "../causes/guards.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import type { RunRecord } from "../checks/runner.ts";
+import type { RunRecord } from "../checks/record.ts";
 import { deciding } from "../judge/failure.ts";
 import type { Finding } from "../report.ts";
 import { compareVerdicts } from "../verdict.ts";
@@ -42,7 +43,11 @@ function worthExplaining({ failed, standard }: RunRecord): FailedCase[] {
     if (kind === "second start") return -1;
     return 4 * Number(failure.stage === "state") + 2 * Number(kind === "replay") + Number(kind === "compare");
   };
-  const size = ({ failure }: FailedCase): number => costOf(deciding(failure));
+  // A request with a guarded value comes after the others, so that a common bug is not credited to a check of guards.
+  const size = ({ failure }: FailedCase): number =>
+    GUARDS.some(({ covers }) => covers(deciding(failure)))
+      ? 1e9 + costOf(deciding(failure))
+      : costOf(deciding(failure));
   const sorted = judged.toSorted(
     (a, b) => compareVerdicts(b.failure.verdict, a.failure.verdict) || urgency(b) - urgency(a) || size(a) - size(b),
   );

@@ -2,7 +2,7 @@
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
 import { formatRequest, type Request } from "../../port/request.ts";
 import type { Subject } from "../causes/cause.ts";
-import type { RunRecord } from "../checks/runner.ts";
+import type { RunRecord } from "../checks/record.ts";
 import { isWithinDepth } from "../depth.ts";
 import { excluding, exclusionOf } from "../exclusions.ts";
 import { Session } from "../session.ts";
