@@ -32,25 +32,35 @@ function blame(finding: Finding | undefined, { check }: FailedCase): void {
   if (finding && !finding.checks.includes(check)) finding.checks.push(check);
 }
 
-/** The failures that are worth a finding, the worst and then the smallest first. Faults of state lead, since they spoil other answers. */
+/** Faults of state come first, since they spoil other answers. Then single answers, which are the easiest to name. */
+function urgency({ failure, testCase: { kind } }: FailedCase): number {
+  // A second start differs from the first under every fault of state, so it says the least about which.
+  if (kind === "second start") return 0;
+  if (failure.stage === "state") return 4;
+  return kind === "replay" ? 3 : kind === "compare" ? 2 : 1;
+}
+
+/** A guarded value comes late, so that a common bug is not credited to a check of the guards. */
+function hasGuardedValue({ failure }: FailedCase): boolean {
+  return GUARDS.some(({ covers }) => covers(deciding(failure)));
+}
+
+function inOrderOfInterest(a: FailedCase, b: FailedCase): number {
+  return (
+    compareVerdicts(b.failure.verdict, a.failure.verdict) ||
+    urgency(b) - urgency(a) ||
+    Number(hasGuardedValue(a)) - Number(hasGuardedValue(b)) ||
+    costOf(deciding(a.failure)) - costOf(deciding(b.failure))
+  );
+}
+
+/** The failures that are worth a finding, in the order to look at them. */
 function worthExplaining({ failed, standard }: RunRecord): FailedCase[] {
   const judged = failed.filter(({ failure }) => failure.verdict !== "unchecked");
   // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
   const skipped = judged.filter(({ failure }) => failure.trouble === "skipped");
   if (skipped.length > 0) return skipped;
-  const urgency = ({ failure, testCase: { kind } }: FailedCase): number => {
-    // A second start differs from the first under every fault of state, so it says the least about which.
-    if (kind === "second start") return -1;
-    return 4 * Number(failure.stage === "state") + 2 * Number(kind === "replay") + Number(kind === "compare");
-  };
-  // A request with a guarded value comes after the others, so that a common bug is not credited to a check of guards.
-  const size = ({ failure }: FailedCase): number =>
-    GUARDS.some(({ covers }) => covers(deciding(failure)))
-      ? 1e9 + costOf(deciding(failure))
-      : costOf(deciding(failure));
-  const sorted = judged.toSorted(
-    (a, b) => compareVerdicts(b.failure.verdict, a.failure.verdict) || urgency(b) - urgency(a) || size(a) - size(b),
-  );
+  const sorted = judged.toSorted(inOrderOfInterest);
   // Beside something worse, rounding is of no interest, and nor is it that the port has its own generator.
   return sorted.filter(({ failure: { verdict } }) => {
     const isMinor = verdict === "close" || (verdict === "equivalent" && !standard.profile.hasGoGenerator);

@@ -114,7 +114,7 @@ async function measure(start: Lead, cause: Cause | undefined, notes: string[], i
   const finding = toFinding(failed.check, failure, cause, [
     ...measured,
     ...(boundary ? [boundary.sentence] : []),
-    ...notes,
+    ...new Set([...notes, ...(search.isCutShort ? [NOTES.cutShort] : [])]),
   ]);
   return { ...finding, nearest: boundary ? formatRequest(boundary.nearest) : null };
 }
@@ -198,30 +198,39 @@ async function unnamed({ status, lead }: Confirmation, found: Lead, notes: strin
   return { finding, places: [...places, ...stages], spoils: failure.stage === "state" ? spoils : undefined };
 }
 
+/** The findings for the causes that a shrunk lead, or else some other lead, can be put down to. */
+async function nameCauses(
+  small: Lead,
+  notes: string[],
+  inquiry: Inquiry,
+): Promise<{ bugs: Bug[]; theory: Theory } | undefined> {
+  const { theory, retester, others } = inquiry;
+  const isWrong = small.failure.verdict === "wrong";
+  const own = await diagnose(retester, theory, small.failure);
+  if (own) {
+    const bugs = await named(own, small, notes, inquiry);
+    return bugs && { bugs, theory: isWrong ? own.theory : theory };
+  }
+  // A rare bug with no name must not take the place of a common one that has a name. So other leads get their turn.
+  const rivals = isWrong && !small.failure.trouble ? others : [];
+  const diagnoses = await Promise.all(rivals.map(({ lead }) => diagnose(retester, theory, lead.failure)));
+  const diagnosis = diagnoses.find((one) => one !== undefined);
+  if (!diagnosis) return undefined;
+  const { lead, failed } = rivals[diagnoses.indexOf(diagnosis)];
+  const bugs = await named(diagnosis, lead, undefined, { ...inquiry, failed });
+  return bugs && { bugs, theory: diagnosis.theory };
+}
+
 /** Gives no bug where the lead turns out to be a known one. */
 export async function investigate(
   found: Lead,
   inquiry: Inquiry,
 ): Promise<{ bugs: Bug[]; theory: Theory; place: string }> {
-  const { failed, theory, retester, taken, others } = inquiry;
+  const { failed, theory, retester, taken } = inquiry;
   const { small, notes } = await shrinkLead(found, inquiry);
   const place = placeOf(small);
-  if (!small.guard) {
-    // A rare bug with no name must not take the place of a common one that has a name. So other leads get their turn.
-    const rivals = small.failure.verdict === "wrong" && !small.failure.trouble ? others : [];
-    const own = await diagnose(retester, theory, small.failure);
-    const ofOthers = own ? [] : await Promise.all(rivals.map(({ lead }) => diagnose(retester, theory, lead.failure)));
-    const rival = rivals[ofOthers.findIndex(Boolean)];
-    const diagnosis = own ?? ofOthers.find(Boolean);
-    const bugs =
-      diagnosis &&
-      (await named(diagnosis, rival?.lead ?? small, rival ? undefined : notes, {
-        ...inquiry,
-        failed: rival?.failed ?? failed,
-      }));
-    if (diagnosis && bugs)
-      return { bugs, place, theory: small.failure.verdict === "wrong" ? diagnosis.theory : theory };
-  }
+  const withCauses = small.guard ? undefined : await nameCauses(small, notes, inquiry);
+  if (withCauses) return { ...withCauses, place };
   if (taken.includes(place)) return { bugs: [], theory, place };
   const confirmation = await confirm(small, found, failed.history, retester);
   return { bugs: [await unnamed(confirmation, found, notes, inquiry)], theory, place };
