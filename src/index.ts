@@ -14,7 +14,8 @@ export type { CheckPortOptions, Target };
 
 /**
  * Checks a port: a command that speaks the line protocol, or functions in this process.
- * Resolves to the report whatever the verdict, and rejects only where the call is wrong or a report file cannot be written.
+ * Resolves to the report whatever the verdict, and rejects only where the call is wrong or a report file cannot be
+ * written.
  */
 export async function checkPort(target: Target, options?: CheckPortOptions): Promise<Report> {
   // A program that only simulates does not pay for loading the checker.

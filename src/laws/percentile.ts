@@ -4,7 +4,9 @@ import { indexOfRank } from "../model/statistics.ts";
 import { firstBreach, type LawResult, pick, type Sampling } from "./law.ts";
 import { meanBound, RANK_EPSILON, roundedIndices, survivesText, type Tolerance, textBound } from "./tolerance.ts";
 
-/** Whether two answers for percentile `p` of some samples, or with no `p` for their mean, differ by rounding at most. */
+/**
+ * Whether two answers for percentile `p` of some samples, or with no `p` for their mean, differ by rounding at most.
+ */
 export function sameStatistic(
   samples: readonly number[],
   p: number | undefined,

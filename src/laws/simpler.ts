@@ -2,7 +2,9 @@
 // fast-check knows neither what people find round, nor that another seed may show the same fault in two messages.
 import type { Run, Sampling } from "./law.ts";
 
-/** Plainer numbers than `value`, the plainest first: the usual ones, powers of ten towards it, then its first digits. */
+/**
+ * Plainer numbers than `value`, the plainest first: the usual ones, powers of ten towards it, then its first digits.
+ */
 export function plainer(value: number, usual: readonly number[]): number[] {
   const exponent = value === 0 ? 0 : Math.log10(Math.abs(value));
   const powers = [1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 40, 100, 200]

@@ -79,7 +79,9 @@ export function decimalRank(p: number, n: number): { rank: number; isWhole: bool
   return { rank: Number((numerator + denominator - 1n) / denominator), isWhole: numerator % denominator === 0n };
 }
 
-/** The usual cure for a rank that rounds up is ceil(x - 1e-9). So this near a whole number, a rank may go either way. */
+/**
+ * The usual cure for a rank that rounds up is ceil(x - 1e-9). So this near a whole number, a rank may go either way.
+ */
 export const RANK_EPSILON = 1e-9;
 
 /**
@@ -106,7 +108,9 @@ export function mostRetries(lossRate: number): number {
   return lossRate > 0 ? 64 + Math.ceil(-80 / Math.log2(lossRate)) : 0;
 }
 
-/** For a port whose clock starts at `origin`: the rounding bound, once for each of the two answers that a law relates. */
+/**
+ * For a port whose clock starts at `origin`: the rounding bound, once for each of the two answers that a law relates.
+ */
 export function rounding(origin = 0): Tolerance {
   return {
     slack(config, delays) {

@@ -5,7 +5,10 @@ import { excerpt, Tail } from "./text.ts";
 
 /** Room for 50 characters a number in the longest answer that is asked for. */
 const LONGEST_LINE = 56_000_000;
-/** A line shows within this many characters whether it is an answer. Leading space, a byte-order mark included, is dropped. */
+/**
+ * A line shows within this many characters whether it is an answer. Leading space, a byte-order mark included, is
+ * dropped.
+ */
 const HEAD = 64;
 const ANSWER = /^(?:ok|error|unsupported)(?:\s|$)/;
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;

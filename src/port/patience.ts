@@ -20,7 +20,9 @@ export class Patience {
     this.#timeout = timeout;
   }
 
-  /** Call on each answer. Leave the request out where the time since the last answer says nothing of the port's speed. */
+  /**
+   * Call on each answer. Leave the request out where the time since the last answer says nothing of the port's speed.
+   */
   heard(request?: Request): void {
     const ms = this.#silence.lap();
     if (!request) return;

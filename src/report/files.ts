@@ -11,7 +11,9 @@ export function onDisk<T>(subject: string, step: () => T): T {
   }
 }
 
-/** Whether a path leads to a device or a pipe, such as /dev/stdout. That can be written to, but must never be replaced. */
+/**
+ * Whether a path leads to a device or a pipe, such as /dev/stdout. That can be written to, but must never be replaced.
+ */
 export function isStream(path: string): boolean {
   const stats = existsSync(path) ? statSync(path) : undefined;
   return stats !== undefined && !stats.isFile() && !stats.isDirectory();

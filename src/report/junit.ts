@@ -1,4 +1,5 @@
-// JUnit XML, within junit-10.xsd of Jenkins's xUnit plugin. That allows no `skipped` count on the root, and three decimals.
+// JUnit XML, within junit-10.xsd of Jenkins's xUnit plugin. That allows no `skipped` count on the root, and three
+// decimals.
 import { create } from "xmlbuilder";
 import { type CheckResult, type Report, SECONDS } from "../check/report.ts";
 import type { Style } from "./style.ts";

@@ -3,7 +3,10 @@ import { findingLines } from "./finding-lines.ts";
 import type { Style } from "./style.ts";
 import { findingTitle, foundBy, headline, notesOn } from "./wording.ts";
 
-/** Words from a port or a user go here and nowhere else. Every line starts with a label or spaces, so none ends the fence. */
+/**
+ * Words from a port or a user go here and nowhere else. Every line starts with a label or spaces, so none ends the
+ * fence.
+ */
 function fenced(lines: string[]): string[] {
   return lines.length === 0 ? [] : [["```text", ...lines, "```"].join("\n")];
 }

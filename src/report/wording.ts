@@ -85,7 +85,9 @@ export function describeFinding(finding: Finding, report: Report, holcheck: stri
   return [`${findingTitle(finding)}: ${finding.message}`, ...findingLines(finding, report, holcheck)].join("\n");
 }
 
-/** The findings behind a failed check. One that has none of its own was cut short, or upset, by the first of the report. */
+/**
+ * The findings behind a failed check. One that has none of its own was cut short, or upset, by the first of the report.
+ */
 export function findingsBehind(id: string, report: Report): { findings: Finding[]; preface: string[] } {
   const own = report.findings.filter(({ checks }) => checks.includes(id));
   if (own.length > 0) return { findings: own, preface: [] };

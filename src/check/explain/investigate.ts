@@ -98,7 +98,10 @@ async function experimentOn(failure: Failure, retester: Retester): Promise<Exper
   return undefined;
 }
 
-/** Adds what can be measured of a confirmed bug: the nearest request that passes, and for one with no name, what it does. */
+/**
+ * Adds what can be measured of a confirmed bug: the nearest request that passes, and for one with no name, what it
+ * does.
+ */
 async function measure(start: Lead, cause: Cause | undefined, notes: string[], inquiry: Inquiry): Promise<Finding> {
   const { failed, theory, retester } = inquiry;
   const { verdict, stage, trouble } = start.failure;
@@ -132,7 +135,8 @@ function showing(theory: Theory, without: Theory, like: Failure): Test {
 }
 
 /**
- * A finding for each cause of a diagnosis, with a witness of its own. Nothing where a fresh process does not bear one out.
+ * A finding for each cause of a diagnosis, with a witness of its own. Nothing where a fresh process does not bear one
+ * out.
  * `notes` are those from shrinking the lead, and are missing where it has not been shrunk.
  */
 async function named(

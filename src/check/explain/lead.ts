@@ -160,7 +160,9 @@ function isRefusal({ trouble }: Failure): boolean {
   return trouble === "error" || trouble === "crash";
 }
 
-/** A wrong delay that comes right once nothing can block, for want of a shared stream or of time, is one of delivery. */
+/**
+ * A wrong delay that comes right once nothing can block, for want of a shared stream or of time, is one of delivery.
+ */
 async function locateStage(lead: Lead, ask: Ask): Promise<Lead> {
   const { request, failure, test } = lead;
   const { stage, expected, actual, index = 0 } = failure;

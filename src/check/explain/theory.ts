@@ -75,7 +75,9 @@ function beyondSuspects(theory: Theory): Test {
   };
 }
 
-/** The comparison with the reference, but for the suspects. A summary is at fault only where it leaves its own parts. */
+/**
+ * The comparison with the reference, but for the suspects. A summary is at fault only where it leaves its own parts.
+ */
 export function unexplained(theory: Theory): Test {
   const compare = beyondSuspects(theory);
   return async (ask, request) => {

@@ -41,7 +41,9 @@ const PROBE: SimulateRequest = {
   intervalMs: 0,
   streams: 1,
 };
-/** Any one will do, so that a fault in the ordering or in one seed hides nothing. Retransmissions overlap later sends. */
+/**
+ * Any one will do, so that a fault in the ordering or in one seed hides nothing. Retransmissions overlap later sends.
+ */
 const PROBES = [1, 2, 3].flatMap((seed) => [
   { ...PROBE, seed, streams: PROBE_COUNT, intervalMs: 2 ** -10 },
   { ...PROBE, seed, streams: 1, intervalMs: 600 },

@@ -145,7 +145,9 @@ export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">)
   for (const row of bySize(rowsOf(STRENGTH[depth], dice))) yield runOf(row, dice);
 }
 
-/** A guard counts as one more class. So each guard meets every two other classes, and every two guards meet each one. */
+/**
+ * A guard counts as one more class. So each guard meets every two other classes, and every two guards meet each one.
+ */
 export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
   const dice = seededDice(seed);
   const [factor, jitter, streams] = GUARDED_VALUES;

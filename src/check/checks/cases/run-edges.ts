@@ -59,7 +59,9 @@ export function streams({ seed, depth }: Settings): SimulateRequest[] {
   ]);
 }
 
-/** Times on both sides of float32's, int32's and int64's reach, in any unit, and of the limits that TCP puts on them. */
+/**
+ * Times on both sides of float32's, int32's and int64's reach, in any unit, and of the limits that TCP puts on them.
+ */
 export const TIMES: Change[] = [
   ...[1e-280, 1e-45, 1e-12, 1e-7, 1e-3, 0.1, 10, 1e3, 1e4, 1e6, 1e8, 2e9, 1e13, 1e18, 1e40, 1e280].map((scale) => ({
     rttMs: 61.7 * scale,

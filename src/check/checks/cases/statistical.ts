@@ -1,4 +1,5 @@
-// Cases for a port with other draws than Go's. A long run uses one seed: neighbouring seeds are correlated in Go and Java.
+// Cases for a port with other draws than Go's. A long run uses one seed: neighbouring seeds are correlated in Go and
+// Java.
 import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
 import { alone } from "../../../laws/law.ts";
 import { WARM_UP } from "../../../laws/randomness.ts";
