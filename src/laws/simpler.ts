@@ -74,11 +74,8 @@ export function simplerRuns(run: Run): Run[] {
 
 export function simplerSamplings({ samples, p }: Sampling): Sampling[] {
   const half = samples.length >> 1;
-  const shorter = [
-    ...(half > 0
-      ? [samples.slice(0, half), samples.slice(half), ...samples.map((_, i) => samples.toSpliced(i, 1))]
-      : []),
-  ];
+  const lessOne = samples.map((_, i) => samples.toSpliced(i, 1));
+  const shorter = half > 0 ? [samples.slice(0, half), samples.slice(half), ...lessOne] : [];
   const rounder = samples.flatMap((x, i) => plainer(x, PLAIN_SAMPLES).map((value) => samples.with(i, value)));
   const tiny = TINY_LISTS.filter(({ length }) => length < samples.length);
   return [

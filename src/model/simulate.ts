@@ -20,8 +20,7 @@ interface Progress {
 
 /**
  * The simulator loop: spends the draws in these slots of the block. It calls nothing, and coerces what it reads (`+`,
- * `| 0`), so that
- * V8 keeps every value in a register whatever runs it has seen before.
+ * `| 0`), so that V8 keeps every value in a register whatever runs it has seen before.
  */
 function spend(
   from: number,
