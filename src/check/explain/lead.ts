@@ -79,9 +79,14 @@ export function opening(request: Request): Request {
   return { ...request, count: Math.min(request.count, 24, Math.ceil(12_000 * (1 - request.lossRate))) };
 }
 
-/** At this loss a cause in the timeouts shows within a few messages, and `random` can still give all the draws. */
-function withHeavyLoss(request: Request): Request {
-  return request.name === "simulate" ? { ...request, lossRate: 0.9 } : request;
+/**
+ * Short relatives of a request, on which a known cause may show. At a loss of 0.9 a cause in the timeouts shows within
+ * a few messages. 0.999 is the highest loss for which `random` can still give all the draws.
+ */
+function openingsOf(request: Request): Request[] {
+  if (request.name !== "simulate") return [request];
+  const lossRates = new Set([request.lossRate, Math.min(request.lossRate, 0.999), 0.9]);
+  return [...lossRates].map((lossRate) => opening({ ...request, lossRate }));
 }
 
 /** Whether the suspects predict an answer that the reference does not. */
@@ -126,7 +131,7 @@ export async function leadsIn(
   );
   const leads = (await Promise.all(requests.map((request) => leadOn(request, failure, test, recall)))).flat();
   if (leads.length > 0) return failure.verdict === "wrong" && !failure.trouble ? leads : leads.slice(0, 1);
-  const openings = kind === "answer" ? [] : requests.flatMap((one) => [opening(one), opening(withHeavyLoss(one))]);
+  const openings = kind === "answer" ? [] : requests.flatMap(openingsOf);
   const explained = await Promise.all(
     [...requests, ...openings].map((request) => isExplained(request, theory, recall)),
   );
