@@ -6,6 +6,7 @@ import { type Request, type SimulateRequest, sizeOf } from "../../port/request.t
 import type { GuardCause } from "../causes/cause.ts";
 import { GUARDS } from "../causes/guards.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
+import { isSlightError } from "../judge/delays.ts";
 import { deciding, type Failure } from "../judge/failure.ts";
 import type { Retester } from "./retester.ts";
 import {
@@ -173,8 +174,9 @@ async function locateStage(lead: Lead, ask: Ask): Promise<Lead> {
   const { stage, expected, actual, index = 0 } = failure;
   if (request.name !== "simulate" || lead.kind !== "answer" || stage !== "arrival" || !expected || !actual) return lead;
   // Spacing the messages makes the clock larger, and its rounding would then hide a slight error. So would round times.
-  const isSlight = Math.abs(actual[index] / expected[index] - 1) < 1e-6;
-  const second = isSlight ? alone({ ...request, rttMs: (request.rttMs * 8) / 7 }) : spaced(request, expected);
+  const isSlight = isSlightError(actual[index], expected[index]);
+  const unround = { ...request, rttMs: (request.rttMs * Math.PI) / 3 };
+  const second = isSlight ? alone(unround) : spaced(request, expected);
   const results = await Promise.all([alone(request), second].map((run) => test(ask, run)));
   if (!(isSlight ? results.every(passes) : results.some(passes))) return lead;
   return { ...lead, failure: { ...failure, stage: "delivery", message: failure.ifDelivery ?? failure.message } };

@@ -9,6 +9,11 @@ const ROUNDED =
   "by rounding alone. For Go's bits, add and multiply in the reference's order, and turn off fused multiply-add " +
   "(-ffp-contract=off in C and C++; GOARCH=amd64 GOAMD64=v1 in Go).";
 
+/** Whether a wrong delay is so nearly right that a float32, an epsilon or a rounded time is the likely reason. */
+export function isSlightError(got: number, wanted: number): boolean {
+  return Math.abs(got - wanted) < 1e-5 * wanted;
+}
+
 function times(n: number): string {
   return ["never lost", "lost once", "lost twice"][n] ?? `lost ${n} times`;
 }
@@ -59,8 +64,7 @@ function describeDifference(
     [`Message ${i} ${what}`, ...(prediction.isReference ? [story(run, prediction, i)] : []), ...basis(prediction)].join(
       " ",
     );
-  const slight = Math.abs(got - wanted) < 1e-5 * wanted;
-  const hint = slight
+  const hint = isSlightError(got, wanted)
     ? " That is too much for rounding in 64 bits: look for a float32, an epsilon or a rounded time."
     : "";
   const order = misordering(run, prediction, i, got);
