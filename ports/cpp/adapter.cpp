@@ -14,6 +14,12 @@ using Numbers = std::vector<double>;
 
 static Numbers rest(std::istream& fields) { return Numbers(std::istream_iterator<double>(fields), {}); }
 
+// Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
+static Numbers echoed(Numbers values, const Numbers& samples) {
+  values.insert(values.end(), samples.begin(), samples.end());
+  return values;
+}
+
 static std::optional<Numbers> answer(std::istream& fields) {
   std::string name;
   fields >> name;
@@ -28,13 +34,17 @@ static std::optional<Numbers> answer(std::istream& fields) {
     fields >> p;
     Numbers samples = rest(fields);
     const double value = percentile(samples, p);
-    samples.insert(samples.begin(), value);
-    return samples;
+    return echoed({value}, samples);
   }
-  if (name == "mean") return Numbers{mean(rest(fields))};
+  if (name == "mean") {
+    Numbers samples = rest(fields);
+    const double value = mean(samples);
+    return echoed({value}, samples);
+  }
   if (name == "summarize") {
-    const Summary summary = summarize(rest(fields));
-    return Numbers{summary.p50, summary.p99, summary.max, summary.mean};
+    Numbers samples = rest(fields);
+    const Summary summary = summarize(samples);
+    return echoed({summary.p50, summary.p99, summary.max, summary.mean}, samples);
   }
 #ifdef MODEL_HAS_DRAWS
   if (name == "random") {

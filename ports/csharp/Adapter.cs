@@ -15,6 +15,7 @@ static class Adapter
 
     static IEnumerable<double> Answer(string name, string[] fields)
     {
+        double[] samples;
         switch (name)
         {
             case "simulate":
@@ -29,14 +30,17 @@ static class Adapter
                     IntervalMs = Number(fields[6]),
                 };
                 return Model.Simulate(config, (int)Whole(fields[7]));
+            // Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
             case "percentile":
-                double[] samples = fields.Skip(1).Select(Number).ToArray();
+                samples = fields.Skip(1).Select(Number).ToArray();
                 return new[] { Model.Percentile(samples, Number(fields[0])) }.Concat(samples);
             case "mean":
-                return new[] { Model.Mean(fields.Select(Number).ToArray()) };
+                samples = fields.Select(Number).ToArray();
+                return new[] { Model.Mean(samples) }.Concat(samples);
             case "summarize":
-                var summary = Model.Summarize(fields.Select(Number).ToArray());
-                return new[] { summary.P50, summary.P99, summary.Max, summary.Mean };
+                samples = fields.Select(Number).ToArray();
+                var summary = Model.Summarize(samples);
+                return new[] { summary.P50, summary.P99, summary.Max, summary.Mean }.Concat(samples);
             case "random": // Answered only if the model has Draws.
                 var draw = typeof(Model).GetMethod("Draws")?.Invoke(null, new object[] { Whole(fields[0]) }) as Func<double>;
                 return draw == null ? null : Enumerable.Range(0, (int)Whole(fields[1])).Select(_ => draw());

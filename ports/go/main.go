@@ -30,6 +30,9 @@ func numbers(fields []string) []float64 {
 	return values
 }
 
+// Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
+func echoed(samples []float64, values ...float64) []float64 { return append(values, samples...) }
+
 // With no loss and no trip, the first delay is the second draw.
 func drawsFromMathRand() bool {
 	source := rand.New(rand.NewSource(1))
@@ -52,12 +55,14 @@ func answer(name string, args []string) (values []float64, supported bool) {
 		}, int(integer(args[7]))), true
 	case "percentile":
 		samples := numbers(args[1:])
-		return append([]float64{kcp.Percentile(samples, number(args[0]))}, samples...), true
+		return echoed(samples, kcp.Percentile(samples, number(args[0]))), true
 	case "mean":
-		return []float64{kcp.Mean(numbers(args))}, true
+		samples := numbers(args)
+		return echoed(samples, kcp.Mean(samples)), true
 	case "summarize":
-		stat := kcp.Summarize(numbers(args))
-		return []float64{stat.P50, stat.P99, stat.Max, stat.Mean}, true
+		samples := numbers(args)
+		stat := kcp.Summarize(samples)
+		return echoed(samples, stat.P50, stat.P99, stat.Max, stat.Mean), true
 	case "random":
 		if !drawsFromMathRand() {
 			return nil, false

@@ -7,6 +7,7 @@ const Numbers = preload("numbers.gd")
 var model = Model.new()
 
 
+# Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
 func answer(fields: PoolStringArray):
 	var x = []
 	for i in range(1, fields.size()):
@@ -18,16 +19,28 @@ func answer(fields: PoolStringArray):
 			var p = x.pop_front()
 			return [model.percentile(x, p)] + x
 		"mean":
-			return [model.mean(x)]
+			return [model.mean(x)] + x
 		"summarize":
-			return model.summarize(x)
+			return model.summarize(x) + x
 		"random":
-			if model.has_method("draws"):
-				var random = model.draws(int(fields[1]))
-				var values = []
-				for _i in int(x[1]):
-					values.append(random.draw())
-				return values
+			var random = model.draws(int(fields[1]))
+			var values = []
+			for _i in int(x[1]):
+				values.append(random.draw())
+			return values
+
+
+# A script error ends just the function that it is in, which then gives null. Godot prints the error on stderr.
+func line_for(fields: PoolStringArray) -> String:
+	if not model.has_method("draws" if fields[0] == "random" else fields[0]):
+		return "unsupported"
+	var values = answer(fields)
+	if values == null or null in values:
+		return "error"
+	var words = PoolStringArray(["ok"])
+	for value in values:
+		words.append(Numbers.write(value))
+	return words.join(" ")
 
 
 func _init():
@@ -36,10 +49,6 @@ func _init():
 	requests.open(OS.get_environment("HOLCHECK_REQUESTS"), File.READ)
 	answers.open(OS.get_environment("HOLCHECK_ANSWERS"), File.WRITE)
 	while requests.get_position() < requests.get_len():
-		var values = answer(requests.get_line().split(" "))
-		var words = PoolStringArray(["unsupported" if values == null else "ok"])
-		for value in values if values else []:
-			words.append(Numbers.write(value))
-		answers.store_line(words.join(" "))
+		answers.store_line(line_for(requests.get_line().split(" ")))
 	answers.close()
 	quit()

@@ -11,6 +11,11 @@ public final class Adapter {
         return Arrays.stream(fields, from, fields.length).mapToDouble(Double::parseDouble).toArray();
     }
 
+    /** Each statistic is followed by its samples as they stand after the call, which shows whether it changed them. */
+    private static DoubleStream echoed(double[] samples, double... values) {
+        return DoubleStream.concat(Arrays.stream(values), Arrays.stream(samples));
+    }
+
     /** Answered only if the model has a method draws. */
     private static DoubleStream random(long seed, int count) throws ReflectiveOperationException {
         try {
@@ -27,15 +32,19 @@ public final class Adapter {
                 double[] x = numbers(fields, 2);
                 var config = new Model.Config(Long.parseLong(fields[1]), x[0], x[1], x[2], x[3], (int) x[4], x[5]);
                 return Arrays.stream(Model.simulate(config, (int) x[6]));
-            case "percentile":
+            case "percentile": {
                 double[] samples = numbers(fields, 2);
-                double value = Model.percentile(samples, Double.parseDouble(fields[1]));
-                return DoubleStream.concat(DoubleStream.of(value), Arrays.stream(samples));
-            case "mean":
-                return DoubleStream.of(Model.mean(numbers(fields, 1)));
-            case "summarize":
-                var summary = Model.summarize(numbers(fields, 1));
-                return DoubleStream.of(summary.p50(), summary.p99(), summary.max(), summary.mean());
+                return echoed(samples, Model.percentile(samples, Double.parseDouble(fields[1])));
+            }
+            case "mean": {
+                double[] samples = numbers(fields, 1);
+                return echoed(samples, Model.mean(samples));
+            }
+            case "summarize": {
+                double[] samples = numbers(fields, 1);
+                var summary = Model.summarize(samples);
+                return echoed(samples, summary.p50(), summary.p99(), summary.max(), summary.mean());
+            }
             case "random":
                 return random(Long.parseLong(fields[1]), Integer.parseInt(fields[2]));
             default:

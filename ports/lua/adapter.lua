@@ -9,6 +9,12 @@ local function numbers(fields, from)
   return values
 end
 
+-- Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
+local function echoed(values, samples)
+  for _, x in ipairs(samples) do values[#values + 1] = x end
+  return values
+end
+
 local function answer(fields)
   local name = fields[1]
   -- The seed stays text, since no LuaJIT number holds all of an int64.
@@ -19,13 +25,14 @@ local function answer(fields)
     return model.simulate(config, x[7])
   elseif name == "percentile" then
     local samples = numbers(fields, 3)
-    table.insert(samples, 1, (model.percentile(samples, tonumber(fields[2]) + 0.0)))
-    return samples
+    return echoed({ (model.percentile(samples, tonumber(fields[2]) + 0.0)) }, samples)
   elseif name == "mean" then
-    return { model.mean(numbers(fields, 2)) }
+    local samples = numbers(fields, 2)
+    return echoed({ (model.mean(samples)) }, samples)
   elseif name == "summarize" then
-    local summary = model.summarize(numbers(fields, 2))
-    return { summary.p50, summary.p99, summary.max, summary.mean }
+    local samples = numbers(fields, 2)
+    local summary = model.summarize(samples)
+    return echoed({ summary.p50, summary.p99, summary.max, summary.mean }, samples)
   elseif name == "random" and model.draws then
     local draw, values = model.draws(seed), {}
     for i = 1, tonumber(fields[3]) do values[i] = draw() end

@@ -1,4 +1,5 @@
 // The holcheck protocol: one request a line in, one answer a line out.
+// Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
 import { createInterface } from "node:readline";
 import * as model from "./model.mjs";
 
@@ -16,10 +17,10 @@ function answer(name, fields) {
       return [percentile(samples, p)].concat(samples);
     }
     case "mean":
-      return [mean(numbers)];
+      return [mean(numbers)].concat(numbers);
     case "summarize": {
       const summary = summarize(numbers);
-      return [summary.p50, summary.p99, summary.max, summary.mean];
+      return [summary.p50, summary.p99, summary.max, summary.mean].concat(numbers);
     }
     case "random": // Answered only if the model has `draws`.
       return draws && Array.from({ length: numbers[1] }, draws(BigInt(fields[0])));

@@ -1,4 +1,7 @@
-"""The holcheck protocol: one request a line in, one answer a line out."""
+"""The holcheck protocol: one request a line in, one answer a line out.
+
+Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
+"""
 
 import sys
 from itertools import islice
@@ -14,9 +17,11 @@ def answer(name, fields):
         p, *samples = map(float, fields)
         return [model.percentile(samples, p), *samples]
     if name == "mean":
-        return [model.mean([float(field) for field in fields])]
+        samples = list(map(float, fields))
+        return [model.mean(samples), *samples]
     if name == "summarize":
-        return model.summarize([float(field) for field in fields])
+        samples = list(map(float, fields))
+        return [*model.summarize(samples), *samples]
     if name == "random" and hasattr(model, "draws"):
         return islice(model.draws(int(fields[0])), int(fields[1]))
     return None

@@ -27,13 +27,21 @@ fn answer(name: &str, fields: &[&str]) -> Result<Option<Vec<f64>>, Box<dyn Error
             };
             model::simulate(&config, fields[7].parse()?)
         }
+        // Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
+        // They are lent as mutable, so that a model which takes `&mut [f64]` is seen too.
         "percentile" => {
-            let mut values = numbers()?;
-            values[0] = model::percentile(&values[1..], values[0]);
-            values
+            let mut samples = numbers()?;
+            let p = samples.remove(0);
+            [vec![model::percentile(&mut samples, p)], samples].concat()
         }
-        "mean" => vec![model::mean(&numbers()?)],
-        "summarize" => model::summarize(&numbers()?).to_vec(),
+        "mean" => {
+            let mut samples = numbers()?;
+            [vec![model::mean(&mut samples)], samples].concat()
+        }
+        "summarize" => {
+            let mut samples = numbers()?;
+            [model::summarize(&mut samples).to_vec(), samples].concat()
+        }
         "random" => {
             #[allow(unused_imports)]
             use model::*;
