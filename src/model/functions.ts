@@ -19,6 +19,12 @@ export interface Implementation {
   summarize(samples: ArrayLike<number>): Awaitable<Summary>;
 }
 
+/** A port in this process. It may have only some of the functions. */
+export interface PortFunctions extends Partial<Implementation> {
+  /** Optional: the first draws that `simulate` would use for this seed. */
+  random?(seed: number | bigint, count: number): Awaitable<ArrayLike<number>>;
+}
+
 export function plainSeed(seed: number | bigint): number | bigint {
   return Number.isSafeInteger(Number(seed)) ? Number(seed) : seed;
 }

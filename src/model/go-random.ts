@@ -40,7 +40,10 @@ class Generator implements GoRandom {
   }
 
   float64(): number {
-    const draw = Number(this.int63()) / 2 ** 63;
+    const at = 2 * this.#step();
+    const { words } = this.#block;
+    // Int63 / 2^63, with no bigint in between. Both terms are exact, so the sum rounds once, as Go's conversion does.
+    const draw = (words[at + 1] & 0x7fffffff) * 2 ** -31 + (words[at] >>> 0) * 2 ** -63;
     return draw === 1 ? this.float64() : draw;
   }
 

@@ -15,9 +15,14 @@ export function traceOn(draws: () => Draws, config: SimConfig): Trace {
   const jitterMs = config.jitterMs > 0 ? 1 : 0;
   const read = (link: Partial<SimConfig>): Float64Array =>
     simulateOn(draws(), { ...config, intervalMs: 0, ...link }, config.count);
+  let jitters: Float64Array | undefined;
   return {
     // A timeout of 1, with a trip and jitter that stay below 1 together.
     retries: read({ rttMs: 0.5, rtoFactor: 2, jitterMs: jitterMs / 2 }).map(Math.floor),
-    jitters: read({ rttMs: 0, jitterMs }),
+    // Only a run that goes wrong is asked for these.
+    get jitters() {
+      jitters ??= read({ rttMs: 0, jitterMs });
+      return jitters;
+    },
   };
 }

@@ -4,7 +4,7 @@ import { answerLengths, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
 /** Room for 50 characters a number in the longest answer that is asked for. */
-const LONGEST_LINE = 56_000_000;
+const LONGEST_LINE = 60_000_000;
 /**
  * A line shows within this many characters whether it is an answer. Leading space, a byte-order mark included, is
  * dropped.
@@ -106,23 +106,52 @@ function readNumber(field: string, request: Request): number {
   });
 }
 
+const [ZERO, NINE] = [..."09"].map((digit) => digit.charCodeAt(0));
+
+/**
+ * Reads a line of plain decimals, each behind one space. Gives nothing for any other line. Most numbers of a check are
+ * short and whole, and this reads those several times as fast as `Number` does.
+ */
+function readPlainly(line: string, most: number): Float64Array | undefined {
+  // Among these characters `Number` reads decimals and nothing else.
+  if (!/^ok( [ \d.eE+-]*)?$/.test(line)) return undefined;
+  const numbers = new Float64Array(most);
+  let count = 0;
+  for (let start = 3; start < line.length; count++) {
+    const isNegative = line[start] === "-";
+    const from = isNegative ? start + 1 : start;
+    let at = from;
+    let whole = 0;
+    for (let code = line.charCodeAt(at); code >= ZERO && code <= NINE; code = line.charCodeAt(++at)) {
+      whole = 10 * whole + (code - ZERO);
+    }
+    const space = line[at] === " " ? at : line.indexOf(" ", at);
+    const end = space < 0 ? line.length : space;
+    const isWhole = at > from && at - from <= 15 && (at === end || (at + 2 === end && line.startsWith(".0", at)));
+    const value = isWhole ? (isNegative ? -whole : whole) : Number(line.slice(start, end));
+    if (end === start || count === most || Number.isNaN(value)) return undefined;
+    numbers[count] = value;
+    start = end + 1;
+  }
+  return count === most ? numbers : numbers.slice(0, count);
+}
+
+function readFields(line: string, request: Request, most: number): Float64Array {
+  const [first, ...fields] = line.trim().split(/\s+/, most + 2);
+  if (first === "unsupported") throw unsupported(request);
+  if (first === "error") {
+    throw new PortError("error", "The port answered with an error.", { request, output: excerpt(line) });
+  }
+  return new Float64Array(fields.map((field) => readNumber(field, request)));
+}
+
 /** The numbers of an answer line. Throws a `PortError` where it does not answer the request. */
 export function readAnswer(line: string, request: Request): Float64Array {
   if (line.length > LONGEST_LINE) {
     throw new PortError("malformed", `The answer runs past ${LONGEST_LINE} characters without a newline.`, { request });
   }
-  const fields = line.trim().split(/\s+/, Math.max(...answerLengths(request)) + 2);
-  if (fields[0] === "unsupported") throw unsupported(request);
-  if (fields[0] === "error") {
-    throw new PortError("error", "The port answered with an error.", { request, output: excerpt(line) });
-  }
-  // Among these characters `Number` reads decimals and nothing else, and one test of the line saves one a field.
-  const plain = /^ok[ \d.e+-]*$/.test(line);
-  const numbers = new Float64Array(fields.length - 1);
-  for (let i = 0; i < numbers.length; i++) {
-    const value = plain ? Number(fields[i + 1]) : Number.NaN;
-    numbers[i] = Number.isNaN(value) ? readNumber(fields[i + 1], request) : value;
-  }
+  const most = Math.max(...answerLengths(request));
+  const numbers = readPlainly(line, most) ?? readFields(line, request, most);
   requireLength(request, numbers.length);
   return numbers;
 }

@@ -1,16 +1,18 @@
 // A port that cannot hold a pipe. Each start gets a round of requests in a file, answers them all, and exits.
-import { closeSync, mkdtempSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
 import { AnswerReader, readReply, surplus } from "./answer.ts";
-import { type Command, describeEnding, start, troubleOf } from "./child.ts";
+import { AnswersFile } from "./answers-file.ts";
+import { type Child, describeEnding, faultAtExit, start, troubleOf } from "./child.ts";
 import { nowMs, settlesBefore, settlesWithin } from "./clock.ts";
+import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
-import { greetingFor, requireAllDigits, type Silence, whyNoFirstAnswer } from "./greeting.ts";
-import { greatestCost, Patience } from "./patience.ts";
+import { greetingFor, lateStart, requireAllDigits, type Silence, whyNoFirstAnswer } from "./greeting.ts";
+import { CLIMB, greatestCost, Patience } from "./patience.ts";
 import type { ProcessSettings } from "./process.ts";
-import { costOf, formatRequest, type Request } from "./request.ts";
+import { costOf, formatRequest, type Request, sizeOf } from "./request.ts";
 
 /** What came of one start. */
 interface RoundResult extends Silence {
@@ -19,26 +21,19 @@ interface RoundResult extends Silence {
 
 /** A later start may take this many times as long as the first. */
 const START_MARGIN = 3;
+/** The work of a round that is sent before anything is known of the port's speed. */
+const FIRST_WORK = 25_000;
 
-/** Gives a function that reads what has been added to a file since the last call. The file need not exist yet. */
-function follow(path: string, onText: (text: string) => void): () => void {
-  const buffer = Buffer.allocUnsafe(1 << 20);
-  const decoder = new TextDecoder();
-  let position = 0;
-  return () => {
-    let file: number;
-    try {
-      file = openSync(path, "r");
-    } catch {
-      // It is not there yet, or on Windows the port holds it for itself.
-      return;
-    }
-    for (let length = buffer.length; length === buffer.length; position += length) {
-      length = readSync(file, buffer, 0, buffer.length, position);
-      onText(decoder.decode(buffer.subarray(0, length), { stream: true }));
-    }
-    closeSync(file);
-  };
+/** Grows with the square of a large size, as the time of some ports does. */
+function workOf(request: Request): number {
+  return 10 + sizeOf(request) * (1 + sizeOf(request) / 20_000);
+}
+
+/** An engine prints its errors on stderr, and goes on. An adapter in it can say no more than `error`. */
+function withOutput(reply: Reply, stderr: string): Reply {
+  if (!(reply instanceof PortError) || reply.trouble === "unsupported") return reply;
+  const output = `${stderr}\n${reply.details.output ?? ""}`.trim();
+  return new PortError(reply.trouble, reply.message, { ...reply.details, output });
 }
 
 export class BatchPort implements Port {
@@ -50,11 +45,26 @@ export class BatchPort implements Port {
   readonly #patience: Patience;
   /** How long the first start took. Set once the conversation is known to work. */
   #startMs?: number;
+  /** The most work that the next round may hold. */
+  #mostWork = FIRST_WORK;
+  #child?: Child;
+  /** How the first start that gave all its answers and then ended badly did so, since the last `close`. */
+  #atExit?: PortError;
 
   constructor(command: Command, settings: ProcessSettings) {
     this.#command = command;
     this.#settings = settings;
-    this.#patience = new Patience(settings.timeout);
+    this.#patience = new Patience(settings.timeout, settings.caller);
+  }
+
+  /** A port may save all its answers at the end, so only whole rounds show its speed. Rounds climb as sizes do. */
+  roomFor(requests: readonly Request[]): number {
+    let work = 0;
+    const beyond = requests.findIndex((request) => {
+      work += workOf(request);
+      return work > this.#mostWork;
+    });
+    return beyond < 0 ? requests.length : Math.max(beyond, 1);
   }
 
   async connect(): Promise<Connection> {
@@ -66,27 +76,25 @@ export class BatchPort implements Port {
       await requireAllDigits(first, functions, (request) => this.#greet(request));
       this.#startMs = startMs;
     }
-    let warning: string | undefined;
     return {
-      exchange: async (requests, onReply) => {
-        const round = await this.#run(requests);
-        if (round.ending?.status !== 0) {
-          warning = `After its last answer the port ${round.ending ? describeEnding(round.ending) : "did not exit"}.`;
-        }
-        return this.#handOn(round, requests, onReply);
+      exchange: async (requests, onReply) => this.#handOn(await this.#run(requests), requests, onReply),
+      close: async () => {
+        const fault = this.#atExit;
+        this.#atExit = undefined;
+        return fault;
       },
-      close: async () => warning,
-      kill: async () => {},
+      kill: async () => {
+        this.#child?.kill();
+        await this.#child?.ended;
+      },
     };
   }
 
   async #greet(request: Request): Promise<Reply> {
     const round = await this.#run([request]);
     if (round.lines.length > 1) throw surplus(round.lines[1]);
-    if (round.lines.length === 1) return readReply(round.lines[0], request);
-    const ifLate =
-      `The port gave no first answer within ${this.#settings.startupTimeout} s. It must read the file named by ` +
-      "HOLCHECK_REQUESTS, write its answers and exit. If it is still building, build it first or raise --startup-timeout.";
+    if (round.lines.length === 1) return withOutput(readReply(round.lines[0], request), round.stderr);
+    const ifLate = lateStart(this.#settings, "read the file named by HOLCHECK_REQUESTS, write its answers and exit");
     throw whyNoFirstAnswer(round, this.#command, request, ifLate);
   }
 
@@ -96,13 +104,12 @@ export class BatchPort implements Port {
     if (lines.length > requests.length) return surplus(lines[requests.length]);
     // A port that exits calmly with too few answers may have left out any of them, so none can be matched.
     const matched = ending?.status === 0 && lines.length < requests.length ? [] : lines;
-    for (const [i, line] of matched.entries()) onReply(readReply(line, requests[i]));
+    for (const [i, line] of matched.entries()) onReply(withOutput(readReply(line, requests[i]), stderr));
     if (matched.length === requests.length) return undefined;
     const details = { request: requests[matched.length], output: `${chatter}\n${stderr}`.trim() };
     if (ending)
       return new PortError(troubleOf(ending), `The port ${describeEnding(ending)} instead of answering.`, details);
-    const message = `The port gave no answer ${this.#patience.describe()}. It may loop forever. If it is only slow, raise --timeout.`;
-    return new PortError("hang", message, details);
+    return new PortError("hang", `The port gave no answer ${this.#patience.describe()}`, details);
   }
 
   /** Runs one process in a folder of its own, which is removed whatever happens. */
@@ -111,7 +118,13 @@ export class BatchPort implements Port {
     const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     const forget = onExit(remove, { alwaysLast: true });
     try {
-      return await this.#runIn(folder, requests);
+      const round = await this.#runIn(folder, requests);
+      if (round.lines.length === requests.length) {
+        this.#atExit ??= faultAtExit(round.ending, round.stderr);
+        const work = requests.reduce((sum, request) => sum + workOf(request), 0);
+        this.#mostWork = Math.max(this.#mostWork, CLIMB ** 2 * work);
+      }
+      return round;
     } finally {
       forget();
       remove();
@@ -121,38 +134,44 @@ export class BatchPort implements Port {
   async #runIn(folder: string, requests: readonly Request[]): Promise<RoundResult> {
     const env = { HOLCHECK_REQUESTS: join(folder, "requests.txt"), HOLCHECK_ANSWERS: join(folder, "answers.txt") };
     writeFileSync(env.HOLCHECK_REQUESTS, requests.map((request) => `${formatRequest(request)}\n`).join(""));
-    const [inFile, onStdout] = [0, 1].map(() => {
-      const lines: string[] = [];
-      const reader = new AnswerReader((line) => {
-        // The time of the first answer is that of the start, or of the whole round.
-        this.#patience.heard(lines.length > 0 ? requests[lines.length] : undefined);
-        if (lines.push(line) > requests.length) reader.stop();
-      });
-      return { lines, reader };
-    });
-    const readFile = follow(env.HOLCHECK_ANSWERS, (text) => inFile.reader.push(text));
+    const [inFile, onStdout] = [0, 1].map(() => this.#readerFor(requests));
     const answers = (): string[] => (inFile.lines.length > 0 ? inFile : onStdout).lines;
+    const file = new AnswersFile(env.HOLCHECK_ANSWERS, requests);
 
     const input = openSync(env.HOLCHECK_REQUESTS, "r");
     try {
       this.starts++;
-      const child = start(this.#command, { onStdout: (text) => onStdout.reader.push(text), input, env });
-      const reading = settlesBefore(child.ended, () => {
-        readFile();
-        return false;
-      });
-      const hasExited = await this.#waitForExit(child.ended, requests, answers);
-      child.kill();
-      const ending = await child.ended;
-      await reading;
-      readFile();
-      // After a crash, a last line with no newline is only part of an answer.
-      if (ending.status === 0) for (const { reader } of [inFile, onStdout]) reader.endLine();
-      const chatter = `${inFile.reader.unanswered}\n${onStdout.reader.unanswered}`.trim();
-      return { lines: answers(), ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
+      this.#child = start(this.#command, { onStdout: (text) => onStdout.reader.push(text), input, env });
     } finally {
       closeSync(input);
     }
+    const child = this.#child;
+    const reading = settlesBefore(child.ended, () => {
+      inFile.reader.push(file.readMore());
+      if (inFile.lines.length > requests.length) child.kill();
+      return false;
+    });
+    // Reading ends before the port does only where it throws.
+    const hasExited = await Promise.race([this.#waitForExit(child.ended, requests, answers), reading]).finally(() => {
+      child.kill();
+      return child.ended;
+    });
+    const ending = await child.ended;
+    for (let text = file.readMore(); text !== ""; text = file.readMore()) inFile.reader.push(text);
+    // After a crash, a last line with no newline is only part of an answer.
+    if (ending.status === 0) for (const { reader } of [inFile, onStdout]) reader.endLine();
+    const chatter = `${inFile.reader.unanswered}\n${onStdout.reader.unanswered}`.trim();
+    return { lines: answers(), ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
+  }
+
+  #readerFor(requests: readonly Request[]): { lines: string[]; reader: AnswerReader } {
+    const lines: string[] = [];
+    const reader = new AnswerReader((line) => {
+      if (lines.length > 0) this.#patience.heard(requests[lines.length]);
+      else this.#patience.heardFirst(this.#startMs ?? Infinity);
+      if (lines.push(line) > requests.length) reader.stop();
+    });
+    return { lines, reader };
   }
 
   #waitForExit(ended: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {

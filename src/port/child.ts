@@ -1,18 +1,13 @@
 // A process and all that it starts, as one thing that can be ended.
-import { type ChildProcess, spawnSync } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
+import type { Socket } from "node:net";
 import spawn from "cross-spawn";
-import { onExit } from "signal-exit";
 import { settlesWithin } from "./clock.ts";
+import type { Command } from "./command.ts";
 import { PortError } from "./connection.ts";
 import { whyNoStart } from "./no-start.ts";
+import { IS_WINDOWS, killTree, tieToOurLife } from "./process-tree.ts";
 import { Tail } from "./text.ts";
-
-export interface Command {
-  /** The program and its arguments. No shell reads them. */
-  readonly command: readonly string[];
-  /** The folder to run it in. */
-  readonly cwd?: string;
-}
 
 export interface Ending {
   readonly status: number | null;
@@ -36,27 +31,13 @@ interface Wiring {
   readonly env?: Record<string, string>;
 }
 
-const IS_WINDOWS = process.platform === "win32";
 /** How long to read on after the exit. Only a daemon that left the process group holds the pipes longer. */
 const DRAIN_MS = 1000;
 /** What a person or a system sends to end a process. A shell in front of the port reports them as 128 + n. */
 const FROM_OUTSIDE = { signals: ["SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"], statuses: [137, 143] };
 
-/** This must not wait for the event loop, since it also runs as holcheck itself exits. */
-function killTree(child: ChildProcess): void {
-  if (child.pid === undefined) return;
-  if (IS_WINDOWS) {
-    // Once the port has exited, Windows may have given its id to another process.
-    if (child.exitCode === null) spawnSync("taskkill", ["/pid", String(child.pid), "/t", "/f"], { stdio: "ignore" });
-    child.kill();
-    return;
-  }
-  try {
-    process.kill(-child.pid, "SIGKILL");
-  } catch {
-    // The group is already empty.
-  }
-}
+/** How npx was told what to run. An npx in the port's command would take them for its own. */
+const NPX_SETTINGS = { npm_config_package: undefined, npm_config_call: undefined };
 
 /** Throws a `PortError` where the system refuses the command outright. */
 export function start(target: Command, { onStdout, input, env }: Wiring): Child {
@@ -65,7 +46,7 @@ export function start(target: Command, { onStdout, input, env }: Wiring): Child 
   try {
     child = spawn(program, args, {
       cwd: target.cwd,
-      env: { ...process.env, ...env },
+      env: { ...process.env, ...NPX_SETTINGS, ...env },
       stdio: [input ?? "pipe", "pipe", "pipe"],
       // Detached, it leads a process group, and one signal reaches its children too. On Windows it would get a window.
       detached: !IS_WINDOWS,
@@ -75,9 +56,14 @@ export function start(target: Command, { onStdout, input, env }: Wiring): Child 
   }
   let isGone = false;
   const kill = (): void => {
-    if (!isGone) killTree(child);
+    if (isGone) return;
+    // Whoever kills it goes on to wait for its end.
+    child.ref();
+    killTree(child);
   };
-  const forget = onExit(kill);
+  const untie = tieToOurLife(child);
+  // An idle port must not keep holcheck's caller alive. Every wait for an answer has a timer that does.
+  for (const handle of [child, ...child.stdio]) (handle as Socket | null)?.unref();
   const stderr = new Tail();
   // A port that dies closes its input. Its exit tells the story.
   child.stdin?.on("error", () => {});
@@ -92,7 +78,7 @@ export function start(target: Command, { onStdout, input, env }: Wiring): Child 
   const ended = exited.then(async (ending) => {
     kill();
     isGone = true;
-    forget();
+    untie();
     await settlesWithin(closed, DRAIN_MS);
     for (const stream of child.stdio) stream?.destroy();
     return ending;
@@ -108,4 +94,15 @@ export function troubleOf({ status, signal }: Ending): "killed" | "crash" {
   return FROM_OUTSIDE.signals.includes(signal ?? "") || FROM_OUTSIDE.statuses.includes(status ?? 0)
     ? "killed"
     : "crash";
+}
+
+/** What is wrong with how a port ended once it had given all its answers. It has no `ending` where it had to be killed. */
+export function faultAtExit(ending: Ending | undefined, output: string): PortError | undefined {
+  if (ending?.status === 0) return undefined;
+  if (!ending) {
+    const message =
+      "The port did not exit at the end of its input, and was killed. A coverage tool in it had no chance to write.";
+    return new PortError("hang", message);
+  }
+  return new PortError(troubleOf(ending), `After its last answer the port ${describeEnding(ending)}.`, { output });
 }

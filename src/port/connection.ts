@@ -7,7 +7,6 @@ import { answerLengths, type Request } from "./request.ts";
  * - `crash`, `hang`, `killed`: the process is gone. `killed` is by a signal from outside.
  * - `skipped`: the port left this answer out, so that later answers were taken for earlier ones.
  * - `surplus`, `broken`: the conversation does not work, and no answer of this process can be trusted.
- * - `left-out`, `not-sent`: the port was never asked, because the options exclude the request or the run had stopped.
  */
 export type Trouble =
   | "error"
@@ -19,9 +18,11 @@ export type Trouble =
   | "killed"
   | "skipped"
   | "surplus"
-  | "broken"
-  | "left-out"
-  | "not-sent";
+  | "broken";
+
+export function endsProcess(trouble: Trouble | undefined): boolean {
+  return trouble === "crash" || trouble === "killed";
+}
 
 export interface Details {
   readonly request?: Request;
@@ -45,7 +46,7 @@ export class PortError extends Error {
   }
 }
 
-/** Gives the numbers of the answer, or rejects with a `PortError`. */
+/** Gives the numbers of the answer. Rejects with a `PortError` where the port gives none that is usable. */
 export type Ask = (request: Request) => Promise<Float64Array>;
 
 export type Reply = Float64Array | PortError;
@@ -54,8 +55,8 @@ export type Reply = Float64Array | PortError;
 export interface Connection {
   /** Sends requests, and hands on the replies in order. Gives what ended this life, if it ended before the last. */
   exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined>;
-  /** Ends it. Gives a warning if it ended badly, and throws if it said more than it was asked. */
-  close(): Promise<string | undefined>;
+  /** Ends it. Gives a `crash`, `hang` or `killed` if it ended badly, and throws if it said more than it was asked. */
+  close(): Promise<PortError | undefined>;
   /** Ends it at once. */
   kill(): Promise<void>;
 }
@@ -67,6 +68,8 @@ export interface Port {
   readonly restarts: boolean;
   /** Whether a connection serves one exchange only, so that each round of requests costs a start. */
   readonly isBatch?: boolean;
+  /** How many of these requests may go into the next round. By default, all. */
+  roomFor?(requests: readonly Request[]): number;
   /** What each connection has been asked by the time it is handed over. */
   readonly greeting?: Request;
   /** How many processes it has started. */

@@ -1,14 +1,13 @@
 // The line protocol with one process: requests go ahead, and answers are matched to them in order.
 import { AnswerReader, readReply, surplus } from "./answer.ts";
-import { type Child, type Command, describeEnding, type Ending, start, troubleOf } from "./child.ts";
+import { type Child, describeEnding, type Ending, faultAtExit, start, troubleOf } from "./child.ts";
 import { settlesWithin } from "./clock.ts";
+import type { Command } from "./command.ts";
 import { type Connection, PortError, type Reply } from "./connection.ts";
 import { greatestCost, type Patience } from "./patience.ts";
 import { formatRequest, type Request } from "./request.ts";
 
 const EXIT_MS = 5000;
-const NOT_EXITING =
-  "The port did not exit at the end of its input, and was killed. A coverage tool in it had no chance to write.";
 
 interface Awaited {
   readonly request: Request;
@@ -76,10 +75,7 @@ export class Conversation implements Connection {
       return new PortError(troubleOf(this.ending), message, { ...details, before });
     }
     await this.kill();
-    const message =
-      `The port gave no answer ${this.#patience.describe()}. It may loop forever, skip this answer, or not flush it. ` +
-      "If it is only slow, raise --timeout.";
-    return new PortError("hang", message, details);
+    return new PortError("hang", `The port gave no answer ${this.#patience.describe()}`, details);
   }
 
   endInput(): void {
@@ -94,15 +90,12 @@ export class Conversation implements Connection {
     await this.#ended;
   }
 
-  async close(): Promise<string | undefined> {
+  async close(): Promise<PortError | undefined> {
     this.endInput();
     const exited = await settlesWithin(this.#ended, EXIT_MS);
     await this.kill();
     if (this.#surplus) throw this.#surplus;
-    if (!exited) return NOT_EXITING;
-    return this.ending?.status === 0 || !this.ending
-      ? undefined
-      : `At the end of its input the port ${describeEnding(this.ending)}.`;
+    return faultAtExit(exited ? this.ending : undefined, `${this.child.stderr}`);
   }
 
   /** Writes no faster than the port reads, so that it works on one long line while the next is being formatted. */

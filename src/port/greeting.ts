@@ -1,6 +1,8 @@
 // The first requests to a port. Each has the answer 7/3, which needs all 17 digits.
 import type { FunctionName } from "../model/functions.ts";
-import { type Command, describeEnding, type Ending, troubleOf } from "./child.ts";
+import { type Caller, optionFor } from "./caller.ts";
+import { describeEnding, type Ending, troubleOf } from "./child.ts";
+import type { Command } from "./command.ts";
 import { PortError, type Reply } from "./connection.ts";
 import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
 import type { Request } from "./request.ts";
@@ -77,6 +79,16 @@ export interface Silence {
   readonly ending?: Ending;
   readonly chatter: string;
   readonly stderr: string;
+}
+
+export function lateStart(
+  { startupTimeout, caller }: { startupTimeout: number; caller: Caller },
+  duty: string,
+): string {
+  return (
+    `The port gave no first answer within ${startupTimeout} s. It must ${duty}. ` +
+    `If it is still building, build it first or raise ${optionFor(caller, "startupTimeout")}.`
+  );
 }
 
 /** Says why the greeting got no answer. The trouble is `broken`, unless a second try might go better. */

@@ -1,7 +1,7 @@
 // Why a command did not start, with the cure.
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Command } from "./child.ts";
+import type { Command } from "./command.ts";
 
 export const CRLF_SHEBANG =
   "The script's first line ends in a Windows line ending (CRLF), so the system looks for an interpreter whose name " +

@@ -1,22 +1,27 @@
 // How long to wait for an answer. Slowness is no fault, so the wait grows with the request and the port's speed.
+import { type Caller, optionFor } from "./caller.ts";
 import { Stopwatch, settlesBefore } from "./clock.ts";
 import { costOf, type Request } from "./request.ts";
 
 const LEAST_SECONDS = 10;
 /** Allowed before anything is measured: ten times what a Python port needs for a message or a sample, and more. */
 const MS_PER_COST = 0.05;
-/** Room for a port whose time grows with the square of the size, since sizes go up about fourfold at a time. */
-const MARGIN = 20;
+/** No request is more than this many times as large as one that went before, so each wait rests on a measured one. */
+export const CLIMB = 4;
+/** Room for a port whose time grows with the square of the size, and a quarter more. */
+const MARGIN = 1.25 * CLIMB ** 2;
 
 export class Patience {
   readonly #timeout?: number;
+  readonly #caller: Caller;
   readonly #silence = new Stopwatch();
   #longestMs = 0;
   #totalMs = 0;
   #totalCost = 0;
 
   /** A `timeout`, in seconds, holds for every answer whatever its size. */
-  constructor(timeout?: number) {
+  constructor(timeout: number | undefined, caller: Caller) {
+    this.#caller = caller;
     this.#timeout = timeout;
   }
 
@@ -31,6 +36,11 @@ export class Patience {
     this.#totalCost += costOf(request);
   }
 
+  /** Call on the first answer of a batch port's round. Beyond the start, the port may have done the whole round. */
+  heardFirst(startMs: number): void {
+    this.#longestMs = Math.max(this.#longestMs, this.#silence.lap() - startMs);
+  }
+
   #limitMs(cost: number): number {
     if (this.#timeout !== undefined) return 1000 * this.#timeout;
     const expectedMs = Math.max(this.#longestMs, (cost * this.#totalMs) / Math.max(this.#totalCost, 1));
@@ -43,11 +53,13 @@ export class Patience {
     return settlesBefore(done, () => this.#silence.read() >= this.#limitMs(awaitedCost()) + extraMs);
   }
 
-  /** The wait, in words that do not depend on the clock. */
+  /** The wait, in words that do not depend on the clock, and how to make it longer. */
   describe(): string {
-    return this.#timeout === undefined
-      ? `within ${LEAST_SECONDS} s and the extra time that its speed called for`
-      : `within ${this.#timeout} s`;
+    const wait =
+      this.#timeout === undefined
+        ? `${LEAST_SECONDS} s and the extra time that its speed called for`
+        : `${this.#timeout} s`;
+    return `within ${wait}. If it is only slow, raise ${optionFor(this.#caller, "timeout")}.`;
   }
 }
 

@@ -1,10 +1,11 @@
 // A port that holds a pipe. Starts its process, and makes sure that the conversation works before any answer is judged.
 import type { FunctionName } from "../model/functions.ts";
-import type { Command } from "./child.ts";
+import { type Caller, optionFor } from "./caller.ts";
 import { Stopwatch, settlesBefore } from "./clock.ts";
+import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
 import { Conversation } from "./conversation.ts";
-import { greetingFor, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
+import { greetingFor, lateStart, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
 import { Patience } from "./patience.ts";
 import { formatRequest, type Request } from "./request.ts";
 
@@ -15,6 +16,7 @@ export interface ProcessSettings {
   readonly timeout?: number;
   /** Seconds for the first answer. */
   readonly startupTimeout: number;
+  readonly caller: Caller;
 }
 
 /** Well over what a system buffers between two processes: 208 kB on Linux, and less on macOS and Windows. */
@@ -25,9 +27,9 @@ const PIPE_FULL = 512_000;
  */
 const WAITS = { beforeFilling: 2, silences: [4, 16], afterClosing: 1 };
 
-const NOT_FLUSHING =
+const notFlushing = (caller: Caller): string =>
   "The port answers only once its input is closed. Answer each request as it is read, end the answer with a newline, " +
-  "and flush stdout. If it cannot do that, check it with --batch.";
+  `and flush stdout. If it cannot do that, pass ${optionFor(caller, "batch", true)}.`;
 
 /** The greeting again and again, with its samples repeated so that a few lines fill the pipe. */
 function pipeFullOf(greeting: Request): Request[] {
@@ -47,7 +49,7 @@ export class ProcessPort implements Port {
   constructor(command: Command, settings: ProcessSettings) {
     this.#command = command;
     this.#settings = settings;
-    this.#patience = new Patience(settings.timeout);
+    this.#patience = new Patience(settings.timeout, settings.caller);
     this.greeting = greetingFor(settings.functions);
   }
 
@@ -57,7 +59,8 @@ export class ProcessPort implements Port {
       const result = await this.#greet(silence);
       if (result instanceof Conversation) return result;
       if (result === "late") break;
-      if (silence === WAITS.silences.at(-1)) throw new PortError("broken", NOT_FLUSHING, { request: this.greeting });
+      if (silence === WAITS.silences.at(-1))
+        throw new PortError("broken", notFlushing(this.#settings.caller), { request: this.greeting });
     }
     return (await this.#greet()) as Conversation;
   }
@@ -121,9 +124,7 @@ export class ProcessPort implements Port {
   }
 
   #whySilent({ ending, reader, child }: Conversation): PortError {
-    const ifLate =
-      `The port gave no first answer within ${this.#settings.startupTimeout} s. It must read a line from stdin, ` +
-      "answer on stdout and flush. If it is still building, build it first or raise --startup-timeout.";
+    const ifLate = lateStart(this.#settings, "read a line from stdin, answer on stdout and flush");
     const silence = { ending, chatter: reader.unanswered, stderr: `${child.stderr}` };
     return whyNoFirstAnswer(silence, this.#command, this.greeting, ifLate);
   }

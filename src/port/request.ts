@@ -1,6 +1,7 @@
 // Requests, and their lines in the protocol.
 import type { SimConfig } from "../model/config.ts";
 import type { FunctionName } from "../model/functions.ts";
+import { refuse, validateFinite, validateSeed } from "../model/validate.ts";
 
 export interface SimulateRequest extends SimConfig {
   readonly name: "simulate";
@@ -32,6 +33,22 @@ export function formatRequest(request: Request): string {
   return request.samples.length === 0 ? head : `${head} ${request.samples.join(" ")}`;
 }
 
+/** Throws a `RangeError` where a field is not of the kind that the protocol gives it. */
+export function validateRequest(request: Request): void {
+  if ("samples" in request) {
+    validateFinite("p", request.p);
+    for (const x of request.samples) validateFinite("each sample", x);
+    return;
+  }
+  validateSeed(request.seed);
+  if (!Number.isInteger(request.count) || request.count < 0) refuse("count", "a whole number from 0", request.count);
+  if (request.name === "random") return;
+  if (!Number.isInteger(request.streams)) refuse("streams", "a whole number", request.streams);
+  for (const field of ["lossRate", "rttMs", "jitterMs", "rtoFactor", "intervalMs"] as const) {
+    validateFinite(field, request[field]);
+  }
+}
+
 /** Reads a line that `formatRequest` wrote. */
 export function parseRequest(line: string): Request {
   const [name, ...fields] = line.split(" ");
@@ -54,6 +71,11 @@ export function sizeOf(request: Request): number {
   return "samples" in request ? request.samples.length : request.count;
 }
 
+/** The first messages, samples or draws of a request. */
+export function cutTo<R extends Request>(request: R, size: number): R {
+  return "samples" in request ? { ...request, samples: request.samples.slice(0, size) } : { ...request, count: size };
+}
+
 /** What a request costs a port, in messages: a fixed part for seeding, then the answer and the draws. */
 export function costOf(request: Request): number {
   return 300 + sizeOf(request) * (request.name === "simulate" ? 1 + 0.2 / (1 - request.lossRate) : 1);
@@ -64,9 +86,14 @@ export function usesDraws(run: SimulateRequest): boolean {
   return run.count > 0 && (run.lossRate > 0 || run.jitterMs > 0);
 }
 
+/** How many numbers an answer has, before any echo of the samples. */
+export function resultLength(request: Request): number {
+  if (!("samples" in request)) return request.count;
+  return request.name === "summarize" ? 4 : 1;
+}
+
 /** The lengths that an answer may have. */
 export function answerLengths(request: Request): number[] {
-  if (!("samples" in request)) return [request.count];
-  if (request.name === "percentile") return [...new Set([1, 1 + request.samples.length])];
-  return [request.name === "mean" ? 1 : 4];
+  const length = resultLength(request);
+  return "samples" in request && request.samples.length > 0 ? [length, length + request.samples.length] : [length];
 }

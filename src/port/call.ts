@@ -1,0 +1,93 @@
+// Between requests and the model's functions, in both directions. The laws and the checker both call a user's
+// functions through here, so each result is checked and copied before anything else can touch it.
+import { type Implementation, type PortFunctions, plainConfig, plainSeed, SUMMARY_FIELDS } from "../model/functions.ts";
+import { type Ask, PortError, requireLength } from "./connection.ts";
+import type { Request, SamplesRequest } from "./request.ts";
+
+function kindOf(value: unknown): string {
+  if (value === undefined || value === null) return String(value);
+  return Array.isArray(value) ? "an array" : typeof value === "object" ? "an object" : `a ${typeof value}`;
+}
+
+function malformed(request: Request, what: string): PortError {
+  return new PortError("malformed", `${request.name} returned ${what}.`, { request });
+}
+
+function toNumber(value: unknown, request: Request, where = ""): number {
+  if (typeof value === "number") return value;
+  throw malformed(request, `${kindOf(value)}${where}, where it must return a number`);
+}
+
+function toList(result: unknown, request: Request): Float64Array {
+  const list = Object(result) as ArrayLike<unknown>;
+  const { length } = list;
+  if (!Number.isInteger(length))
+    throw malformed(request, `${kindOf(result)}, where it must return an array of numbers`);
+  requireLength(request, length);
+  const numbers = new Float64Array(length);
+  for (let i = 0; i < length; i++) numbers[i] = toNumber(list[i], request, " in its array");
+  return numbers;
+}
+
+function summaryValues(result: unknown, request: Request): number[] {
+  if (typeof result !== "object" || result === null || Array.isArray(result)) {
+    throw malformed(request, `${kindOf(result)}, where it must return an object with ${SUMMARY_FIELDS.join(", ")}`);
+  }
+  return SUMMARY_FIELDS.map((field) => {
+    if (field in result) return toNumber((result as Record<string, unknown>)[field], request, ` as \`${field}\``);
+    // Only plain names are repeated, since they go into the message.
+    const names = Object.keys(result).filter((name) => /^\w{1,40}$/.test(name));
+    const alike = names.filter((name) => name.toLowerCase() === field);
+    const has = (alike.length > 0 ? alike : names.slice(0, 8)).map((name) => `\`${name}\``).join(", ");
+    throw malformed(request, `no \`${field}\`${has ? `; it has ${has}` : ""}`);
+  });
+}
+
+/** A copy of the numbers in a function's result. Throws a `PortError` where it does not answer the request. */
+export function copyResult(result: unknown, request: Request): Float64Array {
+  if (!("samples" in request)) return toList(result, request);
+  return Float64Array.from(request.name === "summarize" ? summaryValues(result, request) : [toNumber(result, request)]);
+}
+
+/** What a request's function is given: a config or samples of its own, which it may spoil, or else the seed. */
+export function inputFor(request: Request): unknown {
+  if ("samples" in request) return request.samples.slice();
+  return request.name === "simulate" ? plainConfig(request) : plainSeed(request.seed);
+}
+
+/** Calls the request's function on `input`, and gives its result as it comes. */
+export function call(functions: PortFunctions, request: Request, input = inputFor(request)): unknown {
+  const callee = (functions[request.name] as (...args: unknown[]) => unknown).bind(functions);
+  if (request.name === "simulate") return callee(input, request.streams);
+  if (request.name === "random") return callee(input, request.count);
+  return request.name === "percentile" ? callee(input, request.p) : callee(input);
+}
+
+/** Asks functions one call at a time, since a call may write into the array that the one before returned. */
+export function askFunctions(functions: PortFunctions): Ask {
+  let last: Promise<unknown> = Promise.resolve();
+  return (request) => {
+    const answer = last.then(async () => {
+      const result = call(functions, request);
+      // Even one `await` would give another property its turn to call the same function.
+      return copyResult("then" in Object(result) ? await result : result, request);
+    });
+    last = answer.catch(() => {});
+    return answer;
+  };
+}
+
+/** The model's four functions, each as a request. */
+export function implementationOn(ask: Ask): Implementation {
+  const about = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Float64Array> =>
+    ask({ name, samples: Array.from(samples), p });
+  return {
+    simulate: (config, streams) => ask({ ...plainConfig(config), name: "simulate", streams }),
+    percentile: async (samples, p) => (await about("percentile", samples, p))[0],
+    mean: async (samples) => (await about("mean", samples))[0],
+    summarize: async (samples) => {
+      const [p50, p99, max, mean] = await about("summarize", samples);
+      return { p50, p99, max, mean };
+    },
+  };
+}

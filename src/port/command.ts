@@ -1,0 +1,13 @@
+export interface Command {
+  /** The program and its arguments. No shell reads them. */
+  readonly command: readonly string[];
+  /** The folder to run it in. */
+  readonly cwd?: string;
+}
+
+export function validateCommand(target: Command): void {
+  const command = target?.command;
+  if (!Array.isArray(command) || !command[0] || !command.every((word) => typeof word === "string")) {
+    throw new RangeError('command must be the program and its arguments, such as ["python3", "adapter.py"]');
+  }
+}

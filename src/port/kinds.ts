@@ -1,0 +1,9 @@
+import { BatchPort } from "./batch.ts";
+import type { Command } from "./command.ts";
+import type { Port } from "./connection.ts";
+import { ProcessPort, type ProcessSettings } from "./process.ts";
+
+/** The port that a command is: one process on a pipe, or a process for each round. */
+export function portOf(command: Command, isBatch: boolean, settings: ProcessSettings): Port {
+  return isBatch ? new BatchPort(command, settings) : new ProcessPort(command, settings);
+}
