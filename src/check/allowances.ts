@@ -1,12 +1,14 @@
 // Finds the allowances that a port no longer needs. It comes after the verdict, and can only add a warning.
 import type { Port } from "../port/connection.ts";
 import { functionOf, type Request } from "../port/request.ts";
-import { CHANGES_INPUT } from "./causes/allowable.ts";
+import { CHANGES_INPUT, FAILS_AT_EXIT } from "./causes/allowable.ts";
 import { TYPICAL } from "./checks/cases/run-edges.ts";
 import { everyRequest } from "./checks/cases/sample-edges.ts";
 import type { RunRecord } from "./checks/record.ts";
 import { attempt } from "./judge/attempt.ts";
-import type { Standard } from "./judge/failure.ts";
+import type { Standard } from "./judge/standard.ts";
+import type { Plan } from "./plan.ts";
+import { functionsOf } from "./select.ts";
 import { Session } from "./session.ts";
 
 /** Allowing `changes-input` leaves no request out, so these stand in: samples to sort, and defaults to fill in. */
@@ -26,16 +28,28 @@ async function failsOnAny(session: Session, requests: readonly Request[], standa
   return hasFailed || attempts.some(({ failure }) => failure?.verdict === "wrong" || failure?.departure === "seed");
 }
 
-export async function needlessAllowances(port: Port, record: RunRecord): Promise<string[]> {
-  const { settings, functions, standard, leftOut, isCutShort } = record;
+export async function needlessAllowances(
+  port: Port,
+  { settings, selection }: Plan,
+  record: RunRecord,
+): Promise<string[]> {
+  const { standard, leftOut, failedAtExit, tallies } = record;
+  if ([...tallies.values()].some(({ isFinished }) => !isFinished)) return [];
   const session = new Session(port);
-  const warnings: string[] = [];
-  for (const cause of isCutShort ? [] : settings.allow) {
+  const isNeedless = async (cause: string): Promise<boolean> => {
+    if (cause === FAILS_AT_EXIT) return !failedAtExit;
     const covered = cause === CHANGES_INPUT ? CHANGEABLE : (leftOut.get(cause) ?? []);
-    const requests = covered.filter((request) => functions.includes(functionOf(request)));
-    if (requests.length === 0 || (await failsOnAny(session, requests, standard))) continue;
-    warnings.push(`The allowance for ${cause} is no longer needed: the port passes the requests that it covers.`);
+    const requests = covered.filter((request) => functionsOf(selection).includes(functionOf(request)));
+    return requests.length > 0 && !(await failsOnAny(session, requests, standard));
+  };
+  const warnings: string[] = [];
+  try {
+    for (const cause of settings.allow) {
+      if (await isNeedless(cause))
+        warnings.push(`The allowance for ${cause} is no longer needed: the port passes without it.`);
+    }
+  } finally {
+    await session.abort();
   }
-  await session.abandon();
   return warnings;
 }

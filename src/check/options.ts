@@ -1,5 +1,7 @@
 import { refuse } from "../model/validate.ts";
+import type { Caller } from "../port/caller.ts";
 import { ALLOWABLE } from "./causes/allowable.ts";
+import { DEFAULTS, MAX_RUNS } from "./defaults.ts";
 import { DEPTH_NAMES, DEPTHS, type Depth } from "./depth.ts";
 import { type Replay, readReplay } from "./replay.ts";
 import { REQUIREMENTS, type Requirement } from "./verdict.ts";
@@ -18,7 +20,7 @@ export interface CheckOptions {
   skip?: string | readonly string[];
   /** Causes that the port has on purpose, such as `streams-guard`. */
   allow?: string | readonly string[];
-  /** The path of a JSON report, whose findings are tried again. */
+  /** The path of a JSON report, whose requests are sent first. */
   replay?: string;
   /** For a command that takes its requests from a file, a round at a time. */
   batch?: boolean;
@@ -47,10 +49,9 @@ export interface Settings {
   readonly timeout?: number;
   readonly startupTimeout: number;
   readonly onProgress: (step: string) => void;
+  readonly caller: Caller;
 }
 
-export const DEFAULTS = { require: "close", depth: "normal", seed: 1, startupTimeout: 60 } as const;
-export const MAX_RUNS = 20_000;
 const MAX_SECONDS = 86_400;
 const NAMES: (keyof CheckOptions)[] = [
   ...(["require", "depth", "seed", "runs", "only", "skip", "allow", "replay", "batch"] as const),
@@ -68,6 +69,13 @@ function seconds(option: string, value: number): number {
   return valid ? value : refuse(option, `a number of seconds above 0, up to ${MAX_SECONDS}`, value);
 }
 
+export function readWaits(given: CheckOptions): Pick<Settings, "timeout" | "startupTimeout"> {
+  return {
+    timeout: given.timeout === undefined ? undefined : seconds("timeout", given.timeout),
+    startupTimeout: seconds("startupTimeout", given.startupTimeout ?? DEFAULTS.startupTimeout),
+  };
+}
+
 function allowed(given: CheckOptions["allow"]): string[] {
   const causes = [...new Set(words("allow", given))];
   const other = causes.find((cause) => !Object.hasOwn(ALLOWABLE, cause));
@@ -78,13 +86,10 @@ function allowed(given: CheckOptions["allow"]): string[] {
 }
 
 /** Throws a `RangeError` for a wrong call. */
-export function readOptions(given: CheckOptions): Settings {
+export function readOptions(given: CheckOptions, caller: Caller = "library"): Settings {
   const unknown = Object.keys(given).find((name) => !NAMES.includes(name as keyof CheckOptions));
   if (unknown) refuse("an option", `one of ${NAMES.join(", ")}`, unknown);
   const replay = given.replay === undefined ? undefined : readReplay(given.replay);
-  if (replay && words("only", given.only).length > 0) {
-    throw new RangeError("replay selects the checks that made the findings, so it cannot be used with only.");
-  }
   const stored = replay?.options ?? {};
   const require = given.require ?? stored.require ?? DEFAULTS.require;
   const depth = given.depth ?? stored.depth ?? DEFAULTS.depth;
@@ -98,18 +103,18 @@ export function readOptions(given: CheckOptions): Settings {
     refuse("runs", `a whole number from 1 to ${MAX_RUNS}`, runs);
   return {
     require,
-    isRequireExplicit: given.require !== undefined,
+    isRequireExplicit: given.require !== undefined || require !== DEFAULTS.require,
     depth,
     seed,
     runs,
-    isRunsExplicit: (given.runs ?? stored.runs) !== undefined,
+    isRunsExplicit: given.runs !== undefined || runs !== DEPTHS[depth].runs,
     only: words("only", given.only),
-    skip: [...words("skip", given.skip), ...words("skip", stored.skip)],
+    skip: [...words("skip", given.skip), ...words("skip", given.only === undefined ? stored.skip : [])],
     allow: allowed([...words("allow", given.allow), ...words("allow", stored.allow)]),
     replay,
     batch: Boolean(given.batch ?? stored.batch),
-    timeout: given.timeout === undefined ? undefined : seconds("timeout", given.timeout),
-    startupTimeout: seconds("startupTimeout", given.startupTimeout ?? DEFAULTS.startupTimeout),
+    ...readWaits(given),
     onProgress: given.onProgress ?? (() => {}),
+    caller,
   };
 }

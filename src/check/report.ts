@@ -7,18 +7,35 @@ import type { Requirement, Verdict } from "./verdict.ts";
 export type JsonNumber = number | "NaN" | "Infinity" | "-Infinity";
 
 /** Where a port departs: in a stage of the model, in its seeding, or by not answering. */
-export const STAGES = [
-  "seeding",
-  "draws",
-  "arrival",
+export type Stage =
+  "seeding" | "draws" | "arrival" | "delivery" | "percentile" | "mean" | "summary" | "state" | "answer";
+
+/** The parts of a port, in the order in which data flows through it. */
+export const PART_IDS = [
+  "generator",
+  "trip",
+  "jitter",
+  "retransmission",
   "delivery",
   "percentile",
   "mean",
   "summary",
-  "state",
-  "answer",
 ] as const;
-export type Stage = (typeof STAGES)[number];
+export type PartId = (typeof PART_IDS)[number];
+
+/** One message of a failing run: what the reference does with it, and the port's delay. */
+export interface MessageRow {
+  message: number;
+  stream: number;
+  sent: number;
+  lost: number;
+  arrives: JsonNumber;
+  delivered: JsonNumber;
+  delay: JsonNumber;
+  actual: JsonNumber;
+  /** Set for the first message that is wrong. */
+  wrong: boolean;
+}
 
 export interface Finding {
   /** The check that found it. */
@@ -26,16 +43,26 @@ export interface Finding {
   /** Every check that fell short for this reason. */
   checks: string[];
   verdict: Verdict;
+  /** null for a fault of state, of number text or of the process. */
+  part: PartId | null;
   /** A stable id, or null where no known cause explains the answers. */
   cause: string | null;
   stage: Stage;
   message: string;
+  /** What can be done about it, beside fixing it. */
+  advice?: string;
   /** Piped to a fresh port, these show it again. The deciding one is last. */
   requests: string[];
   /** Where `expected` and `actual` start in the last answer. */
   offset: number;
   expected: JsonNumber[];
   actual: JsonNumber[];
+  /** For a run that was compared, the few messages that matter. */
+  messages: MessageRow[];
+  /** What the expected values rest on, where that is not the reference on Go's draws. */
+  basis?: string;
+  /** The statistical law that the run breaks, where no single delay is wrong. */
+  law?: string;
   /** A request that takes the same branches and differs as little as it can, but is answered rightly. */
   nearest: string | null;
   /** The end of the port's own output, where it helps. */
@@ -68,7 +95,7 @@ export interface Report {
   verdict: Verdict;
   require: Requirement;
   passed: boolean;
-  /** False under `only`, `skip`, `allow` or `replay`. */
+  /** False where a check or a function was left out, or a cause was allowed. */
   complete: boolean;
   seed: number;
   runs: number;
@@ -77,6 +104,8 @@ export interface Report {
   allowed: string[];
   /** The functions that the port was asked for. */
   functions: FunctionName[];
+  /** Those of them of which no answer was compared with the reference. */
+  uncompared: FunctionName[];
   batch: boolean;
   /** null for functions in this process. */
   command: string[] | null;
@@ -84,6 +113,8 @@ export interface Report {
   starts: number;
   checks: CheckResult[];
   findings: Finding[];
+  /** `sound` means that no fault was seen. A part is `hidden` by another fault, or because it was not checked. */
+  parts: Record<PartId, "sound" | "faulty" | "hidden">;
   covered: Covered;
   /** What this run could not look at. */
   unchecked: string[];

@@ -1,33 +1,31 @@
 // A whole check of one port, as one straight line.
 import type { Port } from "../port/connection.ts";
 import { needlessAllowances } from "./allowances.ts";
-import { Runner } from "./checks/runner.ts";
+import { Dispatcher } from "./checks/dispatcher.ts";
+import { identifyPort } from "./checks/identification.ts";
+import { runChecks } from "./checks/runner.ts";
+import { sendStoredRequests } from "./checks/stored.ts";
 import { explainFailures } from "./explain/explain.ts";
-import type { Settings } from "./options.ts";
+import type { Plan } from "./plan.ts";
 import type { Report } from "./report.ts";
-import { selectChecks } from "./select.ts";
 import { Session } from "./session.ts";
 import { settleVerdict } from "./settle.ts";
 import { toReport } from "./summary.ts";
 
-export async function runCheck(
-  port: Port,
-  settings: Settings,
-  command: readonly string[] | null,
-  explain = explainFailures,
-): Promise<Report> {
-  const selection = selectChecks(settings);
-  const runner = new Runner(new Session(port), settings, selection);
-  const profile = await runner.identifyDraws();
-  const record = await runner.runChecks(profile);
-  const { verdict, checks } = settleVerdict(record);
-  const findings = await explain(port, record);
-  const warnings = await needlessAllowances(port, record);
-  return toReport({ settings, selection, command }, record, {
-    verdict,
-    checks,
-    findings,
-    warnings,
-    starts: port.starts,
-  });
+export async function runCheck(port: Port, plan: Plan, explain = explainFailures): Promise<Report> {
+  const session = new Session(port);
+  const dispatcher = new Dispatcher(session, plan);
+  try {
+    plan.settings.onProgress("starting the port");
+    const stored = await sendStoredRequests(dispatcher, plan);
+    await session.start();
+    const identification = await identifyPort(dispatcher, plan);
+    const record = await runChecks(dispatcher, plan, identification, stored);
+    const settled = settleVerdict(plan, record);
+    const explanation = await explain(port, plan, record, settled);
+    const warnings = await needlessAllowances(port, plan, record);
+    return toReport(plan, record, { ...settled, ...explanation, warnings, starts: port.starts });
+  } finally {
+    await session.abort();
+  }
 }

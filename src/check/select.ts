@@ -1,11 +1,10 @@
 // Which checks run, and which functions each of them may ask for.
 import { FUNCTION_NAMES, type FunctionName } from "../model/functions.ts";
+import { optionFor } from "../port/caller.ts";
+import type { Selection } from "./checks/check.ts";
 import { CHECKS, CONVERSATION } from "./checks/table.ts";
 import type { Settings } from "./options.ts";
 import { comparesNothing } from "./report.ts";
-
-/** The functions that each selected check may ask for, by its id. */
-export type Selection = ReadonlyMap<string, readonly FunctionName[]>;
 
 const functionsIn = (words: readonly string[]): FunctionName[] =>
   FUNCTION_NAMES.filter((name) => words.some((word) => word.toLowerCase() === name));
@@ -30,29 +29,40 @@ function idsIn(option: string, words: readonly string[]): string[] {
   return words.filter((word) => functionsIn([word]).length === 0).flatMap((pattern) => matching(option, pattern));
 }
 
-export function selectChecks({ only, skip, replay, require, isRequireExplicit }: Settings): Selection {
-  const wanted = replay ? replay.findings.map(({ check }) => check) : only;
-  const wantedIds = wanted.length > 0 ? idsIn(replay ? "replay" : "only", wanted) : CHECKS.map(({ id }) => id);
+/** Why an explicit `require` cannot be met, where these functions are not compared with the reference. */
+export function missingComparison(settings: Settings, uncompared: readonly FunctionName[]): string | undefined {
+  const { require, isRequireExplicit, caller } = settings;
+  if (!isRequireExplicit || require === "equivalent" || uncompared.length === 0) return undefined;
+  const names = uncompared.map((name) => `\`${name}\``).join(" or ");
+  return (
+    `${optionFor(caller, "require", require)} needs a comparison with the reference, and the selected checks make ` +
+    `none of ${names}. Leave it out, or select the group compare as well.`
+  );
+}
+
+/** The selection is a set, and nothing later may depend on how it was spelled. */
+export function selectChecks(settings: Settings): Selection {
+  const { only, skip } = settings;
+  const wantedIds = only.length > 0 ? idsIn("only", only) : CHECKS.map(({ id }) => id);
   const skippedIds = idsIn("skip", skip);
   const selection = new Map<string, readonly FunctionName[]>();
   for (const { id, functions, needsAll } of CHECKS) {
     const asked = functions
-      .filter((name) => wantedIds.includes(id) || functionsIn(wanted).includes(name))
+      .filter((name) => wantedIds.includes(id) || functionsIn(only).includes(name))
       .filter((name) => !functionsIn(skip).includes(name));
     if (asked.length >= (needsAll ? functions.length : 1) && !skippedIds.includes(id)) selection.set(id, asked);
   }
-  if (selection.size === 0 || (selection.size === 1 && selection.has(CONVERSATION.id) && wanted.length === 0)) {
-    throw new RangeError("skip leaves no check to run.");
-  }
-  if (isRequireExplicit && require !== "equivalent" && !replay && [...selection.keys()].every(comparesNothing)) {
-    throw new RangeError(
-      `require ${require} needs a comparison with the reference, and the selected checks make none. ` +
-        "Leave require out, or select the group compare as well.",
-    );
-  }
+  if (selection.size === 0) throw new RangeError("skip leaves no check to run.");
   // No other check means anything without this one. It asks only for what the others may ask for.
-  const others = [...selection].filter(([id]) => id !== CONVERSATION.id).flatMap(([, functions]) => functions);
-  return selection.set(CONVERSATION.id, others.length > 0 ? functionsIn(others) : functionsOf(selection));
+  const others = [...selection].filter(([id]) => id !== CONVERSATION.id);
+  const asked = others.length > 0 ? functionsIn(others.flatMap(([, names]) => names)) : functionsOf(selection);
+  const compared = others.flatMap(([id, names]) => (comparesNothing(id) ? [] : names));
+  const complaint = missingComparison(
+    settings,
+    asked.filter((name) => !compared.includes(name)),
+  );
+  if (complaint) throw new RangeError(complaint);
+  return new Map([[CONVERSATION.id, asked], ...others]);
 }
 
 export function functionsOf(selection: Selection): readonly FunctionName[] {
@@ -60,6 +70,6 @@ export function functionsOf(selection: Selection): readonly FunctionName[] {
 }
 
 /** Whether the run is the whole check of its depth, with nothing left out or excused. */
-export function isComplete({ only, skip, allow, replay }: Settings): boolean {
-  return only.length + skip.length + allow.length === 0 && !replay;
+export function isComplete({ allow }: Settings, selection: Selection): boolean {
+  return allow.length === 0 && CHECKS.every(({ id, functions }) => selection.get(id)?.length === functions.length);
 }

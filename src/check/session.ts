@@ -2,33 +2,37 @@
 import { nextTurn } from "../port/clock.ts";
 import { type Connection, type Port, PortError, type Reply } from "../port/connection.ts";
 import { costOf, type Request } from "../port/request.ts";
+import { FAILS_AT_EXIT } from "./causes/allowable.ts";
+import { NotSent } from "./not-sent.ts";
 import { byHalves, oneByOne } from "./trace.ts";
 
 interface Pending {
   readonly request: Request;
   readonly isWanted: () => boolean;
-  readonly settle: (reply: Reply) => void;
+  readonly settle: (reply: Reply | NotSent) => void;
 }
 
 /** Stalls and kills from outside that are put down to the machine. With one more, nothing can be said of the port. */
-const MOST_MISHAPS = 3;
+const MOST_STALLS = 3;
 /** The history is cut to its later half at this cost, which is a little more than that of a whole default check. */
-const LONGEST_HISTORY = 4e6;
-
-const notSent = (): PortError => new PortError("not-sent", "The run stopped before this request.");
+const LONGEST_HISTORY = 6e6;
 
 export class Session {
   readonly port: Port;
   readonly warnings = new Set<string>();
   /** The requests that the current process has answered. An array that was read here is only ever added to. */
   history: Request[] = [];
-  /** Why no more requests are sent: the port hangs, or the conversation with it is broken. */
+  /** Why no more requests are sent: the conversation with the port is broken. */
   stoppedBy?: PortError;
+  /** The first process that gave all its answers and then ended badly, and what it had been sent. */
+  failedAtExit?: { error: PortError; history: Request[] };
   #historyCost = 0;
   #connection?: Connection;
   #queue: Pending[] = [];
   #serving?: Promise<void>;
-  #mishaps = 0;
+  #stalls = 0;
+  #hasHung = false;
+  #wasKilledAtExit = false;
 
   constructor(port: Port) {
     this.port = port;
@@ -40,14 +44,14 @@ export class Session {
    */
   readonly ask = (request: Request, isWanted = (): boolean => true): Promise<Float64Array> =>
     new Promise((resolve, reject) => {
-      const settle = (reply: Reply): void => (reply instanceof PortError ? reject(reply) : resolve(reply));
+      const settle = (reply: Reply | NotSent): void => (reply instanceof Error ? reject(reply) : resolve(reply));
       this.#queue.push({ request, isWanted, settle });
       this.#serving ??= this.#serve();
     });
 
   /** Starts the port ahead of any request. */
   async start(): Promise<void> {
-    await this.#stopOnError(() => this.#connect());
+    if (!this.stoppedBy) await this.#stopOnError(() => this.#connect());
   }
 
   /** Closes the process's input. Only its end shows that it gave no surplus answer, and so that none was shifted. */
@@ -62,17 +66,30 @@ export class Session {
     await this.#kill();
   }
 
+  /** Ends the session at once, whatever is under way. */
+  async abort(): Promise<void> {
+    this.stoppedBy ??= new PortError("broken", "The port has been closed.");
+    await this.#kill();
+    await this.#serving;
+  }
+
   async #serve(): Promise<void> {
     for (await nextTurn(); this.#queue.length > 0; await nextTurn()) {
-      const round: Pending[] = [];
+      const wanted: Pending[] = [];
       for (const pending of this.#queue.splice(0)) {
-        if (!this.stoppedBy && pending.isWanted()) round.push(pending);
-        else pending.settle(notSent());
+        if (!this.stoppedBy && pending.isWanted()) wanted.push(pending);
+        else pending.settle(new NotSent("The run stopped before this request."));
       }
+      const round = wanted.splice(0, this.#roomFor(wanted));
       if (round.length > 0) await this.#stopOnError(() => this.#sendRound(round));
-      this.#queue = round.concat(this.#queue);
+      this.#queue = round.concat(wanted, this.#queue);
     }
     this.#serving = undefined;
+  }
+
+  /** A port that is known to hang gets one request at a time, so that its next hang needs no tracing. */
+  #roomFor(wanted: readonly Pending[]): number {
+    return this.port.roomFor?.(wanted.map(({ request }) => request)) ?? (this.#hasHung ? 1 : wanted.length);
   }
 
   async #stopOnError(step: () => Promise<unknown>): Promise<void> {
@@ -90,7 +107,7 @@ export class Session {
   async #sendRound(round: Pending[]): Promise<void> {
     const requests = round.map(({ request }) => request);
     await this.#connect();
-    const earlier = this.history.slice();
+    const [history, length] = [this.history, this.history.length];
     const ending = await this.#exchange(requests, (reply) => round.shift()?.settle(reply));
     if (!ending) return;
 
@@ -98,14 +115,14 @@ export class Session {
     const fault =
       ending.trouble === "crash"
         ? await this.#traceCrash(ending, unanswered)
-        : await this.#traceMishap(ending, earlier, requests, unanswered);
+        : await this.#traceStall(ending, history.slice(0, length), requests, unanswered);
     if (!fault) return;
     const culprit = unanswered.indexOf(fault.details.request as Request);
     const isSkipped = culprit < 0 && fault.trouble === "hang";
     const error = isSkipped ? new PortError("skipped", fault.message, fault.details) : fault;
     round.splice(Math.max(culprit, 0), 1)[0].settle(error);
-    // Every further hang would cost the whole wait again.
-    if (fault.trouble === "hang") this.stoppedBy = error;
+    if (isSkipped) this.stoppedBy = error;
+    if (fault.trouble === "hang") this.#hasHung = true;
     else this.warnings.add("The port was started again after a crash. Its coverage must add up across starts.");
   }
 
@@ -115,7 +132,7 @@ export class Session {
     const history = this.history;
     let traced: PortError | undefined;
     await this.#stopOnError(async () => {
-      traced = await this.#find(unanswered);
+      traced = await this.#whichRequest(unanswered);
     });
     if (traced?.trouble === "crash") return traced;
     // Whoever explains this crash needs the requests that led up to it.
@@ -128,43 +145,52 @@ export class Session {
    * A hang or a kill is the port's fault where one request brings it about on a fresh process. It is the machine's
    * where all of the same requests then go through, and there is no fault to give.
    */
-  async #traceMishap(
+  async #traceStall(
     first: PortError,
     earlier: Request[],
     round: Request[],
     unanswered: Request[],
   ): Promise<PortError | undefined> {
-    let ending = await this.#find(unanswered);
-    for (let isFirstTry = true; ; isFirstTry = false) {
-      if (ending) {
-        const wasAlone = this.history.length === 0 && (isFirstTry || !this.port.isBatch);
-        const again =
-          wasAlone || ending.trouble === "crash" ? ending : await this.#exchange([ending.details.request as Request]);
-        if (again) return again;
-      }
-      if (isFirstTry) this.#countMishap(first);
-      if (ending) this.#countMishap(ending);
-      else if (!isFirstTry) return undefined;
-      await this.#kill();
-      ending = this.port.isBatch
-        ? await this.#exchange(round)
-        : ((await this.#exchange(earlier)) ?? (await this.#find(round)));
+    if (this.#hasHung && round.length === 1 && first.trouble === "hang") return first;
+    let suspect = await this.#whichRequest(unanswered);
+    // A process that had answered nothing else shows that the request is enough, and that it has come again.
+    if (suspect && this.history.length === 0) return suspect;
+    for (let stall = first; ; ) {
+      suspect ??= await this.#sendAgain(earlier, round);
+      const fault = suspect && (await this.#comesAgain(suspect));
+      if (fault) return fault;
+      this.#countStall(stall);
+      if (!suspect) return undefined;
+      [stall, suspect] = [suspect, undefined];
     }
   }
 
-  #find(requests: readonly Request[]): Promise<PortError | undefined> {
+  /** Sends requests in a way that leaves no doubt which of them ends the process, if any does. */
+  #whichRequest(requests: readonly Request[]): Promise<PortError | undefined> {
     return (this.port.isBatch ? byHalves : oneByOne)((some) => this.#exchange(some), requests);
   }
 
-  #countMishap({ trouble, details }: PortError): void {
+  /** Gives a fresh process all that the stalled one had been sent. */
+  async #sendAgain(earlier: readonly Request[], round: readonly Request[]): Promise<PortError | undefined> {
+    await this.#kill();
+    if (this.port.isBatch) return this.#exchange(round);
+    return (await this.#exchange(earlier)) ?? this.#whichRequest(round);
+  }
+
+  /** What ends a fresh process that gets the suspect's request alone. A crash needs no second showing. */
+  async #comesAgain(suspect: PortError): Promise<PortError | undefined> {
+    return suspect.trouble === "crash" ? suspect : this.#exchange([suspect.details.request as Request]);
+  }
+
+  #countStall({ trouble, details }: PortError): void {
     const what = trouble === "hang" ? "stalled" : "was killed from outside";
-    if (++this.#mishaps > MOST_MISHAPS) {
+    if (++this.#stalls > MOST_STALLS) {
       const message =
-        `The port ${what}, and ${MOST_MISHAPS} stalls or kills had gone before. No single request brings this about. ` +
+        `The port ${what}, and ${MOST_STALLS} stalls or kills had gone before. No single request brings this about. ` +
         "The machine may be overloaded, or the port may run out of something as it serves requests.";
       throw new PortError("broken", message, details);
     }
-    const nth = ["once", "a second time", "a third time"][this.#mishaps - 1];
+    const nth = ["once", "a second time", "a third time"][this.#stalls - 1];
     this.warnings.add(`The port ${what} ${nth}, and its requests were sent again to a fresh process.`);
   }
 
@@ -192,6 +218,7 @@ export class Session {
   }
 
   async #connect(): Promise<Connection> {
+    if (this.stoppedBy) throw this.stoppedBy;
     if (this.#connection) return this.#connection;
     this.#connection = await this.port.connect().catch(async (error) => {
       if (error.trouble !== "hang" && error.trouble !== "killed") throw error;
@@ -199,7 +226,7 @@ export class Session {
         throw again instanceof PortError ? new PortError("broken", again.message, again.details) : again;
       });
       this.#connection = connection;
-      this.#countMishap(error);
+      this.#countStall(error);
       return connection;
     });
     this.history = [];
@@ -210,8 +237,20 @@ export class Session {
   async #close(): Promise<void> {
     const connection = this.#connection;
     this.#connection = undefined;
-    const warning = await connection?.close();
-    if (warning) this.warnings.add(warning);
+    const fault = await connection?.close();
+    if (!fault) return;
+    if (fault.trouble === "hang") {
+      this.warnings.add(fault.message);
+    } else if (fault.trouble === "killed" && !this.#wasKilledAtExit) {
+      // Like any kill from outside, it is the port's own doing only if it comes again.
+      this.#wasKilledAtExit = true;
+      const { history } = this;
+      if (!(await this.#exchange(history))) await this.#close();
+      if (!this.failedAtExit) this.#countStall(fault);
+    } else {
+      const error = new PortError("crash", fault.message, { ...fault.details, cause: FAILS_AT_EXIT });
+      this.failedAtExit ??= { error, history: this.history };
+    }
   }
 
   async #kill(): Promise<void> {

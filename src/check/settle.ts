@@ -1,12 +1,27 @@
-// From what the checks saw to their results and the verdict. Nothing that comes later changes either.
+// From what the checks saw to their results and the verdict. Nothing else decides either.
+import type { FunctionName } from "../model/functions.ts";
+import { PortError } from "../port/connection.ts";
+import { FAILS_AT_EXIT } from "./causes/allowable.ts";
 import type { Check } from "./checks/check.ts";
+import { conversationFailure, type FailedCase } from "./checks/failure-log.ts";
 import type { RunRecord, Tally } from "./checks/record.ts";
-import { CHECKS } from "./checks/table.ts";
+import { CHECKS, CONVERSATION } from "./checks/table.ts";
+import type { Plan } from "./plan.ts";
 import type { CheckResult } from "./report.ts";
+import { functionsOf, missingComparison } from "./select.ts";
 import { meets, type Requirement, type Verdict, worst } from "./verdict.ts";
 
-export const NOT_SELECTED = "not selected";
-export const NOT_REACHED = "the run stopped before its end";
+const NOT_SELECTED = "not selected";
+const NOT_REACHED = "the run stopped before its end";
+
+export interface Settled {
+  readonly verdict: Verdict;
+  readonly checks: CheckResult[];
+  /** The functions that were asked for, and of which no answer was compared with the reference. */
+  readonly uncompared: FunctionName[];
+  /** The failures that the verdict rests on. */
+  readonly failed: readonly FailedCase[];
+}
 
 function resultOf({ id, title }: Check, tally: Tally | undefined, require: Requirement): CheckResult {
   const skipped = tally ? tally.skipped : NOT_SELECTED;
@@ -23,10 +38,51 @@ function resultOf({ id, title }: Check, tally: Tally | undefined, require: Requi
   return verdict === "unchecked" && !tally.isFinished ? { ...result, reason: NOT_REACHED } : result;
 }
 
-export function settleVerdict({ tallies, settings }: Pick<RunRecord, "tallies" | "settings">): {
-  verdict: Verdict;
-  checks: CheckResult[];
-} {
-  const checks = CHECKS.map((check) => resultOf(check, tallies.get(check.id), settings.require));
-  return { verdict: worst(checks.flatMap(({ verdict }) => verdict ?? [])), checks };
+/** The result of every check. One that has no tally was not selected. */
+export function resultsOf(tallies: ReadonlyMap<string, Tally>, require: Requirement): CheckResult[] {
+  return CHECKS.map((check) => resultOf(check, tallies.get(check.id), require));
+}
+
+/** Why a run that went to its end still shows too little to pass. */
+function lackOfEvidence({ settings }: Plan, { tallies }: RunRecord, uncompared: FunctionName[]): string | undefined {
+  const others = [...tallies].filter(([id]) => id !== CONVERSATION.id).map(([, tally]) => tally);
+  if (others.some(({ isFinished, verdict }) => !isFinished || !meets(verdict, settings.require))) return undefined;
+  if (others.length > 0 && others.every(({ skipped }) => skipped)) {
+    return "No selected check applies to this port. Select others.";
+  }
+  return missingComparison(settings, uncompared);
+}
+
+/** What is held against the conversation as a whole, which lasts as long as the port does. */
+function failuresOfConversation(plan: Plan, record: RunRecord, uncompared: FunctionName[]): FailedCase[] {
+  const { stoppedBy, failedAtExit } = record;
+  const failures: FailedCase[] = [];
+  if (failedAtExit && !plan.settings.allow.includes(FAILS_AT_EXIT)) failures.push(failedAtExit);
+  // A skipped answer has been held against its own check.
+  if (stoppedBy && stoppedBy.failure.trouble !== "skipped") failures.push(stoppedBy);
+  const lack = stoppedBy ? undefined : lackOfEvidence(plan, record, uncompared);
+  if (lack) failures.push(conversationFailure(new PortError("broken", lack), []));
+  return failures;
+}
+
+export function settleVerdict(plan: Plan, record: RunRecord): Settled {
+  const uncompared = functionsOf(plan.selection).filter((name) => !record.compared.has(name));
+  const ofConversation = failuresOfConversation(plan, record, uncompared);
+  // After a surplus answer, answers may have been taken for those to other requests. So neither a pass nor a failure
+  // means anything.
+  const surplus = ofConversation.filter(({ failure }) => failure.trouble === "surplus");
+  const tallies = new Map(
+    [...record.tallies].map(([id, tally]): [string, Tally] => {
+      if (surplus.length > 0 && !tally.skipped) return [id, { ...tally, verdict: "unchecked" }];
+      const more = id === CONVERSATION.id ? ofConversation.map(({ failure }) => failure.verdict) : [];
+      return [id, { ...tally, verdict: worst([tally.verdict, ...more]) }];
+    }),
+  );
+  const checks = resultsOf(tallies, plan.settings.require);
+  return {
+    verdict: worst(checks.flatMap(({ verdict }) => verdict ?? [])),
+    checks,
+    uncompared,
+    failed: surplus.length > 0 ? surplus : [...record.failed, ...ofConversation],
+  };
 }

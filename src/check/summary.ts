@@ -1,45 +1,44 @@
 // Puts the report together, with what the run left unchecked.
 import { WORKING_RANGE } from "../laws/range.ts";
+import { FUNCTION_NAMES } from "../model/functions.ts";
 import { VERSION } from "../version.ts";
 import { Coverage } from "./checks/coverage.ts";
 import { type RunRecord, talliesFor } from "./checks/record.ts";
 import { NEEDLESS } from "./checks/table.ts";
 import { DEPTHS } from "./depth.ts";
-import { knowsDraws } from "./judge/identify.ts";
-import type { Settings } from "./options.ts";
-import { type CheckResult, type Finding, type Report, SECONDS } from "./report.ts";
-import { functionsOf, isComplete, type Selection } from "./select.ts";
-import { settleVerdict } from "./settle.ts";
+import { knowsDraws } from "./judge/profile.ts";
+import type { Plan } from "./plan.ts";
+import { type CheckResult, PART_IDS, type Report, SECONDS } from "./report.ts";
+import { functionsOf, isComplete } from "./select.ts";
+import { resultsOf } from "./settle.ts";
 import { meets } from "./verdict.ts";
 
-/** The part of a report that is known before the port starts. */
-export interface Plan {
-  readonly settings: Settings;
-  readonly selection: Selection;
-  readonly command: readonly string[] | null;
-}
+type Results = Pick<Report, "verdict" | "uncompared" | "checks" | "findings" | "parts" | "warnings" | "starts">;
 
-type Results = Pick<Report, "verdict" | "checks" | "findings" | "covered" | "unchecked" | "warnings" | "starts">;
-
-function assemble({ settings, selection, command }: Plan, results: Results): Report {
-  const { verdict, checks, findings, covered, unchecked, warnings, starts } = results;
+function assemble(
+  { settings, selection, command }: Plan,
+  results: Results & Pick<Report, "covered" | "unchecked">,
+): Report {
+  const { verdict, uncompared, checks, findings, parts, covered, unchecked, warnings, starts } = results;
   return {
     schema: 1,
     version: VERSION,
     verdict,
     require: settings.require,
     passed: meets(verdict, settings.require),
-    complete: isComplete(settings),
+    complete: isComplete(settings, selection),
     seed: settings.seed,
     runs: settings.runs,
     depth: settings.depth,
     allowed: [...settings.allow],
     functions: [...functionsOf(selection)],
+    uncompared,
     batch: settings.batch,
     command: command && [...command],
     starts,
     checks,
     findings,
+    parts,
     covered,
     unchecked,
     warnings,
@@ -56,17 +55,18 @@ function byReason(checks: readonly CheckResult[]): string[] {
   );
 }
 
-function blindSpots({ settings, coverage, missesEcho, standard: { profile } }: RunRecord): string[] {
+function blindSpots({ settings }: Plan, { coverage, withoutEcho, standard: { profile } }: RunRecord): string[] {
   const { messages, samples } = coverage.summary().largest;
   const size = Math.max(messages, samples).toLocaleString("en-US");
   const range = `times and samples outside ${WORKING_RANGE.least.toExponential()} to ${WORKING_RANGE.most.toExponential()}`;
-  const notes = settings.allow.map((cause) => `the requests of ${cause}, which is allowed`);
+  const notes = settings.allow.map((cause) => `${cause}, which is allowed`);
   if (messages + samples > 0) {
     notes.push(
       `at depth ${settings.depth}: sizes above ${size}${DEPTHS[settings.depth].extremes ? "" : `, and ${range}`}`,
     );
   }
-  if (missesEcho) notes.push("whether `percentile` changes its samples: the port does not echo them");
+  const silent = FUNCTION_NAMES.filter((name) => withoutEcho.has(name)).map((name) => `\`${name}\``);
+  if (silent.length > 0) notes.push(`whether ${silent.join(" or ")} changes its samples: the port does not echo them`);
   if (messages > 0 && !knowsDraws(profile)) {
     const why = profile.offersRandom
       ? "`simulate` does not spend the draws of `random` in Go's order"
@@ -76,15 +76,11 @@ function blindSpots({ settings, coverage, missesEcho, standard: { profile } }: R
   return notes;
 }
 
-export function toReport(
-  plan: Plan,
-  record: RunRecord,
-  results: Pick<Report, "verdict" | "checks" | "starts"> & { findings: Finding[]; warnings: string[] },
-): Report {
+export function toReport(plan: Plan, record: RunRecord, results: Results): Report {
   const report = assemble(plan, {
     ...results,
     covered: record.coverage.summary(),
-    unchecked: [...byReason(results.checks), ...blindSpots(record)],
+    unchecked: [...byReason(results.checks), ...blindSpots(plan, record)],
     warnings: [...record.warnings, ...results.warnings],
   });
   SECONDS.set(report, new Map([...record.tallies].map(([id, { seconds }]) => [id, seconds])));
@@ -94,10 +90,13 @@ export function toReport(
 /** What a report file says while its run is under way, and so what it keeps saying if the run never ends. */
 export function unfinishedReport(plan: Plan): Report {
   return assemble(plan, {
-    ...settleVerdict({ tallies: talliesFor(plan.selection), settings: plan.settings }),
+    verdict: "unchecked",
+    uncompared: [...functionsOf(plan.selection)],
+    checks: resultsOf(talliesFor(plan.selection, false), plan.settings.require),
     findings: [],
+    parts: Object.fromEntries(PART_IDS.map((id) => [id, "hidden"])) as Report["parts"],
     covered: new Coverage().summary(),
-    unchecked: ["everything: the run is still under way, or it was interrupted"],
+    unchecked: ["everything: the run is still under way, or it was interrupted or called wrongly"],
     warnings: [],
     starts: 0,
   });

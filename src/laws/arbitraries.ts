@@ -2,7 +2,7 @@ import fc, { type Arbitrary } from "fast-check";
 import { plainSeed } from "../model/functions.ts";
 import type { Run, Sampling } from "./law.ts";
 import { isInWorkingRange } from "./range.ts";
-import { simplerRuns, simplerSamplings } from "./simpler.ts";
+import { type Move, RUN_MOVES, SAMPLE_MOVES, simplerBy } from "./simpler.ts";
 
 /** How much of the domain to reach. */
 export interface Scope {
@@ -13,7 +13,12 @@ export interface Scope {
   readonly guards: boolean;
   /** Whether to go beyond the working range. */
   readonly extremes: boolean;
+  /** A user's own arbitraries for some fields. They take the place of all the above. */
+  readonly given?: Readonly<Record<string, Arbitrary<unknown>>>;
 }
+
+export const RUN_FIELDS = ["seed", "lossRate", "rttMs", "jitterMs", "rtoFactor", "count", "intervalMs", "streams"];
+export const SAMPLING_FIELDS = ["samples", "p"];
 
 /** Both sides of each width that a seed passes through, and the seeds that Go's seeding treats apart. */
 export const EDGE_SEEDS: readonly bigint[] = [
@@ -36,15 +41,15 @@ export const anySeed: Arbitrary<number | bigint> = fc
 export const WHOLE_DOMAIN: Scope = { seeds: anySeed, exponents: [-324, 290], guards: true, extremes: true };
 export const WORKING: Scope = { seeds: anySeed, exponents: [-6, 12], guards: true, extremes: false };
 
-/** Generates as another arbitrary does, and shrinks to the inputs that `simpler` gives. */
+/** Generates as another arbitrary does, and shrinks by these moves. */
 class Simplified<T> extends fc.Arbitrary<T> {
   readonly #source: Arbitrary<T>;
-  readonly #simpler: (input: T) => T[];
+  readonly #moves: readonly Move<T>[];
 
-  constructor(source: Arbitrary<T>, simpler: (input: T) => T[]) {
+  constructor(source: Arbitrary<T>, moves: readonly Move<T>[]) {
     super();
     this.#source = source;
-    this.#simpler = simpler;
+    this.#moves = moves;
   }
 
   generate(random: fc.Random, bias: number | undefined): fc.Value<T> {
@@ -56,12 +61,18 @@ class Simplified<T> extends fc.Arbitrary<T> {
   }
 
   shrink(input: T): fc.Stream<fc.Value<T>> {
-    return fc.stream(this.#simpler(input).values()).map((simple) => new fc.Value(simple, undefined));
+    return fc.stream(simplerBy(this.#moves, input).values()).map((simple) => new fc.Value(simple, undefined));
   }
 }
 
 function inScope<T extends Run | Sampling>({ extremes }: Scope, inputs: Arbitrary<T>): Arbitrary<T> {
   return extremes ? inputs : inputs.filter(isInWorkingRange);
+}
+
+function withGiven<T>({ given = {} }: Scope, fields: readonly string[], usual: Arbitrary<T>): Arbitrary<T> {
+  const own = Object.entries(given).filter(([field]) => fields.includes(field));
+  if (own.length === 0) return usual;
+  return fc.tuple(usual, fc.record(Object.fromEntries(own))).map(([input, values]) => ({ ...input, ...values }));
 }
 
 /** Adds the choice that a law makes of its second input. 24 is a multiple of the length of every list of choices. */
@@ -126,7 +137,7 @@ export function runs(scope: Scope): Arbitrary<Run> {
       }),
     )
     .map((run): Run => ({ ...run }));
-  return inScope(scope, new Simplified(generated, simplerRuns));
+  return withGiven(scope, RUN_FIELDS, inScope(scope, new Simplified(generated, RUN_MOVES)));
 }
 
 /** Runs whose jitter is at, just below or well below the gap between a stream's messages. */
@@ -135,7 +146,9 @@ export function runsWithinTheGap(scope: Scope): Arbitrary<Run> {
   const narrowed = fc
     .tuple(runs(scope), share)
     .map(([run, of]) => ({ ...run, lossRate: 0, jitterMs: of * Math.max(run.streams, 1) * run.intervalMs }));
-  return inScope(scope, narrowed);
+  // Loss stays at 0 whatever is given, since the law is about no other. What is given may lie outside the range.
+  const isGiven = Object.keys(scope.given ?? {}).length > 0;
+  return isGiven ? withGiven(scope, ["jitterMs"], narrowed) : inScope(scope, narrowed);
 }
 
 export function samplings(scope: Scope): Arbitrary<Sampling> {
@@ -169,15 +182,15 @@ export function samplings(scope: Scope): Arbitrary<Sampling> {
     const p = guards ? weighted([4, inside], [1, outside]) : inside;
     return p.map((p): Sampling => ({ samples, p }));
   });
-  return inScope(scope, new Simplified(generated, simplerSamplings));
+  return withGiven(scope, SAMPLING_FIELDS, inScope(scope, new Simplified(generated, SAMPLE_MOVES)));
 }
 
 /** Runs for the statistical laws: thousands of streams, a few messages deep, at times that rounding cannot blur. */
-export function crowds({ seeds }: Scope): Arbitrary<Run> {
+export function crowds(scope: Scope): Arbitrary<Run> {
   const streams = 2000;
-  return fc
+  const usual = fc
     .record({
-      seed: seeds,
+      seed: scope.seeds,
       lossRate: fc.oneof(
         fc.constant(0),
         fraction.map((share) => share * 0.9),
@@ -190,4 +203,5 @@ export function crowds({ seeds }: Scope): Arbitrary<Run> {
       intervalMs: fraction.map((share) => (share * 100) / streams),
     })
     .map((run) => ({ ...run, streams }));
+  return withGiven(scope, RUN_FIELDS, usual);
 }

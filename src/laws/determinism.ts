@@ -20,12 +20,12 @@ export async function repeatable(port: Implementation, run: Run, tolerance: Tole
 export async function repeatableStatistics(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
   const { samples, p } = input;
   const summaryValues = async (): Promise<number[]> => {
-    const summary = await port.summarize([...samples]);
+    const summary = await port.summarize(samples);
     return SUMMARY_FIELDS.map((field) => summary[field]);
   };
   const { ps, ask } = pick<{ ps: number[]; ask: () => Promise<number[]> }>(input, [
-    { ps: [], ask: async () => [await port.mean([...samples])] },
-    { ps: [p], ask: async () => [await port.percentile([...samples], p)] },
+    { ps: [], ask: async () => [await port.mean(samples)] },
+    { ps: [p], ask: async () => [await port.percentile(samples, p)] },
     { ps: SUMMARY_PERCENTILES, ask: summaryValues },
   ]);
   const [first, second] = await Promise.all([ask(), ask()]);
@@ -84,5 +84,6 @@ export async function lossMatters(port: Implementation, run: Run): LawResult {
     { ...revealing(run), lossRate: 0.1 },
     { ...revealing(run), lossRate: 0.9 },
   );
-  return sameDelays(light, heavy) ? { message: "Loss rates of 0.1 and 0.9 give the same delays." } : undefined;
+  if (!sameDelays(light, heavy)) return undefined;
+  return { subject: "delays", message: "Loss rates of 0.1 and 0.9 give the same delays." };
 }

@@ -46,6 +46,7 @@ export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | 
     if (!((i + 1) / streams - most <= bound && least - i / streams <= bound)) {
       const [seen, expected] = least > i / streams ? [i, least] : [i + 1, most];
       return {
+        subject: "delays",
         message:
           `Of ${streams} independent delays, ${percent(seen / streams)} are up to ${x}, where the model has ` +
           `${percent(expected)}. Chance explains a gap of ${percent(bound)} at most.`,

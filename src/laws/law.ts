@@ -1,5 +1,5 @@
 import type { SimConfig } from "../model/config.ts";
-import { type Implementation, plainConfig } from "../model/functions.ts";
+import type { Implementation } from "../model/functions.ts";
 import type { Tolerance } from "./tolerance.ts";
 
 interface Varied {
@@ -21,11 +21,16 @@ export interface Breach {
   readonly message: string;
   readonly index?: number;
   readonly expected?: ArrayLike<number>;
+  /** For a law of chance: what is off. Missing where it is the draws themselves, which repeat or hang together. */
+  readonly subject?: "delays" | "jitter";
 }
 
 export type LawResult = Promise<Breach | undefined>;
 
-/** A law's test makes all its calls before it awaits one, so that a port is always asked in the same order. */
+/**
+ * A law's test makes all its calls before it awaits one, so that a port is always asked in the same order.
+ * Its port comes from `implementationOn`, which gives each call its own input and the law its own copy of each result.
+ */
 export type LawTest<Input> = (port: Implementation, input: Input, tolerance: Tolerance) => LawResult;
 
 export function pick<T>({ variation = 0 }: Varied, choices: readonly T[]): T {
@@ -33,7 +38,7 @@ export function pick<T>({ variation = 0 }: Varied, choices: readonly T[]): T {
 }
 
 export function delaysOf(port: Implementation, ...runs: Run[]): Promise<ArrayLike<number>[]> {
-  return Promise.all(runs.map((run) => port.simulate(plainConfig(run), run.streams)));
+  return Promise.all(runs.map((run) => port.simulate(run, run.streams)));
 }
 
 /** The same run with a stream for each message, so that nothing blocks. */

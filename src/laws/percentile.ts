@@ -1,4 +1,4 @@
-// Laws of the statistics. Each call gets its own copy of the samples, so that no call can disturb another.
+// Laws of the statistics.
 import { type Implementation, SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../model/functions.ts";
 import { indexOfRank } from "../model/statistics.ts";
 import { firstBreach, type LawResult, pick, type Sampling } from "./law.ts";
@@ -24,7 +24,7 @@ export function sameStatistic(
 
 /** The percentile v is a sample, with 100 * #(x < v) <= p * n <= 100 * #(x <= v). With no samples it is 0. */
 export async function nearestRank(port: Implementation, { samples, p }: Sampling, tolerance: Tolerance): LawResult {
-  const value = await port.percentile([...samples], p);
+  const value = await port.percentile(samples, p);
   if (samples.length === 0) return value === 0 ? undefined : { message: "With no samples, P is 0.", expected: [0] };
   const blur = tolerance.rounds ? textBound(value) : 0;
   if (!samples.some((x) => Math.abs(x - value) <= blur)) return { message: `P${p} is not one of the samples.` };
@@ -42,7 +42,7 @@ export async function rankCeiling(port: Implementation, input: Sampling, toleran
   const { samples } = input;
   const eighths = pick(input, [4, 2, 6, 1, 3, 5, 7, 8]);
   const p = eighths * 12.5;
-  const value = await port.percentile([...samples], p);
+  const value = await port.percentile(samples, p);
   const index = indexOfRank(Math.ceil((eighths * samples.length) / 8), samples.length);
   const expected = Float64Array.from(samples).sort()[index];
   if (sameStatistic(samples, p, value, expected, tolerance)) return undefined;
@@ -53,7 +53,7 @@ export async function rankCeiling(port: Implementation, input: Sampling, toleran
 export async function risesWithP(port: Implementation, input: Sampling): LawResult {
   const { samples, p } = input;
   const higher = Math.max(p, Math.min(p + pick(input, [1e-9, 0.5, 10, 50]), 100));
-  const [low, high] = await Promise.all([port.percentile([...samples], p), port.percentile([...samples], higher)]);
+  const [low, high] = await Promise.all([port.percentile(samples, p), port.percentile(samples, higher)]);
   return low <= high ? undefined : { message: `P${higher} is below P${p}.` };
 }
 
@@ -61,14 +61,14 @@ export async function risesWithP(port: Implementation, input: Sampling): LawResu
 export async function ignoresOrder(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
   const { samples, p } = input;
   const reordered = pick(input, [samples.toReversed(), samples.toSorted((a, b) => a - b)]);
-  const [first, second] = await Promise.all([port.percentile([...samples], p), port.percentile(reordered, p)]);
+  const [first, second] = await Promise.all([port.percentile(samples, p), port.percentile(reordered, p)]);
   if (sameStatistic(samples, p, first, second, tolerance)) return undefined;
   return { message: `Reordering the samples changes P${p}.`, expected: [first] };
 }
 
 /** The mean is the sum over the count, to within rounding, and 0 with no samples. */
 export async function meanOfSum(port: Implementation, { samples }: Sampling): LawResult {
-  const value = await port.mean([...samples]);
+  const value = await port.mean(samples);
   // From the other end, so that this is not Go's sum again. Each of the two sums is within the bound.
   const expected = samples.reduceRight((sum, x) => sum + x, 0) / Math.max(samples.length, 1);
   if (Math.abs(value - expected) <= 2 * meanBound(samples)) return undefined;
@@ -78,8 +78,8 @@ export async function meanOfSum(port: Implementation, { samples }: Sampling): La
 /** `summarize` gives P50, P99, P100 and the mean. */
 export async function summaryParts(port: Implementation, { samples }: Sampling, tolerance: Tolerance): LawResult {
   const [parts, summary] = await Promise.all([
-    Promise.all([...SUMMARY_PERCENTILES.map((p) => port.percentile([...samples], p)), port.mean([...samples])]),
-    port.summarize([...samples]),
+    Promise.all([...SUMMARY_PERCENTILES.map((p) => port.percentile(samples, p)), port.mean(samples)]),
+    port.summarize(samples),
   ]);
   return firstBreach(
     parts.length,

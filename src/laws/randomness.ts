@@ -5,7 +5,8 @@ import type { Implementation } from "../model/functions.ts";
 import type { Trace } from "../model/trace.ts";
 import { BLUR, fitsDistribution } from "./distribution.ts";
 import { alone, type Breach, delaysOf, type LawResult, type Run } from "./law.ts";
-import { believable, percent } from "./significance.ts";
+import { ALPHA, believable, percent } from "./significance.ts";
+import { largest } from "./tolerance.ts";
 
 /** Many sound generators start badly from a small seed. So the first messages are tested apart, over many seeds. */
 export const WARM_UP = 16;
@@ -15,6 +16,7 @@ const COARSEST_STEP = 2 ** -15;
 /** Something that happens to a message with a known chance. `flags` has a 1 where it did. */
 interface Event {
   readonly name: string;
+  readonly subject: Breach["subject"];
   readonly chance: number;
   readonly flags: Uint8Array;
 }
@@ -24,14 +26,15 @@ export interface Count {
   readonly hits: number;
   readonly trials: number;
   readonly chance: number;
+  readonly subject: Breach["subject"];
 }
 
 const timesOrMore = (times: number): string => `${times === 1 ? "once" : `${times} times`} or more`;
 
-function event(name: string, chance: number, values: Float64Array, from: number, to: number): Event {
+function flagsOf(values: Float64Array, from: number, to: number): Uint8Array {
   const flags = new Uint8Array(values.length);
   for (let i = 0; i < values.length; i++) flags[i] = +(values[i] >= from) & +(values[i] < to);
-  return { name, chance, flags };
+  return flags;
 }
 
 /** Counts pairs `lag` apart. No message is in two pairs, so the pairs are independent. */
@@ -40,23 +43,33 @@ function together(first: Event, second: Event, lag: number): Count {
   let trials = 0;
   for (let i = 0; i + lag < first.flags.length; i += lag + 1, trials++) hits += first.flags[i] & second.flags[i + lag];
   const partner = lag === 0 ? "and" : `while the message ${lag} later is`;
-  const what = first === second && lag === 0 ? first.name : `${first.name} ${partner} ${second.name}`;
+  const isJoint = first !== second || lag > 0;
+  const what = isJoint ? `${first.name} ${partner} ${second.name}` : first.name;
   return {
     what: `messages are ${what}`,
     hits,
     trials,
-    chance: first.chance * (lag === 0 && first === second ? 1 : second.chance),
+    chance: first.chance * (isJoint ? second.chance : 1),
+    subject: isJoint ? undefined : first.subject,
   };
 }
 
 /** Every count that is tested. */
 export function counts({ lossRate, jitterMs }: Run, { retries, jitters }: Trace): Count[] {
-  const lost = (times: number): Event =>
-    event(`lost ${timesOrMore(times)}`, lossRate ** times, retries, times, Infinity);
-  const low = (share: number): Event =>
-    event(`in the lowest ${percent(share)} of the jitter`, share, jitters, -1, share);
-  const high = (share: number): Event =>
-    event(`in the top ${percent(share)} of the jitter`, share, jitters, 1 - share, 2);
+  const lost = (times: number): Event => ({
+    name: `lost ${timesOrMore(times)}`,
+    subject: "delays",
+    chance: lossRate ** times,
+    flags: flagsOf(retries, times, Infinity),
+  });
+  const within = (end: string, share: number, from: number, to: number): Event => ({
+    name: `in the ${end} ${percent(share)} of the jitter`,
+    subject: "jitter",
+    chance: share,
+    flags: flagsOf(jitters, from, to),
+  });
+  const low = (share: number): Event => within("lowest", share, -1, share);
+  const high = (share: number): Event => within("top", share, 1 - share, 2);
   // The fewest losses that at most 2^-halvings of the messages reach.
   const depth = (halvings: number): number => Math.max(Math.ceil(-halvings / Math.log2(lossRate)), 1);
 
@@ -66,7 +79,7 @@ export function counts({ lossRate, jitterMs }: Run, { retries, jitters }: Trace)
   const typical = lost(depth(1));
   const losses = retries.reduce((sum, k) => sum + k, 0);
   return [
-    { what: "attempts are lost", hits: losses, trials: losses + retries.length, chance: lossRate },
+    { what: "attempts are lost", hits: losses, trials: losses + retries.length, chance: lossRate, subject: "delays" },
     ...[...[...depths].map(lost), ...halves, ...edges].map((one) => together(one, one, 0)),
     ...halves.map((jitter) => together(typical, jitter, 0)),
     ...[1, 2, 3].flatMap((lag) => {
@@ -79,13 +92,14 @@ export function counts({ lossRate, jitterMs }: Run, { retries, jitters }: Trace)
 function unbelievable(all: readonly Count[]): Breach | undefined {
   const odd = all.find(({ hits, trials, chance }) => !believable(hits, trials, chance));
   if (!odd) return undefined;
-  const { what, hits, trials, chance } = odd;
+  const { what, hits, trials, chance, subject } = odd;
   const seen = `${hits} of ${trials} ${what}: ${percent(hits / trials)}`;
-  return { message: `${seen}, where the model has ${percent(chance)}. Chance does not explain that.` };
+  const message = `${seen}, where the model has ${percent(chance)}. Chance does not explain that.`;
+  return { subject, message };
 }
 
 /** Jitters that come again after one and the same distance, whatever that distance is. */
-function repeats({ jitters }: Trace): Breach | undefined {
+function repeats({ jitters, retries }: Trace): Breach | undefined {
   const lastSeen = new Map<number, number>();
   const byDistance = new Int32Array(jitters.length);
   let commonest = 0;
@@ -98,17 +112,33 @@ function repeats({ jitters }: Trace): Breach | undefined {
   const [hits, trials] = [byDistance[commonest] ?? 0, jitters.length];
   if (hits <= trials * COARSEST_STEP || believable(hits, trials, COARSEST_STEP, trials)) return undefined;
   const which = commonest === 1 ? "the one before" : `the one ${commonest} before`;
+  // Losses that vary show that the generator is not stuck.
+  const isOfJitter = hits === trials - 1 && retries.some((k) => k !== retries[0]);
   return {
-    message:
-      `Of ${trials} jitters, ${hits} equal ${which}. Chance does not explain that: ` +
-      "the generator starts over or has a short period, or its draws are used twice.",
+    subject: isOfJitter ? "jitter" : undefined,
+    message: `Of ${trials} jitters, ${hits} equal ${which}. Chance does not explain that.`,
   };
+}
+
+/**
+ * Messages that share the greatest number of losses, as under a limit. No number of losses has a chance above
+ * 1 - lossRate, or above the step of a generator that draws the number itself.
+ */
+function crowdsAtTheTop({ lossRate }: Run, { retries }: Trace): Breach | undefined {
+  const most = largest(retries);
+  const sharing = retries.filter((k) => k === most).length;
+  // The ways to choose those messages, times the chance that all but one equal the first.
+  let logChance = (sharing - 1) * Math.log(Math.max(1 - lossRate, COARSEST_STEP));
+  for (let i = 0; i < sharing; i++) logChance += Math.log((retries.length - i) / (i + 1));
+  if (logChance >= Math.log(ALPHA)) return undefined;
+  const seen = `Of ${retries.length} messages, ${sharing} are lost exactly ${most} times and none more often.`;
+  return { subject: "delays", message: `${seen} Chance does not explain that.` };
 }
 
 /** The losses and jitter behind delays that did not block. The jitter must be below the timeout. */
 function traceOf(run: Run, delays: ArrayLike<number>): Trace {
   const rto = rtoOf(run);
-  const extra = Float64Array.from(delays).map((delay) => delay - run.rttMs / 2);
+  const extra = new Float64Array(delays).map((delay) => delay - run.rttMs / 2);
   const retries = extra.map((time) => Math.floor((time + BLUR) / rto));
   return { retries, jitters: extra.map((time, i) => (time - retries[i] * rto) / run.jitterMs) };
 }
@@ -124,30 +154,64 @@ function withRateOnAStep(run: Run, { retries }: Trace): Run {
 /** Tests delays that did not block. Losses and jitter can be told apart where the jitter is below the timeout. */
 export function looksRandom(run: Run, delays: ArrayLike<number>): Breach | undefined {
   if (run.jitterMs + 2 * BLUR >= rtoOf(run)) return fitsDistribution(run, delays);
-  const trace = traceOf(run, Float64Array.from(delays).subarray(WARM_UP));
+  const trace = traceOf(run, new Float64Array(delays).subarray(WARM_UP));
   const stepped = withRateOnAStep(run, trace);
   const repeated = run.jitterMs > 0 ? repeats(trace) : undefined;
-  return repeated ?? unbelievable(counts(stepped, trace)) ?? fitsDistribution(stepped, delays);
+  return (
+    repeated ??
+    unbelievable(counts(stepped, trace)) ??
+    crowdsAtTheTop(stepped, trace) ??
+    fitsDistribution(stepped, delays)
+  );
 }
 
-/** Tests each message of a short run by itself. `answers` are the run's delays for seeds that lie far apart. */
-export function startsRandom(run: Run, answers: readonly ArrayLike<number>[]): Breach | undefined {
-  // Seeds may collide, as they do in Go. Two runs with the same delays throughout count once.
-  const distinct = [...new Map(answers.map((delays) => [Array.from(delays).join(), delays])).values()];
-  const traces = distinct.map((delays) => traceOf(run, delays));
-  const count = (what: string, chance: number, happens: (trace: Trace) => boolean): Count => ({
+/** Every count that is tested over the traces of one short run, on many seeds. */
+export function startCounts({ lossRate, jitterMs, count: messages }: Run, traces: readonly Trace[]): Count[] {
+  const count = (
+    subject: Count["subject"],
+    what: string,
+    chance: number,
+    happens: (trace: Trace) => boolean,
+  ): Count => ({
+    subject,
     what: `seeds ${what}`,
     hits: traces.filter(happens).length,
     trials: traces.length,
     chance,
   });
-  const ofMessage = (i: number): Count[] => [
-    ...[1, 3].map((k) => count(`lose message ${i} ${timesOrMore(k)}`, run.lossRate ** k, (one) => one.retries[i] >= k)),
-    ...(run.jitterMs > 0 ? [0.125, 0.5, 0.875] : []).map((share) =>
-      count(`put message ${i} in the lowest ${percent(share)} of the jitter`, share, (one) => one.jitters[i] < share),
-    ),
+  const all = Array.from({ length: messages }, (_, i) => i);
+  const withJitter = jitterMs > 0 ? all : [];
+  const lost = (i: number, k: number): Count =>
+    count("delays", `lose message ${i} ${timesOrMore(k)}`, lossRate ** k, (one) => one.retries[i] >= k);
+  const low = (i: number, share: number): Count =>
+    count(
+      "jitter",
+      `put message ${i} in the lowest ${percent(share)} of the jitter`,
+      share,
+      (one) => one.jitters[i] < share,
+    );
+  // Whatever the loss rate, a fair coin agrees with an independent event half of the time.
+  const agree = (i: number, j: number): Count => {
+    const what = `lose message ${i} exactly when they put message ${j} in the lower half of the jitter`;
+    return count(undefined, what, 0.5, (one) => one.retries[i] > 0 === one.jitters[j] < 0.5);
+  };
+  return [
+    ...all.flatMap((i) => [1, 3].map((k) => lost(i, k))),
+    ...withJitter.flatMap((i) => [0.125, 0.5, 0.875].map((share) => low(i, share))),
+    ...withJitter.flatMap((i) => withJitter.slice(Math.max(i - 1, 0), i + 2).map((j) => agree(i, j))),
   ];
-  return unbelievable(Array.from({ length: run.count }, (_, i) => ofMessage(i)).flat());
+}
+
+/** Tests the first messages one by one. `answers` are a short run's delays for seeds that lie far apart. */
+export function startsRandom(run: Run, answers: readonly ArrayLike<number>[]): Breach | undefined {
+  // Seeds may collide, as they do in Go. Two runs with the same delays throughout count once.
+  const distinct = [...new Map(answers.map((delays) => [Array.from(delays).join(), delays])).values()];
+  return unbelievable(
+    startCounts(
+      run,
+      distinct.map((delays) => traceOf(run, delays)),
+    ),
+  );
 }
 
 /** Attempts are lost at the loss rate, jitter is uniform, and no draw depends on another or comes round again. */

@@ -1,6 +1,6 @@
 // Two tests whose chance of a false alarm is bounded, not approximated.
 
-/** The most that one test raises a false alarm. docs/verdicts.md adds them up. */
+/** The most that one test raises a false alarm. docs/derivations.md adds them up. */
 export const ALPHA = 1e-10;
 const EVIDENCE = Math.log(2 / ALPHA);
 

@@ -1,8 +1,11 @@
 import type { FunctionName } from "../../model/functions.ts";
 import type { Case } from "../judge/case.ts";
-import type { DrawProfile } from "../judge/identify.ts";
+import type { DrawProfile } from "../judge/profile.ts";
 import type { Settings } from "../options.ts";
 import type { Observations } from "./observations.ts";
+
+/** The functions that each selected check may ask for, by its id. */
+export type Selection = ReadonlyMap<string, readonly FunctionName[]>;
 
 /** What a check's cases may depend on. */
 export interface Context {
@@ -12,7 +15,7 @@ export interface Context {
   readonly seen: Observations;
   /** Whether the port can be started afresh. */
   readonly restarts: boolean;
-  readonly isSelected: (id: string) => boolean;
+  readonly selection: Selection;
 }
 
 /** A phase begins once every case of the one before is judged. The last gets a fresh process. */

@@ -2,7 +2,7 @@
 import { largest, ulp } from "../../laws/tolerance.ts";
 import { traceOn } from "../../model/trace.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
-import type { Prediction } from "../judge/predict.ts";
+import type { Prediction } from "../judge/prediction.ts";
 import type { Covered } from "../report.ts";
 
 type Branches<T extends unknown[]> = Record<string, (...subject: T) => boolean>;

@@ -1,11 +1,11 @@
-// Decides which requests of a check go to the port: none that the options leave out, and few after a crash.
+// Decides which requests of a check go to the port: none that the options leave out, and few after a crash or a hang.
 import type { FunctionName } from "../../model/functions.ts";
-import type { Ask, PortError } from "../../port/connection.ts";
-import { functionOf, type Request } from "../../port/request.ts";
+import { type Ask, endsProcess, PortError } from "../../port/connection.ts";
+import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import { isWithinDepth } from "../depth.ts";
-import { excluding, exclusionOf } from "../exclusions.ts";
-import type { Settings } from "../options.ts";
-import type { Selection } from "../select.ts";
+import { allowanceFor, excluding, exclusionOf } from "../exclusions.ts";
+import type { Plan } from "../plan.ts";
+import { functionsOf } from "../select.ts";
 import type { Session } from "../session.ts";
 
 /** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
@@ -13,55 +13,66 @@ const MOST_CRASHES = 4;
 const MOST_LEFT_OUT = 200;
 
 export class Dispatcher {
+  readonly session: Session;
   /** For each allowed cause, the latest of the requests that it left out. */
   readonly leftOut = new Map<string, Request[]>();
-  /** Checks with a request that was never sent, because of a crash or because the run had stopped. */
-  readonly cutShort = new Set<string>();
-  /** Whether any answer to `percentile` came without its samples. */
-  missesEcho = false;
-  readonly #session: Session;
-  readonly #settings: Settings;
-  readonly #selection: Selection;
+  /** The statistics of which an answer came without its samples. */
+  readonly withoutEcho = new Set<FunctionName>();
+  readonly #plan: Plan;
   readonly #crashes: { check: string; name: FunctionName }[] = [];
+  readonly #hung = new Set<FunctionName>();
 
-  constructor(session: Session, settings: Settings, selection: Selection) {
-    this.#session = session;
-    this.#settings = settings;
-    this.#selection = selection;
+  constructor(session: Session, plan: Plan) {
+    this.session = session;
+    this.#plan = plan;
   }
 
-  /** Sets a case's request aside if the options leave it out, and gives the reason. */
-  setAside(check: string, request: Request): string | undefined {
-    const { depth, allow } = this.#settings;
+  /** Why the options leave a request out of one check, or out of all. */
+  exclusionOf(request: Request, check?: string): string | undefined {
+    const { depth, allow } = this.#plan.settings;
     if (!isWithinDepth(request, depth)) return `its requests lie beyond depth ${depth}`;
-    const exclusion = exclusionOf(request, this.#selection.get(check) ?? [], allow);
-    const cause = exclusion?.details.cause;
+    return exclusionOf(request, this.#functionsOf(check), allow);
+  }
+
+  /** Keeps a request that was left out, to see later whether its allowance is needed. */
+  setAside(request: Request): void {
+    const { depth, allow } = this.#plan.settings;
+    const cause = isWithinDepth(request, depth) && allowanceFor(request, allow);
     if (cause) this.leftOut.set(cause, [...(this.leftOut.get(cause) ?? []).slice(1 - MOST_LEFT_OUT), request]);
-    return exclusion?.message;
+  }
+
+  /** Whether a function is asked no more. Every further hang would cost the whole wait again. */
+  hasGivenUpOn(name: FunctionName): boolean {
+    return this.#hung.has(name) || this.#crashes.filter((crash) => crash.name === name).length >= MOST_CRASHES;
   }
 
   /**
    * The way to ask on behalf of one check. A crash ends that function's cases in that check, but a case that has had an
    * answer may go on asking, since it may be about to show another bug.
    */
-  askFor(check: string, hasBegun = (): boolean => false): Ask {
+  askFor(check: string, { hasBegun = (): boolean => false, ofAnyFunction = false } = {}): Ask {
     const send: Ask = async (request) => {
       const name = functionOf(request);
-      const isWanted = (): boolean => {
-        const crashes = this.#crashes.filter((crash) => crash.name === name);
-        return crashes.length < MOST_CRASHES && (hasBegun() || !crashes.some((crash) => crash.check === check));
-      };
+      const isWanted = (): boolean =>
+        !this.hasGivenUpOn(name) &&
+        (hasBegun() || !this.#crashes.some((crash) => crash.name === name && crash.check === check));
       try {
-        const answer = await this.#session.ask(request, isWanted);
-        this.missesEcho ||= request.name === "percentile" && request.samples.length > 0 && answer.length === 1;
+        const answer = await this.session.ask(request, isWanted);
+        const hasSamples = "samples" in request && request.samples.length > 0;
+        if (hasSamples && answer.length === resultLength(request)) this.withoutEcho.add(name);
         return answer;
       } catch (error) {
-        const { trouble } = error as PortError;
-        if (trouble === "crash" || trouble === "killed") this.#crashes.push({ check, name });
-        if (trouble === "not-sent") this.cutShort.add(check);
+        const trouble = error instanceof PortError ? error.trouble : undefined;
+        if (endsProcess(trouble)) this.#crashes.push({ check, name });
+        if (trouble === "hang") this.#hung.add(name);
         throw error;
       }
     };
-    return excluding(send, this.#selection.get(check) ?? [], this.#settings.allow);
+    return excluding(send, this.#functionsOf(ofAnyFunction ? undefined : check), this.#plan.settings.allow);
+  }
+
+  #functionsOf(check?: string): readonly FunctionName[] {
+    const { selection } = this.#plan;
+    return check === undefined ? functionsOf(selection) : (selection.get(check) ?? []);
   }
 }

@@ -1,10 +1,9 @@
 // What running the checks leaves behind. The verdict, the explanation and the report are all made from it.
 import type { FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
-import type { Standard } from "../judge/failure.ts";
-import type { Settings } from "../options.ts";
-import type { Selection } from "../select.ts";
+import type { Standard } from "../judge/standard.ts";
 import type { Verdict } from "../verdict.ts";
+import type { Selection } from "./check.ts";
 import type { Coverage } from "./coverage.ts";
 import type { FailedCase } from "./failure-log.ts";
 
@@ -12,7 +11,7 @@ import type { FailedCase } from "./failure-log.ts";
 export interface Tally {
   verdict: Verdict;
   cases: number;
-  /** False until every case has been judged. */
+  /** False where a case was not judged, because the run stopped or a function was asked no more. */
   isFinished: boolean;
   /** Why it does not apply. */
   skipped?: string;
@@ -20,23 +19,25 @@ export interface Tally {
 }
 
 export interface RunRecord {
-  readonly settings: Settings;
-  readonly functions: readonly FunctionName[];
   readonly standard: Standard;
   readonly tallies: ReadonlyMap<string, Tally>;
   readonly failed: readonly FailedCase[];
   readonly coverage: Coverage;
+  /** The functions of which an answer was compared with the reference. */
+  readonly compared: ReadonlySet<string>;
   /** For each allowed cause, some of the requests that it left out. */
   readonly leftOut: ReadonlyMap<string, readonly Request[]>;
-  /** Whether any answer to `percentile` came without its samples. */
-  readonly missesEcho: boolean;
+  /** The statistics of which an answer came without its samples. */
+  readonly withoutEcho: ReadonlySet<FunctionName>;
   readonly warnings: readonly string[];
-  /** Whether the port hung, or the conversation broke. */
-  readonly isCutShort: boolean;
+  /** Whether a stored request failed, so that no check ran. */
+  readonly isReplayOnly: boolean;
+  /** What broke the conversation. */
+  readonly stoppedBy?: FailedCase;
+  /** The first process that gave all its answers and then ended badly. */
+  readonly failedAtExit?: FailedCase;
 }
 
-export function talliesFor(selection: Selection): Map<string, Tally> {
-  return new Map(
-    [...selection.keys()].map((id) => [id, { verdict: "exact", cases: 0, isFinished: false, seconds: 0 }]),
-  );
+export function talliesFor(selection: Selection, isFinished: boolean): Map<string, Tally> {
+  return new Map([...selection.keys()].map((id) => [id, { verdict: "exact", cases: 0, isFinished, seconds: 0 }]));
 }

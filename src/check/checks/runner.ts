@@ -1,121 +1,101 @@
 // The loop that runs the checks. It keeps many cases under way, so that the port works on one while another is judged.
 import { nowMs } from "../../port/clock.ts";
-import { type Ask, PortError } from "../../port/connection.ts";
-import { MEAN_GREETING } from "../../port/greeting.ts";
+import { type Ask, endsProcess } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import { isWithinDepth } from "../depth.ts";
-import { type Attempt, attempt, watch } from "../judge/attempt.ts";
+import { type Attempt, attempt } from "../judge/attempt.ts";
 import { type Case, costOfCase } from "../judge/case.ts";
-import { type Failure, failureOf, type Standard } from "../judge/failure.ts";
-import { type DrawProfile, identifyDraws, UNIDENTIFIED } from "../judge/identify.ts";
-import type { Prediction } from "../judge/predict.ts";
-import type { Settings } from "../options.ts";
-import type { StoredFinding } from "../replay.ts";
-import { functionsOf, type Selection } from "../select.ts";
-import type { Session } from "../session.ts";
+import type { Prediction } from "../judge/prediction.ts";
+import type { Standard } from "../judge/standard.ts";
+import { NotSent } from "../not-sent.ts";
+import type { Plan } from "../plan.ts";
 import { worst } from "../verdict.ts";
 import { type Check, type Context, PHASES } from "./check.ts";
+import { Climb } from "./climb.ts";
 import { Coverage } from "./coverage.ts";
-import { Dispatcher } from "./dispatcher.ts";
-import { FailureLog } from "./failure-log.ts";
+import type { Dispatcher } from "./dispatcher.ts";
+import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.ts";
+import type { Identification } from "./identification.ts";
 import { Observations } from "./observations.ts";
 import { type RunRecord, type Tally, talliesFor } from "./record.ts";
+import type { StoredCase } from "./stored.ts";
 import { auditorOf, CHECKS, CONVERSATION } from "./table.ts";
 
-interface Judged extends Attempt {
-  readonly check: string;
-  readonly testCase: Case;
-  readonly history: () => Request[];
-}
+type Judged = Attempt & Omit<FailedCase, "failure">;
 
 /** The cost of the cases that are under way at one time. Where each round costs a start, rounds are large. */
-const WINDOW = { pipe: 400_000, batch: 5_000_000 };
+const WINDOW = { pipe: 400_000, batch: 8_000_000 };
 /** On a pipe a small case counts as at least this, since hundreds of them under way would only cost memory. */
 const LEAST_COST = 2000;
 
-export class Runner {
-  readonly #session: Session;
-  readonly #settings: Settings;
-  readonly #selection: Selection;
+class Runner {
+  readonly #dispatcher: Dispatcher;
+  readonly #plan: Plan;
+  readonly #standard: Standard;
   readonly #tallies: Map<string, Tally>;
   readonly #failures = new FailureLog();
   readonly #coverage = new Coverage();
   readonly #seen = new Observations();
-  readonly #dispatcher: Dispatcher;
-  /** Answers to requests that went to the port before their turn. */
-  readonly #early = new Map<Request, Promise<Float64Array>>();
-  #probes: ReadonlyMap<Request, Float64Array> = new Map();
-  #standard: Standard;
+  readonly #climb = new Climb();
+  readonly #compared = new Set<string>();
   #lastJudgedAt = nowMs();
 
-  constructor(session: Session, settings: Settings, selection: Selection) {
-    this.#session = session;
-    this.#settings = settings;
-    this.#selection = selection;
-    this.#dispatcher = new Dispatcher(session, settings, selection);
-    this.#tallies = talliesFor(selection);
-    this.#standard = { profile: UNIDENTIFIED, depth: settings.depth };
+  constructor(dispatcher: Dispatcher, plan: Plan, standard: Standard) {
+    this.#dispatcher = dispatcher;
+    this.#plan = plan;
+    this.#standard = standard;
+    this.#tallies = talliesFor(plan.selection, true);
+    this.#tally(CONVERSATION.id).cases = 1;
   }
 
-  /** Starts the port, and finds out where its draws come from. */
-  async identifyDraws(): Promise<DrawProfile> {
-    const { onProgress, replay, depth, seed } = this.#settings;
-    onProgress("starting the port");
-    await this.#session.start();
-    // A finding's requests were made for a fresh process, so nothing goes before them.
-    for (const { check, requests } of replay?.findings ?? []) {
-      for (const request of requests) this.#early.set(request, this.#dispatcher.askFor(check)(request));
-    }
-    await Promise.allSettled(this.#early.values());
-    if (!functionsOf(this.#selection).includes("simulate")) return UNIDENTIFIED;
+  /** Gives whether any is wrong. Anything less is left to the checks, so that it counts just as it always does. */
+  async judgeStored(stored: readonly StoredCase[]): Promise<boolean> {
+    const all = stored.map(async ({ check, testCase, reply, history }) => {
+      const judged = await this.#attempt(check, testCase, new Map([[testCase.request, reply]]));
+      return { ...judged, history };
+    });
+    const wrong = (await Promise.all(all)).filter(({ failure }) => failure?.verdict === "wrong");
+    for (const judged of wrong) this.#record(judged);
+    return wrong.length > 0;
+  }
 
-    const { result, errors, answers } = await watch(this.#dispatcher.askFor(CONVERSATION.id), (ask) =>
-      identifyDraws(ask, depth, seed),
-    );
-    this.#probes = answers;
+  async runPhases({ profile, answers, errors, isCutShort }: Identification): Promise<void> {
+    const { session } = this.#dispatcher;
+    const { settings, selection } = this.#plan;
+    const context: Context = { settings, selection, profile, seen: this.#seen, restarts: session.port.restarts };
     for (const error of errors) {
-      const { request } = error.details;
-      // Only `random` is optional.
-      if (!request || (request.name === "random" && error.trouble === "unsupported")) continue;
-      this.#failConversation(failureOf(error), request);
+      this.#note({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
     }
-    return result ?? UNIDENTIFIED;
-  }
-
-  async runChecks(profile: DrawProfile): Promise<RunRecord> {
-    const session = this.#session;
-    const settings = this.#settings;
-    this.#standard = { ...this.#standard, profile };
-    const isSelected = (id: string): boolean => this.#selection.has(id);
-    const context: Context = { settings, profile, seen: this.#seen, restarts: session.port.restarts, isSelected };
-    await Promise.all((settings.replay?.findings ?? []).map((finding) => this.#replay(finding)));
-    const probesAudited = this.#audit(this.#probes, new Map());
-    for (const [request, answer] of this.#probes) this.#seen.noteAnswer(request, answer);
+    for (const [request, answer] of answers) this.#seen.noteAnswer(request, answer);
 
     for (const phase of PHASES) {
-      const checks = CHECKS.filter((check) => (check.phase ?? "main") === phase && this.#selection.has(check.id));
+      const checks = CHECKS.filter((check) => (check.phase ?? "main") === phase && selection.has(check.id));
       if (phase === "second start" && checks.some((check) => !check.skip?.(context))) await session.finish();
-      await this.#runPhase(checks, context);
-      await probesAudited;
+      await Promise.all([phase === "main" && this.#audit(answers, new Map()), this.#runPhase(checks, context)]);
     }
-    await session.finish();
-    this.#closeConversation();
+  }
+
+  toRecord(isReplayOnly: boolean): RunRecord {
+    const { session, leftOut, withoutEcho } = this.#dispatcher;
+    const { stoppedBy, failedAtExit } = session;
+    if (isReplayOnly) for (const tally of this.#tallies.values()) tally.isFinished = false;
     return {
-      settings,
-      functions: functionsOf(this.#selection),
       standard: this.#standard,
       tallies: this.#tallies,
       failed: this.#failures.all,
       coverage: this.#coverage,
-      leftOut: this.#dispatcher.leftOut,
-      missesEcho: this.#dispatcher.missesEcho,
+      compared: this.#compared,
+      leftOut,
+      withoutEcho,
       warnings: [...session.warnings],
-      isCutShort: session.stoppedBy !== undefined,
+      isReplayOnly,
+      stoppedBy: stoppedBy && conversationFailure(stoppedBy, session.history),
+      failedAtExit: failedAtExit && conversationFailure(failedAtExit.error, failedAtExit.history),
     };
   }
 
   async #runPhase(checks: readonly Check[], context: Context): Promise<void> {
-    const { isBatch } = this.#session.port;
+    const { isBatch } = this.#dispatcher.session.port;
     const window = isBatch ? WINDOW.batch : WINDOW.pipe;
     const underWay: { cost: number; judged: Promise<Judged> }[] = [];
     let load = 0;
@@ -126,42 +106,52 @@ export class Runner {
         load -= cost;
       }
     };
-    const started: string[] = [];
-    const reasons = new Map<string, string>();
-
     for (const check of checks) {
-      if (this.#session.stoppedBy) break;
-      const { id } = check;
-      const position = [...this.#selection.keys()].indexOf(id);
-      this.#settings.onProgress(`${id} (${position + 1} of ${this.#selection.size})`);
-      started.push(id);
-      const reason = check.skip?.(context);
-      if (reason) reasons.set(id, reason);
-      // Where a replayed finding is still there, its check has nothing to add.
-      const hasFailed = this.#settings.replay && this.#tally(id).verdict === "wrong";
-      for (const testCase of reason || hasFailed ? [] : check.cases(context)) {
-        if (this.#session.stoppedBy) {
-          this.#dispatcher.cutShort.add(id);
-          break;
-        }
-        const leftOut = this.#dispatcher.setAside(id, testCase.request);
-        if (leftOut) {
-          reasons.set(id, leftOut);
-          continue;
-        }
+      for (const testCase of this.#casesOf(check, context)) {
         const cost = Math.max(costOfCase(testCase), isBatch ? 0 : LEAST_COST);
-        underWay.push({ cost, judged: this.#judge(id, testCase) });
+        const judged = this.#judge(check.id, testCase);
+        // An error in holcheck itself is thrown when its case comes to be recorded.
+        judged.catch(() => {});
+        underWay.push({ cost, judged });
         load += cost;
         if (load > window) await recordUntil(window);
       }
     }
     await recordUntil(-1);
-    for (const id of started) {
-      const tally = this.#tally(id);
-      tally.isFinished = !this.#dispatcher.cutShort.has(id);
-      const isEmpty = tally.isFinished && tally.cases === 0 && tally.verdict === "exact" && id !== CONVERSATION.id;
-      if (isEmpty) tally.skipped = reasons.get(id) ?? "the options leave it no case";
+  }
+
+  /** The cases to send. Notes where the check has none, or is cut short. */
+  *#casesOf(check: Check, context: Context): Generator<Case> {
+    const { id } = check;
+    if (id === CONVERSATION.id) return;
+    const { settings, selection } = this.#plan;
+    const dispatcher = this.#dispatcher;
+    const tally = this.#tally(id);
+    const mustStop = (): boolean =>
+      dispatcher.session.stoppedBy !== undefined ||
+      (selection.get(id) ?? []).every((name) => dispatcher.hasGivenUpOn(name));
+    if (mustStop()) {
+      tally.isFinished = false;
+      return;
     }
+    settings.onProgress(`${id} (${[...selection.keys()].indexOf(id) + 1} of ${selection.size})`);
+    const skipped = check.skip?.(context);
+    let whyEmpty: string | undefined = skipped || "the options leave it no case";
+    for (const testCase of skipped ? [] : check.cases(context)) {
+      const exclusion = dispatcher.exclusionOf(testCase.request, id);
+      if (exclusion) {
+        dispatcher.setAside(testCase.request);
+        whyEmpty &&= exclusion;
+        continue;
+      }
+      whyEmpty = undefined;
+      if (mustStop()) {
+        tally.isFinished = false;
+        break;
+      }
+      yield* this.#climb.stepsTo(testCase);
+    }
+    tally.skipped = whyEmpty;
   }
 
   #tally(id: string): Tally {
@@ -173,26 +163,27 @@ export class Runner {
     check: string,
     testCase: Case,
     known: ReadonlyMap<Request, Float64Array | Promise<Float64Array>>,
-    predictions: Map<Request, Prediction>,
+    predictions = new Map<Request, Prediction>(),
   ): Promise<Judged> {
-    const { depth } = this.#settings;
-    let history = this.#session.history;
+    const { session } = this.#dispatcher;
+    let history = session.history;
     let first: Request | undefined;
-    const askPort = this.#dispatcher.askFor(check, () => first !== undefined);
+    const askPort = this.#dispatcher.askFor(check, { hasBegun: () => first !== undefined });
     const ask: Ask = async (request) => {
       // A law makes further requests from its input, and those may go too far.
-      if (testCase.kind === "law" && !isWithinDepth(request, depth))
-        throw new PortError("left-out", "beyond the depth");
+      if (testCase.kind === "law" && !isWithinDepth(request, this.#standard.depth))
+        throw new NotSent("beyond the depth", true);
       try {
         return await (known.get(request) ?? askPort(request));
       } finally {
-        if (!first) [first, history] = [request, this.#session.history];
+        if (!first) [first, history] = [request, session.history];
       }
     };
     const onPrediction = (run: Request, prediction: Prediction): unknown => predictions.set(run, prediction);
     const result = await attempt(testCase, ask, { ...this.#standard, onPrediction });
+    if (testCase.kind === "compare" && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
     // A request that ended the process is not in its history, which stops just before it.
-    const hasEnded = result.failure?.trouble === "crash" || result.failure?.trouble === "killed";
+    const hasEnded = endsProcess(result.failure?.trouble);
     const before = (): Request[] =>
       hasEnded ? history : history.slice(0, Math.max(history.lastIndexOf(first as Request), 0));
     return { ...result, check, testCase, history: before };
@@ -200,11 +191,10 @@ export class Runner {
 
   async #judge(check: string, testCase: Case): Promise<Judged> {
     const predictions = new Map<Request, Prediction>();
-    const judged = await this.#attempt(check, testCase, this.#early, predictions);
+    const judged = await this.#attempt(check, testCase, new Map(), predictions);
     // The answers of a second start are those of the first, which have been compared already.
-    const isCompared = testCase.kind === "compare" || testCase.kind === "replay" || testCase.kind === "second start";
-    const isSpotless = !judged.failure || judged.failure.trouble === "left-out";
-    if (!isCompared && isSpotless) await this.#audit(judged.answers, predictions);
+    const isCompared = testCase.kind === "compare" || testCase.kind === "second start";
+    if (!isCompared && !judged.failure) await this.#audit(judged.answers, predictions);
     this.#coverage.noteCase(judged.answers, predictions);
     return judged;
   }
@@ -214,17 +204,14 @@ export class Runner {
    * with the reference, on behalf of the check that compares its kind.
    */
   async #audit(answers: ReadonlyMap<Request, Float64Array>, predictions: Map<Request, Prediction>): Promise<void> {
-    const audited = [...answers.keys()].filter((request) => this.#selection.has(auditorOf(functionOf(request))));
-    const all = audited.map((request) =>
-      this.#attempt(auditorOf(functionOf(request)), { kind: "compare", request }, answers, predictions),
-    );
-    for (const judged of await Promise.all(all)) this.#noteFailure(judged, "audit");
-  }
-
-  async #replay(stored: StoredFinding): Promise<void> {
-    const request = stored.requests.at(-1);
-    if (!request || !this.#selection.has(stored.check)) return;
-    this.#record(await this.#judge(stored.check, { kind: "replay", request, stored }));
+    const isAudited = (name: ReturnType<typeof functionOf>): boolean =>
+      this.#plan.selection.get(auditorOf(name))?.includes(name) ?? false;
+    const all = [...answers.keys()]
+      .filter((request) => isAudited(functionOf(request)))
+      .map((request) =>
+        this.#attempt(auditorOf(functionOf(request)), { kind: "compare", request }, answers, predictions),
+      );
+    for (const judged of await Promise.all(all)) this.#note(judged, "audit");
   }
 
   #record(judged: Judged): void {
@@ -232,52 +219,32 @@ export class Runner {
     const now = nowMs();
     tally.seconds += (now - this.#lastJudgedAt) / 1000;
     this.#lastJudgedAt = now;
-    const trouble = judged.failure?.trouble;
-    if (trouble !== "left-out" && trouble !== "not-sent") tally.cases++;
+    if (judged.failure || !(judged.isCutShort || judged.isLeftOut)) tally.cases++;
     for (const [request, answer] of judged.answers) this.#seen.noteAnswer(request, answer);
-    this.#noteFailure(judged, "case");
+    this.#note(judged, "case");
   }
 
-  #noteFailure(judged: Judged, origin: "case" | "audit"): void {
-    const { check, failure } = judged;
-    if (!failure || failure.trouble === "left-out") return;
+  #note(judged: Judged, origin: "case" | "audit"): void {
+    const { check, failure, isCutShort } = judged;
     const tally = this.#tally(check);
-    if (failure.trouble === "not-sent") {
-      tally.isFinished = false;
-      return;
-    }
+    if (isCutShort) tally.isFinished = false;
+    if (!failure) return;
     tally.verdict = worst([tally.verdict, failure.verdict]);
     this.#seen.noteFailure(failure);
     this.#failures.add({ ...judged, failure }, origin);
   }
+}
 
-  #failConversation(failure: Failure, request: Request): void {
-    const history = this.#session.history;
-    const testCase: Case = { kind: "compare", request };
-    this.#noteFailure(
-      { check: CONVERSATION.id, testCase, failure, answers: new Map(), history: () => history },
-      "case",
-    );
-  }
-
-  /** Settles the check of the conversation, which lasts as long as the port does. */
-  #closeConversation(): void {
-    const { stoppedBy } = this.#session;
-    const own = this.#tally(CONVERSATION.id);
-    const others = [...this.#tallies.values()].filter((tally) => tally !== own);
-    const request = stoppedBy?.details.request ?? MEAN_GREETING;
-    own.cases = Math.max(own.cases, 1);
-    if (stoppedBy?.trouble === "surplus") {
-      // Answers may have been taken for those to other requests, so neither a pass nor a failure means anything.
-      for (const tally of this.#tallies.values()) if (!tally.skipped) tally.verdict = "unchecked";
-      this.#failures.clear();
-    }
-    if (stoppedBy?.trouble === "surplus" || stoppedBy?.trouble === "broken") {
-      own.isFinished = true;
-      this.#failConversation(failureOf(stoppedBy), request);
-    } else if (others.length > 0 && others.every(({ skipped }) => skipped)) {
-      const message = "No selected check applies to this port. Select others.";
-      this.#failConversation(failureOf(new PortError("broken", message)), request);
-    }
-  }
+/** Runs the selected checks, and lets the port end. Where a stored request still fails, it runs none. */
+export async function runChecks(
+  dispatcher: Dispatcher,
+  plan: Plan,
+  identification: Identification,
+  stored: readonly StoredCase[],
+): Promise<RunRecord> {
+  const runner = new Runner(dispatcher, plan, { profile: identification.profile, depth: plan.settings.depth });
+  const stillFails = await runner.judgeStored(stored);
+  if (!stillFails) await runner.runPhases(identification);
+  await dispatcher.session.finish();
+  return runner.toRecord(stillFails);
 }

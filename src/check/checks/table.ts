@@ -5,12 +5,13 @@ import { type LawId, lawOf, RUN_LAWS, SAMPLE_LAWS } from "../../laws/index.ts";
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
 import { isWithinDepth } from "../depth.ts";
-import { knowsDraws } from "../judge/identify.ts";
+import { knowsDraws } from "../judge/profile.ts";
 import { fixtureRequests } from "./cases/fixtures.ts";
 import { asRequest, generate } from "./cases/generated.ts";
+import { largeSamples, longestRuns } from "./cases/large.ts";
 import { bulkRuns, combinedRuns, guardedRuns } from "./cases/run-classes.ts";
 import * as runEdges from "./cases/run-edges.ts";
-import { bulkSamples, combinedSamples } from "./cases/sample-classes.ts";
+import { combinedSamples } from "./cases/sample-classes.ts";
 import * as sampleEdges from "./cases/sample-edges.ts";
 import * as statistical from "./cases/statistical.ts";
 import type { Check, Context } from "./check.ts";
@@ -30,10 +31,11 @@ function hasDepartures({ seen }: Context): boolean {
   return seen.departingSeeds.size + seen.departingSettings.size > 0;
 }
 
-/** Under a selection they run all the same, since the requests that would call for them may not have been sent. */
+/** They are needless only where every check that could have met other draws has run, and none has. */
 function unlessOtherDraws(context: Context): string | false {
-  const { profile, settings } = context;
-  const isWhole = settings.only.every((word) => word === "simulate") && !settings.replay;
+  const { profile, selection } = context;
+  const ofRuns = CHECKS.filter(({ functions, phase }) => functions.includes("simulate") && !phase);
+  const isWhole = ofRuns.every(({ id }) => selection.get(id)?.includes("simulate"));
   return profile.source === "go" && !hasDepartures(context) && isWhole && NEEDLESS;
 }
 
@@ -53,9 +55,9 @@ function law(name: LawId): Check {
     functions: calls,
     needsAll: true,
     skip: PREMISES[name],
-    *cases({ settings, profile, isSelected }) {
+    *cases({ settings, profile, selection }) {
       // A law adds little where the answers are compared bit for bit, so by default that time goes to the comparisons.
-      const isCompared = isSelected(auditorOf(calls[0])) && (calls[0] !== "simulate" || profile.source === "go");
+      const isCompared = selection.has(auditorOf(calls[0])) && (calls[0] !== "simulate" || profile.source === "go");
       const runs = isCompared && !settings.isRunsExplicit ? settings.runs / 5 : settings.runs;
       for (const input of generate(inputs, { ...settings, runs }, id, applies)) {
         yield { kind: "law", law: name, request: asRequest(input, calls) };
@@ -154,20 +156,21 @@ export const CHECKS: readonly Check[] = [
       yield* combinedSamples(settings);
     },
   ),
-  comparison("compare/streams", "Stream counts around integer widths", RUNS, ({ settings }) =>
-    runEdges.streams(settings),
-  ),
   comparison("compare/counts", "Message counts around integer widths and buffer sizes", RUNS, function* ({ settings }) {
     yield* runEdges.counts(settings);
     yield* bulkRuns(settings);
+    yield* longestRuns(settings);
   }),
+  comparison("compare/streams", "Stream counts around integer widths", RUNS, ({ settings }) =>
+    runEdges.streams(settings),
+  ),
   comparison(
     "compare/sample-counts",
     "Sample counts around integer widths and buffer sizes",
     STATISTICS,
     function* ({ settings }) {
       yield* sampleEdges.sizes(settings);
-      yield* bulkSamples(settings);
+      yield* largeSamples(settings);
     },
   ),
   fixtures("long", "Long runs", RUNS),

@@ -1,6 +1,5 @@
 import type { LawId } from "../../laws/index.ts";
 import { costOf, type RandomRequest, type Request, type SimulateRequest } from "../../port/request.ts";
-import type { StoredFinding } from "../replay.ts";
 
 /** One thing to ask a port and to judge. It is plain data, so it can be stored and run again. */
 export type Case =
@@ -13,9 +12,7 @@ export type Case =
   /** Over these seeds, each message of a short run is lost and delayed at its rates. */
   | { readonly kind: "first messages"; readonly request: SimulateRequest; readonly seeds: readonly bigint[] }
   /** The answer is the one that an earlier process gave. */
-  | { readonly kind: "second start"; readonly request: SimulateRequest; readonly answer: readonly number[] }
-  /** The requests of a stored finding, of which this is the last, all get the reference's answers. */
-  | { readonly kind: "replay"; readonly request: Request; readonly stored: StoredFinding };
+  | { readonly kind: "second start"; readonly request: SimulateRequest; readonly answer: readonly number[] };
 
 /** Roughly what a case costs the port. Most laws ask twice. */
 export function costOfCase(testCase: Case): number {

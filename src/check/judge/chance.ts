@@ -5,22 +5,8 @@ import { type Trace, traceOn } from "../../model/trace.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, Request, SimulateRequest } from "../../port/request.ts";
 import type { Failure } from "./failure.ts";
-import type { Source } from "./predict.ts";
+import type { Chance } from "./prediction.ts";
 import type { Variant } from "./variant.ts";
-
-/** What chance did in one run, and how the checker knows. */
-export interface Chance {
-  readonly source: Source;
-  readonly trace: Trace;
-  /** How far jitter draw `i` may be from the one that the port used. */
-  readonly error: (i: number) => number;
-  /** Set where the simulator loop can take the draws as they are. */
-  readonly draws?: () => Draws;
-  /** What the port was asked for its draws. */
-  readonly evidence: Request[];
-  /** Set where that answer was itself impossible. */
-  readonly failure?: Failure;
-}
 
 /** A port may turn Go's 63 bits into a draw by cutting, where Go rounds. */
 export const DRAW_ERROR = 2 ** -52;

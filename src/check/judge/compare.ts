@@ -1,14 +1,19 @@
 // Judges one request against the reference.
 import { firstDraws } from "../../model/go-random.ts";
 import type { Ask } from "../../port/connection.ts";
-import { type RandomRequest, type Request, type SimulateRequest, usesDraws } from "../../port/request.ts";
+import { cutTo, type RandomRequest, type Request, type SimulateRequest, usesDraws } from "../../port/request.ts";
 import { DRAW_ERROR, outsideUnitInterval } from "./chance.ts";
 import { compareDelays } from "./delays.ts";
-import { judgeDeparture } from "./departure.ts";
-import type { Failure, Judgement, Standard } from "./failure.ts";
+import { judgeDeparture, OTHER_DRAWS } from "./departure.ts";
+import type { Failure, Judgement } from "./failure.ts";
 import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
+import { PROBE_COUNT } from "./profile.ts";
+import type { Standard } from "./standard.ts";
 import { compareStatistics } from "./statistics.ts";
+
+/** A run that does not fit is first cut at its first bad message, where that saves the port this many. */
+const WORTH_CUTTING = 500;
 
 /** Where the draws are unknown, these two laws leave only chance unjudged. */
 async function breaksLaws(ask: Ask, run: SimulateRequest, standard: Standard): Judgement {
@@ -23,7 +28,7 @@ async function againstGo(ask: Ask, run: SimulateRequest, actual: Float64Array, s
   const go = await predict(ask, run, "go", standard);
   const failure = go && compareDelays(run, go, actual);
   if (failure?.verdict !== "wrong") return failure;
-  return { ...failure, verdict: "equivalent", stage: "draws", message: standard.profile.difference };
+  return { ...failure, verdict: "equivalent", stage: "draws", message: OTHER_DRAWS };
 }
 
 async function compareRun(ask: Ask, run: SimulateRequest, standard: Standard): Judgement {
@@ -38,8 +43,10 @@ async function compareRun(ask: Ask, run: SimulateRequest, standard: Standard): J
   standard.onPrediction?.(run, prediction);
   const failure = compareDelays(run, prediction, actual);
   if (failure?.verdict !== "wrong") return source === "go" ? failure : againstGo(ask, run, actual, standard);
-  const mayDepart = usesDraws(run) && prediction.source !== "inferred" && !prediction.failure && !standard.noDepartures;
-  return mayDepart ? judgeDeparture(ask, { run, actual, prediction, failure }, standard) : failure;
+  if (!usesDraws(run) || prediction.source === "inferred" || prediction.failure) return failure;
+  const count = (failure.index ?? run.count) + 1;
+  const short = run.count > 2 * count + WORTH_CUTTING ? await compareRun(ask, cutTo(run, count), standard) : undefined;
+  return short?.verdict === "wrong" ? short : judgeDeparture(ask, { run, actual, prediction, failure }, standard);
 }
 
 async function compareDraws(ask: Ask, request: RandomRequest, standard: Standard): Judgement {
@@ -51,10 +58,13 @@ async function compareDraws(ask: Ask, request: RandomRequest, standard: Standard
   const index = actual.findIndex((draw, i) => !(Math.abs(draw - expected[i]) <= DRAW_ERROR));
   if (index >= 0) {
     // Where `simulate` leaves Go for this seed too, that is the thing to report.
-    const ofRun = await compareRun(ask, { ...standard.profile.probe, seed: request.seed }, standard);
+    const count = PROBE_COUNT + index;
+    const { probe } = standard.profile;
+    const run = { ...probe, seed: request.seed, count, streams: probe.streams > 1 ? count : 1 };
+    const ofRun = await compareRun(ask, run, standard);
     const message =
-      `Draw ${index} is not Go's, though \`simulate\` runs on Go's draws. Output n is the sum of outputs n - 607 and ` +
-      "n - 273, modulo 2^64; a draw is its low 63 bits over 2^63. `random` must give the draws that `simulate` uses.";
+      `Draw ${index} of \`random\` is ${actual[index]}, where Go's is ${expected[index]}. ` +
+      "`simulate` has Go's draws for this seed, and `random` must give the ones that it uses.";
     const failure: Failure = { ...shown, verdict: "wrong", index, message };
     return ofRun && ofRun.verdict !== "close" ? ofRun : failure;
   }

@@ -1,11 +1,11 @@
 // Whether a port is on certain draws, judged in a way that a fault elsewhere in the port does not upset.
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
-import type { Standard } from "./failure.ts";
-import { type Prediction, predict, type Source } from "./predict.ts";
+import { predict } from "./predict.ts";
+import type { Prediction } from "./prediction.ts";
+import { PROBE_COUNT, type Source } from "./profile.ts";
+import type { Standard } from "./standard.ts";
 
-/** So many messages fall into the predicted order by chance at far less than 2^-64. */
-export const PROBE_COUNT = 48;
 /** On a probe's link, two delays that are this far apart keep their order under any rounding. */
 const CLEAR_GAP = 2;
 /** No other way of spending the draws loses a message exactly this often, or more, and then gives the same jitter. */

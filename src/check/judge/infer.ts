@@ -4,11 +4,9 @@ import { alone } from "../../laws/law.ts";
 import { largest, mostRetries, roundingBound } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
-import type { Chance } from "./chance.ts";
+import type { Chance } from "./prediction.ts";
+import { CALIBRATED } from "./profile.ts";
 import { ownDelay, type Variant } from "./variant.ts";
-
-/** Times that add without rounding, and on which the usual wrong timeouts and trips give impossible delays. */
-export const CALIBRATED = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
 
 export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant, clockOrigin: number): Promise<Chance> {
   // Messages stand far enough apart that even a port that ignores the streams hardly blocks.
@@ -42,8 +40,7 @@ export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant,
   const index = rest.findIndex((time, i) => !(time >= -bound(i) && time <= jitter + bound(i) && retries[i] <= most));
   const message =
     retries[index] > most
-      ? `Message ${index} takes as long as ${retries[index]} timeouts, which chance cannot explain. ` +
-        "In the reference every timeout is as long as the first."
+      ? `Message ${index} takes as long as ${retries[index]} timeouts, which chance cannot explain.`
       : outsideSupport(request, index);
   return {
     source: "inferred",

@@ -2,10 +2,11 @@
 import { type LawId, lawOf } from "../../laws/index.ts";
 import type { Run, Sampling } from "../../laws/law.ts";
 import { rounding } from "../../laws/tolerance.ts";
-import type { Implementation } from "../../model/functions.ts";
+import { implementationOn } from "../../port/call.ts";
 import type { Ask } from "../../port/connection.ts";
-import type { Request, SamplesRequest } from "../../port/request.ts";
-import type { Judgement, Standard } from "./failure.ts";
+import { type Request, resultLength } from "../../port/request.ts";
+import type { Judgement } from "./failure.ts";
+import type { Standard } from "./standard.ts";
 
 /** Holds where the request does not meet the law's conditions. */
 export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile }: Standard): Judgement {
@@ -19,17 +20,14 @@ export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile 
     last = ask(one);
     return last;
   };
-  const about = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Float64Array> =>
-    send({ name, samples: Array.from(samples), p });
-  const port: Implementation = {
-    simulate: (config, streams) => send({ ...config, name: "simulate", streams }),
-    percentile: async (samples, p) => (await about("percentile", samples, p))[0],
-    mean: async (samples) => (await about("mean", samples))[0],
-    summarize: async (samples) => {
-      const [p50, p99, max, mean] = await about("summarize", samples);
-      return { p50, p99, max, mean };
-    },
-  };
-  const breach = await test(port, input, rounding(profile.clockOrigin));
-  return breach && { ...breach, verdict: "wrong", stage, requests, actual: await last };
+  const breach = await test(implementationOn(send), input, rounding(profile.clockOrigin));
+  return (
+    breach && {
+      ...breach,
+      stage,
+      verdict: "wrong",
+      requests,
+      actual: (await last)?.subarray(0, resultLength(requests[requests.length - 1])),
+    }
+  );
 }

@@ -4,7 +4,8 @@ import { rounding } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, SimulateRequest } from "../../port/request.ts";
 import { outsideUnitInterval } from "./chance.ts";
-import type { Judgement, Standard } from "./failure.ts";
+import type { Judgement } from "./failure.ts";
+import type { Standard } from "./standard.ts";
 
 export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
   const draws = await ask(request);
@@ -39,8 +40,6 @@ export async function judgeSecondStart(
     (got, i) => !Object.is(got, expected[i]) && !(Math.abs(got - expected[i]) <= slack(i, 0)),
   );
   if (index < 0) return undefined;
-  const message =
-    "Two starts of the port give two answers to this request. The draws must depend on the seed alone: " +
-    "not on the clock, an address or a randomised hash.";
+  const message = "Two starts of the port give two answers to this request.";
   return { verdict: "wrong", stage: "state", message, requests: [request], index, expected, actual };
 }

@@ -6,22 +6,12 @@ import { simulateOn } from "../../model/simulate.ts";
 import type { Ask } from "../../port/connection.ts";
 import { type SimulateRequest, usesDraws } from "../../port/request.ts";
 import { DEPTHS } from "../depth.ts";
-import { type Chance, drawsNeeded, fromGo, replayed } from "./chance.ts";
-import type { Standard } from "./failure.ts";
+import { drawsNeeded, fromGo, replayed } from "./chance.ts";
 import { inferred } from "./infer.ts";
+import type { Chance, Prediction } from "./prediction.ts";
+import type { Source } from "./profile.ts";
+import type { Standard } from "./standard.ts";
 import { ownDelay } from "./variant.ts";
-
-/** Go's generator, the port's answer to `random`, or its own delays. */
-export type Source = "go" | "replay" | "inferred";
-
-export interface Prediction extends Chance {
-  readonly delays: Float64Array;
-  readonly unblocked: Float64Array;
-  /** How far rounding may move delay `i`. */
-  readonly bound: (i: number) => number;
-  /** Whether it is the reference's, with no fault built in. */
-  readonly isReference: boolean;
-}
 
 function predictOn(chance: Chance, run: SimulateRequest, { variant, profile }: Standard): Prediction {
   const { trace, error } = chance;
@@ -36,7 +26,7 @@ function predictOn(chance: Chance, run: SimulateRequest, { variant, profile }: S
   // Every variant gets that bound, even an empty one, so that no cause is named for having the wider bound.
   const sides = draws && !variant ? 1 : 2;
   const bound = (i: number): number => sides * rounding(i) + Math.max(run.jitterMs, 0) * error(i);
-  return { ...chance, delays, unblocked, bound, isReference: !variant };
+  return { ...chance, delays, unblocked, bound };
 }
 
 /**

@@ -17,6 +17,8 @@ export interface Variant {
   /** Picks from sorted samples. `of(n)` is p% of n. */
   readonly percentile?: (sorted: ArrayLike<number>, of: (n: number) => number, p: number) => number;
   readonly mean?: (samples: readonly number[]) => number;
+  /** The percentiles that the summary gives for its first three fields. */
+  readonly summary?: readonly number[];
   /** The summary's maximum. */
   readonly max?: (samples: readonly number[]) => number;
 }

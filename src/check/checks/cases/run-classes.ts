@@ -29,7 +29,7 @@ const STRENGTH: Record<Depth, number> = { quick: 2, normal: 3, deep: 3 };
 /** The counts of the longest runs. Each is too costly to combine with more than one class of each other input. */
 const BULK: Record<Depth, number[]> = {
   quick: [10_000],
-  normal: [10_001, 16_400, 20_001, 32_800, 66_000],
+  normal: [10_001, 10_001, 16_400, 20_001, 32_800],
   deep: [10_001, 16_400, 32_800, 66_000, 100_003, ...Array(25).fill(131_200), 2 ** 18 + 50, 2 ** 19 + 50],
 };
 

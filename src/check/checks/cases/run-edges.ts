@@ -2,11 +2,17 @@
 import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
 import { ulp } from "../../../laws/tolerance.ts";
 import type { SimulateRequest } from "../../../port/request.ts";
-import type { DrawProfile } from "../../judge/identify.ts";
+import type { Depth } from "../../depth.ts";
+import type { DrawProfile } from "../../judge/profile.ts";
+import { THRESHOLD_ROUNDING } from "../../judge/threshold.ts";
 import type { Settings } from "../../options.ts";
 
 /** Seeds that no integer type or seeding rule treats apart, so that other faults show without them. */
 export const ORDINARY_SEEDS = { min: 1, max: 120 };
+
+export function isOrdinarySeed(seed: number | bigint): boolean {
+  return seed >= ORDINARY_SEEDS.min && seed <= ORDINARY_SEEDS.max;
+}
 
 /** No time here is round, so that fused and regrouped arithmetic shows. */
 export const TYPICAL: SimulateRequest = {
@@ -39,12 +45,9 @@ const each = (field: keyof SimulateRequest, values: readonly (number | bigint)[]
 /** 273 and 607 are the generator's lags, and 304 messages with jitter take just over 607 draws. */
 export function counts({ seed, depth }: Settings): SimulateRequest[] {
   const limits = depth === "quick" ? [64, 256, 607] : [8, 16, 32, 64, 128, 256, 273, 512, 607, 1000, 1024];
-  // In the last two, a timeout spans hundreds of messages, so that nearly every message waits for an earlier one.
   return typical(seed, [
     ...each("count", [1, 2, 3, 4, 5, 100, 304, ...around(...limits)]),
-    ...each("count", depth === "quick" ? [4097] : [2048, 4096, 4097, 8192], { streams: 3 }),
-    { count: 2 ** 17 + 100, streams: 3, intervalMs: 0.1 },
-    { count: 2 ** 20 + 100, streams: 3, intervalMs: 0.1 },
+    ...each("count", depth === "quick" ? [] : [2048, 4096, 4097, 8192], { streams: 3 }),
   ]);
 }
 
@@ -84,16 +87,20 @@ export const TIMES: Change[] = [
   { lossRate: 0, jitterMs: 100, intervalMs: 1, streams: 1 },
 ];
 
-export function losses({ seed, depth }: Settings, { source }: DrawProfile): SimulateRequest[] {
-  // With Go's draws these lose one message over 2^17 times, and over 10^6. A 15-bit generator never gets one through.
-  const deepest = { quick: [], normal: [0.99999], deep: [0.99999, 0.9999995] }[source === "go" ? depth : "quick"];
+/** With Go's draws these lose one message over 2^17 times, and over 10^6. A coarse generator never gets one through. */
+export function deepestLosses(depth: Depth, { source, step }: DrawProfile): number[] {
+  const rates = { quick: [], normal: source === "go" ? [0.99999] : [], deep: [0.99999, 0.9999995] }[depth];
+  return rates.filter((rate) => 4 * step <= 1 - rate);
+}
+
+export function losses({ seed, depth }: Settings, profile: DrawProfile): SimulateRequest[] {
   return typical(seed, [
     ...each("lossRate", [0, 1e-300, 1e-9, 0.5, 0.75, 0.9, 0.95, 0.99]),
     { seed: TINY_DRAW_SEEDS.at(-1), lossRate: 2e-9 },
     ...each("lossRate", [0.001, 0.004, 0.01, 0.0125, 0.1234567], { count: depth === "quick" ? 1000 : 3000 }),
     { lossRate: 0.999, count: 12 },
     { lossRate: 0.9999, count: 4 },
-    ...each("lossRate", deepest, { seed: 2, count: 2 }),
+    ...each("lossRate", deepestLosses(depth, profile), { seed: 2, count: 2 }),
   ]);
 }
 
@@ -126,12 +133,14 @@ export function ties({ source, firstDraws, leastDraw, step }: DrawProfile): Simu
     const run = { ...TYPICAL, seed, count: 2, jitterMs: i % 2 };
     // A threshold on a port's own generator may be off by one step, so there the loss rates stay two steps away.
     const gap = Math.max(2 * step, 2 * ulp(draw), 2 ** -52);
-    const lossRates = source === "go" ? [draw + ulp(draw), draw, draw - gap] : [draw + gap, draw - gap];
+    // On Go's draws the nearest rates may round either way, so one more lies just beyond that, on either side in turn.
+    const beyond = draw + (i % 4 < 2 ? 4 : -4) * THRESHOLD_ROUNDING;
+    const lossRates = source === "go" ? [draw + ulp(draw), draw, draw - gap, beyond] : [draw + gap, draw - gap];
     return draw > 2 ** -10 ? lossRates.map((lossRate) => ({ ...run, lossRate })) : [];
   });
   // The least loss rate at which this seed loses anything.
   const rare = leastDraw && { ...TYPICAL, seed: leastDraw.seed, jitterMs: 0, count: leastDraw.index + 1 };
-  const lossRate = (leastDraw?.draw ?? 0) + Math.max(2 * step, 2 ** -50);
+  const lossRate = (leastDraw?.draw ?? 0) + Math.max(2 * step, 2 * THRESHOLD_ROUNDING);
   return [...cases, ...(rare ? [{ ...rare, lossRate }] : [])].filter(
     (run) => run.lossRate >= 0 && run.lossRate < 0.999,
   );

@@ -9,7 +9,7 @@ import { everyRequest } from "./sample-edges.ts";
 /** The costliest classes stand first. */
 export const SAMPLE_CLASSES = {
   size: ["thousands", "hundreds", "tens", "a few"],
-  shape: ["equal", "few values", "sorted", "nearly sorted", "reversed", "shuffled"],
+  shape: ["equal", "few values", "sorted", "nearly sorted", "stray first", "stray last", "reversed", "shuffled"],
   sign: ["positive", "negative", "mixed"],
   p: ["low", "middle", "high"],
   values: ["whole", "fractional"],
@@ -18,11 +18,6 @@ type SampleRow = Row<typeof SAMPLE_CLASSES>;
 
 const SIZES = { thousands: [2049, 2400], hundreds: [101, 520], tens: [13, 60], "a few": [3, 6] } as const;
 const STRENGTH: Record<Depth, number> = { quick: 2, normal: 3, deep: 3 };
-/**
- * The size at which each shape is sent once more. A recursion that goes one level deeper for each sample overflows its
- * stack there, and a selection that takes quadratic time still comes to an end.
- */
-const BULK: Record<Depth, number> = { quick: 0, normal: 20_001, deep: 33_000 };
 
 function samplesOf(row: SampleRow, { roll, between, whole }: Dice, size: number): number[] {
   const value = (): number => {
@@ -39,9 +34,13 @@ function samplesOf(row: SampleRow, { roll, between, whole }: Dice, size: number)
     return Array.from({ length: size }, () => few[whole(0, few.length - 1)]);
   }
   if (row.shape === "shuffled") return drawn(size);
-  const sorted = Array.from(Float64Array.from(drawn(size)).sort());
+  const sorted = Array.from(new Float64Array(drawn(size)).sort());
   if (row.shape === "reversed") return sorted.reverse();
-  for (let swaps = row.shape === "sorted" ? 0 : Math.ceil(size / 500); swaps > 0; swaps--) {
+  if (row.shape === "sorted") return sorted;
+  // A test for sorted input that is off by one misses a single stray sample at one end.
+  if (row.shape === "stray first") return [...sorted.slice(-1), ...sorted.slice(0, -1)];
+  if (row.shape === "stray last") return [...sorted.slice(1), sorted[0]];
+  for (let swaps = Math.ceil(size / 500); swaps > 0; swaps--) {
     const [i, j] = [whole(0, (size >> 1) - 1), whole(size >> 1, size - 1)];
     [sorted[i], sorted[j]] = [sorted[j], sorted[i]];
   }
@@ -57,16 +56,9 @@ export function* combinedSamples({ seed, depth }: Pick<Settings, "seed" | "depth
   const dice = seededDice(seed);
   const rows = coveringRows(SAMPLE_CLASSES, STRENGTH[depth], dice.roll);
   for (const row of rows.toSorted((a, b) => SIZES[a.size][0] - SIZES[b.size][0])) {
-    yield* everyRequest(samplesOf(row, dice, dice.whole(SIZES[row.size][0], SIZES[row.size][1])), pOf(row, dice));
-  }
-}
-
-export function* bulkSamples({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SamplesRequest> {
-  if (BULK[depth] === 0) return;
-  const dice = seededDice(seed);
-  const classes = { ...SAMPLE_CLASSES, size: ["thousands"], p: ["high"] } as const;
-  for (const row of coveringRows(classes, depth === "deep" ? 2 : 1, dice.roll)) {
-    const samples = samplesOf(row, dice, BULK[depth]);
-    yield* everyRequest(samples, pOf(row, dice)).filter(({ name }) => name !== "mean");
+    const samples = samplesOf(row, dice, dice.whole(SIZES[row.size][0], SIZES[row.size][1]));
+    // A summary holds the mean, so a long list need not be sent for that alone unless it is an ordinary one.
+    const needsMean = row.size !== "thousands" || row.shape === "shuffled" || row.shape === "equal";
+    yield* everyRequest(samples, pOf(row, dice)).filter(({ name }) => needsMean || name !== "mean");
   }
 }

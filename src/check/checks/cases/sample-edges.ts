@@ -7,12 +7,13 @@ import { seededDice } from "./dice.ts";
 import { around } from "./run-edges.ts";
 
 /** 1 to n, in an order that depends on the salt. */
-function shuffled(n: number, salt: number): number[] {
+export function shuffled(n: number, salt: number): number[] {
   const { whole } = seededDice(salt);
-  const list = Array.from({ length: n }, (_, i) => i + 1);
+  const list = [1];
   for (let i = 1; i < n; i++) {
     const other = whole(0, i);
-    [list[i], list[other]] = [list[other], list[i]];
+    list.push(list[other] ?? 0);
+    list[other] = i + 1;
   }
   return list;
 }
@@ -67,16 +68,10 @@ export function magnitudes(salt: number): SamplesRequest[] {
   ].flatMap((samples) => everyRequest(samples, 40));
 }
 
-/** At depth `normal` the longest line has a megabyte. */
 export function* sizes({ seed, depth }: Settings): Generator<SamplesRequest> {
   const limits = depth === "quick" ? [16, 100, 256] : [16, 32, 64, 100, 128, 256, 1000, 1024];
-  for (const n of [1, 2, 3, 50, 150, 200, 600, ...around(...limits), 4097]) yield* everyRequest(delays(n, seed));
-  yield* everyRequest(shuffled(10_000, seed), 99.9);
-  for (const n of { quick: [], normal: [2 ** 17 + 30], deep: [2 ** 17 + 30, 2 ** 20 + 30] }[depth]) {
-    // Centred on 0, so that both signs meet this size too.
-    const samples = shuffled(n, seed).map((x) => x - (n >> 2));
-    yield* everyRequest(samples, 99.9);
-  }
+  const long = depth === "quick" ? [] : [4097];
+  for (const n of [1, 2, 3, 50, 150, 200, 600, ...around(...limits), ...long]) yield* everyRequest(delays(n, seed));
 }
 
 export function guardedSamples(salt: number): SamplesRequest[] {

@@ -8,7 +8,8 @@ import type { SimulateRequest } from "../../../port/request.ts";
 import { DEPTHS } from "../../depth.ts";
 import type { Case } from "../../judge/case.ts";
 import type { Context } from "../check.ts";
-import { typical } from "./run-edges.ts";
+import { LONGEST_RUN } from "./large.ts";
+import { deepestLosses, typical } from "./run-edges.ts";
 
 const LINKS: Partial<SimulateRequest>[] = [
   { lossRate: 0.37, count: 3000 },
@@ -48,7 +49,13 @@ function departingLinks({ seen }: Context): Partial<SimulateRequest>[] {
 }
 
 export function linkCases(context: Context): Case[] {
-  const runs = typical(context.settings.seed, [...LINKS, ...departingLinks(context)]);
+  const { seed, depth } = context.settings;
+  // What a comparison with Go's draws shows at these sizes, only statistics can show on other draws.
+  const deepest = [
+    { lossRate: 0.2, count: LONGEST_RUN.deep + 100_000 },
+    ...deepestLosses(depth, context.profile).map((lossRate) => ({ lossRate, jitterMs: 0, count: 2 * WARM_UP })),
+  ];
+  const runs = typical(seed, [...LINKS, ...(depth === "deep" ? deepest : []), ...departingLinks(context)]);
   return runs.map((run) => randomness(run, context));
 }
 

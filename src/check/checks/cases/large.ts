@@ -1,0 +1,87 @@
+// The largest requests. They take most of a check's time, so each is made to tell as much as it can.
+import { simulate } from "../../../model/simulate.ts";
+import type { SamplesRequest, SimulateRequest } from "../../../port/request.ts";
+import type { Depth } from "../../depth.ts";
+import type { Settings } from "../../options.ts";
+import { ORDINARY_SEEDS, typical } from "./run-edges.ts";
+import { shuffled } from "./sample-edges.ts";
+
+/** Just past a power of two. */
+export const LONGEST_RUN: Record<Depth, number> = { quick: 2 ** 13 + 10, normal: 2 ** 17 + 100, deep: 2 ** 20 + 100 };
+
+/** Whether, on Go's draws, every message whose number is a power of two waits for the one before. */
+function waitsAtEachPower(run: SimulateRequest): boolean {
+  const [delays, unblocked] = [1, run.count].map((streams) => simulate(run, streams));
+  for (let i = 1; i < run.count; i *= 2) if (delays[i] <= unblocked[i]) return false;
+  return true;
+}
+
+/**
+ * A counter that wraps shows only if its message waits, and a wrong arrival only if its message does not. On one
+ * stream, a message has the same number within its stream as over the run.
+ */
+export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): SimulateRequest[] {
+  const count = LONGEST_RUN[depth];
+  // Whole times are quick to print. A timeout spans hundreds of messages here, so nearly every message waits.
+  const crowded = { count, streams: 1, rttMs: 600, jitterMs: 0, rtoFactor: 2, intervalMs: 1 };
+  const seeds = typical(seed, Array(ORDINARY_SEEDS.max).fill(crowded));
+  const waiting = seeds.find((run) => waitsAtEachPower({ ...run, count: 100 }) && waitsAtEachPower(run)) ?? seeds[0];
+  // Every arrival shows where nothing waits. A quick check has another long run for that, and keeps this one whole too.
+  const far = depth === "quick" ? { ...crowded, intervalMs: 100_000 } : { count, streams: 1, intervalMs: 5000.3 };
+  const [apart, dealt] = typical(seed, [far, { ...crowded, streams: 3 }]);
+  return depth === "quick" ? [waiting, apart] : [waiting, apart, dealt];
+}
+
+/** Each size is within one step of the one before, since a port may be slow on one shape alone. */
+const SAMPLE_SIZES: Record<Depth, number[]> = {
+  quick: [10_000],
+  normal: [10_001, 32_800, 2 ** 17 + 30],
+  deep: [10_001, 32_800, 2 ** 17 + 30, 2 ** 19 - 100, 2 ** 20 + 30],
+};
+
+/** Distinct whole numbers in order, of both signs. */
+function rising(n: number): number[] {
+  const list = [];
+  for (let i = 0; i < n; i++) list.push(i - (n >> 2));
+  return list;
+}
+
+/** One value fills just over half of the list, which is one more than a counter of a round width can hold. */
+function fewValues(n: number, salt: number): number[] {
+  const [below, commonest] = [n >> 8, (n >> 1) + 1];
+  const valueAt = (rank: number): number =>
+    rank <= below ? -3 : rank <= below + commonest ? 2 : 3 + Math.floor((4 * rank) / n);
+  return shuffled(n, salt).map(valueAt);
+}
+
+const [LOW, MIDDLE, HIGH] = [2.5, 40, 99.9];
+
+/** Each shape, and the p of its largest list. That is the end at which a naive selection is not at its slowest. */
+const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = [
+  { samples: (n, salt) => shuffled(n, salt).map((x) => x - (n >> 2)), p: LOW },
+  { samples: fewValues, p: LOW },
+  { samples: (n) => Array(n).fill(7), p: LOW },
+  { samples: rising, p: HIGH },
+  { samples: (n) => rising(n).with(0, n), p: HIGH },
+  { samples: (n) => rising(n).with(-1, -n), p: LOW },
+  { samples: (n) => rising(n).reverse(), p: HIGH },
+];
+
+/**
+ * Every shape climbs through the sizes. It meets one end of p on the first step, the other on the last, and the middle
+ * in between. The shuffled samples also meet the other two functions at every size.
+ */
+export function* largeSamples({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SamplesRequest> {
+  const sizes = SAMPLE_SIZES[depth];
+  for (const [step, size] of sizes.entries()) {
+    const isFirstOfMany = step === 0 && sizes.length > 1;
+    for (const shape of SHAPES) {
+      const samples = shape.samples(size, seed);
+      const otherEnd = shape.p === LOW ? HIGH : LOW;
+      const p = isFirstOfMany ? otherEnd : step === sizes.length - 1 ? shape.p : MIDDLE;
+      yield { name: "percentile", samples, p };
+      if (shape === SHAPES[0] || isFirstOfMany) yield { name: "summarize", samples, p };
+      if (shape === SHAPES[0]) yield { name: "mean", samples, p };
+    }
+  }
+}

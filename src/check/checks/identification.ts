@@ -1,0 +1,28 @@
+// The step of a check that finds out where the port's draws come from.
+import type { PortError } from "../../port/connection.ts";
+import type { Request } from "../../port/request.ts";
+import { watch } from "../judge/attempt.ts";
+import { identifyDraws } from "../judge/identify.ts";
+import { type DrawProfile, UNIDENTIFIED } from "../judge/profile.ts";
+import type { Plan } from "../plan.ts";
+import { functionsOf } from "../select.ts";
+import type { Dispatcher } from "./dispatcher.ts";
+import { CONVERSATION } from "./table.ts";
+
+/** The profile, and what came of the probes behind it. Those are judged along with the checks. */
+export interface Identification {
+  readonly profile: DrawProfile;
+  readonly answers: ReadonlyMap<Request, Float64Array>;
+  readonly errors: readonly PortError[];
+  /** Whether a probe was never sent. */
+  readonly isCutShort: boolean;
+}
+
+export async function identifyPort(dispatcher: Dispatcher, { settings, selection }: Plan): Promise<Identification> {
+  const { result, answers, errors, isCutShort } = await watch(dispatcher.askFor(CONVERSATION.id), async (ask) =>
+    functionsOf(selection).includes("simulate") ? identifyDraws(ask, settings.depth, settings.seed) : UNIDENTIFIED,
+  );
+  const isOptional = ({ trouble, details }: PortError): boolean =>
+    trouble === "unsupported" && details.request?.name === "random";
+  return { profile: result ?? UNIDENTIFIED, answers, errors: errors.filter((error) => !isOptional(error)), isCutShort };
+}

@@ -1,0 +1,27 @@
+import type { Draws } from "../../model/draws.ts";
+import type { Trace } from "../../model/trace.ts";
+import type { Request } from "../../port/request.ts";
+import type { Failure } from "./failure.ts";
+import type { Source } from "./profile.ts";
+
+/** What chance did in one run, and how the checker knows. */
+export interface Chance {
+  readonly source: Source;
+  readonly trace: Trace;
+  /** How far jitter draw `i` may be from the one that the port used. */
+  readonly error: (i: number) => number;
+  /** Set where the simulator loop can take the draws as they are. */
+  readonly draws?: () => Draws;
+  /** What the port was asked for its draws. */
+  readonly evidence: Request[];
+  /** Set where that answer was itself impossible. */
+  readonly failure?: Failure;
+}
+
+/** What a port should answer to `simulate`. */
+export interface Prediction extends Chance {
+  readonly delays: Float64Array;
+  readonly unblocked: Float64Array;
+  /** How far rounding may move delay `i`. */
+  readonly bound: (i: number) => number;
+}

@@ -1,0 +1,84 @@
+// A run in which a draw lies at the loss rate, or next to it. There a last bit decides whether an attempt is lost.
+import { survivesText, ulp } from "../../laws/tolerance.ts";
+import { OutOfDraws } from "../../model/draws.ts";
+import { traceOn } from "../../model/trace.ts";
+import type { Ask } from "../../port/connection.ts";
+import type { SimulateRequest } from "../../port/request.ts";
+import { compareDelays } from "./delays.ts";
+import type { Failure, Judgement } from "./failure.ts";
+import { predict } from "./predict.ts";
+import type { Prediction } from "./prediction.ts";
+import type { Standard } from "./standard.ts";
+import { NUMBER_TEXT } from "./statistics.ts";
+
+/** A run whose answer is not the predicted one. */
+export interface Misfit {
+  readonly run: SimulateRequest;
+  readonly actual: Float64Array;
+  readonly prediction: Prediction;
+  readonly failure: Failure;
+}
+
+/** A port may scale both sides of its test for loss, or take both from 1. That rounds each by 2^-52 at most. */
+export const THRESHOLD_ROUNDING = 2 ** -51;
+
+/** Whether moving the loss rate by `gap` changes what becomes of some draw. */
+function changesLosses({ run, prediction: { draws, trace } }: Misfit, gap: number): boolean {
+  const lossRate = run.lossRate + gap;
+  if (!draws || lossRate < 0 || lossRate >= 1) return false;
+  try {
+    return traceOn(draws, { ...run, lossRate }).retries.some((retries, i) => retries !== trace.retries[i]);
+  } catch (error) {
+    // The listed draws ran out, so it lost more than before.
+    if (error instanceof OutOfDraws) return true;
+    throw error;
+  }
+}
+
+export function hangsOnThreshold(misfit: Misfit, gap: number): boolean {
+  return changesLosses(misfit, -gap) || changesLosses(misfit, gap);
+}
+
+/** At a tie, a port that misreads the last bit of the loss rate decides the other way. Its `simulate` can show that. */
+async function misreadLoss(ask: Ask, { run }: Misfit): Judgement {
+  const { lossRate } = run;
+  const echo = { ...run, lossRate: 0, rttMs: lossRate, jitterMs: 0, count: 1, intervalMs: 0 };
+  const actual = await ask(echo);
+  const expected = [lossRate / 2];
+  if (actual[0] === expected[0] || !survivesText(expected[0], actual[0])) return undefined;
+  const message = `Half of ${lossRate} comes back as ${actual[0]}.`;
+  return {
+    verdict: "close",
+    stage: "arrival",
+    cause: NUMBER_TEXT,
+    message,
+    requests: [echo],
+    index: 0,
+    expected,
+    actual,
+  };
+}
+
+/** Where a draw is within rounding of the loss rate, either outcome will do. One that is equal to it gets through. */
+async function roundedLoss(ask: Ask, misfit: Misfit, standard: Standard): Judgement {
+  const { run, actual, prediction, failure } = misfit;
+  if (prediction.source !== "go") return undefined;
+  const isTie = changesLosses(misfit, ulp(run.lossRate));
+  const gaps = isTie ? [-THRESHOLD_ROUNDING] : [-THRESHOLD_ROUNDING, THRESHOLD_ROUNDING];
+  for (const gap of gaps.filter((one) => changesLosses(misfit, one))) {
+    const other = await predict(ask, { ...run, lossRate: run.lossRate + gap }, "go", standard);
+    if (!other || compareDelays(run, other, actual)?.verdict === "wrong") continue;
+    const message =
+      "A draw is within rounding of the loss rate, and the port decides it the other way than Go. " +
+      "The reference compares the two as they are: draw < lossRate.";
+    return { ...failure, verdict: "close", stage: "draws", message };
+  }
+  return undefined;
+}
+
+/** Gives a failure that is `close` where rounding at the threshold explains a misfit, and nothing otherwise. */
+export async function judgeThreshold(ask: Ask, misfit: Misfit, standard: Standard): Judgement {
+  if (!hangsOnThreshold(misfit, THRESHOLD_ROUNDING)) return undefined;
+  const [misread, rounded] = await Promise.all([misreadLoss(ask, misfit), roundedLoss(ask, misfit, standard)]);
+  return misread ?? rounded;
+}
