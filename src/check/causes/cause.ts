@@ -1,7 +1,7 @@
 import type { Request } from "../../port/request.ts";
 import type { Failure } from "../judge/failure.ts";
 import type { Variant } from "../judge/variant.ts";
-import type { Stage } from "../report.ts";
+import type { PartId, Stage } from "../report.ts";
 import type { Verdict } from "../verdict.ts";
 
 export interface Cause {
@@ -9,11 +9,14 @@ export interface Cause {
   readonly id: string;
   /** What the port does, then what the reference does instead. */
   readonly message: string;
+  /** Set where the cause lies in one part, whichever part its witness was found in. */
+  readonly part?: PartId;
 }
 
 /** A cause that predicts the port's answers. Any one of its variants may be the port's. */
 export interface ModelCause extends Cause {
   readonly variants: readonly Variant[];
+  readonly stage?: Stage;
 }
 
 /** A cause that shows on certain requests, however the port fails on them, and not once the guard is applied for it. */
@@ -33,10 +36,12 @@ export interface Subject {
   askAfresh(...requests: Request[]): Promise<Float64Array[]>;
 }
 
-/** A cause that takes its own requests to prove. It stands for every failure of its verdict in its stages. */
+/** A cause that takes its own requests to prove. It is tried for a failure of its verdict in its stages. */
 export interface ExperimentCause extends Cause {
   readonly verdict: Verdict;
   readonly stages: readonly Stage[];
+  /** Set for a fault of number text, which every part passes through. */
+  readonly isOfNoPart?: boolean;
   readonly proves: (port: Subject, failure: Failure) => Promise<boolean>;
 }
 

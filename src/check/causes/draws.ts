@@ -26,7 +26,7 @@ const losing = (lost: (draw: () => number, lossRate: number, retries: number) =>
 export const HARMLESS: readonly ModelCause[] = [
   modelCause(
     "seed-32-bits",
-    "The port cuts the seed to 32 bits or fewer. Keep all 64 until it is reduced.",
+    "The port cuts the seed to 32 bits or fewer. The reference keeps all 64 until it is reduced.",
     ...[
       (seed: bigint) => BigInt.asIntN(32, seed),
       (seed: bigint) => BigInt.asUintN(32, seed),
@@ -41,7 +41,7 @@ export const HARMLESS: readonly ModelCause[] = [
   ),
   modelCause(
     "seed-as-float",
-    "The port reads the seed as a float, which loses bits above 2^53. Read it as a 64-bit integer.",
+    "The port reads the seed as a float, which loses bits above 2^53. The reference reads it as a 64-bit integer.",
     seeded((seed) => BigInt(Number(seed))),
   ),
   modelCause("jitter-always-drawn", "The port takes a jitter draw even where there is no jitter.", {
@@ -86,7 +86,7 @@ const LIMITS = [
   ...[25, 30, 32, 50, 64, 100, 128, 200, 256, 500, 1000, 1024, 10_000].flatMap((n) => [n - 1, n, n + 1]),
 ];
 
-export const DRAWS: readonly ModelCause[] = [
+const OF_LOSS: readonly ModelCause[] = [
   modelCause(
     "loss-tie",
     "The port loses an attempt whose draw equals the loss rate. The reference delivers it: the test is draw >= lossRate.",
@@ -101,20 +101,6 @@ export const DRAWS: readonly ModelCause[] = [
     input: (run) => ({ ...run, lossRate: run.lossRate / 100 }),
   }),
   modelCause(
-    "jitter-reuses-draw",
-    "The port scales jitter by the draw that got the message through. The reference takes a new one.",
-    {
-      trip: (draw, run) => {
-        let last = 0;
-        const retries = losses(() => {
-          last = draw();
-          return last < run.lossRate;
-        });
-        return [retries, last];
-      },
-    },
-  ),
-  modelCause(
     "retry-limit",
     "The port stops retransmitting at a limit. The reference tries until an attempt gets through.",
     ...LIMITS.flatMap((limit) => [
@@ -122,4 +108,24 @@ export const DRAWS: readonly ModelCause[] = [
       losing((draw, rate, retries) => draw() < rate && retries < limit),
     ]),
   ),
+];
+
+const REUSED_DRAW = modelCause(
+  "jitter-reuses-draw",
+  "The port scales jitter by the draw that got the message through. The reference takes a new one.",
+  {
+    trip: (draw, run) => {
+      let last = 0;
+      const retries = losses(() => {
+        last = draw();
+        return last < run.lossRate;
+      });
+      return [retries, last];
+    },
+  },
+);
+
+export const DRAWS: readonly ModelCause[] = [
+  ...OF_LOSS.map((cause): ModelCause => ({ ...cause, part: "retransmission", stage: "draws" })),
+  { ...REUSED_DRAW, part: "jitter", stage: "draws" },
 ];

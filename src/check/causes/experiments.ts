@@ -61,7 +61,8 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
   },
   {
     id: "unseeded",
-    message: "The port's draws differ from one start to the next. The reference's come from the request's seed alone.",
+    message:
+      "On this seed the port's draws differ from one start to the next, where the reference's come from the seed alone.",
     verdict: "wrong",
     stages: ["state"],
     async proves(port, failure) {
@@ -99,6 +100,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
   {
     id: "fixed-decimals",
     message: "The port prints a fixed number of decimals, so small numbers lose digits. Use %.17g, not %.17f.",
+    isOfNoPart: true,
     verdict: "wrong",
     stages: ALL_NUMBERS,
     async proves(port, failure) {
@@ -112,9 +114,8 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
   },
   {
     id: NUMBER_TEXT,
-    message:
-      "The port loses the last bit of some numbers as it reads or prints them, so its arithmetic may well be exact. " +
-      'Print 17 significant digits (%.17g, or "G17" and not "R" in C#), and read with the standard parser.',
+    message: "The port loses the last bit of some numbers as it reads or prints them.",
+    isOfNoPart: true,
     verdict: "close",
     stages: ALL_NUMBERS,
     async proves(port, failure) {
@@ -123,9 +124,8 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
       const read =
         "samples" in request ? request.samples.slice(0, 100) : Object.values(request).map((x) => Number(x) / 2);
       const numbers = [Number(failure.expected?.[failure.index ?? 0]), ...read].filter((x) => x > 1e-6 && x < 1e12);
-      const answers = await port.askAll(...numbers.map((x) => passingThrough(x, request)));
-      // A clock that starts elsewhere rounds these too, but also a number as plain as the last.
-      const [plain] = await port.askAll(passingThrough(0.001, request));
+      // A clock that starts elsewhere rounds these too, but also a number as plain as 0.001.
+      const [plain, ...answers] = await port.askAll(...[0.001, ...numbers].map((x) => passingThrough(x, request)));
       return plain[0] === 0.001 && answers.some(([got], i) => got !== numbers[i]);
     },
   },

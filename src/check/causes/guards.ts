@@ -10,25 +10,29 @@ export function hasOddSeed(request: Request): boolean {
 export const GUARDS: readonly GuardCause[] = [
   {
     id: "streams-guard",
+    part: "delivery",
     message: "The reference treats streams below 1 as 1, and the port does not.",
     covers: (request) => request.name === "simulate" && request.streams < 1,
     change: () => ({ streams: 1 }),
   },
   {
     id: "factor-guard",
+    part: "retransmission",
     message: "The reference treats an rtoFactor at or below 0 as 2, and the port does not.",
     covers: (request) => request.name === "simulate" && request.rtoFactor <= 0,
     change: () => ({ rtoFactor: 2 }),
   },
   {
     id: "jitter-guard",
+    part: "jitter",
     message: "The reference treats jitter below 0 as none, and takes no draw for it. The port does not.",
     covers: (request) => request.name === "simulate" && request.jitterMs < 0,
     change: () => ({ jitterMs: 0 }),
   },
   {
     id: "no-messages",
-    message: "For a count of 0 the reference gives no delays, and the answer is a bare `ok`.",
+    part: "trip",
+    message: "For a count of 0 the reference gives no delays, and the port does not.",
     covers: (request) => request.name === "simulate" && request.count === 0,
     change: () => ({ count: 1 }),
   },
@@ -47,6 +51,7 @@ export const GUARDS: readonly GuardCause[] = [
   },
   {
     id: "seed-refused",
+    part: "generator",
     message: "The port fails on a seed that is negative or wider than 31 bits. The reference takes any int64.",
     covers: hasOddSeed,
     change: () => ({ seed: 1 }),

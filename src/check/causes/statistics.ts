@@ -65,9 +65,13 @@ export const STATISTICS: readonly ModelCause[] = [
   modelCause("unsorted", "The port picks from the samples as they come. The reference sorts a copy first.", {
     sort: (samples) => samples,
   }),
-  modelCause("sorted-as-text", "The port sorts the samples as text, so that 10 comes before 9. Sort them as numbers.", {
-    sort: (samples) => samples.toSorted(),
-  }),
+  modelCause(
+    "sorted-as-text",
+    "The port sorts the samples as text, so that 10 comes before 9. The reference sorts them as numbers.",
+    {
+      sort: (samples) => samples.toSorted(),
+    },
+  ),
   modelCause("sorted-descending", "The port sorts the samples downwards. The reference puts the least first.", {
     sort: (samples) => samples.toSorted((a, b) => b - a),
   }),

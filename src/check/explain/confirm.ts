@@ -1,82 +1,88 @@
 // Shows a failure again on a fresh process, with the earlier requests that it needs.
-import { isDeepStrictEqual } from "node:util";
 import { formatRequest, type Request } from "../../port/request.ts";
 import { deciding, type Failure, unlessTrouble } from "../judge/failure.ts";
 import { fewest } from "./history.ts";
-import { failsAlike, type Lead } from "./lead.ts";
 import type { Retester } from "./retester.ts";
 import { Search } from "./search.ts";
+import { isNear, retest, type Witness } from "./witness.ts";
 
-export type Confirmation =
-  | { readonly status: "confirmed" | "untried"; readonly lead: Lead }
-  /** It is not the request that brings it about, so nothing that was learnt by shrinking holds. */
-  | { readonly status: "needs history" | "once"; readonly lead: Lead };
-
-function retest(
-  { request, test }: Lead,
-  retester: Retester,
-  history: readonly Request[] = [],
-): Promise<Failure | undefined> {
-  return retester.afresh(history, () => test(retester.ask, request));
+export interface Confirmation {
+  readonly witness: Witness;
+  /** False where the request alone does not bring the failure about. */
+  readonly standsAlone: boolean;
+  readonly note?: string;
 }
 
-async function testForStaleness(failure: Failure, retester: Retester): Promise<boolean> {
+const UNTRIED = "The port could not be started again to confirm this.";
+const ONCE = "It did not happen again on a fresh process, even after the same earlier requests.";
+
+/** Whether a fresh process gives this request the answer that the failure shows. */
+async function getsSameAnswer(request: Request, { actual = [] }: Failure, retester: Retester): Promise<boolean> {
+  const [answer] = (await unlessTrouble(retester.askAfresh(request))) ?? [[]];
+  return (
+    answer.length >= actual.length &&
+    Array.from(actual).every((value, i) => Object.is(value, answer[i]) || isNear(value, answer[i]))
+  );
+}
+
+/** A failure as one of state, where its last request is answered otherwise on a fresh process. */
+async function ofState(failure: Failure, retester: Retester): Promise<Failure> {
   const [first] = failure.requests;
-  if (formatRequest(first) === formatRequest(deciding(failure))) return false;
-  const answers = await unlessTrouble(retester.askAfresh(first));
-  return isDeepStrictEqual(answers?.[0].subarray(0, failure.actual?.length), failure.actual);
+  const shown = { ...failure, stage: "state", source: undefined } as const;
+  const isOther = !failure.trouble && formatRequest(first) !== formatRequest(deciding(failure));
+  if (isOther && (await getsSameAnswer(first, failure, retester))) {
+    const message = "The port gives the last request its answer to the first, and another answer on a fresh process.";
+    return { ...shown, message, cause: "stale-answer" };
+  }
+  return { ...shown, message: `${failure.message} It happens only after the earlier requests.` };
 }
 
 /** The failure with the earlier requests that it needs. Nothing where not even all of them bring it about. */
-async function withHistory(lead: Lead, history: readonly Request[], retester: Retester): Promise<Failure | undefined> {
-  const search = new Search(retester, true, Infinity);
+async function withHistory(witness: Witness, retester: Retester, isFewest: boolean): Promise<Failure | undefined> {
+  const search = new Search(retester, true, isFewest ? 0 : Infinity);
+  const history = witness.origin.history();
   let shown: Failure | undefined;
-  let earlier = 0;
   const shows = async (before: readonly Request[]): Promise<boolean> => {
-    const again = await retest(lead, retester, before);
-    if (again?.verdict !== lead.failure.verdict) return false;
+    const again = await retester.afresh(before, () => witness.test(retester.ask, witness.request));
+    if (again?.verdict !== witness.failure.verdict) return false;
     // Where it is the number of requests that counts, so does the greeting.
-    const greeting = again.trouble || before.length > 2 ? (retester.session.port.greeting ?? []) : [];
-    shown = { ...again, stage: "state", requests: [greeting, before, again.requests].flat() };
-    earlier = shown.requests.length - again.requests.length;
+    const greeting = !isFewest && (again.trouble || before.length > 2) ? (retester.session.port.greeting ?? []) : [];
+    shown = { ...again, requests: [greeting, before, again.requests].flat() };
     return true;
   };
-  if (!(await shows([lead.request]))) await fewest(history, shows, () => search.mayGoOn());
-  if (!shown) return undefined;
-  const needs = `It happens only after ${earlier === 1 ? "an earlier request" : `${earlier} earlier requests`}.`;
-  if (shown.trouble) return { ...shown, message: `${shown.message} ${needs}` };
-  if (await testForStaleness(shown, retester)) {
-    const message =
-      "The port answers the last request with its answer to an earlier one. A cache must be keyed on every field.";
-    return { ...shown, message, cause: "stale-answer" };
-  }
-  return {
-    ...shown,
-    message: `The port answers the last request wrongly. ${needs} The reference keeps nothing between calls.`,
-  };
+  if (!(await shows([witness.request]))) await fewest(history, shows, () => search.mayGoOn());
+  return shown && ofState(shown, retester);
 }
 
-/** Tries the shrunk lead, then the lead as it was found, then that after its history. */
-export async function confirm(
-  small: Lead,
-  found: Lead,
-  history: () => Request[],
-  retester: Retester,
-): Promise<Confirmation> {
-  // A hang has been seen twice already. Other draws and rounding are no bugs to confirm, and rounding may well differ
-  // from one time to the next.
-  const { verdict, trouble } = small.failure;
-  const isSettled = verdict !== "wrong" || trouble === "hang" || trouble === "skipped";
-  if (isSettled) return { status: "confirmed", lead: small };
-  for (const lead of new Set([small, found])) {
-    const again = await retest(lead, retester);
-    if (again?.trouble === "not-sent") return { status: "untried", lead };
-    if (!failsAlike(lead.failure, again)) continue;
-    // A fault of state gives other numbers on a fresh process, and those are the ones to show.
-    const isSame = isDeepStrictEqual(again.actual, lead.failure.actual) && !again.trouble;
-    return { status: "confirmed", lead: isSame ? lead : { ...lead, failure: again } };
+/** A law sends several requests, and its first may have spoilt its last. */
+async function unlessOfState(witness: Witness, retester: Retester): Promise<Confirmation> {
+  const { failure, isByLaw } = witness;
+  const isSuspect = isByLaw && failure.stage !== "state" && failure.requests.length > 1;
+  if (!isSuspect || (await getsSameAnswer(deciding(failure), failure, retester)) || retester.session.stoppedBy) {
+    return { witness, standsAlone: true };
   }
-  const failure = await withHistory(found, history(), retester);
-  if (failure) return { status: "needs history", lead: { ...found, failure, guard: undefined } };
-  return { status: retester.session.stoppedBy ? "untried" : "once", lead: { ...found, guard: undefined } };
+  return { witness: { ...witness, part: undefined, failure: await ofState(failure, retester) }, standsAlone: false };
+}
+
+/**
+ * Tries each witness in turn, and then the last one after its history. That one must be the failed case as it was
+ * found. `isFewest` says that its history has been cut down before.
+ */
+export async function confirm(
+  witnesses: readonly Witness[],
+  retester: Retester,
+  isFewest: boolean,
+): Promise<Confirmation> {
+  for (const witness of new Set(witnesses)) {
+    const again = await retester.afresh([], () => retest(witness, retester.ask, witness.request));
+    if (again) return unlessOfState(again, retester);
+    if (retester.session.stoppedBy) return { witness, standsAlone: true, note: UNTRIED };
+  }
+  const found = { ...witnesses[witnesses.length - 1], part: undefined };
+  const failure = await withHistory(found, retester, isFewest);
+  if (failure) return { witness: { ...found, failure }, standsAlone: false };
+  // Only a failure that earlier requests bring about again is put down to state.
+  const stage = found.failure.stage === "state" ? "answer" : found.failure.stage;
+  const note = retester.session.stoppedBy ? UNTRIED : ONCE;
+  return { witness: { ...found, failure: { ...found.failure, stage } }, standsAlone: false, note };
 }

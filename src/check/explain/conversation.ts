@@ -1,51 +1,72 @@
-// Findings for a port that could not be judged: a broken conversation, or functions that are not there yet.
+// Findings about the conversation as a whole: it is broken, it ends badly, or functions are not there yet.
 import { FUNCTION_NAMES } from "../../model/functions.ts";
-import { type Port, PortError } from "../../port/connection.ts";
+import { optionFor } from "../../port/caller.ts";
+import type { Port } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
+import { FAILS_AT_EXIT } from "../causes/allowable.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import type { RunRecord } from "../checks/record.ts";
-import { deciding } from "../judge/failure.ts";
+import { deciding, type Failure } from "../judge/failure.ts";
+import type { Plan } from "../plan.ts";
 import type { Finding } from "../report.ts";
+import { functionsOf } from "../select.ts";
 import { Session } from "../session.ts";
 import { toFinding } from "./finding.ts";
 import { fewest } from "./history.ts";
+import { getsAnswer } from "./model.ts";
 
-/** The requests that get a surplus answer. It cannot be pinned on one as it comes, since requests are sent ahead. */
-async function surplusRequests(port: Port, history: readonly Request[]): Promise<Request[]> {
-  const shows = async (requests: Request[]): Promise<boolean> => {
-    const session = new Session(port);
-    await session.start();
-    await Promise.allSettled(requests.map((request) => session.ask(request)));
-    await session.finish();
-    return session.stoppedBy instanceof PortError && session.stoppedBy.trouble === "surplus";
-  };
-  const found =
-    history.length === 0 || (await shows([])) ? [] : ((await fewest(history, shows, () => true)) ?? history);
-  return found.length === 0 && port.greeting ? [port.greeting] : [...found];
+export function isOfConversation({ failure }: FailedCase): boolean {
+  return failure.verdict === "unchecked" || failure.cause === FAILS_AT_EXIT;
 }
 
-function notPorted(failed: readonly FailedCase[], port: Port, { functions }: RunRecord): Finding {
+function findingOf(origin: FailedCase, failure: Failure, more?: Partial<Finding>): Finding {
+  return toFinding({ origin, failure, request: origin.testCase.request, test: getsAnswer, isByLaw: false }, more);
+}
+
+/** A surplus answer or a bad exit cannot be pinned on one request as it comes, so this finds few that are enough. */
+async function traced(port: Port, { failure, history }: FailedCase, isFewest: boolean): Promise<Failure> {
+  let shown: Failure | undefined;
+  const shows = async (requests: Request[]): Promise<boolean> => {
+    const session = new Session(port);
+    const sent = port.greeting || requests.length > 0 ? requests : history().slice(0, 1);
+    await session.start();
+    await Promise.allSettled(sent.map((request) => session.ask(request)));
+    await session.finish();
+    const error = failure.trouble === "surplus" ? session.stoppedBy : session.failedAtExit?.error;
+    if (!error || error.trouble !== failure.trouble) return false;
+    shown = { ...failure, requests: sent, output: error.details.output };
+    return true;
+  };
+  if (history().length > 0 && !(await shows([]))) await fewest(history(), shows, () => !isFewest);
+  const found = shown ?? { ...failure, requests: history() };
+  return found.requests.length === 0 && port.greeting ? { ...found, requests: [port.greeting] } : found;
+}
+
+function notPorted(failed: readonly FailedCase[], { selection, settings }: Plan): Finding {
   const missing = FUNCTION_NAMES.filter((name) => failed.some(({ failure }) => functionOf(deciding(failure)) === name));
-  const present = functions.filter((name) => !missing.includes(name));
+  const present = functionsOf(selection).filter((name) => !missing.includes(name));
   const [option, names] = present.length === 1 ? ["only", present] : ["skip", missing];
-  const how = port.starts > 0 ? `--${option} ${names.join()}` : `the option { ${option}: "${names.join()}" }`;
+  const what = present.length === 1 ? "the one function" : "the functions";
   const cure =
     present.length === 0
       ? "That leaves nothing to check."
-      : `To check ${present.length === 1 ? "the one function" : "the functions"} that it has, pass ${how}.`;
-  const lacks = `The port does not support ${missing.map((name) => `\`${name}\``).join(" or ")}.`;
-  const [{ check, failure }] = failed;
-  const finding = toFinding(check, { ...failure, message: `${lacks} ${cure}` });
-  return { ...finding, checks: [...new Set(failed.map((one) => one.check))] };
+      : `To check ${what} that it has, pass ${optionFor(settings.caller, option, names.join())}.`;
+  const message = `The port does not support ${missing.map((name) => `\`${name}\``).join(" or ")}. ${cure}`;
+  return findingOf(failed[0], failed[0].failure, { message, checks: [...new Set(failed.map((one) => one.check))] });
 }
 
-export async function explainUnchecked(port: Port, record: RunRecord): Promise<Finding[]> {
-  const failed = record.failed.filter(({ failure }) => failure.verdict === "unchecked");
+/** `isFewest` says that the requests have been cut down before. */
+export async function explainConversation(
+  port: Port,
+  plan: Plan,
+  failed: readonly FailedCase[],
+  isFewest: boolean,
+): Promise<Finding[]> {
   const unsupported = failed.filter(({ failure }) => failure.trouble === "unsupported");
-  const findings = unsupported.length > 0 ? [notPorted(unsupported, port, record)] : [];
-  for (const { check, failure, history } of failed.filter((one) => !unsupported.includes(one))) {
-    const requests = failure.trouble === "surplus" ? await surplusRequests(port, history()) : failure.requests;
-    findings.push(toFinding(check, { ...failure, requests }));
+  const findings = unsupported.length > 0 ? [notPorted(unsupported, plan)] : [];
+  for (const origin of failed.filter((one) => !unsupported.includes(one))) {
+    const { failure } = origin;
+    const isAtEnd = failure.trouble === "surplus" || failure.cause === FAILS_AT_EXIT;
+    findings.push(findingOf(origin, isAtEnd ? await traced(port, origin, isFewest) : failure));
   }
   return findings;
 }

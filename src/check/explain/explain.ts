@@ -1,174 +1,294 @@
-// Failures in, findings out. Failures are grouped by their place, and one lead of each group is investigated.
+// Failures in, findings out. The parts are looked at in the order in which data flows through the port, and each gets
+// one finding at most.
+import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import type { Port } from "../../port/connection.ts";
-import { costOf, sizeOf } from "../../port/request.ts";
+import { functionOf, type SimulateRequest } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
+import { CHANGES_INPUT } from "../causes/allowable.ts";
+import type { GuardCause } from "../causes/cause.ts";
 import { GUARDS } from "../causes/guards.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { RunRecord } from "../checks/record.ts";
+import { costOfCase } from "../judge/case.ts";
 import { deciding } from "../judge/failure.ts";
-import type { Finding } from "../report.ts";
-import { compareVerdicts } from "../verdict.ts";
-import { explainUnchecked } from "./conversation.ts";
+import { knowsDraws } from "../judge/profile.ts";
+import { NUMBER_TEXT } from "../judge/statistics.ts";
+import type { Plan } from "../plan.ts";
+import type { Finding, PartId, Report } from "../report.ts";
+import { functionsOf } from "../select.ts";
+import type { Settled } from "../settle.ts";
+import { compareVerdicts, meets, type Verdict } from "../verdict.ts";
+import { withAdvice } from "./advice.ts";
+import { explainConversation, isOfConversation } from "./conversation.ts";
+import { type Examined, Examiner } from "./examine.ts";
+import { asFound, Finder, guardsOn, isCuredBy, nearestFirst } from "./find.ts";
 import { toFinding } from "./finding.ts";
-import { type Bug, investigate } from "./investigate.ts";
-import { type Lead, leadsIn, locate, placeOf } from "./lead.ts";
-import { repeatedFinding } from "./replayed.ts";
+import { Findings } from "./findings.ts";
+import { APART, sameDrawsOnAnyStreams } from "./generator.ts";
+import { type Model, misprediction, referenceModel, standardOf } from "./model.ts";
+import { explainOtherDraws } from "./other-draws.ts";
+import { fieldsOf, lastPartOf, PART, PARTS, spaced } from "./parts.ts";
 import { Retester } from "./retester.ts";
-import type { Theory } from "./theory.ts";
+import { locate, retest, type Witness } from "./witness.ts";
 
-interface Open {
-  readonly failed: FailedCase;
-  readonly leads: readonly Lead[];
-}
+export type Explanation = Pick<Report, "findings" | "parts">;
 
-/** After this many leads, a port has more bugs than anyone will mend in one go. */
-const MOST_LEADS = 16;
-/** Failures that are placed in one round. Placing one costs up to three requests. */
-const MOST_PLACED = 400;
-const MOST_RIVALS = 6;
-const LARGEST_RIVAL = 60;
+/** How many witnesses are tried, where the first may owe its failure to a fault that is known. */
+const MOST_GUARDED = 8;
+const MOST_STATISTICS = 8;
 
-function blame(finding: Finding | undefined, { check }: FailedCase): void {
-  if (finding && !finding.checks.includes(check)) finding.checks.push(check);
-}
+const functionIn = ({ failure }: Pick<FailedCase, "failure">): FunctionName => functionOf(deciding(failure));
 
-/** Faults of state come first, since they spoil other answers. Then single answers, which are the easiest to name. */
-function urgency({ failure, testCase: { kind } }: FailedCase): number {
-  // A second start differs from the first under every fault of state, so it says the least about which.
-  if (kind === "second start") return 0;
-  if (failure.stage === "state") return 4;
-  return kind === "replay" ? 3 : kind === "compare" ? 2 : 1;
-}
+class Explainer {
+  readonly found: Findings;
+  readonly #failed: readonly FailedCase[];
+  readonly #verdict: Verdict;
+  readonly #retester: Retester;
+  readonly #examiner: Examiner;
+  #model: Model;
+  #finder: Finder;
 
-/** A guarded value comes late, so that a common bug is not credited to a check of the guards. */
-function hasGuardedValue({ failure }: FailedCase): boolean {
-  return GUARDS.some(({ covers }) => covers(deciding(failure)));
-}
-
-function inOrderOfInterest(a: FailedCase, b: FailedCase): number {
-  return (
-    compareVerdicts(b.failure.verdict, a.failure.verdict) ||
-    urgency(b) - urgency(a) ||
-    Number(hasGuardedValue(a)) - Number(hasGuardedValue(b)) ||
-    costOf(deciding(a.failure)) - costOf(deciding(b.failure))
-  );
-}
-
-/** The failures that are worth a finding, in the order to look at them. */
-function worthExplaining({ failed, standard }: RunRecord): FailedCase[] {
-  const judged = failed.filter(({ failure }) => failure.verdict !== "unchecked");
-  // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
-  const skipped = judged.filter(({ failure }) => failure.trouble === "skipped");
-  if (skipped.length > 0) return skipped;
-  const sorted = judged.toSorted(inOrderOfInterest);
-  // Beside something worse, rounding is of no interest, and nor is it that the port has its own generator.
-  return sorted.filter(({ failure: { verdict } }) => {
-    const isMinor = verdict === "close" || (verdict === "equivalent" && !standard.profile.hasGoGenerator);
-    return !isMinor || verdict === sorted[0].failure.verdict;
-  });
-}
-
-/** An even spread of at most `most` items, in their order. */
-function spread<T>(items: readonly T[], most: number): T[] {
-  const step = Math.max(items.length / most, 1);
-  return Array.from({ length: Math.min(items.length, most) }, (_, i) => items[Math.floor(i * step)]);
-}
-
-/** Puts each failure down to a known bug where one stands for it, and gives the others with their leads. */
-async function group(
-  failures: readonly FailedCase[],
-  bugs: readonly Bug[],
-  theory: Theory,
-  retester: Retester,
-): Promise<Open[]> {
-  const all = await Promise.all(
-    failures.map(async (failed): Promise<Open[]> => {
-      const spoiler = bugs.find(({ spoils }) => spoils?.(deciding(failed.failure)));
-      const leads = spoiler ? [] : await leadsIn(failed, theory, retester);
-      // With no leads left, the causes named so far account for it, and the latest was the last one needed.
-      if (leads.length === 0) blame((spoiler ?? bugs.findLast(({ places }) => places.length === 0))?.finding, failed);
-      return leads.length > 0 ? [{ failed, leads }] : [];
-    }),
-  );
-  const owner = (lead: Lead): Finding | undefined => bugs.find(({ places }) => places.includes(placeOf(lead)))?.finding;
-  // Until some bug has a place, only the first lead needs one.
-  const needsPlaces = bugs.some(({ places }) => places.length > 0);
-  const toPlace = new Set(needsPlaces ? spread(all.flat(), MOST_PLACED) : all.flat().slice(0, 1));
-  const placed = await Promise.all(
-    all.flat().map(async (open): Promise<Open> => {
-      const leads = toPlace.has(open)
-        ? await Promise.all(open.leads.map((lead) => locate(lead, retester)))
-        : open.leads;
-      for (const lead of leads) blame(owner(lead), open.failed);
-      return { ...open, leads: leads.filter((lead) => !owner(lead)) };
-    }),
-  );
-  return placed.filter(({ leads }) => leads.length > 0);
-}
-
-/** Some other wrong answers of the same function, to short requests. */
-function rivalsOf(first: Lead, open: readonly Open[]): { failed: FailedCase; lead: Lead }[] {
-  const all = open.flatMap(({ failed, leads }) => leads.map((lead) => ({ failed, lead }))).slice(1);
-  const isAlike = ({ request, failure }: Lead): boolean =>
-    request.name === first.request.name && failure.verdict === "wrong" && sizeOf(request) <= LARGEST_RIVAL;
-  return spread(
-    all.filter(({ lead }) => isAlike(lead)),
-    MOST_RIVALS,
-  );
-}
-
-async function findBugs(failures: readonly FailedCase[], record: RunRecord, retester: Retester): Promise<Finding[]> {
-  const bugs: Bug[] = [];
-  // A port that never left its draws in the checks need not be probed for that again, at several requests a time.
-  const noDepartures =
-    !record.failed.some(({ failure }) => failure.departure) && record.standard.profile.source !== "replay";
-  let theory: Theory = { standard: { ...record.standard, noDepartures }, suspects: [] };
-  let open = await group(failures, bugs, theory, retester);
-  for (let tried = 0; open.length > 0 && tried < MOST_LEADS; tried++) {
-    const [{ failed, leads }] = open;
-    record.settings.onProgress(`explaining a failure of ${failed.check}`);
-    const lead = await locate(leads[0], retester);
-    const taken = bugs.flatMap(({ places }) => places);
-    const result = taken.includes(placeOf(lead))
-      ? { bugs: [], theory, place: placeOf(lead) }
-      : await investigate(lead, { failed, theory, retester, taken, others: rivalsOf(lead, open) });
-    bugs.push(...result.bugs);
-    theory = result.theory;
-    blame(bugs.find(({ places }) => places.includes(result.place))?.finding, failed);
-    // A failure that had one cause may have another, so it stays. One that led to nothing new is done with.
-    const remaining = open.slice(result.bugs.length > 0 ? 0 : 1).map((one) => one.failed);
-    open = await group(remaining, bugs, theory, retester);
+  /** Explains the failures that have this verdict. */
+  constructor(failed: readonly FailedCase[], verdict: Verdict, model: Model, retester: Retester, examiner: Examiner) {
+    this.#failed = failed.filter(({ failure }) => failure.verdict === verdict);
+    this.#verdict = verdict;
+    this.#model = model;
+    this.#retester = retester;
+    this.#examiner = examiner;
+    this.#finder = new Finder(this.#failed, verdict, model, retester);
+    this.found = new Findings(this.#failed);
   }
-  return bugs.map(({ finding }) => finding);
+
+  get model(): Model {
+    return this.#model;
+  }
+
+  async explain(): Promise<void> {
+    await this.#selfEvident();
+    for (const name of FUNCTION_NAMES) {
+      await this.#stateAndProcess(name);
+      if (name === "simulate") await this.#streams();
+      await this.#parts(name, false);
+      if (!this.found.covers(name)) await this.#parts(name, true);
+      await this.#laws(name);
+    }
+    await this.#guards();
+    // Whatever else happens, a function that failed has a finding.
+    for (const witness of this.#witnesses(() => true)) {
+      if (!this.found.covers(functionIn(witness))) this.#add(await this.#examiner.examine([witness], this.#model));
+    }
+  }
+
+  #witnesses(isWanted: (failed: FailedCase) => boolean): Witness[] {
+    return nearestFirst(this.#failed.filter(isWanted).map((failed) => asFound(failed, this.#model)));
+  }
+
+  #add(examined: Examined): void {
+    this.found.add(examined);
+    if (!examined.model) return;
+    this.#model = examined.model;
+    this.#finder = new Finder(this.#failed, this.#verdict, this.#model, this.#retester);
+  }
+
+  /** A changed input or a lost bit shows in the answer itself, and would get in the way of every other search. */
+  async #selfEvident(): Promise<void> {
+    const all = this.#witnesses(({ failure }) => failure.cause === CHANGES_INPUT || failure.cause === NUMBER_TEXT);
+    // A summary is made of the other two, so they come first.
+    const witness = all.find(({ request }) => request.name !== "summarize") ?? all.at(0);
+    if (!witness) return;
+    const isOfInput = witness.failure.cause === CHANGES_INPUT;
+    const part = isOfInput && "samples" in witness.request ? lastPartOf(witness.request) : undefined;
+    this.found.add(await this.#examiner.examine([{ ...witness, part }], this.#model));
+    this.#retester.overlooksChanges = isOfInput;
+  }
+
+  async #stateAndProcess(name: FunctionName): Promise<void> {
+    const all = this.#witnesses(({ failure, testCase }) => {
+      const isOfState = failure.stage === "state" && testCase.kind !== "second start";
+      const isOrdinary = guardsOn(deciding(failure), failure).length === 0 && failure.cause !== CHANGES_INPUT;
+      return functionOf(deciding(failure)) === name && (isOfState || (failure.trouble !== undefined && isOrdinary));
+    });
+    // State spoils every answer, so it may be behind the other troubles.
+    const witness = all.find(({ failure }) => failure.stage === "state") ?? all.at(0);
+    if (!witness || !this.found.isOpenFunction(name)) return;
+    if (name === "summarize" && this.found.blameOnFields(witness)) return;
+    const { request, failure } = witness;
+    const fields =
+      request.name === "summarize" && failure.trouble && failure.trouble !== "hang" ? fieldsOf(request) : [];
+    const ofFields = await Promise.all(fields.map((field) => retest(witness, this.#retester.recall, field)));
+    this.#add(await this.#examiner.examine([ofFields.find(Boolean) ?? witness], this.#model));
+    if (name === "summarize") this.found.blameOnFields(witness);
+  }
+
+  async #parts(name: FunctionName, areSlight: boolean): Promise<void> {
+    for (const part of PARTS) {
+      if (part.of !== name || !this.found.isOpen(part)) continue;
+      const witnesses = await this.#finder.witnessesAgainst(part, areSlight);
+      if (witnesses.length > 0) this.#add(await this.#examiner.examine(witnesses, this.#model));
+    }
+  }
+
+  /** Draws that change with the streams would pass for a fault in any later part. */
+  async #streams(): Promise<void> {
+    const [first] = this.#witnesses((failed) => functionIn(failed) === "simulate" && !failed.failure.trouble);
+    if (!first || this.#verdict !== "wrong" || !this.found.isOpen(PART.generator)) return;
+    const test = sameDrawsOnAnyStreams;
+    const results = await Promise.all([1, 2].map((streams) => test(this.#retester.recall, { ...APART, streams })));
+    const failure = results.find((one) => one !== undefined);
+    const again = failure && (await this.#retester.afresh([], () => test(this.#retester.ask, deciding(failure))));
+    if (!again) return;
+    const witness = { ...first, request: deciding(again), failure: again, test, part: PART.generator };
+    this.#add({ witness, finding: toFinding(witness) });
+  }
+
+  /** Some faults break a law or a statistic, though no single number is wrong. */
+  async #laws(name: FunctionName): Promise<void> {
+    const isOfState = ({ failure }: Witness): number => Number(failure.stage === "state");
+    const all = this.#witnesses((failed) => functionIn(failed) === name)
+      .filter(({ isByLaw, failure }) => isByLaw && guardsOn(deciding(failure), failure).length === 0)
+      .sort((a, b) => isOfState(a) - isOfState(b) || costOfCase(a.origin.testCase) - costOfCase(b.origin.testCase));
+    if (all.length === 0 || !this.found.isOpenFunction(name)) return;
+    if (!this.found.covers(name)) await this.#examineLaw(all[0]);
+    const statistics = all.filter(
+      ({ origin, request }) => origin.check.startsWith("statistics/") && lastPartOf(request) !== PART.delivery,
+    );
+    if (statistics.length > 0) await this.#statisticsBesideFindings(statistics.slice(0, MOST_STATISTICS));
+  }
+
+  async #examineLaw(witness: Witness): Promise<void> {
+    const located = witness.failure.stage === "state" ? witness : await locate(witness, this.#retester.recall);
+    if (!located || (located.part && !this.found.isOpen(located.part))) return;
+    this.#add(await this.#examiner.examine([located], this.#model));
+  }
+
+  /** A statistic knows nothing of the model, so the faults that are known may be all that it sees, or may not. */
+  async #statisticsBesideFindings(statistics: readonly Witness[]): Promise<void> {
+    const { recall } = this.#retester;
+    // Far apart, the messages are out of the reach of a fault in their delivery.
+    const apart = statistics.map(async (witness) => {
+      const request = spaced(witness.request as SimulateRequest, witness.failure.actual ?? []);
+      const failure = await witness.test(recall, request);
+      return failure?.verdict === "wrong" && !failure.trouble ? [{ ...witness, request, failure }] : [];
+    });
+    const left = this.found.hasFindingIn(PART.delivery) ? (await Promise.all(apart)).flat() : statistics;
+    if (left.length === 0) return;
+    if (this.found.isOnlyIn(PART.delivery)) {
+      await this.#examineLaw(left[0]);
+    } else if (this.found.isOpen(PART.retransmission)) {
+      const named = await this.#examiner.name([{ ...left[0], part: PART.retransmission }], this.#model);
+      if (named) this.#add(named);
+    }
+    const misses = await Promise.all(left.map(({ failure }) => misprediction(this.#model, recall, deciding(failure))));
+    const isPredicted = knowsDraws(standardOf(this.#model).profile) && !misses.some(Boolean);
+    if (!isPredicted) this.found.hide(["generator", "jitter", "retransmission"]);
+  }
+
+  /** A guard gets a finding where its request passes once it is applied, and its part is sound on ordinary values. */
+  async #guards(): Promise<void> {
+    const troubled = this.#witnesses(({ failure }) => failure.trouble !== undefined && failure.cause === undefined);
+    const all = nearestFirst([...troubled, ...(await this.#finder.guarded())]);
+    for (const guard of GUARDS) {
+      for (const name of FUNCTION_NAMES) {
+        // With a second guarded value, it would be open which of them the port gets wrong.
+        const own = all.filter(({ request, failure }) => {
+          const guards = guardsOn(request, failure);
+          return functionOf(request) === name && guards.length === 1 && guards[0] === guard;
+        });
+        const part = own.length > 0 && (guard.part ? PART[guard.part] : lastPartOf(own[0].request));
+        if (!part || !this.found.isOpen(part)) continue;
+        const some = own.slice(0, own[0].failure.trouble ? 1 : MOST_GUARDED);
+        const shows = await Promise.all(some.map((witness) => this.#showsLackOf(guard, witness)));
+        const witness = some.find((_, i) => shows[i]);
+        if (!witness || this.found.blameOnCause(guard.id, part)) continue;
+        this.#add(await this.#examiner.examine([{ ...witness, part }], this.#model, guard));
+      }
+    }
+  }
+
+  async #showsLackOf(guard: GuardCause, witness: Witness): Promise<boolean> {
+    const { recall } = this.#retester;
+    if (!(await isCuredBy(guard, witness, recall))) return false;
+    // A fault with no name in another part may depend on the guarded value too.
+    if (witness.request.name === "summarize")
+      return [PART.percentile, PART.mean].every((one) => this.found.isModelled(one));
+    if (witness.failure.trouble) return true;
+    const part = (await locate(witness, recall))?.part;
+    return part !== undefined && this.found.isModelled(part);
+  }
 }
 
-/** A cause gets one finding. Of the findings that are milder than the first, only those with a cause are kept. */
-function tidy(findings: readonly Finding[]): Finding[] {
-  const sorted = findings.toSorted(
-    (a, b) => compareVerdicts(b.verdict, a.verdict) || Number(!a.cause) - Number(!b.cause),
-  );
-  return sorted.filter((finding) => {
-    const first = sorted.find(({ cause }) => cause !== null && cause === finding.cause) ?? finding;
-    first.checks = [...new Set([...first.checks, ...finding.checks])];
-    const isAside = finding.verdict === "equivalent" && !finding.cause && sorted[0].verdict === "wrong";
-    return first === finding && !isAside;
-  });
-}
-
-/** One finding for each place, just as it was found. */
-function asFound(failures: readonly FailedCase[], error: unknown): Finding[] {
+/** One finding for each function, just as it was found. */
+function unexplained(failed: readonly FailedCase[], model: Model, error: unknown): Finding[] {
   const note = `This could not be shrunk or named, because of an error in holcheck: ${excerpt(String(error))}`;
-  const firsts = failures.filter((one, i) => failures.findIndex((other) => placeOf(other) === placeOf(one)) === i);
-  return firsts.map(({ check, failure }) => toFinding(check, failure, undefined, [note]));
+  const firsts = new Map(failed.toReversed().map((one) => [functionIn(one), one]));
+  return [...firsts.values()].map((one) =>
+    toFinding(asFound(one, model), { message: `${one.failure.message} ${note}` }),
+  );
 }
 
-export async function explainFailures(port: Port, record: RunRecord): Promise<Finding[]> {
-  const repeated = record.failed.flatMap((failed) => repeatedFinding(failed) ?? []);
-  const failures = worthExplaining(record).filter((failed) => !repeatedFinding(failed));
-  const unchecked = await explainUnchecked(port, record);
-  const retester = new Retester(port, record);
-  // Not even a fault in the explanation may cost the user the verdict.
-  const found = await findBugs(failures, record, retester).catch((error) => asFound(failures, error));
-  await retester.session.abandon();
-  return tidy([...repeated, ...found, ...unchecked]);
+/** The findings about the port's answers, and the parts that they leave unseen. */
+async function explainAnswers(
+  failed: readonly FailedCase[],
+  { settings }: Plan,
+  record: RunRecord,
+  retester: Retester,
+): Promise<{ findings: Finding[]; faulty: Set<PartId>; hidden: Set<PartId> }> {
+  const has = (verdict: Verdict): boolean => failed.some(({ failure }) => failure.verdict === verdict);
+  if (failed.length > 0) settings.onProgress("explaining the failures");
+  const reference = referenceModel(record.standard);
+  const examiner = new Examiner(retester, record.isReplayOnly);
+  // Beside something worse, rounding is of no interest.
+  const verdict = has("wrong") || has("equivalent") ? "wrong" : "close";
+  const explainer = new Explainer(failed, verdict, reference, retester, examiner);
+  await explainer.explain();
+  const { found, model } = explainer;
+  const findings = found.all;
+  const faulty = new Set(meets(verdict, settings.require) ? [] : found.faulty);
+  const hidden = new Set(verdict === "wrong" ? found.hidden : []);
+
+  // A cause that brings Go's draws with it was the reason for the other draws.
+  const isExplained = model.source === "go" && reference.source !== "go";
+  const draws =
+    found.isOpen(PART.generator) && !isExplained && (await explainOtherDraws(failed, reference, examiner, retester));
+  if (!draws) return { findings, faulty, hidden };
+  // A wrong port that has a generator of its own need not be told so, and a bug may well shift the draws.
+  const isShown = findings.length === 0 || draws.isSlipInGo;
+  if (!meets("equivalent", settings.require) && (isShown || !draws.hasGoGenerator))
+    (isShown ? faulty : hidden).add("generator");
+  return { findings: isShown ? [...findings, draws.finding] : findings, faulty, hidden };
+}
+
+export async function explainFailures(
+  port: Port,
+  plan: Plan,
+  record: RunRecord,
+  settled: Settled,
+): Promise<Explanation> {
+  const ofConversation = settled.failed.filter(isOfConversation);
+  const ofAnswers = settled.failed.filter((one) => !isOfConversation(one));
+  // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
+  const skipped = ofAnswers.filter(({ failure }) => failure.trouble === "skipped");
+  const failed = skipped.length > 0 ? skipped : ofAnswers;
+  const retester = new Retester(port, plan, failed);
+  const { findings, faulty, hidden } = await explainAnswers(failed, plan, record, retester)
+    // Not even a fault in the explanation may cost the user the verdict.
+    .catch((error) => ({
+      findings: unexplained(failed, referenceModel(record.standard), error),
+      faulty: new Set<PartId>(),
+      hidden: new Set(PARTS.map(({ id }) => id)),
+    }))
+    .finally(() => retester.session.abort());
+
+  const all = [...(await explainConversation(port, plan, ofConversation, record.isReplayOnly)), ...findings];
+  const isSeen = (name: FunctionName): boolean =>
+    functionsOf(plan.selection).includes(name) &&
+    record.compared.has(name) &&
+    !record.isReplayOnly &&
+    !record.stoppedBy;
+  const stateOf = ({ id, of }: (typeof PARTS)[number]): Report["parts"][PartId] =>
+    faulty.has(id) ? "faulty" : hidden.has(id) || !isSeen(of) ? "hidden" : "sound";
+  return {
+    findings: all.sort((a, b) => compareVerdicts(b.verdict, a.verdict)).map((finding) => withAdvice(finding, plan)),
+    parts: Object.fromEntries(PARTS.map((part) => [part.id, stateOf(part)])) as Report["parts"],
+  };
 }

@@ -1,13 +1,15 @@
 // The passing request that is nearest to a failing one, so that a threshold shows itself.
 import { FRACTIONAL_FIELDS, plainerValues, USUAL } from "../../laws/simpler.ts";
 import type { Ask } from "../../port/connection.ts";
-import type { Request, SimulateRequest } from "../../port/request.ts";
+import { cutTo, type Request, type SimulateRequest } from "../../port/request.ts";
+import { isOrdinarySeed } from "../checks/cases/run-edges.ts";
 import { branchesOf } from "../checks/coverage.ts";
-import { attempt } from "../judge/attempt.ts";
-import { type Standard, unlessTrouble } from "../judge/failure.ts";
+import { unlessTrouble } from "../judge/failure.ts";
 import { predict } from "../judge/predict.ts";
-import { type Lead, passes } from "./lead.ts";
+import type { Standard } from "../judge/standard.ts";
 import type { Search } from "./search.ts";
+import type { Retest } from "./shrink.ts";
+import type { Witness } from "./witness.ts";
 
 /** One field of a request, as a number that can be moved. */
 interface Dial {
@@ -23,18 +25,22 @@ interface Dial {
 
 export interface Boundary {
   /** The failing side, which may have moved towards the passing one. */
-  readonly lead: Lead;
+  readonly witness: Witness;
   readonly nearest: Request;
   readonly sentence: string;
 }
 
-const LABELS = { jitterMs: "Jitter", lossRate: "Loss", intervalMs: "Interval", rttMs: "RTT", rtoFactor: "Factor" };
-const MOST_NARROWINGS = 12;
+/** Says whether the port answers a request rightly, or else gives the witness if it shows the same fault. */
+export type SideOf = (request: Request) => Promise<Witness | "passes" | undefined>;
 
-function sizeDial(value: number, noun: string, at: Dial["at"], others = [value - 1]): Dial {
+const LABELS = { jitterMs: "Jitter", lossRate: "Loss", intervalMs: "Interval", rttMs: "RTT", rtoFactor: "Factor" };
+const MOST_NARROWINGS = 16;
+
+function sizeDial(value: number, noun: string, at: Dial["at"], more: number[] = []): Dial {
   const sentence: Dial["sentence"] = (passing, failing) =>
     `${passing} ${passing === "1" ? `${noun} passes` : `${noun}s pass`} and ${failing} ${failing === "1" ? "fails" : "fail"}.`;
-  return { value, isWhole: true, others: others.filter((size) => size > 0), at, sentence, isOdd: value > 4 };
+  const others = [value - 1, ...more, value >> 1].filter((size) => size > 0);
+  return { value, isWhole: true, others, at, sentence, isOdd: value > 4 };
 }
 
 function dialsOfRun(run: SimulateRequest): Dial[] {
@@ -51,7 +57,7 @@ function dialsOfRun(run: SimulateRequest): Dial[] {
     };
   });
   return [
-    sizeDial(run.streams, "stream", (streams) => ({ ...run, streams }), [run.streams - 1, run.streams + 1]),
+    sizeDial(run.streams, "stream", (streams) => ({ ...run, streams }), [run.streams + 1]),
     sizeDial(run.count, "message", (count) => ({ ...run, count })),
     ...fractional,
   ];
@@ -59,9 +65,9 @@ function dialsOfRun(run: SimulateRequest): Dial[] {
 
 function dialsOf(request: Request): Dial[] {
   if (request.name === "simulate") return dialsOfRun(request);
-  if (request.name === "random") return [sizeDial(request.count, "draw", (count) => ({ ...request, count }))];
+  if (request.name === "random") return [sizeDial(request.count, "draw", (count) => cutTo(request, count))];
   const { samples, p } = request;
-  const size = sizeDial(samples.length, "sample", (length) => ({ ...request, samples: samples.slice(0, length) }));
+  const size = sizeDial(samples.length, "sample", (length) => cutTo(request, length));
   const percent: Dial = {
     value: p,
     isWhole: false,
@@ -86,55 +92,104 @@ function between(from: number, to: number, isWhole: boolean): number[] {
   return [];
 }
 
-/** The branches of the reference that a request takes, with a single loss as one more. */
-async function pathOf(ask: Ask, request: Request, { failure }: Lead, standard: Standard): Promise<string> {
-  const source = failure.departure ? "inferred" : standard.profile.source;
-  if (request.name !== "simulate" || source === "unknown") return branchesOf(request).join();
-  const prediction = await unlessTrouble(predict(ask, request, source, standard));
-  return [branchesOf(request, prediction), prediction?.trace.retries.some((retries) => retries > 0)].join();
-}
-
-/** `retest` gives the lead for a request that shows the same bug. */
-export async function findBoundary(
-  start: Lead,
-  ask: Ask,
-  standard: Standard,
+/** Moves a passing value and the failing one towards each other. */
+async function narrow(
+  start: Witness,
+  dial: Dial,
+  firstPassing: number,
   search: Search,
-  retest: (request: Request) => Promise<Lead | undefined>,
-): Promise<Boundary | undefined> {
-  const path = await pathOf(ask, start.request, start, standard);
-  const sideOf = async (request: Request): Promise<Lead | "passes" | undefined> => {
-    if ((await pathOf(ask, request, start, standard)) !== path) return undefined;
-    const [lead, { failure }] = await Promise.all([
-      retest(request),
-      attempt({ kind: "compare", request }, ask, standard),
-    ]);
-    return lead ?? (passes(failure) ? "passes" : undefined);
-  };
-
-  async function narrow(dial: Dial, firstPassing: number): Promise<Boundary> {
-    let [passing, failing, lead] = [firstPassing, dial.value, start];
-    for (let round = 0, gap = Infinity; round < MOST_NARROWINGS && Math.abs(failing - passing) < gap; round++) {
-      gap = Math.abs(failing - passing);
-      const values = new Map(between(passing, failing, dial.isWhole).map((value) => [dial.at(value), value]));
-      for await (const [request, side] of search.tryEach([...values.keys()], sideOf)) {
-        if (side === "passes") passing = values.get(request) as number;
-        if (side === "passes" || !side) continue;
-        [failing, lead] = [values.get(request) as number, side];
+  sideOf: SideOf,
+): Promise<Boundary> {
+  let [passing, failing, witness] = [firstPassing, dial.value, start];
+  for (let round = 0, gap = Infinity; round < MOST_NARROWINGS && Math.abs(failing - passing) < gap; round++) {
+    gap = Math.abs(failing - passing);
+    const values = new Map(between(passing, failing, dial.isWhole).map((value) => [dial.at(value), value]));
+    const sides = new Map<Request, Awaited<ReturnType<SideOf>>>();
+    const found = await search.first([...values.keys()], async (request) => {
+      const side = await sideOf(request);
+      sides.set(request, side);
+      return side === "passes" ? undefined : side;
+    });
+    for (const [request, value] of values) {
+      if (request === found?.request) {
+        [failing, witness] = [value, found.result];
         break;
       }
+      if (sides.get(request) === "passes") passing = value;
     }
-    const text = (x: number): string => (dial.isWhole ? x.toLocaleString("en-US") : String(x));
-    return { lead, nearest: dial.at(passing), sentence: dial.sentence(text(passing), text(failing)) };
   }
+  const text = (x: number): string => (dial.isWhole ? x.toLocaleString("en-US") : String(x));
+  // Where the port is right at one value only by coincidence, a round witness reads better than one next to that value.
+  const shown = passing === firstPassing && !dial.isOdd ? start : witness;
+  return { witness: shown, nearest: dial.at(passing), sentence: dial.sentence(text(passing), text(failing)) };
+}
 
-  const dials = dialsOf(start.request).sort((a, b) => Number(b.isOdd) - Number(a.isOdd));
+async function boundaryOn(
+  start: Witness,
+  dials: readonly Dial[],
+  search: Search,
+  sideOf: SideOf,
+): Promise<Boundary | undefined> {
   const candidates = new Map(
     dials.flatMap((dial) => dial.others.map((value) => [dial.at(value), { dial, value }] as const)),
   );
-  for await (const [request, side] of search.tryEach([...candidates.keys()], sideOf)) {
-    const candidate = candidates.get(request);
-    if (side === "passes" && candidate) return narrow(candidate.dial, candidate.value);
-  }
-  return undefined;
+  const found = await search.first([...candidates.keys()], async (request) =>
+    (await sideOf(request)) === "passes" ? candidates.get(request) : undefined,
+  );
+  return found && narrow(start, found.result.dial, found.result.value, search, sideOf);
+}
+
+/** The branches of the reference that a request takes, with a single loss as one more. */
+async function pathOf(ask: Ask, request: Request, { failure }: Witness, standard: Standard): Promise<string> {
+  const source = failure.departure ? "inferred" : standard.profile.source;
+  if (request.name !== "simulate" || source === "unknown") return branchesOf(request).join();
+  const prediction = await unlessTrouble(predict(ask, request, source, standard));
+  return [
+    prediction?.source,
+    branchesOf(request, prediction),
+    prediction?.trace.retries.some((retries) => retries > 0),
+  ].join();
+}
+
+export function sidesBy(retest: Retest, passes: (request: Request) => Promise<boolean>): SideOf {
+  return async (request) => {
+    const [witness, isRight] = await Promise.all([retest(request), passes(request)]);
+    return witness ?? (isRight ? "passes" : undefined);
+  };
+}
+
+/** Among the requests that differ in one field, and take the same branches of the reference. */
+export async function findBoundary(
+  start: Witness,
+  ask: Ask,
+  standard: Standard,
+  search: Search,
+  sideOf: SideOf,
+): Promise<Boundary | undefined> {
+  const path = await pathOf(ask, start.request, start, standard);
+  const dials = dialsOf(start.request).sort((a, b) => Number(b.isOdd) - Number(a.isOdd));
+  return boundaryOn(start, dials, search, async (request) =>
+    (await pathOf(ask, request, start, standard)) === path ? sideOf(request) : undefined,
+  );
+}
+
+/** Among the seeds, from the witness's towards 1. Nothing for an ordinary seed, which fails by chance alone. */
+export async function findSeedBoundary(start: Witness, search: Search, sideOf: SideOf): Promise<Boundary | undefined> {
+  const { request } = start;
+  if ("samples" in request || isOrdinarySeed(request.seed)) return undefined;
+  const seed = BigInt(request.seed);
+  // The dial counts the steps towards 1, since a float cannot hold every seed.
+  const seedAt = (steps: number): bigint => (seed > 1n ? seed - BigInt(steps) : seed + BigInt(steps));
+  const distance = Math.abs(Number(seed - 1n));
+  const dial: Dial = {
+    value: 0,
+    isWhole: true,
+    others: Number.isSafeInteger(distance) ? [1, distance] : [1],
+    at: (steps) => ({ ...request, seed: seedAt(steps) }),
+    sentence: () => "",
+    isOdd: true,
+  };
+  const boundary = await boundaryOn(start, [dial], search, sideOf);
+  const seeds = [boundary?.nearest, boundary?.witness.request].map((one) => (one && "seed" in one ? one.seed : ""));
+  return boundary && { ...boundary, sentence: `Seed ${seeds[0]} passes and ${seeds[1]} fails.` };
 }

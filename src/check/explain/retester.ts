@@ -1,10 +1,12 @@
 // The explanation's way to ask. It has a session of its own, so nothing that happens here can reach the verdict.
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
-import { formatRequest, type Request } from "../../port/request.ts";
+import { formatRequest, functionOf, type Request } from "../../port/request.ts";
 import type { Subject } from "../causes/cause.ts";
-import type { RunRecord } from "../checks/record.ts";
+import type { FailedCase } from "../checks/failure-log.ts";
 import { isWithinDepth } from "../depth.ts";
-import { excluding, exclusionOf } from "../exclusions.ts";
+import { excluding, exclusionOf, overlookingChanges } from "../exclusions.ts";
+import type { Plan } from "../plan.ts";
+import { functionsOf } from "../select.ts";
 import { Session } from "../session.ts";
 
 /** For all findings together. A port that crashes on most requests would otherwise be started for each. */
@@ -15,36 +17,51 @@ const LONGEST_KEY = 200;
 export class Retester implements Subject {
   readonly session: Session;
   readonly restarts: boolean;
-  /** Asks the port, whatever it has answered before. */
-  readonly ask: Ask;
-  readonly #record: RunRecord;
+  /** Set once the port is known to change its input, so that its answers can be judged all the same. */
+  overlooksChanges = false;
+  readonly #plan: Plan;
+  readonly #send: Ask;
   readonly #answers = new Map<string, Promise<Float64Array>>();
-  readonly #listIds = new WeakMap<readonly number[], number>();
+  readonly #listIds = new Map<readonly number[], number>();
 
-  constructor(port: Port, record: RunRecord) {
+  constructor(port: Port, plan: Plan, failed: readonly FailedCase[]) {
     this.session = new Session(port);
     this.restarts = port.restarts;
-    this.#record = record;
+    this.#plan = plan;
     const lastStart = port.starts + MOST_STARTS;
-    const send: Ask = (request) => this.session.ask(request, () => port.starts < lastStart);
-    this.ask = excluding(send, record.functions, record.settings.allow);
-    for (const { answers } of record.failed) {
-      for (const [request, answer] of answers) this.#answers.set(this.#keyOf(request), Promise.resolve(answer));
+    const hung = new Set<string>();
+    const send: Ask = (request) =>
+      this.session
+        .ask(request, () => port.starts < lastStart && !hung.has(functionOf(request)))
+        .catch((error) => {
+          if (error instanceof PortError && error.trouble === "hang") hung.add(functionOf(request));
+          throw error;
+        });
+    this.#send = excluding(send, functionsOf(plan.selection), plan.settings.allow);
+    for (const { answers } of failed) {
+      for (const [request, answer] of answers) this.#answers.set(this.keyOf(request), Promise.resolve(answer));
     }
   }
 
+  /** Asks the port, whatever it has answered before. */
+  readonly ask: Ask = (request) => this.#asSeen(this.#send)(request);
+
   /** Asks only what has not been answered before. */
   readonly recall: Ask = (request) => {
-    const key = this.#keyOf(request);
-    const answer = this.#answers.get(key) ?? this.ask(request);
+    const key = this.keyOf(request);
+    const answer = this.#answers.get(key) ?? this.#send(request);
     this.#answers.set(key, answer);
-    return answer;
+    return this.#asSeen(() => answer)(request);
   };
+
+  remembers(request: Request): boolean {
+    return this.#answers.has(this.keyOf(request));
+  }
 
   /** Whether the options of the run would have let this request be sent. */
   mayAsk(request: Request): boolean {
-    const { functions, settings } = this.#record;
-    return isWithinDepth(request, settings.depth) && !exclusionOf(request, functions, settings.allow);
+    const { selection, settings } = this.#plan;
+    return isWithinDepth(request, settings.depth) && !exclusionOf(request, functionsOf(selection), settings.allow);
   }
 
   askAll(...requests: Request[]): Promise<Float64Array[]> {
@@ -68,10 +85,15 @@ export class Retester implements Subject {
     return step();
   }
 
-  #keyOf(request: Request): string {
+  /** Two requests with one key are the same request. */
+  keyOf(request: Request): string {
     if (!("samples" in request) || request.samples.length <= LONGEST_KEY) return formatRequest(request);
-    const id = this.#listIds.get(request.samples) ?? this.#answers.size;
+    const id = this.#listIds.get(request.samples) ?? this.#listIds.size;
     this.#listIds.set(request.samples, id);
     return `${request.name} ${request.p} of list ${id}`;
+  }
+
+  #asSeen(ask: Ask): Ask {
+    return this.overlooksChanges ? overlookingChanges(ask) : ask;
   }
 }
