@@ -1,20 +1,19 @@
 import { beforeAll, describe, test } from "vitest";
 import { CHECKS } from "./check/checks/table.ts";
-import { readOptions } from "./check/options.ts";
+import { DEFAULTS } from "./check/defaults.ts";
 import type { Finding, Report } from "./check/report.ts";
-import { isComplete, selectChecks } from "./check/select.ts";
-import { type CheckPortOptions, checkPort, type Target } from "./check-port.ts";
-import { describeFinding, findingsBehind, findingTitle } from "./report/wording.ts";
+import { isComplete } from "./check/select.ts";
+import { type CheckPortOptions, checkPort, planFor, type Target } from "./check-port.ts";
+import { IN_LIBRARY } from "./report/style.ts";
+import { describeFinding, findingsBehind, findingTitle, partLines } from "./report/wording.ts";
 
 /** The checker has its own timeouts. This one only has to outlast them. */
 const A_DAY_MS = 86_400_000;
 
 /** Checks a port once, and gives each check a test that fails with its findings. */
 export function describePort(name: string, target: Target, options: CheckPortOptions = {}): void {
-  const { report: _, ...checkOptions } = options;
-  const settings = readOptions(checkOptions);
-  const selection = selectChecks(settings);
-  describe(isComplete(settings) ? name : `${name} (incomplete: only some checks run)`, () => {
+  const { settings, selection } = planFor(target, options, IN_LIBRARY);
+  describe(isComplete(settings, selection) ? name : `${name} (incomplete: only some checks run)`, () => {
     let report: Report;
     beforeAll(async () => {
       report = await checkPort(target, options);
@@ -26,7 +25,9 @@ export function describePort(name: string, target: Target, options: CheckPortOpt
       const first = printedIn.get(finding) ?? id;
       printedIn.set(finding, first);
       if (first !== id) return `${findingTitle(finding)}: see the test ${first}.`;
-      return `${describeFinding(finding, report, "npx holcheck")}\nseed      ${report.seed}`;
+      const parts = printedIn.size === 1 ? partLines(report) : [];
+      const seed = report.seed === DEFAULTS.seed ? [] : [`The check's seed was ${report.seed}.`];
+      return [describeFinding(finding, report, IN_LIBRARY), [...parts, ...seed].join("\n")].join("\n\n").trimEnd();
     }
 
     for (const [i, { id, title }] of CHECKS.entries()) {

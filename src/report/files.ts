@@ -1,6 +1,15 @@
-import { closeSync, existsSync, lstatSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 
 /** Runs a step on the file system. Its failure is the caller's mistake, and is told in one line. */
 export function onDisk<T>(subject: string, step: () => T): T {
@@ -11,31 +20,48 @@ export function onDisk<T>(subject: string, step: () => T): T {
   }
 }
 
+export interface Output {
+  /** A pipe, a device or our own stdout keeps all that it is sent, and must never be replaced. */
+  readonly isStream: boolean;
+  write(text: string): void;
+}
+
+/** No reader ever sees half of the text, and where the disk is full, the file stays as it was. */
+function replaceWhole(path: string, text: string): void {
+  // This makes the target of a link that leads nowhere yet, and refuses a file that is read-only.
+  closeSync(openSync(path, "a"));
+  const target = realpathSync(path);
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    writeFileSync(draft, text, { mode: statSync(target).mode, flag: "wx", flush: true });
+    renameSync(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function outputAt(path: string): Output {
+  const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
+  const own = [1, 2].find((descriptor) => {
+    const { dev, ino } = fstatSync(descriptor, { bigint: true });
+    return dev === stats?.dev && ino === stats.ino;
+  });
+  if (own) return { isStream: true, write: (text) => void (own === 1 ? process.stdout : process.stderr).write(text) };
+  if (stats && !stats.isFile() && !stats.isDirectory()) {
+    return { isStream: true, write: (text) => writeFileSync(path, text) };
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  closeSync(openSync(path, "a"));
+  if (!stats) rmSync(realpathSync(path));
+  return { isStream: false, write: (text) => replaceWhole(path, text) };
+}
+
 /**
- * Whether a path leads to a device or a pipe, such as /dev/stdout. That can be written to, but must never be replaced.
+ * Makes sure that a path can be written, without changing it. Missing folders are made. A symbolic link stays, and its
+ * target is written. `option` is what the path was given as.
  */
-export function isStream(path: string): boolean {
-  const stats = existsSync(path) ? statSync(path) : undefined;
-  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
-}
-
-/** Replaces a file whole, so that no reader sees half of it. A symbolic link stays, and its target is replaced. */
-export function replaceFile(option: string, path: string, text: string): void {
-  onDisk(`${option} ${path}`, () => {
-    if (isStream(path)) return writeFileSync(path, text);
-    // This makes the target of a link that leads nowhere yet, and refuses a file that is read-only.
-    closeSync(openSync(path, "a"));
-    writeFileAtomic.sync(path, text);
-  });
-}
-
-/** Makes sure that a file can be written, without changing it. Missing folders are made. */
-export function requireWritable(option: string, path: string): void {
-  onDisk(`${option} ${path}`, () => {
-    if (isStream(path)) return;
-    const existed = lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-    mkdirSync(dirname(path), { recursive: true });
-    closeSync(openSync(path, "a"));
-    if (!existed) rmSync(path);
-  });
+export function openOutput(option: string, path: string): Output {
+  const subject = `${option} ${path}`;
+  const { isStream, write } = onDisk(subject, () => outputAt(path));
+  return { isStream, write: (text) => onDisk(subject, () => write(text)) };
 }

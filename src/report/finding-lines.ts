@@ -1,10 +1,12 @@
-// The lines that show a finding: its requests or a command to paste, then the answers.
+// The lines that show a finding: its request and the answers, then a command to paste and what the port printed.
 import { DEPTHS } from "../check/depth.ts";
 import type { Finding, Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { parseRequest, sizeOf } from "../port/request.ts";
 import { printable } from "../port/text.ts";
+import { requestInWords } from "./request-words.ts";
 import { SHELL, type Shell } from "./shell.ts";
+import { columns, messageTable } from "./table.ts";
 
 type Line = [label: string, text: string];
 
@@ -12,8 +14,6 @@ type Line = [label: string, text: string];
 const PASTEABLE = 400;
 /** An answer with more numbers than this is cut to those that matter. */
 const READABLE = 100;
-
-const shortened = (line: string): string => (line.length > 70 ? `${line.slice(0, 60)} ...` : line);
 
 /** The options that make holcheck find it again. A report from 0.1.0 has none of the fields with a default here. */
 function optionsFor({ check, stage }: Finding, report: Report): string[] {
@@ -47,22 +47,40 @@ function requestRows(finding: Finding, report: Report, holcheck: string, shell: 
     return [["run", [shell.print(requests), port, lastLine, fields].filter(Boolean).join(" | ")]];
   }
   const lines = `${requests.length.toLocaleString("en-US")} line${requests.length === 1 ? "" : "s"}`;
-  const shown: Line[] = isShort
-    ? requests.map((request) => ["request", request])
-    : [["requests", `${lines}, ending ${shortened(requests[requests.length - 1])} (whole in the JSON report)`]];
-  return port ? [...shown, ["run", `${holcheck} check ${optionsFor(finding, report).join(" ")} -- ${port}`]] : shown;
+  const inReport: Line[] = [["requests", `${lines}, given whole in the JSON report`]];
+  // Functions in this process never see a line of the protocol.
+  if (!port) return isShort ? requests.slice(0, -1).map((request) => ["after", requestInWords(request)]) : inReport;
+  const shown = isShort ? requests.map((request): Line => ["request", request]) : inReport;
+  return [...shown, ["run", `${holcheck} check ${optionsFor(finding, report).join(" ")} -- ${port}`]];
 }
 
-/** `holcheck` is how the user calls it. */
+/** The deciding request in named fields, and what the expected values rest on. */
+export function requestLines({ requests, basis }: Finding): string[] {
+  const restsOn = basis ? [`The expected values rest on ${printable(basis)}.`] : [];
+  return [...requests.slice(-1).map(requestInWords), ...restsOn];
+}
+
+/** Everything but the request and the table. `holcheck` is how the user calls it. */
 export function findingLines(finding: Finding, report: Report, holcheck: string, shell = SHELL): string[] {
-  const { offset, expected, actual, nearest, output } = finding;
-  const rows = requestRows(finding, report, holcheck, shell);
+  const { offset, expected, actual, messages = [], nearest, output } = finding;
   const from = offset > 0 ? `(from ${offset}) ` : "";
-  if (expected.length > 0) rows.push(["expected", from + expected.join(" ")]);
-  if (actual.length > 0) rows.push(["actual", from + actual.join(" ")]);
-  if (nearest) rows.push(["passes", shortened(nearest)]);
+  const answers = Object.entries(messages.length > 0 ? {} : { expected, actual });
+  const rows = answers.flatMap(([label, values]): Line[] =>
+    values.length > 0 ? [[label, from + values.join(" ")]] : [],
+  );
+  if (nearest) rows.push(["passes", requestInWords(nearest)]);
+  rows.push(...requestRows(finding, report, holcheck, shell));
   // The bar keeps a CI runner from reading a port's line as a command.
   const lines = output ? printable(output).split("\n") : [];
   rows.push(...lines.map((line, i): Line => [i === 0 ? "output" : "", `| ${line}`]));
   return rows.map(([label, text]) => label.padEnd(10) + text);
+}
+
+/** All that stands under a finding's sentences in plain text, with an empty line on each side of a table. */
+export function evidenceLines(finding: Finding, report: Report, holcheck: string): string[] {
+  const table = messageTable(finding);
+  const [request, ...basis] = requestLines(finding);
+  const rest = findingLines(finding, report, holcheck);
+  const shown = [...(request ? ["", request] : []), ...(table.length > 0 ? columns(table) : []), ...basis];
+  return [...shown, ...(table.length > 0 && rest.length > 0 ? [""] : []), ...rest];
 }

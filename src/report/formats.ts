@@ -2,7 +2,7 @@ import type { Report } from "../check/report.ts";
 import { refuse } from "../model/validate.ts";
 import { toJunit } from "./junit.ts";
 import { toMarkdown } from "./markdown.ts";
-import type { Format, Style } from "./style.ts";
+import { type Format, IN_LIBRARY, type Style } from "./style.ts";
 import { toText } from "./text.ts";
 
 const RENDERERS: Record<Format, (report: Report, style: Style) => string> = {
@@ -17,7 +17,7 @@ export function render(report: Report, format: Format, style: Style): string {
   return RENDERERS[format](report, style);
 }
 
-/** A report's text, as `holcheck check --format` prints it. It may be a stored report of any release. */
+/** A report's text, in a format of `holcheck check --format`. It may be a stored report of any release. */
 export function formatReport(report: Report, format: Format = "text"): string {
-  return render(report, format, { colour: false, holcheck: "npx holcheck" });
+  return render(report, format, IN_LIBRARY);
 }

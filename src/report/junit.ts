@@ -1,16 +1,16 @@
 // JUnit XML, within junit-10.xsd of Jenkins's xUnit plugin. That allows no `skipped` count on the root, and three
 // decimals.
-import { create } from "xmlbuilder";
+import { createRequire } from "node:module";
 import { type CheckResult, type Report, SECONDS } from "../check/report.ts";
 import type { Style } from "./style.ts";
-import { explainCheck, headline, notesOn } from "./wording.ts";
+import { explainCheck, headline, notesOn, partLines } from "./wording.ts";
 
 function elementOf({ status, verdict }: CheckResult): "skipped" | "error" | "failure" | undefined {
   if (status === "failed") return verdict === "unchecked" ? "error" : "failure";
   return status === "skipped" ? status : undefined;
 }
 
-export function toJunit(report: Report, { holcheck }: Style): string {
+export function toJunit(report: Report, style: Style): string {
   const secondsOf = (id: string): number => SECONDS.get(report)?.get(id) ?? 0;
   const countOf = (element: string): number => report.checks.filter((check) => elementOf(check) === element).length;
   const totals = {
@@ -19,6 +19,8 @@ export function toJunit(report: Report, { holcheck }: Style): string {
     errors: countOf("error"),
     time: report.checks.reduce((sum, { id }) => sum + secondsOf(id), 0).toFixed(3),
   };
+  // Loading it takes as long as a twentieth of a quick check, and most checks have no use for it.
+  const { create }: typeof import("xmlbuilder") = createRequire(import.meta.url)("xmlbuilder");
   const root = create("testsuites", { encoding: "UTF-8" }).att(totals);
   const name = `holcheck: ${report.verdict}${report.complete ? "" : " (incomplete)"}`;
   const suite = root.ele("testsuite", { name, ...totals, skipped: countOf("skipped") });
@@ -37,12 +39,16 @@ export function toJunit(report: Report, { holcheck }: Style): string {
     if (element === "skipped") {
       testCase.ele(element, { message: reason });
     } else if (element) {
-      const text = explainCheck(id, report, holcheck);
-      testCase.ele(element, { message: text.split("\n")[0], type: String(verdict) }, text);
+      const text = explainCheck(id, report, style);
+      testCase.ele(
+        element,
+        { message: text.split("\n", 2).join(": ").replace(/: $/, ""), type: String(verdict) },
+        text,
+      );
     }
     if (i > 0) continue;
     const notes = notesOn(report).map(([label, text]) => `${label}: ${text}`);
-    testCase.ele("system-out", {}, [headline(report).join(""), ...notes].join("\n"));
+    testCase.ele("system-out", {}, [headline(report, style).join(""), ...partLines(report), ...notes].join("\n"));
   }
   return `${root.end({ pretty: true })}\n`;
 }

@@ -1,7 +1,8 @@
-import type { Report } from "../check/report.ts";
-import { findingLines } from "./finding-lines.ts";
+import type { Finding, Report } from "../check/report.ts";
+import { findingLines, requestLines } from "./finding-lines.ts";
 import type { Style } from "./style.ts";
-import { findingTitle, foundBy, headline, notesOn } from "./wording.ts";
+import { messageTable, type Rows } from "./table.ts";
+import { findingTitle, foundBy, headline, notesOn, partLines } from "./wording.ts";
 
 /**
  * Words from a port or a user go here and nowhere else. Every line starts with a label or spaces, so none ends the
@@ -9,6 +10,24 @@ import { findingTitle, foundBy, headline, notesOn } from "./wording.ts";
  */
 function fenced(lines: string[]): string[] {
   return lines.length === 0 ? [] : [["```text", ...lines, "```"].join("\n")];
+}
+
+function table([headings, ...rows]: Rows): string[] {
+  if (!headings) return [];
+  return [[headings, headings.map(() => "---:"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n")];
+}
+
+function blocksOf(finding: Finding, report: Report, { holcheck }: Style): string[] {
+  const marked = messageTable(finding).map((row) => row.map((cell) => (cell === "<" ? "**first wrong**" : cell)));
+  const [request, ...basis] = requestLines(finding);
+  return [
+    `${finding.message} ${foundBy(finding)}`,
+    ...(request ? [`Request: ${request}`] : []),
+    ...table(marked),
+    ...basis,
+    ...fenced(findingLines(finding, report, holcheck)),
+    ...(finding.advice ? [finding.advice] : []),
+  ];
 }
 
 function branchTable({ covered: { reached, missed, counts } }: Report): string[] {
@@ -25,20 +44,20 @@ function branchTable({ covered: { reached, missed, counts } }: Report): string[]
   return reached.length === 0 ? [] : [lines.join("\n")];
 }
 
-export function toMarkdown(report: Report, { holcheck }: Style): string {
+export function toMarkdown(report: Report, style: Style): string {
   const findings = report.findings.flatMap((finding, i) => [
     `### ${i + 1}. ${findingTitle(finding)}`,
-    `${finding.message} ${foundBy(finding)}`,
-    ...fenced(findingLines(finding, report, holcheck)),
+    ...blocksOf(finding, report, style),
   ]);
   const rows = report.checks.map(
     ({ id, status, verdict, cases }) => `| \`${id}\` | ${status} | ${verdict ?? ""} | ${cases} |`,
   );
-  const [verdict, meaning] = headline(report);
+  const [verdict, meaning] = headline(report, style);
   const blocks = [
     `## holcheck: ${report.passed ? "passed" : "failed"}`,
     `**${verdict}**${meaning}`,
     ...findings,
+    ...partLines(report),
     "### Covered",
     notesOn(report)
       .map(([label, text]) => `- **${label}:** ${text}`)

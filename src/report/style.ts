@@ -1,8 +1,13 @@
+import type { Caller } from "../port/caller.ts";
+
 export const FORMATS = ["text", "json", "junit", "markdown"] as const;
 export type Format = (typeof FORMATS)[number];
 
 export interface Style {
   readonly colour: boolean;
+  readonly caller: Caller;
   /** How the user calls holcheck, for commands to paste. */
   readonly holcheck: string;
 }
+
+export const IN_LIBRARY: Style = { colour: false, caller: "library", holcheck: "npx holcheck" };

@@ -1,7 +1,11 @@
 // What every format says, in the same words.
-import { comparesNothing, type Finding, type Report } from "../check/report.ts";
+import { comparesNothing, type Finding, PART_IDS, type PartId, type Report } from "../check/report.ts";
 import type { Verdict } from "../check/verdict.ts";
-import { findingLines } from "./finding-lines.ts";
+import { FUNCTION_NAMES } from "../model/functions.ts";
+import { optionFor } from "../port/caller.ts";
+import { evidenceLines } from "./finding-lines.ts";
+import { count } from "./request-words.ts";
+import type { Style } from "./style.ts";
 
 export type Note = [label: string, sentence: string];
 
@@ -13,37 +17,54 @@ const MEANINGS: Record<Verdict, string> = {
   wrong: "the port does not behave like the reference",
 };
 
-function count(n: number, noun: string): string {
-  return `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
-}
+const inCode = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(", ");
 
-/** The verdict, and the rest of its line. */
-export function headline({ verdict, complete, passed, require, checks, allowed = [] }: Report): [string, string] {
+/** The verdict, and the rest of its line. A report of an older release lacks the fields that have a default here. */
+export function headline(report: Report, { caller }: Style): [string, string] {
+  const { verdict, complete, passed, require, checks, allowed = [], functions = [], uncompared = [] } = report;
   const why = allowed.length > 0 ? `${allowed.join(", ")} allowed` : "only some checks ran";
   const partial = complete ? "" : ` (incomplete: ${why})`;
   const ran = checks.filter(({ status }) => status !== "skipped");
-  if (verdict === "exact" && ran.every(({ id }) => comparesNothing(id))) {
+  const compared = functions.filter((name) => !uncompared.includes(name));
+  const isBlind = report.uncompared ? compared.length === 0 : ran.every(({ id }) => comparesNothing(id));
+  if (verdict === "exact" && isBlind) {
     // The check of the conversation is always among them.
-    return [
-      ran.length > 1 ? "the laws hold" : "the port answers",
-      `${partial}: nothing was compared with the reference.`,
-    ];
+    const outcome = ran.length > 1 ? "the laws hold" : "the port answers";
+    return [outcome, `${partial}: no function was compared with the reference.`];
   }
   const needsGate = verdict === "close" || verdict === "equivalent";
-  const gate = needsGate ? ` This ${passed ? "meets" : "is below"} --require ${require}.` : "";
+  const gate = needsGate ? ` This ${passed ? "meets" : "is below"} ${optionFor(caller, "require", require)}.` : "";
+  if ((verdict === "exact" || verdict === "close") && uncompared.length > 0) {
+    const scope = compared.length > 0 ? ` in ${inCode(compared)} only` : "";
+    return [verdict, `${scope}${partial}: ${inCode(uncompared)} was not compared with the reference.${gate}`];
+  }
   return [verdict, `${partial}: ${MEANINGS[verdict]}.${gate}`];
 }
 
-export function findingTitle({ cause, stage, verdict, message }: Finding): string {
-  const fault = stage === "answer" ? "no usable answer" : `${stage}, no known cause`;
+export function findingTitle({ part, cause, stage, verdict, message }: Finding): string {
   const unnamed = {
-    exact: fault,
+    exact: "no known cause",
     close: "rounding",
     equivalent: "other draws",
     unchecked: message.startsWith("The port does not support") ? "not ported yet" : "broken conversation",
-    wrong: fault,
+    wrong: stage === "answer" ? "no usable answer" : "no known cause",
   };
-  return `${cause ?? unnamed[verdict]} (${verdict})`;
+  const place = part ?? (cause || verdict !== "wrong" || stage === "answer" ? undefined : stage);
+  return `${place ? `${place}: ` : ""}${cause ?? unnamed[verdict]} (${verdict})`;
+}
+
+/** For a port that falls short: the parts with no fault seen, and those that its faults hide. */
+export function partLines({ parts, passed, verdict, functions = [...FUNCTION_NAMES] }: Report): string[] {
+  if (!parts || passed || verdict === "unchecked") return [];
+  const functionOf = (id: PartId): string =>
+    id === "summary" ? "summarize" : id === "percentile" || id === "mean" ? id : "simulate";
+  const asked = PART_IDS.filter((id) => functions.some((name) => name === functionOf(id)));
+  return Object.entries({ sound: "No fault seen in", hidden: "Hidden until a fault is fixed" }).flatMap(
+    ([state, label]) => {
+      const ids = asked.filter((id) => parts[id] === state);
+      return ids.length > 0 ? [`${label}: ${ids.join(", ")}.`] : [];
+    },
+  );
 }
 
 export function foundBy({ check, checks }: Finding): string {
@@ -81,8 +102,9 @@ export function notesOn(report: Report, isBrief = false): Note[] {
   ];
 }
 
-export function describeFinding(finding: Finding, report: Report, holcheck: string): string {
-  return [`${findingTitle(finding)}: ${finding.message}`, ...findingLines(finding, report, holcheck)].join("\n");
+export function describeFinding(finding: Finding, report: Report, { holcheck }: Style): string {
+  const advice = finding.advice ? ["", finding.advice] : [];
+  return [findingTitle(finding), finding.message, ...evidenceLines(finding, report, holcheck), ...advice].join("\n");
 }
 
 /**
@@ -97,7 +119,7 @@ export function findingsBehind(id: string, report: Report): { findings: Finding[
 }
 
 /** Why a check failed, as plain text. */
-export function explainCheck(id: string, report: Report, holcheck: string): string {
+export function explainCheck(id: string, report: Report, style: Style): string {
   const { findings, preface } = findingsBehind(id, report);
-  return [...preface, ...findings.map((finding) => describeFinding(finding, report, holcheck))].join("\n\n");
+  return [...preface, ...findings.map((finding) => describeFinding(finding, report, style))].join("\n\n");
 }

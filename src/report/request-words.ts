@@ -1,0 +1,51 @@
+// A request in named fields. Every number keeps all its digits, so that the request can be typed in from these words.
+import { parseRequest, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
+
+const MOST_SAMPLES = 12;
+
+export function count(n: number, noun: string): string {
+  return `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+function lossInWords(lossRate: number): string {
+  if (lossRate === 0) return "no loss";
+  const isRound = lossRate >= 1e-4 && Number(lossRate.toPrecision(8)) === lossRate;
+  return isRound ? `${Number((100 * lossRate).toPrecision(8))}% loss` : `loss rate ${lossRate}`;
+}
+
+function runInWords({
+  seed,
+  lossRate,
+  rttMs,
+  jitterMs,
+  rtoFactor,
+  count: messages,
+  intervalMs,
+  streams,
+}: SimulateRequest): string {
+  return [
+    `seed ${seed}`,
+    lossInWords(lossRate),
+    `RTT ${rttMs} ms`,
+    jitterMs === 0 ? "no jitter" : `jitter ${jitterMs} ms`,
+    `RTO factor ${rtoFactor}`,
+    `${count(messages, "message")} ${intervalMs} ms apart`,
+    count(streams, "stream"),
+  ].join(", ");
+}
+
+function samplesInWords({ samples }: SamplesRequest): string {
+  if (samples.length === 0) return "no samples";
+  if (samples.length <= MOST_SAMPLES) return `the sample${samples.length === 1 ? "" : "s"} ${samples.join(", ")}`;
+  return `${count(samples.length, "sample")}: ${samples.slice(0, 4).join(", ")}, ..., ${samples.slice(-2).join(", ")}`;
+}
+
+export function requestInWords(line: string): string {
+  const request = parseRequest(line);
+  if (request.name === "simulate") return runInWords(request);
+  if (request.name === "random") {
+    return `the first ${request.count === 1 ? "draw" : count(request.count, "draw")} of seed ${request.seed}`;
+  }
+  const what = { percentile: `P${request.p}`, mean: "the mean", summarize: "the summary" }[request.name];
+  return `${what} of ${samplesInWords(request)}`;
+}
