@@ -1,4 +1,5 @@
-// npm run seed-table: writes the derived table to the model, and to the Node port, which imports nothing from src.
+// npm run seed-table: writes the derived table to the model, to the Node port, which imports nothing from src, and
+// as plain data for other languages.
 import { writeFileSync } from "node:fs";
 import { seedTableFile } from "../src/cli/starters.ts";
 import { deriveSeedTable } from "./derive-seed-table.ts";
@@ -10,3 +11,4 @@ writeFileSync(
   `// Written by \`npm run seed-table\`, which derives it.\nexport const SEED_TABLE: readonly bigint[] = [${rows}\n];\n`,
 );
 writeFileSync(new URL("../ports/node/seed-table.mjs", import.meta.url), seedTableFile("node", table));
+writeFileSync(new URL("../ports/seed-table.txt", import.meta.url), `${table.join("\n")}\n`);

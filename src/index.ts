@@ -1,16 +1,17 @@
 import type { Report } from "./check/report.ts";
 import type { CheckPortOptions, Target } from "./check-port.ts";
+import type { OpenPort, OpenPortOptions } from "./open-port.ts";
 
-export type { CheckResult, Finding, Report } from "./check/report.ts";
+export type { CheckResult, Finding, MessageRow, PartId, Report } from "./check/report.ts";
 export type { Verdict } from "./check/verdict.ts";
 export type { SimConfig } from "./model/config.ts";
+export type { PortFunctions } from "./model/functions.ts";
 export { type GoRandom, goRandom, goRandomFromState } from "./model/go-random.ts";
 export { simulate } from "./model/simulate.ts";
 export { mean, percentile, type Samples, type Summary, summarize } from "./model/statistics.ts";
-export type { PortFunctions } from "./port/functions.ts";
 export { formatReport } from "./report/formats.ts";
 export type { Format } from "./report/style.ts";
-export type { CheckPortOptions, Target };
+export type { CheckPortOptions, OpenPort, OpenPortOptions, Target };
 
 /**
  * Checks a port: a command that speaks the line protocol, or functions in this process.
@@ -20,4 +21,9 @@ export type { CheckPortOptions, Target };
 export async function checkPort(target: Target, options?: CheckPortOptions): Promise<Report> {
   // A program that only simulates does not pay for loading the checker.
   return (await import("./check-port.ts")).checkPort(target, options);
+}
+
+/** Starts a command that speaks the line protocol, and gives it as the model's four functions, async. */
+export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
+  return (await import("./open-port.ts")).openPort(options);
 }

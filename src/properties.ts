@@ -6,14 +6,23 @@ import type { Run, Sampling } from "./laws/law.ts";
 import { rounding, STRICT } from "./laws/tolerance.ts";
 import type { Implementation } from "./model/functions.ts";
 import { refuse } from "./model/validate.ts";
+import { askFunctions, implementationOn } from "./port/call.ts";
 
+/** The fast-check that these properties are made with. The types of another copy do not match its own. */
+export * as fc from "fast-check";
 export type { Implementation, LawId, Run, Sampling };
+
+/** For any field: the value to pin it to, or an arbitrary to draw it from. */
+export type Overrides<T> = { [Field in keyof T]?: T[Field] | Arbitrary<T[Field]> };
+export type Inputs = Overrides<Omit<Run & Sampling, "variation">>;
 
 export interface PropertyOptions {
   /** Allows only the slack that the law states for Go's own arithmetic, and no other rounding. */
   strict?: boolean;
   /** Draws times and samples of any magnitude, and not just from the working range. */
   extremes?: boolean;
+  /** Narrows the inputs, as for `runs` and `samplings`. Each law takes the fields that it has. */
+  inputs?: Inputs;
 }
 
 export interface LawProperty {
@@ -22,16 +31,28 @@ export interface LawProperty {
   property(implementation: Partial<Implementation>, options?: PropertyOptions): IAsyncProperty<[Run | Sampling]>;
 }
 
+function narrowed(scope: arbitraries.Scope, overrides: Inputs, fields: readonly string[]): arbitraries.Scope {
+  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
+  for (const [field] of given) if (!fields.includes(field)) refuse("a field", `one of ${fields.join(", ")}`, field);
+  // Known by its method, since the caller's fast-check may be another copy than ours.
+  const isArbitrary = (value: unknown): value is Arbitrary<unknown> => typeof Object(value).generate === "function";
+  const entries = given.map(([field, value]) => [field, isArbitrary(value) ? value : fc.constant(value)]);
+  return { ...scope, given: Object.fromEntries(entries) };
+}
+
 function toProperty(id: LawId): LawProperty {
-  const { title, calls, inputs, applies, test } = lawOf(id);
+  const law = lawOf(id);
   return {
-    title,
-    property(implementation, { strict = false, extremes = false } = {}) {
-      const missing = calls.find((name) => typeof implementation?.[name] !== "function");
+    title: law.title,
+    property(implementation, { strict = false, extremes = false, inputs = {} } = {}) {
+      const missing = law.calls.find((name) => typeof implementation?.[name] !== "function");
       if (missing) throw new RangeError(`The law ${id} calls ${missing}, which the implementation does not have.`);
-      return fc.asyncProperty(inputs(extremes ? arbitraries.WHOLE_DOMAIN : arbitraries.WORKING), async (input) => {
-        fc.pre(applies(input));
-        const breach = await test(implementation as Implementation, input, strict ? STRICT : rounding());
+      const fields = [...arbitraries.RUN_FIELDS, ...arbitraries.SAMPLING_FIELDS];
+      const scope = narrowed(extremes ? arbitraries.WHOLE_DOMAIN : arbitraries.WORKING, inputs, fields);
+      const port = implementationOn(askFunctions(implementation));
+      return fc.asyncProperty(law.inputs(scope), async (input) => {
+        fc.pre(law.applies(input));
+        const breach = await law.test(port, input, strict ? STRICT : rounding());
         if (breach) throw new Error(breach.message);
       });
     },
@@ -43,25 +64,21 @@ export const laws = Object.fromEntries(Object.keys(LAWS).map((id) => [id, toProp
   LawProperty
 >;
 
-/** For any field: the value to pin it to, or an arbitrary to draw it from. */
-export type Overrides<T> = { [Field in keyof T]?: T[Field] | Arbitrary<T[Field]> };
-
-function overridden<T>(usual: Arbitrary<T>, fields: string[], overrides: Overrides<T>): Arbitrary<T> {
-  const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
-  for (const [field] of given) if (!fields.includes(field)) refuse("a field", `one of ${fields.join(", ")}`, field);
-  // Known by its method, since the caller's fast-check may be another copy than ours.
-  const isArbitrary = (value: unknown): value is Arbitrary<unknown> => typeof Object(value).generate === "function";
-  const model = given.map(([field, value]) => [field, isArbitrary(value) ? value : fc.constant(value)]);
-  return fc.tuple(usual, fc.record(Object.fromEntries(model))).map(([input, own]) => ({ ...input, ...own }));
-}
+/** The laws that hold whatever decides when a message arrives, as long as the seed fixes it and the streams do not. */
+export const orderingLaws: readonly LawId[] = [
+  "stream-order",
+  "recurrence",
+  "more-streams",
+  "spare-streams",
+  "worst-delay",
+];
 
 /** A config with its `streams`, from the working range, guarded values included. */
 export function runs(overrides: Overrides<Omit<Run, "variation">> = {}): Arbitrary<Run> {
-  const fields = ["seed", "lossRate", "rttMs", "jitterMs", "rtoFactor", "count", "intervalMs", "streams"];
-  return overridden(arbitraries.runs(arbitraries.WORKING), fields, overrides);
+  return arbitraries.runs(narrowed(arbitraries.WORKING, overrides, arbitraries.RUN_FIELDS));
 }
 
 /** `samples` and a `p`, from the working range. There may be no samples, and p may lie outside 0 to 100. */
 export function samplings(overrides: Overrides<Omit<Sampling, "variation">> = {}): Arbitrary<Sampling> {
-  return overridden(arbitraries.samplings(arbitraries.WORKING), ["samples", "p"], overrides);
+  return arbitraries.samplings(narrowed(arbitraries.WORKING, overrides, arbitraries.SAMPLING_FIELDS));
 }

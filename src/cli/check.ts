@@ -1,9 +1,10 @@
+import { parseArgs } from "node:util";
 import { type Command, Option } from "commander";
+import { DEFAULTS, MAX_RUNS } from "../check/defaults.ts";
 import { DEPTH_NAMES, DEPTHS } from "../check/depth.ts";
-import { DEFAULTS, MAX_RUNS, readOptions } from "../check/options.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
 import type { CheckPortOptions } from "../check-port.ts";
-import { FORMATS, type Format } from "../report/style.ts";
+import { FORMATS, type Format, type Style } from "../report/style.ts";
 import { hasColour, type Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
@@ -17,9 +18,22 @@ const repeated = (text: string, earlier: string[] = []): string[] => [...earlier
 const seed = (text: string): number | "random" =>
   text.trim().toLowerCase() === "random" ? "random" : Number(value.seed(text));
 
+function styleOf(terminal: Terminal): Style {
+  return { colour: hasColour(terminal), caller: "command line", holcheck: terminal.holcheck };
+}
+
+/** For a command line that commander gave up on, perhaps before it came to --report. */
+export async function withdrawReportsOf(args: string[], terminal: Terminal): Promise<void> {
+  const options = { report: { type: "string", multiple: true } } as const;
+  const { report = [] } = parseArgs({ args, options, strict: false }).values;
+  const files = report.filter((file) => typeof file === "string");
+  if (files.length > 0) (await import("../check-port.ts")).withdraw(files, styleOf(terminal));
+}
+
 async function listChecks({ only, skip, replay }: Flags, { stdout }: Terminal): Promise<number> {
-  const [{ CHECKS }, { selectChecks }] = await Promise.all([
+  const [{ CHECKS }, { readOptions }, { selectChecks }] = await Promise.all([
     import("../check/checks/table.ts"),
+    import("../check/options.ts"),
     import("../check/select.ts"),
   ]);
   const selection = selectChecks(readOptions({ only, skip, replay }));
@@ -28,29 +42,30 @@ async function listChecks({ only, skip, replay }: Flags, { stdout }: Terminal): 
 }
 
 /** A word between the options and `--` would be taken for the port's program. */
-function refuseStrayWords(command: readonly string[], args: readonly string[]): void {
+function refuseStrayWords(program: Command, command: readonly string[], args: readonly string[]): void {
   const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : command.length;
   if (command.length > afterDashes && afterDashes > 0) {
-    throw new RangeError(
-      `"${command[0]}" stands before --, where only options go. Write a list with commas and no spaces, as in ` +
+    program.error(
+      `error: "${command[0]}" stands before --, where only options go. Write a list with commas and no spaces, as in ` +
         "--only law,state. If it is the port's program, put -- in front of it.",
     );
   }
   if (command.length === 0)
-    throw new RangeError("give the port's command after --, as in: holcheck check -- python3 adapter.py");
+    program.error("error: give the port's command after --, as in: holcheck check -- python3 adapter.py");
 }
 
 async function check(command: string[], { format, ...options }: Flags, terminal: Terminal): Promise<number> {
-  const { stdout, stderr, holcheck } = terminal;
+  const { stdout, stderr } = terminal;
+  const style = styleOf(terminal);
   const [{ checkAndWrite }, { render }] = await Promise.all([
     import("../check-port.ts"),
     import("../report/formats.ts"),
   ]);
   const show = (text: string): unknown => stderr.isTTY && stderr.write(CLEAR_LINE + text);
-  const { report, unwritten } = await checkAndWrite({ command }, { ...options, onProgress: show }, holcheck).finally(
-    () => show(""),
+  const { report, unwritten } = await checkAndWrite({ command }, { ...options, onProgress: show }, style).finally(() =>
+    show(""),
   );
-  stdout.write(render(report, format, { colour: hasColour(terminal), holcheck }));
+  stdout.write(render(report, format, style));
   if (unwritten.length > 0) throw new RangeError(unwritten.join("; "));
   return report.passed ? 0 : report.verdict === "unchecked" ? 2 : 1;
 }
@@ -80,7 +95,7 @@ export function addCheck(
     )
     .option("--skip <what>", "leave out this function, check, group or pattern; repeatable", repeated)
     .option("--allow <cause>", "accept this deviation, such as streams-guard; repeatable", repeated)
-    .option("--replay <report.json>", "try that report's findings again, and nothing else")
+    .option("--replay <report.json>", "send that report's requests first, and stop if one still fails")
     .option("--batch", "for a port that cannot hold a pipe: give it its requests in a file")
     .option("--seed <n|random>", `seeds the generated cases; by default ${DEFAULTS.seed}`, seed)
     .option("--runs <n>", `generated cases for each law; by default ${DEPTHS[depth].runs}`, value.whole(1, MAX_RUNS))
@@ -95,7 +110,7 @@ export function addCheck(
     )
     .action(async (command: string[], flags: Flags) => {
       if (flags.list) return exitWith(await listChecks(flags, terminal));
-      refuseStrayWords(command, args);
+      refuseStrayWords(program, command, args);
       exitWith(await check(command, flags, terminal));
     });
 }

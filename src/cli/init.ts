@@ -12,7 +12,7 @@ const LANGUAGES = Object.keys(STARTERS).join(", ");
 const PLACEHOLDER = "holport/kcp";
 const STRICT_GO =
   "On amd64 that build has strict arithmetic and can be `exact`. On arm64 Go fuses multiply-adds, which is `close`;\n" +
-  "for `exact` there, put GOARCH=amd64 before the build and run the port under qemu-x86_64 or Rosetta.";
+  "for `exact` there, wrap each product in float64(...).";
 
 /** The import path of the `kcp` package in the Go module around a folder. */
 function findKcp(folder: string): string | undefined {
@@ -24,7 +24,9 @@ function findKcp(folder: string): string | undefined {
 
 function filesOf(language: string, kcp: string): Map<string, string> {
   const source = new URL(`../../ports/${language}/`, import.meta.url);
-  const names = readdirSync(source).filter((name) => /\.(mjs|py|[ch]pp|rs|go|cs|csproj|java|lua|gd)$/.test(name));
+  const names = readdirSync(source).filter((name) =>
+    /\.(ts|json|mjs|py|[ch]pp|rs|go|cs|csproj|java|lua|gd)$/.test(name),
+  );
   const files = new Map(
     names.map((name) => [name, readFileSync(new URL(name, source), "utf8").replace(PLACEHOLDER, kcp)]),
   );
@@ -32,7 +34,7 @@ function filesOf(language: string, kcp: string): Map<string, string> {
   return table ? files.set(table.name, seedTableFile(language, SEED_TABLE)) : files;
 }
 
-function init(given: string, directory: string, { stdout, holcheck }: Terminal): void {
+function init(given: string, directory: string, { stdout, holcheck, tarball }: Terminal): void {
   const language = Object.keys(STARTERS).find((name) =>
     [name, ...STARTERS[name].aliases].includes(given.toLowerCase()),
   );
@@ -40,7 +42,7 @@ function init(given: string, directory: string, { stdout, holcheck }: Terminal):
     throw new RangeError(
       `there is no starter for "${given}". Choose one of ${LANGUAGES}; docs/porting.md covers other languages.`,
     );
-  const { model, toolchains } = STARTERS[language];
+  const { ownPort, toolchains } = STARTERS[language];
   const kcp = language === "go" ? findKcp(resolve(directory)) : undefined;
   const files = filesOf(language, kcp ?? PLACEHOLDER);
 
@@ -54,21 +56,23 @@ function init(given: string, directory: string, { stdout, holcheck }: Terminal):
     for (const [name, text] of files) writeFileSync(join(directory, name), text, { flag: "wx" });
   });
 
-  const at = (file: string): string => SHELL.quote(`${isAbsolute(directory) ? "" : `.${sep}`}${join(directory, file)}`);
-  const commands = toolchains.flatMap(({ name, build, check }) => [
+  const at = (file: string): string => {
+    const path = join(directory, file);
+    return SHELL.quote(isAbsolute(path) || path === "." ? path : `.${sep}${path}`);
+  };
+  const commands = toolchains.flatMap(({ heading, commands }) => [
     "",
-    `${build ? "Build and check it" : "Check it"}${name ? ` with ${name}` : ""}:`,
-    ...(build ? [`  ${build(at, SHELL)}`] : []),
-    `  ${holcheck} check ${check(at, SHELL)}`,
+    heading,
+    ...commands({ at, shell: SHELL, holcheck, tarball }).map((command) => `  ${command}`),
   ]);
   const imports = kcp
     ? `It imports ${kcp}.`
     : `First change the import "${PLACEHOLDER}" to your kcp package. The folder must be inside your module.`;
   const lines = [
     `Wrote ${[...files.keys()].join(", ")} to ${directory}.`,
-    model ? `If you have a port already, keep the adapter and put your model in place of ${model}.` : imports,
+    ownPort ? `If you have a port already, ${ownPort}.` : imports,
     ...commands,
-    ...(model ? [] : ["", STRICT_GO]),
+    ...(ownPort ? [] : ["", STRICT_GO]),
   ];
   stdout.write(`${printable(lines.join("\n"))}\n`);
 }

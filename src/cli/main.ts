@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { relative } from "node:path";
 import { SHELL } from "../report/shell.ts";
-import { run, WRONG_CALL } from "./program.ts";
+import { VERSION } from "../version.ts";
+import { complaintOf, run, WRONG_CALL } from "./program.ts";
+import type { Terminal } from "./terminal.ts";
 
 let isOutputLost = false;
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -14,17 +16,23 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 // There is nowhere left to complain of this.
 process.stderr.on("error", () => {});
 
-/** How to call holcheck again in the way that the user did. */
-function invocation(script: string): string {
-  // npx names the tarball that it was told to run, or else runs the package that is installed.
-  const tarball = process.env.npm_command === "exec" ? process.env.npm_config_package : undefined;
-  if (tarball && script.includes("_npx")) return `npx --yes --package ${SHELL.quote(tarball)} holcheck`;
-  // From npx's own cache, a plain `npx holcheck` would look for the name on the registry.
+process.on("uncaughtException", (error) => {
+  process.stderr.write(complaintOf(error));
+  process.exit(WRONG_CALL);
+});
+
+/** How to call holcheck again in the way that the user did, and how to install it. */
+function invocation(script: string): Pick<Terminal, "holcheck" | "tarball"> {
   const isCached = script.includes("_npx");
-  if (script.includes("node_modules") && !isCached) return "npx holcheck";
-  return script.endsWith(".js") || isCached ? `node ${SHELL.quote(relative(".", script))}` : "holcheck";
+  // npx names the tarball that it was told to run, or else runs the package that is installed.
+  const given = process.env.npm_command === "exec" ? process.env.npm_config_package : undefined;
+  if (given && isCached) return { holcheck: `npx --yes --package ${SHELL.quote(given)} holcheck`, tarball: given };
+  // From npx's own cache, a plain `npx holcheck` would look for the name on the registry.
+  if (script.includes("node_modules") && !isCached) return { holcheck: "npx holcheck" };
+  const holcheck = script.endsWith(".js") || isCached ? `node ${SHELL.quote(relative(".", script))}` : "holcheck";
+  return { holcheck, tarball: `./holcheck-${VERSION}.tgz` };
 }
 
-const holcheck = invocation(process.argv[1]);
-const status = await run(process.argv.slice(2), { stdout: process.stdout, stderr: process.stderr, holcheck });
+const { stdout, stderr, argv } = process;
+const status = await run(argv.slice(2), { stdout, stderr, ...invocation(argv[1]) });
 process.exitCode = isOutputLost ? WRONG_CALL : status;

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { printable } from "../port/text.ts";
 import { VERSION } from "../version.ts";
-import { addCheck } from "./check.ts";
+import { addCheck, withdrawReportsOf } from "./check.ts";
 import { addInit } from "./init.ts";
 import { addSimulate } from "./simulate.ts";
 import type { Terminal } from "./terminal.ts";
@@ -18,10 +18,17 @@ function cureFor(complaint: string, args: readonly string[]): string {
   return isPortOption ? " If that is an option of the port, put -- in front of the port's command." : "";
 }
 
+function oneLine(message: string): string {
+  return `${printable(message.trim().replace(/\s*\n\s*/g, " "))}\n`;
+}
+
+/** A `RangeError` is a wrong call. Any other is holcheck's own. Neither may exit with 1, which says that the port failed. */
+export function complaintOf(error: unknown): string {
+  return oneLine(error instanceof RangeError ? `error: ${error.message}` : `error: holcheck itself failed: ${error}`);
+}
+
 /** Runs a command line and gives its exit status. */
 export async function run(args: string[], terminal: Terminal): Promise<number> {
-  const complain = (message: string): unknown =>
-    terminal.stderr.write(`${printable(message.trim().replace(/\s*\n\s*/g, " "))}\n`);
   let status = 0;
   const program = new Command("holcheck")
     .description("Check ports of the Go head-of-line-blocking simulator against the reference.")
@@ -30,7 +37,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
-      outputError: (complaint) => complain(complaint + cureFor(complaint, args)),
+      outputError: (complaint) => terminal.stderr.write(oneLine(complaint + cureFor(complaint, args))),
     });
   addCheck(program, args, terminal, (code) => {
     status = code;
@@ -40,10 +47,9 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     await program.parseAsync(args, { from: "user" });
     return status;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_CALL;
-    // Any other error is holcheck's own. It must not exit with 1, which says that the port failed.
-    if (error instanceof RangeError) complain(`error: ${error.message}`);
-    else terminal.stderr.write(`${(error as Error).stack}\n`);
+    if (!(error instanceof CommanderError)) terminal.stderr.write(complaintOf(error));
+    else if (error.exitCode === 0) return 0;
+    else await withdrawReportsOf(args, terminal);
     return WRONG_CALL;
   }
 }

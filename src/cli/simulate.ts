@@ -3,10 +3,11 @@ import { BOOK, type SimConfig } from "../model/config.ts";
 import { simulate } from "../model/simulate.ts";
 import { percentile, summarize } from "../model/statistics.ts";
 import { validateRun } from "../model/validate.ts";
-import { replaceFile, requireWritable } from "../report/files.ts";
+import { openOutput } from "../report/files.ts";
 import type { Panel } from "../report/plot.ts";
+import { columns } from "../report/table.ts";
 import { addOption, describeLink, LINK, STREAMS } from "./link.ts";
-import { columns, type Terminal } from "./terminal.ts";
+import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
 type Flags = Partial<Record<(typeof LINK)[number]["field"] | "streams", number[]>> & {
@@ -68,7 +69,7 @@ async function run(flags: Flags, { stdout }: Terminal): Promise<void> {
       `--plot has room for ${MOST_PANELS} links and ${plot.MOST_CURVES} stream counts. Shorten a list.`,
     );
   }
-  if (flags.plot) requireWritable("--plot", flags.plot);
+  const output = flags.plot ? openOutput("--plot", flags.plot) : undefined;
 
   const panels: Panel[] = configs.map((config) => ({ title: describeLink(config), curves: [] }));
   const groups = configs.map((config, i) => ({
@@ -80,7 +81,7 @@ async function run(flags: Flags, { stdout }: Terminal): Promise<void> {
       return { streams, p50, p90: percentile(delays, 90), p99, max, mean };
     }),
   }));
-  if (flags.plot && plot) replaceFile("--plot", flags.plot, plot.toSvg(panels));
+  if (plot) output?.write(plot.toSvg(panels));
   stdout.write(`${FORMATS[flags.format](groups)}\n`);
 }
 

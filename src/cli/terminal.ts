@@ -10,14 +10,10 @@ export interface Terminal {
   readonly stderr: Stream;
   /** How the user called holcheck, for commands to paste. */
   readonly holcheck: string;
+  /** What to give npm to install this holcheck. Missing where it is installed already. */
+  readonly tarball?: string;
 }
 
 export function hasColour({ stdout }: Terminal): boolean {
   return stdout.hasColors?.() ?? false;
-}
-
-/** Rows as columns, aligned to the right. */
-export function columns(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) => row.map((cell, column) => cell.padStart(widths[column])).join("  "));
 }

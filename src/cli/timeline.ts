@@ -3,8 +3,9 @@ import { BOOK, rtoOf, type SimConfig } from "../model/config.ts";
 import { goDraws } from "../model/draws.ts";
 import { simulate } from "../model/simulate.ts";
 import { traceOn } from "../model/trace.ts";
+import { columns } from "../report/table.ts";
 import { addOption, describeLink, LINK, STREAMS } from "./link.ts";
-import { columns, type Terminal } from "./terminal.ts";
+import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
 /** The book's figure. This is the first seed that loses the second of five messages, once, and no other. */
