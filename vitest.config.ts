@@ -5,17 +5,12 @@ const timeouts = { testTimeout: 1_800_000, hookTimeout: 600_000 };
 
 export default defineConfig({
   test: {
-    maxWorkers: "100%",
+    // Many tests wait on a port, and leave their core idle.
+    maxWorkers: "150%",
     projects: [
-      {
-        test: {
-          name: "gate",
-          include: ["{properties,fixtures,test}/**/*.test.ts"],
-          exclude: ["test/slow/**"],
-          ...timeouts,
-        },
-      },
+      { test: { name: "gate", include: ["{properties,fixtures,test}/*.test.ts"], ...timeouts } },
       { test: { name: "slow", include: ["test/slow/*.test.ts"], ...timeouts } },
+      { test: { name: "nightly", include: ["test/nightly/*.test.ts"], ...timeouts } },
     ],
     coverage: {
       provider: "v8",

@@ -7,7 +7,6 @@ import { fileURLToPath } from "node:url";
 import { ADAPTER, buildGo, HOST } from "../scripts/build-go.ts";
 
 const BIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
-const BASELINE = "b4ea001";
 const LIBRARY = new URL("../dist/index.js", import.meta.url);
 
 /** The median time of a command, in milliseconds. */
@@ -26,19 +25,8 @@ function peak(code: string): number {
   return Math.round(Number(execFileSync("sh", ["-c", `node --input-type=module -e "$0"; true`, program])) * 0.001024);
 }
 
-/** The last release before the wider search, built from this repository's history. Gives its command line. */
-function buildBaseline(folder: string): string {
-  const root = fileURLToPath(new URL("..", import.meta.url));
-  execSync(`mkdir baseline && git -C "${root}" archive ${BASELINE} | tar -xC baseline && cd baseline && npm ci`, {
-    cwd: folder,
-    stdio: "ignore",
-  });
-  return join(folder, "baseline", "dist/cli/main.js");
-}
-
 export function benchCommands(directory: string): void {
   const folder = mkdtempSync(join(tmpdir(), "holcheck-bench-"));
-  const baseline = buildBaseline(folder);
   const check = (port: string[], ...options: string[]): string[] => ["node", BIN, "check", ...options, "--", ...port];
   // A version manager's stand-in for python3 would add its own time to every start.
   const interpreter = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
@@ -57,10 +45,7 @@ export function benchCommands(directory: string): void {
     "Python that never blocks": edit("unblocked", "delivery = max(.*", "delivery = arrival"),
     "Python with a 16-bit index": edit("narrow", "i . interval", "i % 65536 * interval"),
   };
-  const rows = Object.entries(ports).map(([name, port]) => {
-    const [before, now] = [baseline, BIN].map((bin) => time(["node", bin, "check", "--", ...port], 3));
-    return [name, { [`${BASELINE} (ms)`]: before, "now (ms)": now, ratio: Number((now / before).toFixed(2)) }];
-  });
+  const rows = Object.entries(ports).map(([name, port]) => [name, { ms: time(check(port), 3) }]);
   console.log("a default check");
   console.table(Object.fromEntries(rows));
 

@@ -1,13 +1,44 @@
 // holcheck/laws, as a team with a model of its own uses it.
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { laws, runs, samplings } from "../src/properties.ts";
+import { fc, laws, orderingLaws, runs, samplings } from "../src/properties.ts";
+import { read } from "../test/docs.ts";
 import { build } from "../test/zoo/build.ts";
-import { ARRIVAL, DELIVERY, LOOP, RANK } from "../test/zoo/faulty.ts";
+import { ARRIVAL, DELIVERY, RANK, SEED, SENT } from "../test/zoo/faulty.ts";
+import { GROWN } from "../test/zoo/grown.ts";
 import { model, parameters } from "./settings.ts";
 
 const isRound = (x) => Number(x.toPrecision(2)) === x && Math.abs(x) <= 1000;
 const counterexample = async (id, port, seed) => (await fc.check(laws[id].property(port), { seed })).counterexample[0];
+
+async function broken(port, ids = Object.keys(laws), options = {}) {
+  const results = await Promise.all(
+    ids.map((id) => fc.check(laws[id].property(port, options), { seed: 1, endOnFailure: true })),
+  );
+  return ids.filter((_, i) => results[i].failed);
+}
+
+describe("a simulator that has outgrown the book", () => {
+  test.each(Object.keys(GROWN))(
+    "by %s keeps the laws of ordering, and breaks those that the docs say",
+    async (name) => {
+      const ids = await broken(build(GROWN[name]));
+      expect(ids.filter((id) => orderingLaws.includes(id))).toEqual([]);
+      const row =
+        read("docs/laws.md")
+          .split("\n")
+          .find((line) => line.startsWith(`| ${name}`)) ?? "";
+      expect(ids).toEqual([...row.matchAll(/`(.*?)`/g)].map(([, id]) => id));
+    },
+  );
+
+  test.each([
+    ["never blocks", [DELIVERY, "arrival"]],
+    ["blocks on the last arrival", ["set(stream, delivery)", "set(stream, arrival)"]],
+    ["puts neighbours on one stream", ["i % Math.max(streams, 1)", "(i >> 1) % Math.max(streams, 1)"]],
+  ])("breaks a law of ordering where it %s", async (_, edits) => {
+    expect(await broken(build([...GROWN.backoff, ...edits]), orderingLaws)).not.toEqual([]);
+  });
+});
 
 describe("a law", () => {
   test("needs only the functions that it calls, and names one that is missing", async () => {
@@ -15,9 +46,33 @@ describe("a law", () => {
     expect(() => laws.summary.property({ summarize: model.summarize })).toThrow("calls percentile");
   });
 
-  test("holds for a model that backs off, where it says nothing of timeouts", () => {
-    const backingOff = build([LOOP, "for (let t = timeout; draw() < lossRate; t *= 2) attempt += t;"]);
-    return fc.assert(laws["stream-order"].property(backingOff), parameters());
+  test("is not misled by a result array that is reused", async () => {
+    const reusing = ({ simulate }) => {
+      const delays = [];
+      return {
+        ...model,
+        simulate: (config, streams) => Object.assign(delays, { length: 0 }, simulate(config, streams)),
+      };
+    };
+    expect(await broken(reusing(model))).toEqual([]);
+    expect(await broken(reusing(build([SEED, "Math.random"])), ["repeatable"])).toEqual(["repeatable"]);
+  });
+
+  test("keeps to the inputs that it is given, so a model may refuse the others", async () => {
+    const refusing = build([
+      SENT,
+      `${SENT} if (streams < 1 || rtoFactor <= 0 || jitterMs < 0) throw new Error("refused");`,
+    ]);
+    const inputs = { streams: fc.integer({ min: 1, max: 64 }), rtoFactor: 2, jitterMs: fc.nat(50) };
+    expect(await broken(refusing, ["stream-order"])).toEqual(["stream-order"]);
+    expect(
+      await broken(
+        refusing,
+        Object.keys(laws).filter((id) => id !== "guards"),
+        { inputs },
+      ),
+    ).toEqual([]);
+    expect(() => laws.mean.property(model, { inputs: { loss: 0 } })).toThrow("a field must be one of");
   });
 
   test("allows for rounding, unless it is strict", async () => {

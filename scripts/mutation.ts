@@ -4,11 +4,15 @@ import { Stryker } from "@stryker-mutator/core";
 import { Argument, program } from "commander";
 
 const MODEL = ["src/model/*.ts", "!src/model/seed-table.ts"];
-const VERDICT = ["src/check/verdict.ts", "src/check/judge/*.ts", "src/laws/{tolerance,significance}.ts"];
+const VERDICT = [
+  "src/check/{verdict,settle,select}.ts",
+  "src/check/judge/*.ts",
+  "src/laws/{tolerance,significance}.ts",
+];
 const PARTS = {
   properties: { mutate: MODEL, tests: "properties/{loads,invariants,laws,model,generator,refuted}.test.ts" },
   fixtures: { mutate: MODEL, tests: "{properties/loads,fixtures/fixtures}.test.ts" },
-  verdict: { mutate: VERDICT, tests: "test/judge.test.ts" },
+  verdict: { mutate: VERDICT, tests: "test/{judge,settle}.test.ts" },
 };
 const VERDICT_TARGET = 0.9;
 /** Survivors in the model that no test could kill, each with its reason. */

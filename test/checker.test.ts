@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { linkCases, orderedCases, seedCases } from "../src/check/checks/cases/statistical.ts";
+import { UNIDENTIFIED } from "../src/check/judge/profile.ts";
 import { checkPort, formatReport, mean, percentile, simulate, summarize } from "../src/index.ts";
-import { counts } from "../src/laws/randomness.ts";
+import { counts, startCounts } from "../src/laws/randomness.ts";
 import { ALPHA, believable, dkwBound } from "../src/laws/significance.ts";
 import { scratch } from "./support.ts";
 import { build, checkEdited, KINDS, QUICK } from "./zoo/build.ts";
@@ -43,8 +44,9 @@ describe("a report", () => {
       expect.objectContaining({
         verdict: "wrong",
         cause: "no-blocking",
+        part: "delivery",
         stage: "delivery",
-        message: expect.stringContaining("Message 1 is delivered before message 0 on the same stream."),
+        message: expect.stringContaining("delivers each message as it arrives"),
         requests: ["simulate 2 0.5 2 0 2 2 1 1"],
         offset: 0,
         expected: [17, 16],
@@ -82,7 +84,7 @@ describe("a report", () => {
 
   test("of the laws alone says that nothing was compared", async () => {
     const report = await checkPort(model, { ...QUICK, only: "law" });
-    expect(formatReport(report, "text")).toMatch(/^the laws hold .*nothing was compared/);
+    expect(formatReport(report, "text")).toMatch(/^the laws hold .*no function was compared/);
   });
 
   test("is written to the files asked for", async () => {
@@ -106,7 +108,7 @@ describe("draws", () => {
       build([])
         .random(seed, count)
         .map((draw, i) => (i < 607 ? draw : 1 - draw));
-    expect((await firstFinding({ ...model, random }, "fixtures/generator")).message).toContain("Draw 607 is not Go's");
+    expect((await firstFinding({ ...model, random }, "fixtures/generator")).message).toContain("Draw 607 of `random`");
   });
 
   test.each([
@@ -216,14 +218,16 @@ describe("functions in this process", () => {
     expect(await findings({ mean: throwing }, { only: "mean" })).toMatchObject([{ message: "`mean` threw an error." }]);
   });
 
-  test("that never settle are a hang, which ends the run and fails the checks after it", async () => {
-    const stuck = (samples) => (samples.length === 0 ? new Promise(() => {}) : mean(samples));
-    const report = await checkPort({ ...model, mean: stuck }, { ...QUICK, timeout: 0.5 });
-    expect(report.findings).toMatchObject([{ verdict: "wrong", requests: ["mean"] }]);
-    expect(report.checks.find(({ id }) => id === "fixtures/percentiles")).toMatchObject({
-      status: "failed",
-      verdict: "unchecked",
-    });
+  test("that never settle are a hang, which hides nothing in the other functions", async () => {
+    const stuck = (samples) => (samples.length === 3 ? new Promise(() => {}) : mean(samples));
+    const port = { ...build([DELIVERY, "arrival"]), mean: stuck };
+    const report = await checkPort(port, { ...QUICK, timeout: 0.5 });
+    expect(report.findings).toMatchObject([
+      { verdict: "wrong", part: null, message: expect.stringContaining("`mean`") },
+      { cause: "no-blocking" },
+    ]);
+    expect(report.parts).toMatchObject({ percentile: "sound", mean: "hidden" });
+    expect(statusOf(report, "compare/samples")).toBe("failed");
   });
 
   describe("get the same report", () => {
@@ -291,6 +295,15 @@ describe("a selection", () => {
     expect(report.complete).toBe(false);
   });
 
+  test("with no comparison of a function cannot meet a requirement that needs one", async () => {
+    const options = { ...QUICK, only: "law/stream-order,percentile" };
+    const own = build([], { generator: "mulberry" });
+    await expect(checkPort(own, { ...options, require: "exact" })).rejects.toThrow("none of `simulate`");
+    const report = await checkPort(own, options);
+    expect(report.uncompared).toEqual(["simulate"]);
+    expect(formatReport(report, "text").split("\n")[0]).toContain("`simulate`");
+  });
+
   test("of checks that do not apply is unchecked", async () => {
     expect((await checkPort(model, { only: "fixtures/generator" })).verdict).toBe("unchecked");
   });
@@ -317,21 +330,20 @@ test.each([
 );
 
 describe("the chance of a false alarm", () => {
-  test("adds up to less than 10^-6, as docs/verdicts.md says", () => {
+  test("adds up to less than 10^-6, as docs/derivations.md says", () => {
     const none = { retries: new Float64Array(), jitters: new Float64Array() };
     const many = (length, make) => Array.from({ length }, (_, i) => make(i + 1));
     const departingSettings = new Map(many(1000, (i) => [i, { lossRate: i / 1001, jitterMs: 1, count: 1 }]));
     const seen = { departingSeeds: new Set(many(32, BigInt)), departingSettings };
-    const context = { settings: { seed: 1, depth: "deep", allow: [] }, seen };
+    const context = { settings: { seed: 1, depth: "deep", allow: [] }, seen, profile: UNIDENTIFIED };
     const cases = [linkCases, seedCases, orderedCases].flatMap((make) => make(context));
-    // A run of first messages has five counts for each. Any other has two more tests, for its distribution and repeats.
+    // A long run has three more tests: of its distribution, its repeats and its greatest number of losses.
     const tests = cases.map(({ kind, request }) =>
-      kind === "law" ? counts(request, none).length + 2 : 5 * request.count,
+      kind === "law" ? counts(request, none).length + 3 : startCounts(request, []).length,
     );
     // One more run is for the port's own draws.
-    expect(cases.length + 1).toBeLessThanOrEqual(110);
-    expect(Math.max(...tests)).toBeLessThanOrEqual(80);
-    expect(110 * 80 * ALPHA).toBeLessThan(1e-6);
+    expect(tests.reduce((sum, count) => sum + count, Math.max(...tests))).toBeLessThanOrEqual(9000);
+    expect(9000 * ALPHA).toBeLessThan(1e-6);
   });
 
   test("of one count is below alpha, by the exact binomial, and not far below", () => {

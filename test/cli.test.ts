@@ -112,7 +112,7 @@ describe("holcheck check", () => {
     const { stdout, stderr } = await cli(["check", "--only", "law/mean", "--timeout", "1min", "--", ...NODE_PORT], {
       tty: true,
     });
-    expect(stderr).toContain("law/mean (1 of 2)");
+    expect(stderr).toContain("law/mean (2 of 2)");
     expect(stdout).toContain("\u001b[32mthe laws hold");
   });
 
@@ -219,7 +219,7 @@ test.each([
   ["check --only law, state -- true", /"state" stands before --.*no spaces/],
   ["simulate --loss 1%, 5%", /list with no spaces/],
   ["check --replay none.json -- true", /none\.json cannot be replayed/],
-  ["init cobol here", /csharp, java, lua, godot, node, python, cpp, rust, go/],
+  ["init cobol here", /typescript, csharp, java, lua, godot, node, python, cpp, rust, go/],
 ])("holcheck %s is one line of error", async (line, message) => {
   const { status, stdout, stderr } = await cli(line);
   expect([status, stdout]).toEqual([2, ""]);

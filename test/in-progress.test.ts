@@ -1,10 +1,9 @@
-// Options for a port in progress: some functions only, a deliberate deviation, and a fix to confirm.
-import { readFileSync, writeFileSync } from "node:fs";
+// Options for a port in progress: some functions only, and a deliberate deviation.
 import { describe, expect, test } from "vitest";
 import { checkPort, formatReport } from "../src/index.ts";
-import { cli, misbehaving, NODE_PORT, ROOT, scratch, starterWith } from "./support.ts";
+import { cli, misbehaving } from "./support.ts";
 import { build, checkEdited, KINDS, QUICK } from "./zoo/build.ts";
-import { DELIVERY, LOOP, SEED, SENT, SORT } from "./zoo/faulty.ts";
+import { SEED, SENT, SORT } from "./zoo/faulty.ts";
 
 const GO = KINDS["Go's generator"];
 const NAMES = ["simulate", "percentile", "mean", "summarize"];
@@ -53,7 +52,7 @@ describe("an allowance", () => {
   const REFUSES_STREAMS = [SENT, `${SENT} if (streams < 1) throw new Error("no streams");`];
 
   test("is offered by the finding, accepts that deviation, and marks the report", async () => {
-    expect((await checkEdited(REFUSES_STREAMS, GO, QUICK)).findings[0].message).toContain("--allow streams-guard");
+    expect((await checkEdited(REFUSES_STREAMS, GO, QUICK)).findings[0].advice).toContain('{ allow: "streams-guard" }');
     const report = await checkEdited(REFUSES_STREAMS, GO, { ...QUICK, allow: "streams-guard" });
     expect(report).toMatchObject({ verdict: "exact", complete: false, allowed: ["streams-guard"], warnings: [] });
     expect(formatReport(report, "text")).toMatch(/^exact \(incomplete: streams-guard allowed\)/);
@@ -87,70 +86,4 @@ describe("an allowance", () => {
       ]);
     },
   );
-});
-
-describe("a replay", () => {
-  const OLD_REPORT = `${ROOT}/test/stored/report-0.1.0.json`;
-  const NO_BLOCKING = [DELIVERY, "arrival"];
-  const ran = ({ checks }) => checks.filter(({ status }) => status !== "skipped").map(({ id }) => id);
-
-  test("says no before the fix and yes after it, in one start each, with the report's options", async () => {
-    const path = `${scratch()}/report.json`;
-    const broken = starterWith(NO_BLOCKING);
-    const first = await checkPort({ command: broken }, { ...QUICK, seed: 7, skip: "mean", report: path });
-    const again = await checkPort({ command: broken }, { replay: path, report: path });
-    expect(again).toMatchObject({
-      verdict: "wrong",
-      starts: 1,
-      findings: [{ cause: "no-blocking", requests: first.findings[0].requests }],
-    });
-    const fixed = await checkPort({ command: NODE_PORT }, { replay: path });
-    expect(fixed).toMatchObject({
-      verdict: "exact",
-      complete: false,
-      starts: 1,
-      seed: 7,
-      depth: "quick",
-      command: NODE_PORT,
-    });
-    expect(ran(fixed)).toEqual(["protocol/conversation", first.findings[0].check]);
-  });
-
-  test("is not fooled by a fix of the one request", async () => {
-    const patched = build([DELIVERY, `count === 2 ? ${DELIVERY} : arrival`]);
-    expect((await checkPort(patched, { replay: OLD_REPORT })).verdict).toBe("wrong");
-  });
-
-  test("runs the check again where the finding's requests show nothing by themselves", async () => {
-    const path = `${scratch()}/report.json`;
-    const port = build([LOOP, "while (i > 0 && draw() < lossRate) attempt += timeout;"]);
-    await checkPort(port, { ...QUICK, report: path });
-    expect(await checkPort(port, { replay: path })).toMatchObject({ verdict: "wrong", findings: [{ stage: "draws" }] });
-  });
-
-  test("reads a report that 0.1.0 wrote", async () => {
-    const stillBroken = build([...NO_BLOCKING, "samples.length === 0 ? 0 : ", ""]);
-    expect(causesIn(await checkPort(stillBroken, { replay: OLD_REPORT })).sort()).toEqual([
-      "no-blocking",
-      "no-samples",
-    ]);
-    expect((await checkPort(build([]), { replay: OLD_REPORT })).passed).toBe(true);
-  });
-
-  test("explains a failure that has changed", async () => {
-    const other = build(["samples.length === 0 ? 0 : ", "samples.length === 0 ? 1 : "]);
-    expect((await checkPort(other, { replay: OLD_REPORT })).findings).toMatchObject([{ actual: [1] }]);
-  });
-
-  test.each([
-    ["<html>", "not a JSON report"],
-    ['{"schema": 2, "findings": []}', "not a holcheck report"],
-    ['{"schema": 1, "findings": []}', "no findings"],
-    [readFileSync(OLD_REPORT, "utf8").replace('"mean"\n', '"rm -rf"\n'), "not a request"],
-    [readFileSync(OLD_REPORT, "utf8").replace("0.5 2 0 2 2 1 1", "1 2 0 2 2 1 1"), "lossRate must be"],
-  ])("refuses a file that it cannot use: %#", async (text, message) => {
-    const path = `${scratch()}/report.json`;
-    writeFileSync(path, text);
-    await expect(checkPort(build([]), { replay: path })).rejects.toThrow(message);
-  });
 });

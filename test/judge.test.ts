@@ -4,10 +4,12 @@ import { attempt } from "../src/check/judge/attempt.ts";
 import { measureClockOrigin } from "../src/check/judge/clock-origin.ts";
 import { compare } from "../src/check/judge/compare.ts";
 import { unlessTrouble } from "../src/check/judge/failure.ts";
-import { identifyDraws, UNIDENTIFIED } from "../src/check/judge/identify.ts";
+import { identifyDraws } from "../src/check/judge/identify.ts";
 import { judgeLaw } from "../src/check/judge/law.ts";
 import { predict as predictUnder } from "../src/check/judge/predict.ts";
+import { UNIDENTIFIED } from "../src/check/judge/profile.ts";
 import { combine } from "../src/check/judge/variant.ts";
+import { NotSent } from "../src/check/not-sent.ts";
 import { Session } from "../src/check/session.ts";
 import { meets, VERDICTS, worst } from "../src/check/verdict.ts";
 import { believable, dkwBound } from "../src/laws/significance.ts";
@@ -23,7 +25,7 @@ const EPSILON = 2 ** -52;
 const OWN = { generator: "mulberry", random: false };
 const REPLAY = { generator: "mulberry" };
 const asking = (port) => new Session(functionPort(port, 10)).ask;
-const ON_GO = { profile: { ...UNIDENTIFIED, source: "go" }, depth: "normal", noDepartures: true };
+const ON_GO = { profile: { ...UNIDENTIFIED, source: "go" }, depth: "normal" };
 const predict = (ask, run, source, variant) => predictUnder(ask, run, source, { ...ON_GO, variant });
 const identify = (ask) => identifyDraws(ask, "normal", 1);
 const right = (name) => RIGHT.filter((port) => port.name === name).map(({ edits, kind }) => build(edits, kind))[0];
@@ -36,9 +38,13 @@ async function judged(port, line, more = {}) {
   return failure && { ...failure, requests: failure.requests.map(formatRequest) };
 }
 
-/** Judges a given answer, for a port that is held to Go's draws. */
-const given = (line, values, variants) =>
-  compare(answering(values), parseRequest(line), { ...ON_GO, variant: variants && combine(variants) });
+/** Judges a given answer, for a port on Go's draws that answers every other request rightly. */
+function given(line, values, variants) {
+  const request = parseRequest(line);
+  const rightly = asking(build([]));
+  const ask = (asked) => (asked === request ? answering(values)() : rightly(asked));
+  return compare(ask, request, { ...ON_GO, variant: variants && combine(variants) });
+}
 
 test("the verdict is the lowest of all, and meets what is no higher", () => {
   expect(VERDICTS).toEqual(["exact", "close", "equivalent", "unchecked", "wrong"]);
@@ -59,7 +65,8 @@ describe("trouble", () => {
     ["hang", "wrong"],
     ["malformed", "wrong"],
     ["unsupported", "unchecked"],
-    ["not-sent", "unchecked"],
+    ["surplus", "unchecked"],
+    ["broken", "unchecked"],
   ])("%s is %s", async (trouble, verdict) => {
     const { failure } = await attempt(
       { kind: "compare", request },
@@ -71,10 +78,20 @@ describe("trouble", () => {
   });
 
   test("on one request of a case is not hidden by another that was left out", async () => {
-    const troubles = ["left-out", "crash"];
-    const ask = (asked) => failing(troubles.shift(), { request: asked })();
+    const errors = [new NotSent("why", true), new PortError("crash", "why", { request })];
+    const ask = () => Promise.reject(errors.shift());
     const testCase = { kind: "law", law: "repeatable", request: parseRequest("simulate 1 0 2 0 2 1 1 1") };
     expect((await attempt(testCase, ask, ON_GO)).failure).toMatchObject({ verdict: "wrong", trouble: "crash" });
+  });
+
+  test.each([true, false])("is not what a request is that was never sent, on purpose or not: %s", async (isLeftOut) => {
+    const ask = () => Promise.reject(new NotSent("why", isLeftOut));
+    expect(await attempt({ kind: "compare", request }, ask, ON_GO)).toEqual({
+      failure: undefined,
+      answers: new Map(),
+      isLeftOut,
+      isCutShort: !isLeftOut,
+    });
   });
 
   test("that is not the port's is thrown", () =>
@@ -164,7 +181,7 @@ describe("delays", () => {
     expect(await given(BLOCKED, [17, 16 + 16 * EPSILON])).toMatchObject({
       index: 1,
       stage: "arrival",
-      message: expect.stringMatching(/message 1 .*rounding alone.*-ffp-contract/),
+      message: expect.stringMatching(/message 1 .*rounding alone.*rounds each product/),
     });
     for (const odd of [Number.NaN, Infinity]) expect(await given(ONE, [odd])).toMatchObject({ verdict: "wrong" });
   });
@@ -176,65 +193,14 @@ describe("delays", () => {
     expect((await bound("simulate 42 0 0 1 2 1 1 1")) / EPSILON).toBeCloseTo(6 * (1 + 0.06600049679351791) + 1, 9);
   });
 
-  test.each([
-    [
-      ONE,
-      [2],
-      "Message 0 has a delay of 2, not 1. In the reference it is never lost and takes 1 ms one way.",
-      undefined,
-    ],
-    [
-      ONE,
-      [0.5],
-      "Message 0 has a delay of 0.5, not 1. In the reference it is never lost and takes 1 ms one way.",
-      undefined,
-    ],
-    [
-      "simulate 42 0.2 60 0 2 2 10 2",
-      [30, 7],
-      "Message 1 has a delay of 7, not 150. In the reference it is lost once and takes 1 × 120 ms of timeout + 30 ms one way.",
-      undefined,
-    ],
-    [
-      "simulate 42 0 2 10 2 1 1 1",
-      [9],
-      /never lost and takes 1 ms one way \+ about 0.660005 ms of jitter.$/,
-      undefined,
-    ],
-    [
-      BLOCKED,
-      [1, 1],
-      "Message 0 has a delay of 1, not 17. In the reference it is lost 4 times and takes 4 × 4 ms of timeout + 1 ms one way.",
-      undefined,
-    ],
-    [
-      BLOCKED,
-      [17, 1],
-      /not 16\. .* takes 1 ms one way, then waits for message 0\.$/,
-      "Message 1 is delivered before message 0 on the same stream.",
-    ],
-    [BLOCKED, [17, 5], /has a delay of 5/, undefined],
-    [
-      "simulate 2 0.5 2 0 2 2 1 2",
-      [17, 16],
-      /has a delay of 16, not 1/,
-      "Message 1 waits for message 0, which is on another stream.",
-    ],
-    ["simulate 2 0.5 2 0 2 2 1 2", [17, 15], /has a delay of 15/, undefined],
-    ["simulate 2 0.5 2 0 2 2 1 2", [2, 1], /has a delay of 2/, undefined],
-  ])("%s answered with %j is told what the reference did", async (line, values, message, order) => {
-    const failure = await given(line, values);
-    expect(failure).toMatchObject({ verdict: "wrong", stage: "arrival", requests: [parseRequest(line)] });
-    expect(failure.message).toEqual(typeof message === "string" ? message : expect.stringMatching(message));
-    expect(failure.ifDelivery?.split(" In the")[0]).toBe(order);
-  });
-
-  test("that are slightly off point to narrow floats", async () => {
-    expect(await given(BLOCKED, [17.0001, 16])).toMatchObject({
-      message: expect.stringContaining("float32"),
-    });
-    expect(await given(BLOCKED, [17.017, 16])).toMatchObject({
-      message: expect.not.stringContaining("float32"),
+  test("that are wrong are told from the first, with the draws that they rest on", async () => {
+    expect(await given(BLOCKED, [17, 1])).toMatchObject({
+      verdict: "wrong",
+      stage: "arrival",
+      source: "go",
+      index: 1,
+      message: "Message 1 has a delay of 1, not 16.",
+      requests: [parseRequest(BLOCKED)],
     });
   });
 
@@ -260,29 +226,28 @@ describe("delays", () => {
 
 describe("where a port's draws come from", () => {
   test.each([
-    ["Go's generator", build([]), "go", true],
-    ["a wrong trip and timeout", build(["rttMs / 2", "rttMs", "+= timeout", "+= 2 * timeout"]), "go", true],
-    ["jitter a tenth short", build(["draw() * jitterMs", "draw() * jitterMs * 0.9"]), "go", true],
-    ["no blocking", build([DELIVERY, "arrival"]), "go", true],
-    ["one stream", build([STREAM, "0"]), "go", true],
-    ["an odd seed 1", build([SEED, "goRandom(BigInt(seed === 1 ? 9 : seed))"]), "go", true],
-    ["jitter always drawn", right("jitter always drawn"), "go", true],
-    ["no draw at loss 0", right("no draw at loss 0"), "go", true],
-    ["Go's top 24 bits", right("Go's top 24 bits"), "replay", true],
+    ["Go's generator", build([]), "go"],
+    ["a wrong trip and timeout", build(["rttMs / 2", "rttMs", "+= timeout", "+= 2 * timeout"]), "go"],
+    ["jitter a tenth short", build(["draw() * jitterMs", "draw() * jitterMs * 0.9"]), "go"],
+    ["no blocking", build([DELIVERY, "arrival"]), "go"],
+    ["one stream", build([STREAM, "0"]), "go"],
+    ["an odd seed 1", build([SEED, "goRandom(BigInt(seed === 1 ? 9 : seed))"]), "go"],
+    ["jitter always drawn", right("jitter always drawn"), "go"],
+    ["no draw at loss 0", right("no draw at loss 0"), "go"],
+    ["Go's top 24 bits", right("Go's top 24 bits"), "replay"],
     [
       "jitter first",
       build([`const jitter = ${JITTER};`, "", SENT, `${SENT} const jitter = ${JITTER};`], { random: false }),
       "inferred",
-      true,
     ],
-    ["mirrored losses", build(["draw() < lossRate", "1 - draw() <= lossRate"]), "inferred", true],
-    ["another generator", build([], OWN), "inferred", false],
-    ["another, with `random`", build([], REPLAY), "replay", false],
-    ["another, spent otherwise", right("all jitter drawn first"), "inferred", false],
-    ["events", right("event-driven"), "unknown", true],
-    ["no chance at all", build([LOOP, "", JITTER, "0"], OWN), "unknown", false],
-  ])("%s", async (_, port, source, hasGoGenerator) => {
-    expect(await identify(asking(port))).toMatchObject({ source, hasGoGenerator, offersRandom: "random" in port });
+    ["mirrored losses", build(["draw() < lossRate", "1 - draw() <= lossRate"]), "inferred"],
+    ["another generator", build([], OWN), "inferred"],
+    ["another, with `random`", build([], REPLAY), "replay"],
+    ["another, spent otherwise", right("all jitter drawn first"), "inferred"],
+    ["events", right("event-driven"), "unknown"],
+    ["no chance at all", build([LOOP, "", JITTER, "0"], OWN), "unknown"],
+  ])("%s", async (_, port, source) => {
+    expect(await identify(asking(port))).toMatchObject({ source, offersRandom: "random" in port });
   });
 
   test("a generator's step is measured from its draws", async () => {
@@ -306,7 +271,6 @@ describe("where a port's draws come from", () => {
       verdict: "equivalent",
       stage: "seeding",
       departure: "seed",
-      message: expect.stringMatching(/seed 4294967296.*89482311/),
     });
     expect(await judged(build([DELIVERY, "arrival"], kind), WIDE)).toMatchObject({
       verdict: "wrong",
@@ -339,14 +303,14 @@ describe("a run", () => {
   });
 
   test.each([
-    ["replayed", build([], REPLAY), /^The port does not use Go's draws.*--require equivalent/],
-    ["inferred", build([], OWN), /^The port does not use Go's draws/],
-    ["unknown", right("event-driven"), /^The port has Go's generator, but spends its draws in another order/],
-  ])("that is right on %s draws is equivalent, and exact where it takes no draws", async (_, port, message) => {
+    ["replayed", build([], REPLAY)],
+    ["inferred", build([], OWN)],
+    ["unknown", right("event-driven")],
+  ])("that is right on %s draws is equivalent, and exact where it takes no draws", async (_, port) => {
     expect(await judged(port, RUN)).toMatchObject({
       verdict: "equivalent",
       stage: "draws",
-      message: expect.stringMatching(message),
+      message: "The run is right on the port's own draws, but those are not Go's.",
       requests: [RUN],
     });
     for (const line of ["simulate 7 0 2 0 2 9 1 1", "simulate 7 0.5 2 1 2 0 1 1"])
@@ -470,7 +434,7 @@ test("draws are exact, close by a last bit, or wrong", async () => {
   });
   expect(await failureOf([second, first])).toMatchObject({
     verdict: "wrong",
-    message: expect.stringMatching(/^Draw 0 .*n - 273/),
+    message: expect.stringMatching(/^Draw 0 of `random` is 0.066.*must give the ones that it uses/),
   });
 });
 
@@ -481,6 +445,8 @@ describe("statistics", () => {
     ["percentile 50", [0]],
     ["mean", [-0]],
     ["mean 1 2", [1.5]],
+    ["mean 1 2", [1.5, 1, 2]],
+    ["summarize 2 1", [1, 2, 2, 1.5, 2, 1]],
     ["summarize", [0, 0, 0, 0]],
     ["summarize -3 -1 -2", [-2, -1, -1, -2]],
   ])("%s is exactly %j", async (line, values) => expect(await given(line, values)).toBeUndefined());
@@ -492,7 +458,7 @@ describe("statistics", () => {
       "close",
       "percentile",
       "rank-rounding",
-      "P7 is 7, not 8, by rounding alone. For Go's rank",
+      "P7 is 7, not 8, by rounding alone. The reference takes ceil",
     ],
     [
       `summarize ${upTo(14)}`,
@@ -502,32 +468,20 @@ describe("statistics", () => {
       "rank-rounding",
       "The summary's p50 is 8, not 7, by rounding",
     ],
-    ["mean 1 1", [1 + 4 * EPSILON], "close", "mean", undefined, "by rounding alone. For Go's bits, add"],
-    [
-      "mean 1 1",
-      [1 + 5 * EPSILON],
-      "wrong",
-      "mean",
-      undefined,
-      "not 1: the reference adds the samples and divides by 2.",
-    ],
-    ["mean", [1e-300], "wrong", "mean", undefined, "The mean is 1e-300, not 0: there are no samples."],
-    ["percentile 50", [1], "wrong", "percentile", undefined, "there are no samples"],
-    [
-      "percentile 50 1 2 3 4",
-      [3],
-      "wrong",
-      "percentile",
-      undefined,
-      "P50 is 3, not 2: the reference sorts the 4 samples and takes rank 2,",
-    ],
+    ["mean 1 1", [1 + 4 * EPSILON], "close", "mean", undefined, "by rounding alone. The reference adds"],
+    ["mean 1 1", [1 + 5 * EPSILON], "wrong", "mean", undefined, ", not 1."],
+    ["mean", [1e-300], "wrong", "mean", undefined, "The mean is 1e-300, not 0."],
+    ["percentile 50", [1], "wrong", "percentile", undefined, "P50 is 1, not 0."],
+    ["percentile 50 1 2 3 4", [3], "wrong", "percentile", undefined, "P50 is 3, not 2."],
     ["percentile 50 1", [1 + 2 * EPSILON], "close", "percentile", "number-text", "by rounding alone"],
-    ["percentile 50 1", [1 + 3 * EPSILON], "wrong", "percentile", undefined, "sorts the 1 sample and"],
+    ["percentile 50 1", [1 + 3 * EPSILON], "wrong", "percentile", undefined, ", not 1."],
     ["percentile 50 2 1", [1, 2, 1 + EPSILON], "close", "percentile", "number-text", "Sample 1 comes back as"],
     ["summarize 1 2", [1, 2, 1, 1.5], "wrong", "summary", undefined, "The summary's max is 1, not 2"],
     ["percentile 50 2 1", [1, 1, 2], "wrong", "percentile", "changes-input", "reorders its caller's samples"],
     ["percentile 50 3 2 1", [2, 2, 3, 1], "wrong", "percentile", "changes-input", "reorders"],
-    ["percentile 50 2 1", [1, 2, 5], "wrong", "percentile", undefined, "Sample 1 comes back changed"],
+    ["percentile 50 2 1", [1, 2, 5], "wrong", "percentile", undefined, "sample 1 comes back as 5, not 1"],
+    ["mean 2 1", [1.5, 1, 2], "wrong", "mean", "changes-input", "`mean` reorders its caller's samples"],
+    ["summarize 2 1", [1, 2, 2, 1.5, 1, 2], "wrong", "summary", "changes-input", "`summarize` reorders"],
   ])("%s answered with %j is %s", async (line, values, verdict, stage, cause, message) => {
     const failure = await given(line, values);
     expect([failure.verdict, failure.stage, failure.cause, failure.requests]).toEqual([
@@ -575,4 +529,198 @@ test("a broken law is wrong, with every request that the law made and the last a
     "summarize 1 2",
   ]);
   expect([expected, index]).toEqual([[1, 2, 2, 1.5], 1]);
+});
+
+describe("a draw within rounding of the loss rate", () => {
+  // The first draw of seed 42.
+  const DRAW = 0.3730283610466326;
+  const verdictAt = async (loses, gap) =>
+    (await judged(build(["draw() < lossRate", loses]), `simulate 42 ${DRAW + gap} 2 0 2 1 1 1`))?.verdict;
+
+  test("may be delivered where Go loses it, but not further off", async () => {
+    const loses = "draw() < lossRate - 1e-13";
+    expect([
+      await verdictAt(loses, 2 ** -54),
+      await verdictAt(loses, 2 ** -51),
+      await verdictAt(loses, 2 ** -50),
+    ]).toEqual(["close", "close", "wrong"]);
+  });
+
+  test("may be lost where Go delivers it, but not further off, and not where the two are equal", async () => {
+    const loses = "draw() < lossRate + 1e-13";
+    const verdicts = [
+      await verdictAt(loses, -(2 ** -52)),
+      await verdictAt(loses, -(2 ** -50)),
+      await verdictAt(loses, 0),
+    ];
+    expect(verdicts).toEqual(["close", "wrong", "wrong"]);
+  });
+
+  test("excuses nothing else in its run", async () => {
+    const port = build(["draw() < lossRate", "draw() < lossRate - 1e-13", "rttMs / 2", "rttMs"]);
+    expect((await judged(port, `simulate 42 ${DRAW + 2 ** -54} 2 0 2 1 1 1`)).verdict).toBe("wrong");
+  });
+
+  test("is the draws' rounding, and says so", async () => {
+    expect(
+      await judged(
+        build(["draw() < lossRate", "draw() < lossRate - 1e-13"]),
+        `simulate 42 ${DRAW + 2 ** -54} 2 0 2 1 1 1`,
+      ),
+    ).toMatchObject({
+      stage: "draws",
+      message: expect.stringMatching(/within rounding.*draw < lossRate/),
+    });
+  });
+
+  test("of a port's own generator may be off by a step, and by no more", async () => {
+    const kind = { generator: "rand15" };
+    const [draw] = build([], kind).random(900, 1);
+    const verdictWith = async (steps, lossRate) =>
+      (
+        await judged(
+          build(["draw() < lossRate", `draw() < lossRate + ${steps} * 2 ** -15`], kind),
+          `simulate 900 ${lossRate} 2 1 2 1 1 1`,
+        )
+      ).verdict;
+    expect([await verdictWith(1, draw), await verdictWith(3, draw - 2 ** -14)]).toEqual(["equivalent", "wrong"]);
+  });
+});
+
+describe("other draws", () => {
+  const LONG = "simulate 7 0.3 2 1 2 2000 1 1";
+
+  test.each([
+    ["that begin late", { generator: "goInBlocks" }, LONG, "setting", "draws"],
+    ["that begin within one message", { generator: "goInBlocks" }, "simulate 7 0.9999 2 0 2 2 1 1", "setting", "draws"],
+    [
+      "that are nearly Go's, on some seeds",
+      { generator: "goSkewedBelowZero" },
+      "simulate -7 0.3 2 1 2 9 1 1",
+      "seed",
+      "seeding",
+    ],
+  ])("%s are equivalent", async (_, kind, line, departure, stage) => {
+    expect(await judged(build([], kind), line)).toMatchObject({
+      verdict: "equivalent",
+      departure,
+      stage,
+      requests: [line],
+      source: "go",
+    });
+  });
+
+  test.each([
+    ["jitter that is short on every seed", ["draw() * jitterMs", "draw() * jitterMs * 0.9"], LONG],
+    [
+      "one late message without jitter",
+      ["draw() * jitterMs", "draw() * jitterMs * (i !== 1500)"],
+      LONG.replace(/1$/, "2000"),
+    ],
+    [
+      "a last message without jitter",
+      ["draw() * jitterMs", "draw() * jitterMs * (i < 900 || i < count - 1)"],
+      LONG.replace(/1$/, "2000"),
+    ],
+    ["a loss rate that is a little off", ["draw() < lossRate", "draw() < lossRate * 1.002"], LONG],
+  ])("are no excuse for %s", async (_, edits, line) => {
+    expect(await judged(build(edits), line)).toMatchObject({ verdict: "wrong", source: "go" });
+  });
+
+  test("that are not the same twice are wrong", async () => {
+    const port = build([SEED, "goRandom(BigInt(seed < 0 ? (kept.n = (kept.n ?? 0) + 1) : seed))"]);
+    expect(await judged(port, "simulate -7 0.3 2 1 2 9 1 1")).toMatchObject({
+      verdict: "wrong",
+      stage: "state",
+      departure: "seed",
+    });
+  });
+
+  test("than a port's own `random` gives have no expected delays", async () => {
+    const port = build([LOOP, `if (lossRate > 0.7) draw(); ${LOOP}`], REPLAY);
+    expect(await judged(port, "simulate 7 0.8 2 1 2 9 1 1")).toMatchObject({
+      verdict: "equivalent",
+      departure: "setting",
+      stage: "draws",
+      expected: undefined,
+    });
+  });
+
+  test("in `random` are excused only where a run has them too", async () => {
+    const inBlocks = build([], { generator: "goInBlocks" });
+    expect((await judged(inBlocks, "random 7 2000")).verdict).toBe("equivalent");
+    expect(await judged({ ...build([]), random: inBlocks.random }, "random 7 2000")).toMatchObject({
+      verdict: "wrong",
+      index: 1499,
+    });
+  });
+});
+
+test("a long run that is wrong early is shown cut at its first bad message", async () => {
+  const requestsFor = async (edits, count) =>
+    (await judged(build(edits), `simulate 2 0.5 2 0 2 ${count} 1 1`)).requests;
+  expect(await requestsFor([DELIVERY, "arrival"], 505)).toEqual(["simulate 2 0.5 2 0 2 2 1 1"]);
+  expect(await requestsFor([DELIVERY, "arrival"], 504)).toEqual(["simulate 2 0.5 2 0 2 504 1 1"]);
+  expect(await requestsFor([DELIVERY, `count > 9 ? arrival : ${DELIVERY}`], 505)).toEqual([
+    "simulate 2 0.5 2 0 2 505 1 1",
+  ]);
+});
+
+describe("a port with its own generator", () => {
+  const judgedAs = async (port, testCase) => (await attempt(testCase, asking(port), ON_GO)).failure;
+  const RUN = parseRequest("simulate 1 0.5 60 10 2 16 16 16");
+  const FIRST = {
+    kind: "first messages",
+    request: RUN,
+    seeds: Array.from({ length: 100 }, (_, i) => BigInt(i) * 7919n ** 2n),
+  };
+
+  test("has its first messages tested over many seeds, for loss and jitter together too", async () => {
+    expect(await judgedAs(build([], OWN), FIRST)).toBeUndefined();
+    const twice = [
+      "const delays = [];",
+      `const delays = [], other = ${SEED};`,
+      "draw() * jitterMs",
+      "other() * jitterMs",
+    ];
+    const failure = await judgedAs(build(twice, OWN), FIRST);
+    expect(failure).toMatchObject({
+      verdict: "wrong",
+      stage: "draws",
+      message: expect.stringMatching(/^100 of 100 seeds lose message 0 exactly when/),
+    });
+    expect([failure.requests.length, failure.actual.length]).toEqual([100, 16]);
+  });
+
+  test.each([
+    [(draw) => draw, undefined],
+    [(draw) => draw ** 2, /^The draws are not uniform/],
+    [(draw) => -draw, /^Draw 0 is outside/],
+  ])("has its draws tested: %s", async (change, message) => {
+    const port = { random: (seed, count) => build([], REPLAY).random(seed, count).map(change) };
+    const failure = await judgedAs(port, { kind: "draws", request: parseRequest("random 1 2000") });
+    expect(failure && [failure.verdict, failure.stage, failure.message, failure.requests.length]).toEqual(
+      message && ["wrong", "draws", expect.stringMatching(message), 1],
+    );
+  });
+
+  test("must give a second start the answer of the first, to within rounding", async () => {
+    const request = parseRequest("simulate 1 0 2 0 2 2 0 2");
+    const again = (answer) => judgedAs(build([]), { kind: "second start", request, answer });
+    expect([await again([1, 1]), await again([1, 1 + EPSILON])]).toEqual([undefined, undefined]);
+    expect(await again([1, 1.001])).toMatchObject({
+      verdict: "wrong",
+      stage: "state",
+      index: 1,
+      requests: [request],
+      message: expect.stringContaining("Two starts"),
+    });
+  });
+
+  test("has the step of its jitter measured only when deep", async () => {
+    const stepAt = async (generator, depth) =>
+      (await identifyDraws(asking(build([], { generator, random: false })), depth, 1)).step;
+    expect([await stepAt("rand15", "normal"), await stepAt("rand15", "deep")]).toEqual([1, 2 ** -15]);
+    expect(await stepAt("mulberry", "deep")).toBeLessThan(1e-7);
+  });
 });

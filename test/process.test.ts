@@ -1,44 +1,17 @@
 // Real processes with bad habits.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { json } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { checkPort } from "../src/index.ts";
-import { BIN, misbehaving, scratch } from "./support.ts";
+import { BIN, cli, eventually, isRunning, misbehaving, NODE_PORT, pidsIn, ROOT, scratch } from "./support.ts";
 
 const FEW = ["state/samples", "fixtures/guards"];
 const check = (command, options) => checkPort({ command }, { only: FEW, ...options });
 
-/** A killed process that nobody has reaped yet counts as gone. */
-function isRunning(pid) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
-}
-
-const pidsIn = (file) => readFileSync(file, "utf8").trim().split(" ").map(Number);
-const eventually = (assertion) => vi.waitFor(assertion, { timeout: 30_000 });
-
 describe.concurrent("a right port stays exact", () => {
   test.each(["chatty", "windows", "flooding", "progress"])("when %s", async (habit) => {
     expect(await check(misbehaving(habit))).toMatchObject({ verdict: "exact", findings: [], warnings: [] });
-  });
-
-  test("when it builds for longer than the checker waits for a flush, and is started only once", async () => {
-    const report = await check(misbehaving("building", "4000"), { startupTimeout: 12, timeout: 3 });
-    expect(report).toMatchObject({ verdict: "exact", starts: 1 });
-  });
-
-  test("when it builds behind a wrapper that reads its input ahead", async () => {
-    const wrapper = `const port = require("child_process").spawn("node", process.argv.slice(1), { stdio: ["pipe", 1, 2] });
-      process.stdin.on("data", (data) => port.stdin.write(data)).on("end", () => port.stdin.end());`;
-    const command = ["node", "-e", wrapper, ...misbehaving("building", "5000").slice(1)];
-    expect((await check(command, { startupTimeout: 12 })).verdict).toBe("exact");
   });
 
   test.each([
@@ -47,38 +20,6 @@ describe.concurrent("a right port stays exact", () => {
   ])("when %s, with a warning", async (habit, warning) => {
     const report = await check(misbehaving(habit, `${scratch()}/mark`), { timeout: 3 });
     expect(report).toMatchObject({ verdict: "exact", findings: [], warnings: [expect.stringContaining(warning)] });
-  });
-
-  test("when holcheck and the port are paused for longer than the timeout", async () => {
-    const file = `${scratch()}/pids`;
-    const args = [
-      "check",
-      "--depth",
-      "quick",
-      "--timeout",
-      "3",
-      "--format",
-      "json",
-      "--",
-      ...misbehaving("parent", file),
-    ];
-    const holcheck = spawn("node", [BIN, ...args]);
-    await eventually(() => expect(pidsIn(file)).toHaveLength(2));
-    const signal = (name) => [holcheck.pid, pidsIn(file)[0]].map((pid) => process.kill(pid, name));
-    signal("SIGSTOP");
-    await sleep(5000);
-    signal("SIGCONT");
-    expect(await json(holcheck.stdout)).toMatchObject({ verdict: "exact", warnings: [] });
-  });
-
-  test.each([
-    ["lingering", "did not exit at the end of its input"],
-    ["grumpy", "exited with status 7"],
-  ])("when %s, with a warning", async (habit, warning) => {
-    expect(await check(misbehaving(habit))).toMatchObject({
-      verdict: "exact",
-      warnings: [expect.stringContaining(warning)],
-    });
   });
 
   test("or close, and writes its coverage once, at the end of the checks", async () => {
@@ -91,10 +32,6 @@ describe.concurrent("a right port stays exact", () => {
 
 describe.concurrent("a broken conversation is unchecked, with its cause", () => {
   test.each([
-    ["unflushed", /answers only once its input is closed.*--batch/],
-    ["no-newline", "end the answer with a newline"],
-    ["silent", "no first answer within 6 s"],
-    ["babbling", "no first answer within 6 s"],
     ["utf-16", "writes UTF-16"],
     ["no-ok", "starts with `ok`"],
     ["stderr", "Answers go to stdout"],
@@ -140,6 +77,12 @@ describe.concurrent("a broken conversation is unchecked, with its cause", () => 
     expect(selected.map(({ status, verdict }) => `${status} ${verdict}`)).toEqual(Array(3).fill("failed unchecked"));
   });
 
+  test("a port that fails to start, with the error's own line", async () => {
+    const deep =
+      "Error.stackTraceLimit = 50; (function f(n) { if (n === 0) throw new Error('no' + ' config'); f(n - 1); })(40)";
+    expect((await check(["node", "-e", deep])).findings[0].output).toContain("Error: no config");
+  });
+
   test("a file that is not executable", async () => {
     const file = `${scratch()}/port`;
     writeFileSync(file, "");
@@ -170,6 +113,11 @@ describe.concurrent("a request that gets no answer is wrong", () => {
     expect(findings[0].output.split("\n").length).toBeLessThanOrEqual(12);
   });
 
+  test("a crash from deep down shows the error's own line", async () => {
+    const { findings } = await check(misbehaving("throwing-from-deep"));
+    expect(findings[0].output).toContain("TypeError: the cause itself");
+  });
+
   test("a missing answer is shown with the chatter that came instead", async () => {
     const { findings } = await check(misbehaving("musing"), { timeout: 2 });
     expect(findings).toMatchObject([{ requests: ["mean"], output: "nothing to average" }]);
@@ -196,7 +144,52 @@ describe.concurrent("a request that gets no answer is wrong", () => {
   });
 });
 
+describe.concurrent("a port that fails as it exits", () => {
+  test.each([
+    ["grumpy", "exited with status 3", { output: expect.stringContaining("leak of 8 bytes") }],
+    ["aborting", "killed by SIGABRT", {}],
+  ])("is wrong, unless that is allowed: %s", async (habit, words, more) => {
+    const finding = { cause: "fails-at-exit", part: null, message: expect.stringContaining(words), ...more };
+    expect(await check(misbehaving(habit))).toMatchObject({ verdict: "wrong", findings: [finding] });
+    expect(await check(misbehaving(habit), { allow: "fails-at-exit" })).toMatchObject({
+      passed: true,
+      complete: false,
+    });
+  });
+
+  test("is wrong in rounds as well", async () => {
+    const report = await check(misbehaving("grumpy"), { batch: true });
+    expect(report).toMatchObject({ verdict: "wrong", findings: [{ cause: "fails-at-exit" }] });
+  });
+});
+
+test("a port does not inherit the package that npx was told to run", () => {
+  const env = { ...process.env, npm_command: "exec", npm_config_package: "./holcheck.tgz" };
+  const port = ["sh", "-c", 'test -z "$npm_config_package" && exec "$@"', "sh", ...NODE_PORT];
+  expect(spawnSync("node", [BIN, "check", "--only", "state/samples", "--", ...port], { env }).status).toBe(0);
+});
+
 describe.concurrent("no process outlives the check", () => {
+  test("on an error in holcheck itself, which costs one line and status 2", async () => {
+    const file = `${scratch()}/pids`;
+    const onStderr = (text) => text.includes("law/mean") && null.broken;
+    const result = await cli(["check", "--only", "law/mean", "--", ...misbehaving("parent", file)], {
+      tty: true,
+      onStderr,
+    });
+    expect([result.status, result.stderr]).toEqual([2, expect.stringMatching(/^[^\n]*error: [^\n]*broken[^\n]*\n$/)]);
+    await eventually(() => expect(pidsIn(file).filter(isRunning)).toEqual([]));
+  });
+
+  test("in a worker thread, which hears no signal", async () => {
+    const file = `${scratch()}/pids`;
+    const code = `import("${ROOT}/dist/index.js").then(({ checkPort }) => checkPort({ command: ${JSON.stringify(misbehaving("stuck-parent", file))} }))`;
+    const host = spawn("node", ["-e", "new worker_threads.Worker(process.argv[1], { eval: true })", code]);
+    await eventually(() => expect(pidsIn(file).filter(isRunning)).toHaveLength(2));
+    host.kill("SIGINT");
+    await eventually(() => expect(pidsIn(file).filter(isRunning)).toEqual([]));
+  });
+
   test("when it ends", async () => {
     const file = `${scratch()}/pids`;
     expect((await check(misbehaving("parent", file))).verdict).toBe("exact");

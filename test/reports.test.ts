@@ -1,6 +1,6 @@
 // Reports, as an XML parser, a Markdown renderer and a shell read them.
 import { execSync, spawnSync } from "node:child_process";
-import { lstatSync, readFileSync, symlinkSync } from "node:fs";
+import { lstatSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { SaxesParser } from "saxes";
@@ -15,7 +15,7 @@ import { BIN, cli, misbehaving, NODE_PORT, ROOT, scratch, starterWith } from "./
 import { build, checkEdited, KINDS, QUICK } from "./zoo/build.ts";
 import { ARRIVAL, DELIVERY, STREAM } from "./zoo/faulty.ts";
 
-const STYLE = { colour: false, holcheck: `node ${BIN}` };
+const STYLE = { colour: false, caller: "command line", holcheck: `node ${BIN}` };
 
 function elementsOf(xml) {
   const elements = [];
@@ -132,7 +132,8 @@ test("an unchecked run is an error in JUnit", async () => {
 
 test("a passing run prints a few lines, and a failing one has a footer shorter than its finding", async () => {
   expect(formatReport(await checkPort(build([]), QUICK), "text").split("\n").length).toBeLessThanOrEqual(7);
-  const [, finding, footer] = formatReport(await checkPort(build([DELIVERY, "arrival"]), QUICK), "text").split("\n\n");
+  const text = formatReport(await checkPort(build([DELIVERY, "arrival"]), QUICK), "text");
+  const [finding, footer] = text.split("No fault seen in");
   expect(footer.length).toBeLessThan(finding.length / 2);
 });
 
@@ -142,8 +143,20 @@ test("Markdown has a table of the cases that reached each branch", async () => {
   expect(markdown).toContain("| blocked | 0 |");
 });
 
-test.each(["text", "junit", "markdown", "json"])("a report that 0.1.0 stored is given whole as %s", (format) => {
-  const stored = JSON.parse(readFileSync(`${ROOT}/test/stored/report-0.1.0.json`, "utf8"));
+test("a failing run is a table in text and in Markdown, beside the parts with no fault and those that are hidden", async () => {
+  const report = await checkPort(build(["+= timeout", "+= timeout + 1"]), { ...QUICK, skip: "mean" });
+  const text = formatReport(report, "text");
+  expect(text).toMatch(/message +stream +sent +lost +arrives +delivered +delay +the port's\n.* <\n/);
+  expect(text).toMatch(/^No fault seen in: generator, trip, jitter, percentile, summary\.\nHidden .*: delivery\.$/m);
+  expect(new MarkdownIt().render(formatReport(report, "markdown"))).toMatch(/<th[^>]*>the port's<\/th>/);
+});
+
+const STORED = ["0.1.0", "0.2.0"].flatMap((version) =>
+  ["text", "junit", "markdown", "json"].map((format) => [version, format]),
+);
+
+test.each(STORED)("a report that %s stored is given whole as %s", (version, format) => {
+  const stored = JSON.parse(readFileSync(`${ROOT}/test/stored/report-${version}.json`, "utf8"));
   const text = formatReport(stored, format);
   for (const { cause, requests } of stored.findings) expect(text).toMatch(new RegExp(`${cause}.*${requests[0]}`, "s"));
   expect(text).not.toContain("undefined");
@@ -152,10 +165,10 @@ test.each(["text", "junit", "markdown", "json"])("a report that 0.1.0 stored is 
 test("on Windows a finding's command needs nothing but cmd.exe and Node", () => {
   const finding = { check: "compare/runs", requests: ["random 1 2", "mean 1"], offset: 0, expected: [], actual: [1] };
   const report = { command: ["./my port/port.exe", "100%"], seed: 1, runs: 100 };
-  expect(findingLines(finding, report, "holcheck", SHELLS.windows)[0]).toBe(
+  expect(findingLines(finding, report, "holcheck", SHELLS.windows).at(-1)).toBe(
     `run       node -p "'random 1 2\\nmean 1'" | ".\\my port\\port.exe" "100"^%""`,
   );
-  expect(findingLines({ ...finding, offset: 9 }, report, "holcheck", SHELLS.windows)[2]).toContain(
+  expect(findingLines({ ...finding, offset: 9 }, report, "holcheck", SHELLS.windows).at(-1)).toContain(
     "holcheck check --only",
   );
 });
@@ -200,6 +213,33 @@ describe("a report file", () => {
     },
   );
 
+  test("that is cut short costs status 2, and leaves no pass behind", () => {
+    const path = `${scratch()}/r.json`;
+    const line = `node ${BIN} ${FEW.join(" ")} --report ${path} -- ${NODE_PORT.join(" ")}`;
+    execSync(line);
+    // A limit on the size of files cuts a write short, as a full disk does.
+    const { status, stderr } = spawnSync("sh", ["-c", `trap "" XFSZ; ulimit -f 1; ${line}`], { encoding: "utf8" });
+    expect([status, stderr, readFileSync(path, "utf8")]).toEqual([2, expect.stringMatching(/^error: .*\n$/), ""]);
+  });
+
+  test.each(["--only nothing", "--depth full", "--no-such-option"])(
+    "says unchecked after the wrong call %s",
+    async (words) => {
+      const path = `${scratch()}/r.json`;
+      writeFileSync(path, '{ "verdict": "exact" }');
+      expect((await cli(`check ${words} --report ${path} -- true`)).status).toBe(2);
+      expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({ verdict: "unchecked", passed: false });
+    },
+  );
+
+  test("that is a link to /dev/stdout stays one, wherever stdout leads", () => {
+    const [link, log] = ["r.md", "log"].map((name) => `${scratch()}/${name}`);
+    symlinkSync("/dev/stdout", link);
+    execSync(`node ${BIN} ${FEW.join(" ")} --report ${link} -- ${NODE_PORT.join(" ")} > ${log}`);
+    expect(lstatSync(link).isSymbolicLink()).toBe(true);
+    expect(readFileSync(log, "utf8")).toMatch(/^## holcheck: passed.*^exact/ms);
+  });
+
   test("that is a pipe is written to, once, and not replaced", () => {
     const path = `${scratch()}/r.md`;
     const line = `mkfifo ${path}; cat ${path} & node ${BIN} ${FEW.join(" ")} --report ${path} -- ${NODE_PORT.join(" ")} >&2; wait`;
@@ -242,6 +282,6 @@ describe("the command of a finding, pasted into a shell,", () => {
 
   test("runs the check again, where the request is long", async () => {
     const { output } = await pasted(["samples.reduce(", "samples.slice(0, 200).reduce("], "compare/sample-counts");
-    expect(output).toMatch(/^wrong.*mean, no known cause.*with seed 5/s);
+    expect(output).toMatch(/^wrong.*1\. mean.*with seed 5/s);
   });
 });

@@ -1,7 +1,7 @@
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 import { run } from "../src/cli/program.ts";
 import { edited } from "./zoo/build.ts";
 
@@ -27,11 +27,27 @@ export function starterWith(edits, folder = scratch()) {
   return ["node", join(folder, "adapter.mjs")];
 }
 
+/** A killed process that nobody has reaped yet counts as gone. */
+export function isRunning(pid) {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+export const pidsIn = (file) => readFileSync(file, "utf8").trim().split(" ").map(Number);
+export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 30_000 });
+
 /** Runs a command line in this process, where coverage sees it. */
-export async function cli(args, { tty = false } = {}) {
+export async function cli(args, { tty = false, onStderr = () => {} } = {}) {
   const output = { stdout: "", stderr: "" };
   const stream = (name) => ({
-    write: (text) => (output[name] += text),
+    write(text) {
+      if (name === "stderr") onStderr(text);
+      output[name] += text;
+    },
     ...(tty && { isTTY: true, hasColors: () => true }),
   });
   const words = typeof args === "string" ? args.split(" ").filter(Boolean) : args;

@@ -1,10 +1,10 @@
 // What only the deepest check tries.
 import { expect, test } from "vitest";
-import { checkEdited, KINDS } from "../zoo/build.ts";
+import { checkEdited, KINDS, NO_EXPLANATION } from "../zoo/build.ts";
 import { LOOP, SENT } from "../zoo/faulty.ts";
 
 const verdictAt = async (depth, edits) =>
-  (await checkEdited(edits, KINDS["Go's generator"], { depth }, async () => [])).verdict;
+  (await checkEdited(edits, KINDS["Go's generator"], { depth }, NO_EXPLANATION)).verdict;
 
 test.each([
   [

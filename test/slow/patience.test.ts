@@ -1,15 +1,69 @@
-// The waits that the defaults imply, at their real length.
-import { expect, test } from "vitest";
+// Tests that wait: the defaults at their real length, and ports that are slow to start.
+import { spawn } from "node:child_process";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
 import { checkPort } from "../../src/index.ts";
-import { misbehaving } from "../support.ts";
+import { BIN, eventually, misbehaving, pidsIn, scratch } from "../support.ts";
 
-test.concurrent.each([
-  ["building 30000", "exact", undefined],
-  ["slow", "exact", undefined],
-  ["unflushed", "unchecked", "only once its input is closed"],
-  ["hanging", "wrong", "no answer within 10 s"],
-])("with default options, a port that is %s is %s", async (habit, verdict, message) => {
-  const report = await checkPort({ command: misbehaving(...habit.split(" ")) });
-  if (verdict === "exact") expect(report).toMatchObject({ starts: 1, warnings: [] });
-  expect(report).toMatchObject({ verdict, findings: message ? [{ message: expect.stringContaining(message) }] : [] });
+const check = (command, options) => checkPort({ command }, { only: ["state/samples", "fixtures/guards"], ...options });
+
+describe.concurrent("waiting", () => {
+  test.each([
+    ["slow-files", { only: "mean", batch: true }],
+    ["quadratic", { only: "mean" }],
+    ["slow", {}],
+    ["building 30000", {}],
+  ])("with the default waits, a port that is %s is exact", async (habit, options) => {
+    const report = await checkPort({ command: misbehaving(...habit.split(" ")) }, options);
+    expect(report).toMatchObject({ verdict: "exact", findings: [], warnings: [] });
+    if (!options.batch) expect(report.starts).toBe(1);
+  });
+
+  test.each([
+    ["unflushed", "unchecked", /only once its input is closed.*batch: true/],
+    ["no-newline", "unchecked", "end the answer with a newline"],
+    ["hanging", "wrong", "no answer within 10 s"],
+  ])("with the default waits, a port that is %s is %s", async (habit, verdict, message) => {
+    const findings = [{ message: expect.stringMatching(message) }];
+    expect(await check(misbehaving(habit))).toMatchObject({ verdict, findings });
+  });
+
+  test.each(["silent", "babbling"])("a port that is %s is unchecked", async (habit) => {
+    expect(await check(misbehaving(habit), { startupTimeout: 6 })).toMatchObject({
+      verdict: "unchecked",
+      findings: [{ message: expect.stringContaining("no first answer within 6 s") }],
+    });
+  });
+
+  test("a port that builds for longer than the checker waits for a flush is started only once", async () => {
+    const report = await check(misbehaving("building", "4000"), { startupTimeout: 12, timeout: 3 });
+    expect(report).toMatchObject({ verdict: "exact", starts: 1 });
+  });
+
+  test("a port may build behind a wrapper that reads its input ahead", async () => {
+    const wrapper = `const port = require("child_process").spawn("node", process.argv.slice(1), { stdio: ["pipe", 1, 2] });
+      process.stdin.on("data", (data) => port.stdin.write(data)).on("end", () => port.stdin.end());`;
+    const command = ["node", "-e", wrapper, ...misbehaving("building", "5000").slice(1)];
+    expect((await check(command, { startupTimeout: 12 })).verdict).toBe("exact");
+  });
+
+  test("a port that lingers after its input has ended gets a warning", async () => {
+    expect(await check(misbehaving("lingering"))).toMatchObject({
+      verdict: "exact",
+      warnings: [expect.stringContaining("did not exit at the end of its input")],
+    });
+  });
+
+  test("holcheck and the port may be paused for longer than the timeout", async () => {
+    const file = `${scratch()}/pids`;
+    const options = "check --depth quick --timeout 3 --format json --".split(" ");
+    const holcheck = spawn("node", [BIN, ...options, ...misbehaving("parent", file)]);
+    await eventually(() => expect(pidsIn(file)).toHaveLength(2));
+    const signal = (name) => [holcheck.pid, pidsIn(file)[0]].map((pid) => process.kill(pid, name));
+    signal("SIGSTOP");
+    await sleep(5000);
+    signal("SIGCONT");
+    expect(await json(holcheck.stdout)).toMatchObject({ verdict: "exact", warnings: [] });
+  });
 });

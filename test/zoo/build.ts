@@ -4,8 +4,9 @@ import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { mersenne } from "pure-rand/generator/mersenne";
 import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
 import { readOptions } from "../../src/check/options.ts";
+import { planCheck } from "../../src/check/plan.ts";
 import { runCheck } from "../../src/check/run.ts";
-import { goRandom } from "../../src/index.ts";
+import { goRandom, goRandomFromState } from "../../src/index.ts";
 import { functionPort } from "../../src/port/functions.ts";
 
 const SOURCE = readFileSync(new URL("../../ports/node/model.mjs", import.meta.url), "utf8");
@@ -28,6 +29,24 @@ export const GENERATORS = {
     const draw = GENERATORS.go(seed);
     let drawn = 0;
     return () => (drawn++ < 40 ? draw() : draw() * (1 - 2 ** -30));
+  },
+  // Slot 300 is the 34th that is added into. This flips a bit of its high word.
+  goWithSlot300Off(seed) {
+    const state = goRandom(seed).getState();
+    const generator = goRandomFromState(state.with(1 + 2 * 33 + 1, state[1 + 2 * 33 + 1] ^ 1));
+    return () => generator.float64();
+  },
+  goInBlocks(seed) {
+    const draw = GENERATORS.go(seed);
+    let drawn = 0;
+    return () => {
+      if (++drawn % 1500 === 0) for (const _ of [1, 2, 3]) draw();
+      return draw();
+    };
+  },
+  goSkewedBelowZero(seed) {
+    const draw = GENERATORS.go(seed);
+    return seed < 0n ? () => draw() * (1 - 2 ** -20) : draw;
   },
   go24(seed) {
     const generator = goRandom(seed);
@@ -88,13 +107,19 @@ export function restartable(make, timeout = 10) {
 }
 
 export function checkEdited(edits, kind, options = {}, explain = undefined) {
-  return runCheck(
+  return check(
     restartable(() => build(edits, kind)),
-    readOptions(options),
-    null,
+    options,
     explain,
   );
 }
+
+export function check(port, options = {}, explain = undefined) {
+  return runCheck(port, planCheck(readOptions(options), null), explain);
+}
+
+/** For a test of the verdict alone. */
+export const NO_EXPLANATION = async () => ({ findings: [], parts: {} });
 
 export const QUICK = { depth: "quick" };
 

@@ -54,6 +54,8 @@ export function classesOfSamples({ samples, p }) {
     "few values": distinct > 1 && distinct <= 5,
     sorted: falls === 0 && rises > 0,
     "nearly sorted": falls > 0 && falls <= 2 + samples.length / 100,
+    "stray first": falls === 1 && samples[0] > samples[1] && samples[0] >= samples.at(-1),
+    "stray last": falls === 1 && samples.at(-1) < samples.at(-2) && samples.at(-1) <= samples[0],
     reversed: rises === 0 && falls > 0,
     shuffled: falls > samples.length / 5 && rises > samples.length / 5 && distinct > samples.length / 2,
   };

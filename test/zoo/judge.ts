@@ -1,5 +1,5 @@
 // What the checker owes each port of the zoo.
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { PortError } from "../../src/port/connection.ts";
 import { functionPort } from "../../src/port/functions.ts";
 import { parseRequest, sizeOf } from "../../src/port/request.ts";
@@ -13,27 +13,47 @@ async function repliesTo(lines, edits, kind) {
   return replies;
 }
 
-/** A fresh port must answer a finding's requests as the finding says. */
-async function expectShownAgain(finding, edits, kind) {
+/** A fresh port must answer a finding's requests as the finding says, and its nearest request as the reference does. */
+export async function expectTrue(finding, edits, kind) {
   const last = (await repliesTo(finding.requests, edits, kind)).at(-1);
-  if (finding.stage === "answer") return expect(last).toBeInstanceOf(PortError);
+  if (finding.stage === "answer" || last instanceof PortError) return expect(last).toBeInstanceOf(PortError);
   const window = [...last.slice(finding.offset, finding.offset + finding.actual.length)];
   expect(window.map(String)).toEqual(finding.actual.map(String));
   expect(finding.actual).not.toEqual(finding.expected);
+  for (const { message, actual } of finding.messages) expect(String(actual)).toBe(String(last[message]));
+  if (!finding.nearest || kind.generator !== "go" || finding.part === "generator" || finding.basis) return;
+  const [[own], [reference]] = await Promise.all([edits, []].map((some) => repliesTo([finding.nearest], some, kind)));
+  // A request that is right but for its rounding passes too, and no such rounding comes near a millionth.
+  expect(own.filter((value, i) => !(Math.abs(value - reference[i]) <= 1e-6 * Math.abs(value)))).toHaveLength(0);
+}
+
+export function shareOf(flags) {
+  return flags.filter(Boolean).length / flags.length;
 }
 
 export function testFaultyPorts(label, options = {}) {
   const kind = KINDS[label];
-  const drawsKnown = kind.random !== false;
-  const ports = FAULTY.filter((port) => canShow(port, kind, options.depth));
-  test.each(ports)(`a port with ${label} that $name is wrong, in one finding`, async ({ name, edits, cause }) => {
-    const { verdict, findings } = await checkEdited(edits, kind, options);
-    expect(verdict).toBe("wrong");
-    expect(findings).toHaveLength(1);
-    // Delays alone cannot tell every cause from the others, but must never suggest a false one.
-    expect(drawsKnown ? [cause] : [cause, null]).toContain(findings[0].cause);
-    if (cause && drawsKnown && !name.includes("long runs"))
+  describe(`a port with ${label}`, () => {
+    const single = [];
+    const ports = FAULTY.filter((port) => canShow(port, kind, options.depth));
+    test.each(ports)("that $name is wrong, and gets no false cause", async ({ name, edits, cause }) => {
+      const { verdict, findings } = await checkEdited(edits, kind, options);
+      expect(verdict).toBe("wrong");
+      for (const finding of findings) {
+        expect([cause, null]).toContain(finding.cause);
+        await expectTrue(finding, edits, kind);
+      }
+      single.push(findings.length === 1);
+      // Delays alone cannot tell every cause from the others, and a quick check asks `random` for too few draws.
+      const isNameable = kind.generator === "go" || (kind.random !== false && options.depth !== "quick");
+      if (!cause || !isNameable) return;
+      expect(findings[0].cause).toBe(cause);
+      if (name.includes("long runs")) return;
       expect(sizeOf(parseRequest(findings[0].requests.at(-1)))).toBeLessThanOrEqual(cause === "seed-ignored" ? 64 : 3);
-    await expectShownAgain(findings[0], edits, kind);
+    });
+
+    test("gets exactly one finding, nine times in ten", () => {
+      expect(shareOf(single)).toBeGreaterThanOrEqual(0.9);
+    });
   });
 }

@@ -1,6 +1,6 @@
 // The Node starter behind an adapter with one bad habit: node misbehave.mjs HABIT [FILE]
 import { spawn } from "node:child_process";
-import { appendFileSync, existsSync, writeFileSync, writeSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, writeFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { mean, percentile, simulate, summarize } from "../../ports/node/model.mjs";
@@ -31,6 +31,12 @@ async function flood(stream, piece, times) {
 function die(words) {
   writeSync(2, `${"earlier log\n".repeat(500)}${words}\n`);
   process.exit(3);
+}
+
+function throwFrom(depth) {
+  Error.stackTraceLimit = 100;
+  if (depth === 0) throw new TypeError("the cause itself");
+  throwFrom(depth - 1);
 }
 
 /** True the first time that any process asks, by a mark in `file`. */
@@ -89,7 +95,24 @@ const HABITS = {
   },
   building: { start: () => sleep(Number(file)) },
   lingering: { end: forever },
-  grumpy: { end: () => process.exit(7) },
+  grumpy: { end: () => die("leak of 8 bytes") },
+  aborting: { end: () => process.kill(process.pid, "SIGABRT") },
+  "throwing-from-deep": { answer: (values, line) => (empty(line) ? throwFrom(40) : ok(values)) },
+  "flooding-file": {
+    start() {
+      for (;;) appendFileSync(process.env.HOLCHECK_ANSWERS, "x".repeat(1e6));
+    },
+  },
+  "making-folder": { start: () => mkdirSync(process.env.HOLCHECK_ANSWERS) },
+  // 131,000 samples take about 25 s.
+  quadratic: {
+    answer: (values, line) => sleep(25_000 * (line.split(" ").length / 131_000) ** 2).then(() => ok(values)),
+  },
+  "slow-files": {
+    answer: (values, line) => sleep(line.split(" ").length / 8).then(() => HABITS.files.answer(values)),
+    unsupported: () => HABITS.files.unsupported(),
+    end: () => HABITS.files.end(),
+  },
   parent: {
     start: () => appendFileSync(file, `${process.pid} ${spawn("sleep", ["600"], { stdio: "inherit" }).pid} `),
     end: () => process.exit(0),

@@ -1,18 +1,16 @@
 // Properties of the checker itself, on ports in this process.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { holds } from "../properties/settings.ts";
-import { readOptions } from "../src/check/options.ts";
-import { runCheck } from "../src/check/run.ts";
-import { compareVerdicts } from "../src/check/verdict.ts";
-import { PortError } from "../src/port/connection.ts";
-import { formatRequest } from "../src/port/request.ts";
-import { build, checkEdited, KINDS, QUICK, restartable } from "./zoo/build.ts";
-import { FAULTY } from "./zoo/faulty.ts";
-import { RIGHT } from "./zoo/right.ts";
+import { holds } from "../../properties/settings.ts";
+import { CHECKS } from "../../src/check/checks/table.ts";
+import { compareVerdicts } from "../../src/check/verdict.ts";
+import { PortError } from "../../src/port/connection.ts";
+import { formatRequest } from "../../src/port/request.ts";
+import { build, checkEdited, check as checkWith, KINDS, NO_EXPLANATION, QUICK, restartable } from "../zoo/build.ts";
+import { FAULTY } from "../zoo/faulty.ts";
+import { RIGHT } from "../zoo/right.ts";
 
-const noExplanation = async () => [];
-const check = (port) => runCheck(port, readOptions({ ...QUICK, require: "equivalent" }), null, noExplanation);
+const check = (port) => checkWith(port, { ...QUICK, require: "equivalent" }, NO_EXPLANATION);
 
 /** A port whose replies pass through `change`. An error that ends a process, given in place of a reply, does so. */
 function tampered(edits, kind, change) {
@@ -74,18 +72,33 @@ test("the verdict and each check's result are the same with the explanation take
   holds(
     fc.tuple(fc.noShrink(fc.constantFrom(...FAULTY, ...RIGHT)), kinds),
     async ([{ edits, kind: own }, kind]) => {
-      const { verdict, passed, checks, covered } = await checkEdited(edits, own ?? kind, QUICK, noExplanation);
+      const { verdict, passed, checks, covered } = await checkEdited(edits, own ?? kind, QUICK, NO_EXPLANATION);
       expect(await checkEdited(edits, own ?? kind, QUICK)).toMatchObject({ verdict, passed, checks, covered });
     },
     0.008,
   ));
+
+test("two spellings of one selection give one verdict", () => {
+  const ids = CHECKS.map(({ id }) => id).slice(1);
+  const groupOf = (id) => id.split("/")[0];
+  const groups = fc.subarray([...new Set(ids.map(groupOf))], { minLength: 1, maxLength: 4 });
+  return holds(
+    fc.noShrink(fc.tuple(fc.constantFrom(...FAULTY, ...RIGHT), kinds, groups)),
+    async ([{ edits, kind: own }, kind, only]) => {
+      const skip = ids.filter((id) => !only.includes(groupOf(id)));
+      const resultOf = (selection) => checkEdited(edits, own ?? kind, { ...QUICK, ...selection }, NO_EXPLANATION);
+      expect(await resultOf({ skip })).toEqual(await resultOf({ only }));
+    },
+    0.02,
+  );
+});
 
 test("offering `random` or the echo never lowers a right port's verdict", () =>
   holds(
     fc.tuple(fc.noShrink(fc.constantFrom(...RIGHT)), fc.boolean()),
     async ([{ edits, kind }, withEcho]) => {
       const echo = (request, reply) =>
-        withEcho && request.name === "percentile" ? Float64Array.from([reply[0]].concat(request.samples)) : reply;
+        withEcho && request.samples ? Float64Array.from([...reply].concat(request.samples)) : reply;
       const bare = await check(restartable(() => build(edits, { ...kind, random: false })));
       const offering = await check(tampered(edits, { ...kind, random: true }, echo));
       expect(compareVerdicts(offering.verdict, bare.verdict)).toBeLessThanOrEqual(0);
@@ -130,7 +143,7 @@ test("a restart that fails while a finding is explained changes no verdict", asy
   const port = restartable(() => build(FAULTY[0].edits));
   let starts = 0;
   const connect = () => (starts++ === 0 ? port.connect() : Promise.reject(new PortError("broken", "locked")));
-  const report = await runCheck({ ...port, connect }, readOptions(QUICK), null);
+  const report = await checkWith({ ...port, connect }, QUICK);
   expect(report.verdict).toBe("wrong");
   expect(report.findings).toMatchObject([
     { verdict: "wrong", message: expect.stringContaining("could not be started again") },

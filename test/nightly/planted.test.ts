@@ -2,10 +2,9 @@
 import { expect, test } from "vitest";
 import { RUN_CLASSES } from "../../src/check/checks/cases/run-classes.ts";
 import { SAMPLE_CLASSES } from "../../src/check/checks/cases/sample-classes.ts";
-import { readOptions } from "../../src/check/options.ts";
-import { runCheck } from "../../src/check/run.ts";
 import { mean, percentile, simulate, summarize } from "../../src/index.ts";
 import { functionPort } from "../../src/port/functions.ts";
+import { check, NO_EXPLANATION } from "../zoo/build.ts";
 import { classesOfRun, classesOfSamples, combinations } from "../zoo/classes.ts";
 
 const isIn = (pair, classes) => pair.every(([input, one]) => classes[input].includes(one));
@@ -14,7 +13,7 @@ async function unfound(classes, only, portFor) {
   const missed = [];
   for (const pair of combinations(classes, 2)) {
     const port = functionPort({ simulate, percentile, mean, summarize, ...portFor(pair) });
-    const { verdict } = await runCheck(port, readOptions({ only, runs: 1 }), null, async () => []);
+    const { verdict } = await check(port, { only, runs: 1 }, NO_EXPLANATION);
     if (verdict !== "wrong") missed.push(pair);
   }
   return missed;

@@ -1,0 +1,3 @@
+import { testFaultyPorts } from "../zoo/judge.ts";
+
+testFaultyPorts("its own generator");
