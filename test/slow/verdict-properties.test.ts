@@ -97,10 +97,11 @@ test("offering `random` or the echo never lowers a right port's verdict", () =>
   holds(
     fc.tuple(fc.noShrink(fc.constantFrom(...RIGHT)), fc.boolean()),
     async ([{ edits, kind }, withEcho]) => {
-      const echo = (request, reply) =>
-        withEcho && request.samples ? Float64Array.from([...reply].concat(request.samples)) : reply;
-      const bare = await check(restartable(() => build(edits, { ...kind, random: false })));
-      const offering = await check(tampered(edits, { ...kind, random: true }, echo));
+      const withoutEcho = ({ samples }, reply) => (samples ? reply.slice(0, reply.length - samples.length) : reply);
+      const bare = await check(tampered(edits, { ...kind, random: false }, withoutEcho));
+      const offering = await check(
+        tampered(edits, { ...kind, random: true }, withEcho ? (_, reply) => reply : withoutEcho),
+      );
       expect(compareVerdicts(offering.verdict, bare.verdict)).toBeLessThanOrEqual(0);
     },
     0.008,

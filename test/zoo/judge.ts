@@ -23,8 +23,7 @@ export async function expectTrue(finding, edits, kind) {
   for (const { message, actual } of finding.messages) expect(String(actual)).toBe(String(last[message]));
   if (!finding.nearest || kind.generator !== "go" || finding.part === "generator" || finding.basis) return;
   const [[own], [reference]] = await Promise.all([edits, []].map((some) => repliesTo([finding.nearest], some, kind)));
-  // A request that is right but for its rounding passes too, and no such rounding comes near a millionth.
-  expect(own.filter((value, i) => !(Math.abs(value - reference[i]) <= 1e-6 * Math.abs(value)))).toHaveLength(0);
+  expect(own.filter((value, i) => value !== reference[i])).toHaveLength(0);
 }
 
 export function shareOf(flags) {

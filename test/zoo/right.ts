@@ -80,7 +80,11 @@ export const RIGHT = [
     `(kept.m = (kept.m ?? 0) + 1) % 3 ? ${MEAN} : ${MEAN.replace("reduce", "reduceRight")}`,
   ),
   right("loss in percent on both sides", "close", null, go, "draw() < lossRate", "100 * draw() < 100 * lossRate"),
-  right("loss taken from 1 on both sides", "close", null, go, "draw() < lossRate", "1 - draw() > 1 - lossRate"),
+  // None of the few ties of a quick check rounds this way.
+  {
+    ...right("loss taken from 1 on both sides", "close", null, go, "draw() < lossRate", "1 - draw() > 1 - lossRate"),
+    depth: "normal",
+  },
   right("Go's draws in blocks, with a few left over", "equivalent", null, { generator: "goInBlocks" }),
   right("the same without `random`", "equivalent", null, silent("goInBlocks")),
   right("nearly Go's draws on negative seeds", "equivalent", null, { generator: "goSkewedBelowZero" }),

@@ -1,18 +1,13 @@
 // From one witness to its finding: shrink, confirm, name.
-import { formatRequest, type Request, type SimulateRequest } from "../../port/request.ts";
+import type { Request, SimulateRequest } from "../../port/request.ts";
 import { MODEL_CAUSES } from "../causes/catalogue.ts";
 import type { Cause, GuardCause } from "../causes/cause.ts";
 import { HARMLESS } from "../causes/draws.ts";
 import { EXPERIMENTS } from "../causes/experiments.ts";
 import { deciding, unlessTrouble } from "../judge/failure.ts";
-import { predict } from "../judge/predict.ts";
-import type { Prediction } from "../judge/prediction.ts";
-import type { Finding } from "../report.ts";
 import { confirm } from "./confirm.ts";
-import { descriptionsOf, valueSentence } from "./describe.ts";
 import { asFound, guardsOn, isCuredBy } from "./find.ts";
-import { messageRows, toFinding } from "./finding.ts";
-import { comparisonWith, getsAnswer, type Model, misprediction, referenceModel, standardOf } from "./model.ts";
+import { comparisonWith, getsAnswer, type Model, misprediction } from "./model.ts";
 import { knownSources, type Proof, prove } from "./name.ts";
 import { type Boundary, findBoundary, findSeedBoundary, sidesBy } from "./nearest.ts";
 import { PART } from "./parts.ts";
@@ -20,13 +15,7 @@ import type { Retester } from "./retester.ts";
 import { Search } from "./search.ts";
 import { type Retest, shrink } from "./shrink.ts";
 import { isBetter, locate, retest, type Test, type Witness, waitedFor } from "./witness.ts";
-
-export interface Examined {
-  readonly finding: Finding;
-  readonly witness: Witness;
-  /** Set where the cause has joined the model. */
-  readonly model?: Model;
-}
+import { type Examined, worded } from "./worded.ts";
 
 /** Under --batch each round of requests costs one, and so does each crash. */
 const STARTS = { shrinking: 24, nearest: 8 };
@@ -69,7 +58,7 @@ export class Examiner {
     const [found, ...others] = witnesses;
     const { verdict, trouble } = found.failure;
     // A hang has been seen twice already, and each further try would cost the whole wait.
-    if (trouble === "hang" || trouble === "skipped") return this.#worded(found, model, { cause: guard });
+    if (trouble === "hang" || trouble === "skipped") return worded(this.#retester, found, model, { cause: guard });
 
     const search = this.#search(found, STARTS.shrinking);
     const small = await this.#shrink(found, search, guard);
@@ -80,9 +69,9 @@ export class Examiner {
         ? await confirm([small, found, asFound(found.origin, model)], this.#retester, this.#isStored)
         : { witness: small, standsAlone: true, note: undefined };
     const notes = note ? [note] : cutShort;
-    if (witness.failure.cause) return this.#worded(witness, model, { notes });
-    if (!standsAlone) return this.#worded(witness, model, { cause: await this.#experiment(witness), notes });
-    if (guard) return this.#worded(witness, model, { cause: guard, notes });
+    if (witness.failure.cause) return worded(this.#retester, witness, model, { notes });
+    if (!standsAlone) return worded(this.#retester, witness, model, { cause: await this.#experiment(witness), notes });
+    if (guard) return worded(this.#retester, witness, model, { cause: guard, notes });
 
     const named = await this.name([witness, ...others], model, notes);
     if (named) return named;
@@ -91,7 +80,7 @@ export class Examiner {
     if (onKnownDraws) return onKnownDraws;
     const boundary = await this.#boundary(witness, model, cause);
     const shown = { ...(boundary?.witness ?? witness), part: cause?.isOfNoPart ? undefined : witness.part };
-    return this.#worded(shown, model, { cause, boundary, notes });
+    return worded(this.#retester, shown, model, { cause, boundary, notes });
   }
 
   /** The finding for a cause of the catalogue that predicts the port's answers, if one does. */
@@ -107,7 +96,7 @@ export class Examiner {
     const witness = isByLaw ? await this.#singleAnswerFor(proof, witnesses[0]) : witnesses[0];
     const part = cause.part ? PART[cause.part] : witness.part;
     const shown = { ...witness, part, failure: { ...witness.failure, stage: cause.stage ?? witness.failure.stage } };
-    const examined = await this.#worded(shown, proof.without, { cause, notes });
+    const examined = await worded(this.#retester, shown, proof.without, { cause, notes });
     // Where the draws are unknown, runs are judged by the laws, and no cause can be built into those.
     return proof.model.source === "unknown" && witness.request.name === "simulate"
       ? examined
@@ -179,7 +168,7 @@ export class Examiner {
       const miss = await misprediction(onDraws, this.#retester.recall, request);
       if (miss?.verdict !== "wrong" || !miss.expected) continue;
       const plain = { ...witness, request, failure: miss, isByLaw: false };
-      const examined = await this.#worded(plain, onDraws, {});
+      const examined = await worded(this.#retester, plain, onDraws, {});
       if (examined.finding.message !== miss.message) return examined;
     }
     return undefined;
@@ -213,56 +202,14 @@ export class Examiner {
       );
     }
     if (cause || isOfState || isByLaw || failure.verdict !== "wrong") return undefined;
+    // With no expected answer, a request that passes has only kept the laws.
+    if (!failure.expected && !failure.trouble) return undefined;
     const test = failure.trouble ? getsAnswer : comparisonWith(model.reference);
     const passes = async (request: Request): Promise<boolean> => {
       const result = await test(ask, request);
-      // A run that is excused for its draws may be just as wrong.
-      return result?.verdict !== "wrong" && isBetter(result, failure) && !result?.departure;
+      // A request that is excused for its rounding, or for draws that the port has nowhere else, may be just as wrong.
+      return !result || (result.verdict === "equivalent" && !result.departure);
     };
     return findBoundary(witness, ask, model.reference, search, sidesBy(this.#retestFor(witness), passes));
-  }
-
-  /** The prediction behind a failing run, and what it rests on beside the reference. */
-  async #predictionFor({ failure }: Witness, model: Model): Promise<{ prediction?: Prediction; basis: string[] }> {
-    const run = deciding(failure);
-    const { source, index = 0, expected } = failure;
-    if (run.name === "random" || !expected) return { basis: [] };
-    const basis = { go: [], replay: ["the port's own draws"], inferred: ["the port's own losses and jitter"] }[
-      source ?? "go"
-    ];
-    const builtIn = [`the model with ${[...new Set(model.causes.map(({ id }) => id))].join(" and ")} built in`];
-    if (run.name !== "simulate") {
-      const plain = await comparisonWith(model.reference)(this.#retester.recall, run);
-      return { basis: model.causes.length === 0 || plain?.expected?.[index] === expected[index] ? [] : builtIn };
-    }
-    for (const [i, one] of source ? [referenceModel(model.reference), model].entries() : []) {
-      const prediction = await unlessTrouble(predict(this.#retester.recall, run, source ?? "go", standardOf(one)));
-      const isSame = prediction && Math.abs(prediction.delays[index] - expected[index]) <= prediction.bound(index);
-      if (isSame) return { prediction, basis: i === 0 ? basis : [...builtIn, ...basis] };
-    }
-    return { basis };
-  }
-
-  async #worded(
-    witness: Witness,
-    model: Model,
-    { cause, boundary, notes = [] }: { cause?: Cause; boundary?: Boundary; notes?: string[] },
-  ): Promise<Examined> {
-    const { failure, part, isByLaw } = witness;
-    const { prediction, basis } = await this.#predictionFor(witness, model);
-    const isDescribable = !cause && !failure.cause && part && !isByLaw && failure.verdict === "wrong";
-    const described =
-      isDescribable && (await prove(descriptionsOf(witness, prediction), [witness], model, this.#retester));
-    const sentence = cause?.message ?? (described ? described.guess.id : valueSentence(witness, prediction));
-    // With no answer to show, only words can say what the port did instead.
-    const instead = cause && failure.trouble ? [failure.message] : [];
-    const finding = toFinding(witness, {
-      cause: cause?.id ?? failure.cause ?? null,
-      message: [sentence, ...instead, ...(boundary ? [boundary.sentence] : []), ...notes].join(" "),
-      messages: prediction ? messageRows(deciding(failure) as SimulateRequest, failure, prediction) : [],
-      nearest: boundary ? formatRequest(boundary.nearest) : null,
-      ...(basis.length > 0 ? { basis: basis.join(", on ") } : {}),
-    });
-    return { finding, witness };
   }
 }

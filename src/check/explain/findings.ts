@@ -6,9 +6,9 @@ import { GUARDS } from "../causes/guards.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import { deciding } from "../judge/failure.ts";
 import type { Finding, PartId } from "../report.ts";
-import type { Examined } from "./examine.ts";
 import { lastPartOf, PART, PARTS, type Part } from "./parts.ts";
 import type { Witness } from "./witness.ts";
+import type { Examined } from "./worded.ts";
 
 export class Findings {
   readonly faulty = new Set<PartId>();

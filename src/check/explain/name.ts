@@ -34,8 +34,8 @@ const CONFIRMATIONS = 3;
 const MODERATE = { ...ORDINARY, exponents: [-2, 3] } as const;
 const GENERATED = 40;
 const MOST_OTHER_WITNESSES = 24;
-/** No cause in the catalogue needs a larger request than this. */
-const MOST_COST = 10_000;
+/** No cause in the catalogue needs a larger request than this. A retry limit shows first at nearly certain loss. */
+const MOST_COST = { witness: 50_000, panel: 10_000 };
 
 function firstOf<T>(values: Iterator<T>): T[] {
   return Array.from({ length: GENERATED }, () => values.next().value);
@@ -99,7 +99,7 @@ async function proveOn<G extends Guess>(
   // The draws that are behind a statistic show in any run with loss and jitter.
   const isOfDraws = witness.isByLaw && witness.part?.of === "simulate" && witness.part !== PART.delivery;
   const part = isOfDraws ? PART.retransmission : witness.part;
-  if (!part || costOf(shown) > MOST_COST) return undefined;
+  if (!part || costOf(shown) > MOST_COST.witness) return undefined;
 
   /** Nothing where the request tells nothing: it got no answer, or a later part has spoilt that. */
   const predicts = async (model: Model, request: Request): Promise<boolean | undefined> => {
@@ -120,7 +120,7 @@ async function proveOn<G extends Guess>(
     ...(witness.isByLaw ? [asked] : []),
   ].filter(
     (request) =>
-      costOf(request) < MOST_COST &&
+      costOf(request) < MOST_COST.panel + costOf(shown) &&
       sizeOf(request) > 0 &&
       !GUARDS.some(({ covers, needsRefusal }) => !needsRefusal && covers(request)) &&
       retester.mayAsk(request),

@@ -30,10 +30,13 @@ export function isNear(a: number, b: number): boolean {
 }
 
 /** A gross fault in one part may change how another rounds. So a slight error is never taken for a gross one. */
-export function isSlight({ verdict, expected, actual, index = 0 }: Failure): boolean {
-  return (
-    verdict === "wrong" && expected !== undefined && actual !== undefined && isNear(actual[index], expected[index])
-  );
+export function isSlight(failure: Failure): boolean {
+  const { verdict, expected, actual, index = 0 } = failure;
+  if (verdict !== "wrong" || !expected || !actual) return false;
+  const run = deciding(failure);
+  // A few units in the last place of the run's last send time.
+  const ofClock = run.name === "simulate" ? 2 ** -48 * run.count * run.intervalMs : 0;
+  return isNear(actual[index], expected[index]) || Math.abs(actual[index] - expected[index]) <= ofClock;
 }
 
 /** Whether a second failure is of the same kind as a first. */
