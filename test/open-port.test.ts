@@ -1,4 +1,4 @@
-// A port in any language as four functions. test/slow/starters.test.ts holds a TypeScript port to a changed Go with it.
+// A port in any language as four functions. test/slow/go.test.ts holds a TypeScript port to a changed Go with it.
 import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { openPort } from "../src/index.ts";

@@ -25,7 +25,7 @@ function findKcp(folder: string): string | undefined {
 function filesOf(language: string, kcp: string): Map<string, string> {
   const source = new URL(`../../ports/${language}/`, import.meta.url);
   const names = readdirSync(source).filter((name) =>
-    /\.(ts|json|mjs|py|[ch]pp|rs|go|cs|csproj|java|lua|gd)$/.test(name),
+    /\.(m?ts|json|mjs|py|[ch]pp|rs|go|cs|csproj|java|lua|gd)$/.test(name),
   );
   const files = new Map(
     names.map((name) => [name, readFileSync(new URL(name, source), "utf8").replace(PLACEHOLDER, kcp)]),
@@ -69,7 +69,7 @@ function init(given: string, directory: string, { stdout, holcheck, tarball }: T
     ? `It imports ${kcp}.`
     : `First change the import "${PLACEHOLDER}" to your kcp package. The folder must be inside your module.`;
   const lines = [
-    `Wrote ${[...files.keys()].join(", ")} to ${directory}.`,
+    `Wrote ${[...files.keys()].join(", ")} to ${directory === "." ? "this folder" : directory}.`,
     ownPort ? `If you have a port already, ${ownPort}.` : imports,
     ...commands,
     ...(ownPort ? [] : ["", STRICT_GO]),

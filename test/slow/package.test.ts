@@ -1,10 +1,8 @@
 // The package as a newcomer meets it: installed into an empty folder, and used as the docs say.
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { blocksOf } from "../docs.ts";
 import { ROOT, scratch } from "../support.ts";
-import { edited } from "../zoo/build.ts";
-import { DELIVERY } from "../zoo/faulty.ts";
 import { lacks, shell } from "./tools.ts";
 
 const succeeds = (script, cwd) => {
@@ -22,14 +20,8 @@ succeeds(
   ROOT,
 );
 
-test("on a fresh clone, the README's first command checks the Node port, and its failure is real", () => {
+test("on a fresh clone, the README's first command checks the Node port", () => {
   expect(succeeds("npm ci && npm start", checkout)).toMatch(/^exact: /m);
-  const model = `${checkout}/ports/node/model.mjs`;
-  writeFileSync(model, edited([DELIVERY, "arrival"]));
-  const { status, stdout } = shell("npm start", checkout);
-  writeFileSync(model, edited([]));
-  expect(status).toBe(1);
-  expect(stdout).toContain(block("README.md", "no-blocking"));
 });
 
 describe("from npm pack", () => {
@@ -61,28 +53,6 @@ describe("from npm pack", () => {
     },
   );
 
-  test("describePort passes a right port with coverage, and tells a wrong one why", () => {
-    writeFileSync(`${project}/port.test.mjs`, block("docs/ci.md", "describePort"));
-    const coverage = succeeds("npm install -D vitest@4 @vitest/coverage-v8@4 && npx vitest run --coverage", project);
-    expect(coverage).toMatch(/All files +\| +100 /);
-    writeFileSync(`${project}/port/model.mjs`, edited([DELIVERY, "arrival"]));
-    const { status, output } = shell("npx vitest run", project);
-    expect(status).toBe(1);
-    expect(output).toMatch(/FAIL.*law\/stream-order/);
-    expect(output.match(/simulate 2 0\.5 2 0 2 2 1 1/g)).toHaveLength(1);
-    writeFileSync(`${project}/port/model.mjs`, edited([]));
-  });
-
-  test("describePort fails the laws of a command that does not exist", () => {
-    const code =
-      'import { describePort } from "holcheck/vitest"; describePort("none", { command: ["holcheck-none"] });';
-    writeFileSync(`${project}/none.test.mjs`, code);
-    expect(shell("npx vitest run none -t law/", project)).toMatchObject({
-      status: 1,
-      output: expect.stringContaining("was not found"),
-    });
-  });
-
   /** An empty folder with the tarball in it. */
   function besideTarball() {
     const folder = scratch();
@@ -90,13 +60,53 @@ describe("from npm pack", () => {
     return folder;
   }
 
-  test.skipIf(lacks("mcs"))("the README's walk goes from a C# starter to a named bug and its confirmed fix", () => {
+  describe("in TypeScript,", () => {
+    const folder = scratch();
+
+    test("the README's walk gives a green run with coverage, shows a bug, and is green again after the fix", () => {
+      const output = succeeds(`cp ${project}/holcheck-*.tgz .\n${block("README.md", "init typescript")} 2>&1`, folder);
+      for (const shown of block("README.md", "% Stmts").trim().split("\n...\n")) expect(output).toContain(shown);
+      expect([existsSync(`${folder}/coverage/index.html`), output.includes("(!)")]).toEqual([true, false]);
+
+      const model = readFileSync(`${folder}/model.ts`, "utf8");
+      writeFileSync(`${folder}/model.ts`, model.replace(/const delivery = .*/, "const delivery = arrival;"));
+      const broken = shell("npx vitest run", folder);
+      expect([broken.status, broken.output.split(block("README.md", "no-blocking")).length]).toEqual([1, 2]);
+      writeFileSync(`${folder}/model.ts`, model);
+    });
+
+    test("the glue of the docs fits a port with its own classes", () => {
+      cpSync(`${ROOT}/test/zoo/network.ts`, `${folder}/network.ts`);
+      writeFileSync(`${folder}/network.test.ts`, block("docs/typescript.md", "PortFunctions"));
+      succeeds("npx vitest run network", folder);
+    });
+
+    test("all of that passes strict tsc, and holcheck's own types need no @types/node", () => {
+      expect(existsSync(`${folder}/node_modules/@types/node`)).toBe(false);
+      writeFileSync(`${folder}/laws.ts`, block("docs/laws.md", "orderingLaws"));
+      writeFileSync(
+        `${folder}/types.ts`,
+        'export * from "holcheck"; export * from "holcheck/laws"; export * from "holcheck/vitest";',
+      );
+      writeFileSync(`${folder}/alone.json`, '{ "extends": "./tsconfig.json", "include": ["types.ts"] }');
+      succeeds("npx tsc && npx tsc --project alone.json --skipLibCheck false", folder);
+    });
+
+    test("describePort fails the laws of a command that does not exist", () => {
+      const code =
+        'import { describePort } from "holcheck/vitest"; describePort("none", { command: ["holcheck-none"] });';
+      writeFileSync(`${folder}/none.test.mjs`, code);
+      expect(shell("npx vitest run none -t law/", folder)).toMatchObject({
+        status: 1,
+        output: expect.stringContaining("was not found"),
+      });
+    });
+  });
+
+  test.skipIf(lacks("python3"))("the README's walk for other languages needs no package.json", () => {
     const folder = besideTarball();
-    expect(succeeds(block("README.md", "init csharp"), folder)).toMatch(/^(exact|close): /m);
-    const { status, stdout } = shell(block("README.md", "Math.Round"), folder);
-    expect([status, stdout]).toEqual([1, expect.stringContaining("1. rank-not-ceiling")]);
-    expect(succeeds(block("README.md", "--replay"), folder)).toMatch(/^(exact|close) \(incomplete/m);
-    expect(readdirSync(folder).sort()).toEqual([expect.stringMatching(/\.tgz$/), "holcheck.json", "port"]);
+    expect(succeeds(block("README.md", "init python"), folder)).toContain(block("README.md", "exact: every"));
+    expect(readdirSync(folder).sort()).toEqual([expect.stringMatching(/\.tgz$/), "port"]);
   });
 
   test.skipIf(lacks("python3"))("the fixtures serve a Python unit test, which fails on a broken model", () => {
@@ -145,8 +155,8 @@ test("what differs between platforms works on this one", () => {
   expect(succeeds("node test/platform.mjs", ROOT).match(/^passed: /gm)).toHaveLength(6);
 });
 
-test.skipIf(lacks("actionlint"))("the workflow and the job in the docs pass actionlint", () => {
+test.skipIf(lacks("actionlint"))("the workflows and the job in the docs pass actionlint", () => {
   const job = `${scratch()}/job.yml`;
   writeFileSync(job, block("docs/ci.md", "runs-on"));
-  expect(succeeds(`actionlint .github/workflows/gate.yml ${job}`, ROOT)).toBe("");
+  expect(succeeds(`actionlint .github/workflows/*.yml ${job}`, ROOT)).toBe("");
 });

@@ -1,44 +1,9 @@
 // Each starter with its real toolchain, by the very commands that `init` prints.
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { ADAPTER, buildGo, HOST } from "../../scripts/build-go.ts";
 import { checkPort } from "../../src/index.ts";
-import { blocksOf } from "../docs.ts";
-import { BIN, ROOT, scratch } from "../support.ts";
-import { isMissing, lacks, REFERENCE, shell } from "./tools.ts";
-
-/** Writes a starter. Gives the commands that `init` prints for the toolchain with this program. */
-function init(language, folder, program = "", target = "'my port'") {
-  const paragraphs = shell(`node ${BIN} init ${language} ${target}`, folder).stdout.split("\n\n");
-  const scripts = paragraphs.map((lines) =>
-    lines
-      .split("\n")
-      .filter((line) => line.startsWith("  "))
-      .join("\n"),
-  );
-  return scripts.find((script) => script !== "" && script.includes(` ${program}`));
-}
-
-function followInit(language, folder, target) {
-  return shell(init(language, folder, "", target), folder);
-}
-
-function edit(path, from, to) {
-  const text = readFileSync(path, "utf8");
-  if (text.replace(from, to) === text) throw new Error(`${path} has no ${from}`);
-  writeFileSync(path, text.replace(from, to));
-}
-
-/** Runs the block of a page that holds `words`, with this checkout for holcheck. It goes on after a failing check. */
-function followDocs(words, folder, page = "docs/ci.md") {
-  const { code } = blocksOf(page).find(({ code }) => code.includes(words));
-  // Debian's coverage.py belongs to Debian's Python, which need not be the first on the PATH.
-  const coverage = isMissing("python3-coverage") ? "python3 -m coverage" : "python3-coverage";
-  return shell(
-    `set +e\n${code.replaceAll("npx holcheck", `node ${BIN}`).replaceAll("python3 -m coverage", coverage)}`,
-    folder,
-  );
-}
+import { scratch } from "../support.ts";
+import { edit, followDocs, init } from "./following.ts";
+import { isMissing, lacks, shell } from "./tools.ts";
 
 const STARTERS = [
   { language: "node", program: "node", model: "model.mjs", draws: /export const draws/, hidden: "const draws" },
@@ -68,10 +33,9 @@ for (const { language, program, model, draws, hidden, verdict = /^exact: /m } of
     () => {
       test("passes", () => {
         const folder = scratch();
-        expect(shell(init(language, folder, `${program} `), folder)).toMatchObject({
-          status: 0,
-          stdout: expect.stringMatching(verdict),
-        });
+        const result = shell(init(language, folder, `${program} `), folder);
+        expect(result).toMatchObject({ status: 0, stdout: expect.stringMatching(verdict) });
+        expect(result.stdout).not.toMatch(/does\s+not\s+echo/);
       });
 
       test("stops answering `random` once its model does not offer its draws", () => {
@@ -110,6 +74,43 @@ test.skipIf(lacks("godot3-server"))(
   },
 );
 
+test.skipIf(lacks("godot3-server"))("a script error in Godot is wrong, and is shown", async () => {
+  const folder = scratch();
+  init("godot", folder, "", "port");
+  edit(`${folder}/port/model.gd`, "last_delivery.get(stream, -INF)", "last_delivery[stream]");
+  const command = ["godot3-server", "--script", "port/adapter.gd"];
+  const report = await checkPort({ command, cwd: folder }, { batch: true, only: "fixtures/guards" });
+  expect(report).toMatchObject({
+    verdict: "wrong",
+    findings: [{ output: expect.stringContaining("Invalid get index") }],
+  });
+});
+
+describe.skipIf(lacks("c++"))("under a sanitizer, as the docs build it, a C++ port", () => {
+  test.each([
+    [
+      "with an overrun that changes no answer",
+      "  return delays;",
+      "  volatile double past = last_delivery.data()[last_delivery.size()];\n  return delays;",
+      "heap-buffer-overflow",
+    ],
+    [
+      "with a leak",
+      "  return delays;",
+      "  double* volatile lost = new double[4];\n  return delays;",
+      "fails-at-exit.*LeakSanitizer",
+    ],
+  ])("%s is wrong", (_, from, to, words) => {
+    const folder = scratch();
+    init("cpp", folder, "", "port");
+    edit(`${folder}/port/model.hpp`, from, to);
+    expect(followDocs("-fsanitize", folder)).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(new RegExp(words, "s")),
+    });
+  });
+});
+
 describe("coverage, as the docs measure it,", () => {
   test.skipIf(lacks("gcov"))("is whole for the C++ starter", () => {
     const folder = scratch();
@@ -133,43 +134,5 @@ describe("coverage, as the docs measure it,", () => {
     expect(followDocs("llvm-profdata merge", folder).stdout).toMatch(
       /streams-guard.*was started.*model\.rs +\d+ +0 +100\.00%/s,
     );
-  });
-});
-
-describe.skipIf(!REFERENCE)("the Go reference (needs HOLCHECK_REFERENCE)", () => {
-  function module() {
-    const folder = scratch();
-    cpSync(`${REFERENCE}/hol.go`, `${folder}/internal/kcp/hol.go`);
-    writeFileSync(`${folder}/go.mod`, "module example.com/mmo\n\ngo 1.18\n");
-    return folder;
-  }
-
-  test("still gives every recorded answer", () => {
-    expect(shell(`npm run fixtures:record -- ${REFERENCE} --check`, ROOT)).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining("agree"),
-    });
-  });
-
-  test.each([
-    ["amd64", "exact"],
-    ["arm64", "close"],
-  ])("built for %s is %s", async (architecture, verdict) => {
-    const { command } = buildGo(REFERENCE, ADAPTER, architecture);
-    expect((await checkPort({ command }, { timeout: 60 })).verdict).toBe(verdict);
-  });
-
-  test("passes behind the adapter that `init` writes", () => {
-    const verdict = HOST === "amd64" ? "exact" : "close";
-    expect(followInit("go", module(), "cmd/adapter")).toMatchObject({
-      status: 0,
-      stdout: expect.stringMatching(`^${verdict}: `),
-    });
-  });
-
-  test("is covered whole by a check, as the docs measure it", () => {
-    const folder = module();
-    shell(`node ${BIN} init go cmd/adapter`, folder);
-    expect(followDocs("go tool cover", folder).stdout).toMatch(/total:\s+\(statements\)\s+100\.0%/);
   });
 });

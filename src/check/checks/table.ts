@@ -122,7 +122,7 @@ export const CHECKS: readonly Check[] = [
 
   comparison(
     "compare/runs",
-    "Every three classes of a run together, and generated runs",
+    "Combinations of loss, jitter, times and streams, and generated runs",
     RUNS,
     function* ({ settings }) {
       yield* combinedRuns(settings);
@@ -147,7 +147,7 @@ export const CHECKS: readonly Check[] = [
   ),
   comparison(
     "compare/samples",
-    "Every three classes of samples together, and generated samples",
+    "Combinations of size, order, sign and p, and generated samples",
     STATISTICS,
     function* ({ settings }) {
       for (const { samples, p } of generate(samplings, settings, "samples"))
