@@ -4,15 +4,23 @@ permissions:
   contents: read
 jobs:
   gate:
-    runs-on: ubuntu-latest
-    timeout-minutes: 90
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v7
         with:
           node-version: 24
           cache: npm
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      # .ci/run installs the other toolchains, which Ubuntu packages.
       - run: rustup component add llvm-tools
+      - run: |
+          GOBIN="$RUNNER_TEMP/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
       - run: bash .ci/run
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
@@ -24,7 +32,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-latest, macos-latest]
         # The oldest that holcheck supports, and the newest.
         node: [20, latest]
     runs-on: ${{ matrix.os }}
