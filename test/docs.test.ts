@@ -5,9 +5,11 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { load } from "../fixtures/load.ts";
 import { CAUSES } from "../src/check/causes/catalogue.ts";
+import { goRandom } from "../src/index.ts";
+import { SEED_TABLE } from "../src/model/seed-table.ts";
 import { laws } from "../src/properties.ts";
 import { blocksOf, read } from "./docs.ts";
-import { cli, NODE_PORT, ROOT } from "./support.ts";
+import { cli, NODE_PORT, ROOT, starterWith } from "./support.ts";
 
 const PAGES = [
   "README.md",
@@ -30,6 +32,37 @@ test("the Node starter answers the protocol's example as shown", () => {
       .map((line) => `${line.slice(2)}\n`)
       .join("");
   expect(execFileSync(NODE_PORT[0], NODE_PORT.slice(1), { input: side(">"), encoding: "utf8" })).toBe(side("<"));
+});
+
+test("the finding that the docs show is real", async () => {
+  const [node, adapter] = starterWith(["draw() * jitterMs", "draw() * Math.min(jitterMs, 250)"]);
+  const { stdout } = await cli(["check", "--depth", "quick", "--", node, adapter]);
+  const withoutCount = (text) => text.replace(/ +Found by.*/, "");
+  expect(withoutCount(stdout.replace(adapter, "port/adapter.mjs"))).toContain(
+    withoutCount(blocksOf("docs/findings.md")[0].code),
+  );
+});
+
+test("the worked example follows from the rules beside it and the table as it is shipped", () => {
+  const table = read("ports/seed-table.txt").trim().split("\n").map(BigInt);
+  expect(table).toEqual([...SEED_TABLE]);
+  const x = (steps) => 48271n ** BigInt(steps) % (2n ** 31n - 1n);
+  const slot = (i) => BigInt.asUintN(64, (x(21 + 3 * i) << 40n) ^ (x(22 + 3 * i) << 20n) ^ x(23 + 3 * i) ^ table[i]);
+  const output = BigInt.asUintN(63, slot(606) + slot(333));
+  expect(output).toBe(goRandom(1).int63());
+  const values = [
+    x(20),
+    x(21),
+    x(22),
+    x(23),
+    table[0],
+    BigInt.asIntN(64, slot(0)),
+    slot(0),
+    slot(606),
+    slot(333),
+    output,
+  ];
+  expect(read("docs/porting.md")).toMatch(new RegExp([...values, Number(output) / 2 ** 63].join(".*"), "s"));
 });
 
 test("every law and every cause has its entry", () => {
