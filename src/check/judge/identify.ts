@@ -32,11 +32,13 @@ async function followedProbe(ask: Ask, source: Source, standard: Standard): Prom
  * whose draws are cut short, or one that goes astray for good once a mistyped slot comes round.
  */
 async function drifts(ask: Ask, source: Source, standard: Standard): Promise<boolean> {
-  const [known, actual] = await Promise.all([predict(ask, LONG_PROBE, source, standard), ask(LONG_PROBE)]);
-  if (known?.source !== source || compareDelays(LONG_PROBE, known, actual)?.verdict !== "wrong") return false;
+  // Even a quick check may ask `random` for the draws of this many messages.
+  const probe = source === "replay" ? alone({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
+  const [known, actual] = await Promise.all([predict(ask, probe, source, standard), ask(probe)]);
+  if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
   // Other draws fit the port's own delays on a second link. A fault in its times does not.
-  const own = await predict(ask, LONG_PROBE, "inferred", standard);
-  if (!own || compareDelays(LONG_PROBE, own, actual)?.verdict === "wrong") return false;
+  const own = await predict(ask, probe, "inferred", standard);
+  if (!own || compareDelays(probe, own, actual)?.verdict === "wrong") return false;
   const gaps = own.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));
   const first = gaps.findIndex((gap, i) => gap > own.error(i));
   const staysAstray = first > 1 && first < 607 && gaps.slice(-8).every((gap) => gap > NEARLY);
