@@ -12,7 +12,7 @@ const VERDICT = [
 const PARTS = {
   properties: { mutate: MODEL, tests: "properties/{loads,invariants,laws,model,generator,refuted}.test.ts" },
   fixtures: { mutate: MODEL, tests: "{properties/loads,fixtures/fixtures}.test.ts" },
-  verdict: { mutate: VERDICT, tests: "test/{judge,settle}.test.ts" },
+  verdict: { mutate: VERDICT, tests: "test/{judge,draws,settle}.test.ts" },
 };
 const VERDICT_TARGET = 0.9;
 /** Survivors in the model that no test could kill, each with its reason. */

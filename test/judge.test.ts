@@ -1,22 +1,24 @@
 // The code that decides a verdict, one request at a time. Mutation testing runs these, so they are quick.
 import { describe, expect, test } from "vitest";
-import { attempt } from "../src/check/judge/attempt.ts";
+import { attempt, watch } from "../src/check/judge/attempt.ts";
+import { costOfCase } from "../src/check/judge/case.ts";
 import { measureClockOrigin } from "../src/check/judge/clock-origin.ts";
 import { compare } from "../src/check/judge/compare.ts";
-import { unlessTrouble } from "../src/check/judge/failure.ts";
+import { deciding, failureOf, unlessTrouble } from "../src/check/judge/failure.ts";
 import { identifyDraws } from "../src/check/judge/identify.ts";
 import { judgeLaw } from "../src/check/judge/law.ts";
 import { predict as predictUnder } from "../src/check/judge/predict.ts";
 import { UNIDENTIFIED } from "../src/check/judge/profile.ts";
+import { wrongFields } from "../src/check/judge/statistics.ts";
 import { combine } from "../src/check/judge/variant.ts";
 import { NotSent } from "../src/check/not-sent.ts";
 import { Session } from "../src/check/session.ts";
 import { meets, VERDICTS, worst } from "../src/check/verdict.ts";
-import { believable, dkwBound } from "../src/laws/significance.ts";
+import { believable, dkwBound, percent } from "../src/laws/significance.ts";
 import * as tolerance from "../src/laws/tolerance.ts";
 import { PortError } from "../src/port/connection.ts";
 import { functionPort } from "../src/port/functions.ts";
-import { formatRequest, parseRequest } from "../src/port/request.ts";
+import { costOf, formatRequest, parseRequest } from "../src/port/request.ts";
 import { build } from "./zoo/build.ts";
 import { DELIVERY, JITTER, LOOP, SEED, SENT, STREAM } from "./zoo/faulty.ts";
 import { RIGHT } from "./zoo/right.ts";
@@ -94,10 +96,47 @@ describe("trouble", () => {
     });
   });
 
+  test("that is worse than another's counts, whichever came first", async () => {
+    const errors = ["unsupported", "crash"].map((trouble) => new PortError(trouble, "why", { request }));
+    const testCase = { kind: "law", law: "repeatable", request: parseRequest("simulate 1 0 2 0 2 1 1 1") };
+    expect((await attempt(testCase, () => Promise.reject(errors.shift()), ON_GO)).failure.trouble).toBe("crash");
+  });
+
+  test("is kept apart from the answers, and from the requests that were never sent", async () => {
+    const watched = (...replies) => {
+      const ask = async ({ p }) => (replies[p] instanceof Error ? Promise.reject(replies[p]) : replies[p]);
+      return watch(ask, (asker) => Promise.allSettled(replies.map((_, p) => asker({ p }))));
+    };
+    const crash = new PortError("crash", "why");
+    expect(await watched([7], crash)).toMatchObject({
+      answers: new Map([[{ p: 0 }, [7]]]),
+      errors: [crash],
+      isCutShort: false,
+    });
+    expect(await watched(new NotSent("why", true), new NotSent("why"))).toMatchObject({
+      isLeftOut: true,
+      isCutShort: true,
+    });
+    await expect(watched(new Error("unheeded"))).rejects.toThrow("unheeded");
+  });
+
+  test("names its request last, if it has one", () => {
+    const before = [parseRequest("mean 2")];
+    expect(deciding(failureOf(new PortError("crash", "why", { request, before })))).toBe(request);
+    expect(failureOf(new PortError("broken", "why")).requests).toEqual([]);
+    return expect(unlessTrouble(Promise.reject(new Error("ours")))).rejects.toThrow("ours");
+  });
+
   test("that is not the port's is thrown", () =>
     expect(attempt({ kind: "compare", request }, () => Promise.reject(new Error("why")), ON_GO)).rejects.toThrow(
       "why",
     ));
+});
+
+test("a case costs as much as the requests that it is likely to send", () => {
+  const request = parseRequest("simulate 1 0 2 0 2 9 1 1");
+  const cases = [{ kind: "compare" }, { kind: "law" }, { kind: "first messages", seeds: [1n, 2n, 3n] }];
+  expect(cases.map((one) => costOfCase({ ...one, request }) / costOf(request))).toEqual([1, 2, 3]);
 });
 
 describe("tolerances", () => {
@@ -165,6 +204,12 @@ describe("tolerances", () => {
       false,
       true,
       false,
+    ]);
+    // The most surprising of two counts may diverge by ln 2 more.
+    expect([believable(35, 35, 0.5, 2), believable(36, 36, 0.5, 2), percent(0.123456)]).toEqual([
+      true,
+      false,
+      "12.35%",
     ]);
     expect(dkwBound(200_000).toFixed(5)).toBe("0.00770");
   });
@@ -289,6 +334,9 @@ describe("where a port's draws come from", () => {
     expect(await judged(port, "simulate 42 0.3730283610466326 2 0 2 1 1 1")).toMatchObject({
       verdict: "close",
       cause: "number-text",
+      stage: "arrival",
+      message: "Half of 0.3730283610466326 comes back as 0.18651418052331634.",
+      requests: ["simulate 42 0 0.3730283610466326 0 2 1 0 1"],
     });
   });
 });
@@ -479,6 +527,8 @@ describe("statistics", () => {
     ["summarize 1 2", [1, 2, 1, 1.5], "wrong", "summary", undefined, "The summary's max is 1, not 2"],
     ["percentile 50 2 1", [1, 1, 2], "wrong", "percentile", "changes-input", "reorders its caller's samples"],
     ["percentile 50 3 2 1", [2, 2, 3, 1], "wrong", "percentile", "changes-input", "reorders"],
+    ["percentile 50 2 1", [1 + EPSILON, 1, 2], "wrong", "percentile", "changes-input", "reorders"],
+    ["percentile 50 2 1", [1, 1, 5], "wrong", "percentile", undefined, "sample 0 comes back as 1, not 2"],
     ["percentile 50 2 1", [1, 2, 5], "wrong", "percentile", undefined, "sample 1 comes back as 5, not 1"],
     ["mean 2 1", [1.5, 1, 2], "wrong", "mean", "changes-input", "`mean` reorders its caller's samples"],
     ["summarize 2 1", [1, 2, 2, 1.5, 1, 2], "wrong", "summary", "changes-input", "`summarize` reorders"],
@@ -497,6 +547,9 @@ describe("statistics", () => {
 
   test.each([
     ["percentile 50 3 1", [3], { sort: (samples) => samples }, undefined],
+    ["percentile 50 3 1", [1], { percentile: (sorted) => sorted[0] }, undefined],
+    ["summarize 1 2", [1, 2, 1, 1.5], { summary: [50, 99, 50] }, undefined],
+    ["summarize 1 2", [1, 2, 1, 1.5], { summary: [50, 99, 50], max: () => 9 }, undefined],
     ["mean 1 2", [7], { mean: () => 7 }, undefined],
     ["mean 1 2", [Number.NaN], { mean: () => Number.NaN }, "close"],
     ["summarize -1", [-1, -1, 0, -1], { max: () => 0 }, undefined],
@@ -509,6 +562,16 @@ describe("statistics", () => {
   ])("%s answered with %j under a variant: %#", async (line, values, variant, verdict) => {
     expect((await given(line, values, [variant]))?.verdict).toBe(verdict);
   });
+});
+
+test("every wrong field of a summary is known, and a lost bit needs no cure", async () => {
+  expect(wrongFields(parseRequest("summarize 1 2"), Float64Array.of(2, 2, 2, 2), {})).toEqual([0, 3]);
+  expect((await given("percentile 50 1", [1 + EPSILON])).message).toMatch(/by rounding alone\.$/);
+});
+
+test("a law asks nothing where its conditions are not met", async () => {
+  const ask = () => Promise.reject(new Error("asked"));
+  expect(await judgeLaw(ask, "no-loss", parseRequest("simulate 1 0.5 2 100 2 9 1 1"), ON_GO)).toBeUndefined();
 });
 
 test("a broken law is wrong, with every request that the law made and the last answer", async () => {
@@ -689,7 +752,10 @@ describe("a port with its own generator", () => {
       stage: "draws",
       message: expect.stringMatching(/^100 of 100 seeds lose message 0 exactly when/),
     });
-    expect([failure.requests.length, failure.actual.length]).toEqual([100, 16]);
+    expect([failure.requests.length, [...failure.actual]]).toEqual([
+      100,
+      build(twice, OWN).simulate(failure.requests[99], 16),
+    ]);
   });
 
   test.each([
@@ -708,6 +774,7 @@ describe("a port with its own generator", () => {
     const request = parseRequest("simulate 1 0 2 0 2 2 0 2");
     const again = (answer) => judgedAs(build([]), { kind: "second start", request, answer });
     expect([await again([1, 1]), await again([1, 1 + EPSILON])]).toEqual([undefined, undefined]);
+    expect(await again([1.001, 1])).toMatchObject({ verdict: "wrong", index: 0 });
     expect(await again([1, 1.001])).toMatchObject({
       verdict: "wrong",
       stage: "state",

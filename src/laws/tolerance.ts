@@ -1,4 +1,4 @@
-// How far an answer may be from a law, or from the reference. docs/verdicts.md gives the reasons at length.
+// How far an answer may be from a law, or from the reference. docs/derivations.md gives the reasons at length.
 import type { SimConfig } from "../model/config.ts";
 import { indexOfRank } from "../model/statistics.ts";
 
