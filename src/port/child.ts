@@ -101,7 +101,7 @@ export function faultAtExit(ending: Ending | undefined, output: string): PortErr
   if (ending?.status === 0) return undefined;
   if (!ending) {
     const message =
-      "The port did not exit at the end of its input, and was killed. A coverage tool in it had no chance to write.";
+      "The port did not exit at the end of its input, and was killed. No leak check or coverage tool in it got to finish.";
     return new PortError("hang", message);
   }
   return new PortError(troubleOf(ending), `After its last answer the port ${describeEnding(ending)}.`, { output });

@@ -7,7 +7,8 @@ import { type Connection, PortError, type Reply } from "./connection.ts";
 import { greatestCost, type Patience } from "./patience.ts";
 import { formatRequest, type Request } from "./request.ts";
 
-const EXIT_MS = 5000;
+/** A leak check runs as the port exits, and on a busy arm64 machine it takes more than 5 s. */
+const EXIT_MS = 30_000;
 
 interface Awaited {
   readonly request: Request;
