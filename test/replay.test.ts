@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkPort } from "../src/index.ts";
-import { NODE_PORT, ROOT, scratch, starterWith } from "./support.ts";
+import { NODE_PORT, ROOT, scratch, starterWith, storedFor } from "./support.ts";
 import { build, QUICK } from "./zoo/build.ts";
 import { DELIVERY } from "./zoo/faulty.ts";
 
@@ -11,11 +11,6 @@ const causesIn = ({ findings }) => findings.map(({ cause }) => cause);
 describe("a replay", () => {
   const OLD_REPORT = `${ROOT}/test/stored/report-0.1.0.json`;
   const NO_BLOCKING = [DELIVERY, "arrival"];
-  const storedFor = async (port, options = QUICK) => {
-    const path = `${scratch()}/report.json`;
-    await checkPort(port, { ...options, report: path });
-    return path;
-  };
 
   test("stops at a stored request that still fails, and else runs the whole check with the report's options", async () => {
     const broken = { command: starterWith(NO_BLOCKING) };

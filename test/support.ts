@@ -3,7 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, vi } from "vitest";
 import { run } from "../src/cli/program.ts";
-import { edited } from "./zoo/build.ts";
+import { checkPort } from "../src/index.ts";
+import { edited, QUICK } from "./zoo/build.ts";
 
 export const ROOT = join(import.meta.dirname, "..");
 export const BIN = join(ROOT, "dist/cli/main.js");
@@ -25,6 +26,13 @@ export function starterWith(edits, folder = scratch()) {
   cpSync(join(ROOT, "ports/node"), folder, { recursive: true });
   writeFileSync(join(folder, "model.mjs"), edited(edits));
   return ["node", join(folder, "adapter.mjs")];
+}
+
+/** The path of a JSON report on this port. */
+export async function storedFor(port, options = QUICK) {
+  const path = `${scratch()}/report.json`;
+  await checkPort(port, { ...options, report: path });
+  return path;
 }
 
 /** A killed process that nobody has reaped yet counts as gone. */

@@ -1,17 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { checkPort } from "../../src/index.ts";
-import { ROOT, scratch, starterWith } from "../support.ts";
+import { ROOT, scratch, starterWith, storedFor } from "../support.ts";
 import { build, QUICK } from "../zoo/build.ts";
 import { DELIVERY, LOOP, MEAN, RANK, SENT } from "../zoo/faulty.ts";
 
 describe("a replay", () => {
-  const OLD_REPORT = `${ROOT}/test/stored/report-0.1.0.json`;
   const NO_BLOCKING = [DELIVERY, "arrival"];
-  const storedFor = async (port, options = QUICK) => {
-    const path = `${scratch()}/report.json`;
-    await checkPort(port, { ...options, report: path });
-    return path;
-  };
 
   test("is not fooled by half a fix", async () => {
     const rounded = (name) => build([RANK, "Math.round((p / 100) * sorted.length)"])[name];
@@ -55,7 +49,9 @@ describe("a replay", () => {
 
   test("is not fooled by a fix of the one request", async () => {
     const patched = build([DELIVERY, `count === 2 ? ${DELIVERY} : arrival`]);
-    expect((await checkPort(patched, { ...QUICK, replay: OLD_REPORT })).verdict).toBe("wrong");
+    expect((await checkPort(patched, { ...QUICK, replay: `${ROOT}/test/stored/report-0.1.0.json` })).verdict).toBe(
+      "wrong",
+    );
   });
 
   test("runs the check again where the finding's requests show nothing by themselves", async () => {

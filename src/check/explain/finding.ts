@@ -8,8 +8,8 @@ import type { Finding, JsonNumber, MessageRow } from "../report.ts";
 import { type Witness, waitedFor } from "./witness.ts";
 
 const WINDOW = 6;
-/** How many agreeing values lead up to the first that differs. */
-const LEAD = 2;
+/** How many agreeing values are shown before the first that differs. */
+const AGREEING = 2;
 
 function jsonNumber(value: number): JsonNumber {
   return Number.isFinite(value) ? value + 0 : (String(value) as JsonNumber);
@@ -42,7 +42,7 @@ export function messageRows(run: SimulateRequest, failure: Failure, prediction: 
 /** `more` has the fields that the witness itself does not give. */
 export function toFinding({ origin, failure, part, isByLaw }: Witness, more: Partial<Finding> = {}): Finding {
   const { index = 0, expected = [], actual = [] } = failure;
-  const offset = index < WINDOW ? 0 : index - LEAD;
+  const offset = index < WINDOW ? 0 : index - AGREEING;
   const window = (values: ArrayLike<number>): JsonNumber[] =>
     Array.prototype.slice.call(values, offset, offset + WINDOW).map(jsonNumber);
   const law = isByLaw && origin.testCase.kind === "law" ? origin.testCase.law : "";
