@@ -16,9 +16,9 @@ export interface Confirmation {
 const UNTRIED = "The port could not be started again to confirm this.";
 const ONCE = "It did not happen again on a fresh process, even after the same earlier requests.";
 
-/** Whether a fresh process gives this request the answer that the failure shows. */
-async function getsSameAnswer(request: Request, { actual = [] }: Failure, retester: Retester): Promise<boolean> {
-  const [answer] = (await unlessTrouble(retester.askAfresh(request))) ?? [[]];
+/** Whether a fresh process gives the last of these requests the answer that the failure shows. */
+async function getsSameAnswer(requests: Request[], { actual = [] }: Failure, retester: Retester): Promise<boolean> {
+  const answer = (await unlessTrouble(retester.askAfresh(...requests)))?.at(-1) ?? [];
   return (
     answer.length >= actual.length &&
     Array.from(actual).every((value, i) => Object.is(value, answer[i]) || isNear(value, answer[i]))
@@ -30,7 +30,12 @@ async function ofState(failure: Failure, retester: Retester): Promise<Failure> {
   const [first] = failure.requests;
   const shown = { ...failure, stage: "state", source: undefined } as const;
   const isOther = !failure.trouble && formatRequest(first) !== formatRequest(deciding(failure));
-  if (isOther && (await getsSameAnswer(first, failure, retester))) {
+  // Two answers may agree by chance, so the first request must also be enough to bring that about.
+  const isStale =
+    isOther &&
+    (await getsSameAnswer([first], failure, retester)) &&
+    (await getsSameAnswer([first, deciding(failure)], failure, retester));
+  if (isStale) {
     const message = "The port gives the last request its answer to the first, and another answer on a fresh process.";
     return { ...shown, message, cause: "stale-answer" };
   }
@@ -58,7 +63,7 @@ async function withHistory(witness: Witness, retester: Retester, isFewest: boole
 async function unlessOfState(witness: Witness, retester: Retester): Promise<Confirmation> {
   const { failure, isByLaw } = witness;
   const isSuspect = isByLaw && failure.stage !== "state" && failure.requests.length > 1;
-  if (!isSuspect || (await getsSameAnswer(deciding(failure), failure, retester)) || retester.session.stoppedBy) {
+  if (!isSuspect || (await getsSameAnswer([deciding(failure)], failure, retester)) || retester.session.stoppedBy) {
     return { witness, standsAlone: true };
   }
   return { witness: { ...witness, part: undefined, failure: await ofState(failure, retester) }, standsAlone: false };
