@@ -1,9 +1,12 @@
 // Requests that the options leave out: those of a function that is not selected, and those of an allowed cause.
+
 import type { FunctionName } from "../model/functions.ts";
 import { type Ask, PortError } from "../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../port/request.ts";
 import { ALLOWABLE, CHANGES_INPUT } from "./causes/allowable.ts";
+import { isWithinDepth } from "./depth.ts";
 import { NotSent } from "./not-sent.ts";
+import type { Settings } from "./options.ts";
 
 /** The allowed cause that leaves a request out. */
 export function allowanceFor(request: Request, allow: readonly string[]): string | undefined {
@@ -38,4 +41,15 @@ export function excluding(ask: Ask, functions: readonly FunctionName[], allow: r
     const exclusion = exclusionOf(request, functions, allow);
     return exclusion ? Promise.reject(new NotSent(exclusion, true)) : send(request);
   };
+}
+
+/** Why a check with these settings would not send a request: for its depth, its function or an allowed cause. */
+export function whyLeftOut(
+  request: Request,
+  functions: readonly FunctionName[],
+  { depth, allow }: Settings,
+): string | undefined {
+  return isWithinDepth(request, depth)
+    ? exclusionOf(request, functions, allow)
+    : `its requests lie beyond depth ${depth}`;
 }

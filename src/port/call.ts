@@ -50,7 +50,7 @@ export function copyResult(result: unknown, request: Request): Float64Array {
 }
 
 /** What a request's function is given: a config or samples of its own, which it may spoil, or else the seed. */
-export function inputFor(request: Request): unknown {
+function inputFor(request: Request): unknown {
   if ("samples" in request) return request.samples.slice();
   return request.name === "simulate" ? plainConfig(request) : plainSeed(request.seed);
 }

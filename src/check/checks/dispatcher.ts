@@ -3,7 +3,7 @@ import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, endsProcess, PortError } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import { isWithinDepth } from "../depth.ts";
-import { allowanceFor, excluding, exclusionOf } from "../exclusions.ts";
+import { allowanceFor, excluding, whyLeftOut } from "../exclusions.ts";
 import type { Plan } from "../plan.ts";
 import { functionsOf } from "../select.ts";
 import type { Session } from "../session.ts";
@@ -29,9 +29,7 @@ export class Dispatcher {
 
   /** Why the options leave a request out of one check, or out of all. */
   exclusionOf(request: Request, check?: string): string | undefined {
-    const { depth, allow } = this.#plan.settings;
-    if (!isWithinDepth(request, depth)) return `its requests lie beyond depth ${depth}`;
-    return exclusionOf(request, this.#functionsOf(check), allow);
+    return whyLeftOut(request, this.#functionsOf(check), this.#plan.settings);
   }
 
   /** Keeps a request that was left out, to see later whether its allowance is needed. */

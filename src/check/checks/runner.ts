@@ -1,4 +1,5 @@
 // The loop that runs the checks. It keeps many cases under way, so that the port works on one while another is judged.
+import type { FunctionName } from "../../model/functions.ts";
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, endsProcess } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
@@ -204,7 +205,7 @@ class Runner {
    * with the reference, on behalf of the check that compares its kind.
    */
   async #audit(answers: ReadonlyMap<Request, Float64Array>, predictions: Map<Request, Prediction>): Promise<void> {
-    const isAudited = (name: ReturnType<typeof functionOf>): boolean =>
+    const isAudited = (name: FunctionName): boolean =>
       this.#plan.selection.get(auditorOf(name))?.includes(name) ?? false;
     const all = [...answers.keys()]
       .filter((request) => isAudited(functionOf(request)))

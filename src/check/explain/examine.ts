@@ -8,7 +8,7 @@ import { deciding, unlessTrouble } from "../judge/failure.ts";
 import { confirm } from "./confirm.ts";
 import { asFound, guardsOn, isCuredBy } from "./find.ts";
 import { comparisonWith, getsAnswer, type Model, misprediction } from "./model.ts";
-import { knownSources, type Proof, prove } from "./name.ts";
+import { type Guess, knownSources, type Proof, prove } from "./name.ts";
 import { type Boundary, findBoundary, findSeedBoundary, sidesBy } from "./nearest.ts";
 import { PART } from "./parts.ts";
 import type { Retester } from "./retester.ts";
@@ -144,10 +144,7 @@ export class Examiner {
   }
 
   /** A statistic shows that something is wrong. Once the cause is known, one short run shows what. */
-  async #singleAnswerFor(
-    { without, model, shownBy }: Proof<{ id: string; variant: object }>,
-    byLaw: Witness,
-  ): Promise<Witness> {
+  async #singleAnswerFor({ without, model, shownBy }: Proof<Guess>, byLaw: Witness): Promise<Witness> {
     const test: Test = async (ask, request) => {
       const [failure, rest] = await Promise.all([without, model].map((one) => misprediction(one, ask, request)));
       return rest ? undefined : failure;

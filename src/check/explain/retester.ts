@@ -3,8 +3,7 @@ import { type Ask, type Port, PortError } from "../../port/connection.ts";
 import { formatRequest, functionOf, type Request } from "../../port/request.ts";
 import type { Subject } from "../causes/cause.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import { isWithinDepth } from "../depth.ts";
-import { excluding, exclusionOf, overlookingChanges } from "../exclusions.ts";
+import { excluding, overlookingChanges, whyLeftOut } from "../exclusions.ts";
 import type { Plan } from "../plan.ts";
 import { functionsOf } from "../select.ts";
 import { Session } from "../session.ts";
@@ -61,7 +60,7 @@ export class Retester implements Subject {
   /** Whether the options of the run would have let this request be sent. */
   mayAsk(request: Request): boolean {
     const { selection, settings } = this.#plan;
-    return isWithinDepth(request, settings.depth) && !exclusionOf(request, functionsOf(selection), settings.allow);
+    return !whyLeftOut(request, functionsOf(selection), settings);
   }
 
   askAll(...requests: Request[]): Promise<Float64Array[]> {
