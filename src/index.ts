@@ -4,11 +4,8 @@ import type { OpenPort, OpenPortOptions } from "./open-port.ts";
 
 export type { CheckResult, Finding, MessageRow, PartId, Report } from "./check/report.ts";
 export type { Verdict } from "./check/verdict.ts";
-export type { SimConfig } from "./model/config.ts";
 export type { PortFunctions } from "./model/functions.ts";
-export { type GoRandom, goRandom, goRandomFromState } from "./model/go-random.ts";
-export { simulate } from "./model/simulate.ts";
-export { mean, percentile, type Samples, type Summary, summarize } from "./model/statistics.ts";
+export * from "./model/index.ts";
 export { formatReport } from "./report/formats.ts";
 export type { Format } from "./report/style.ts";
 export type { CheckPortOptions, OpenPort, OpenPortOptions, Target };

@@ -171,6 +171,21 @@ describe("holcheck init", () => {
     expect([readdirSync(folder), readFileSync(`${folder}/model.py`, "utf8")]).toEqual([["model.py"], "mine"]);
   });
 
+  test.each(["vitest.config.ts", "vite.config.js"])(
+    "leaves a tsconfig and a %s alone, and says what to add",
+    async (own) => {
+      const folder = scratch();
+      for (const name of ["tsconfig.json", own]) writeFileSync(`${folder}/${name}`, "mine");
+      const { status, stdout } = await cli(["init", "typescript", folder]);
+      expect([status, stdout]).toEqual([
+        0,
+        expect.stringMatching(`bundler(.|\n)*Your ${own} was left.*\n.*coverage: `),
+      ]);
+      const others = readdirSync(folder).filter((name) => readFileSync(`${folder}/${name}`, "utf8") !== "mine");
+      expect(others).toEqual(["go-random.ts", "model.test.ts", "model.ts", "seed-table.ts"]);
+    },
+  );
+
   test("points the Go adapter at the module's own kcp package, or says to", async () => {
     const folder = scratch();
     expect((await cli(["init", "go", `${folder}/alone`])).stdout).toContain("First change the import");

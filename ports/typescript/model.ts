@@ -1,17 +1,34 @@
 // Head-of-line blocking: messages over a lossy link, on one ordered stream or many.
-import { goRandom, type SimConfig, type Summary } from "holcheck";
+import { goRandom } from "./go-random.js";
+
+export interface SimConfig {
+  seed: number | bigint;
+  lossRate: number;
+  rttMs: number;
+  jitterMs: number;
+  rtoFactor: number;
+  count: number;
+  intervalMs: number;
+}
+
+export interface Summary {
+  p50: number;
+  p99: number;
+  max: number;
+  mean: number;
+}
 
 export function simulate(config: SimConfig, streams: number): number[] {
   const { seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs } = config;
-  const random = goRandom(seed);
+  const draw = goRandom(seed);
   const timeout = (rtoFactor > 0 ? rtoFactor : 2) * rttMs;
   const lastDelivery = new Map<number, number>();
   const delays: number[] = [];
   for (let i = 0; i < count; i++) {
     const sent = i * intervalMs;
     let attempt = sent;
-    while (random.float64() < lossRate) attempt += timeout;
-    const jitter = jitterMs > 0 ? random.float64() * jitterMs : 0;
+    while (draw() < lossRate) attempt += timeout;
+    const jitter = jitterMs > 0 ? draw() * jitterMs : 0;
     const arrival = attempt + rttMs / 2 + jitter;
     const stream = i % Math.max(streams, 1);
     const delivery = Math.max(arrival, lastDelivery.get(stream) ?? -Infinity);

@@ -7,6 +7,7 @@ export default defineConfig({
       provider: "v8",
       include: ["model.ts"],
       reporter: ["text", "html"],
+      reportOnFailure: true,
     },
   },
 });

@@ -5,7 +5,7 @@ import { SEED_TABLE } from "../model/seed-table.ts";
 import { printable } from "../port/text.ts";
 import { onDisk } from "../report/files.ts";
 import { SHELL } from "../report/shell.ts";
-import { STARTERS, seedTableFile } from "./starters.ts";
+import { type Config, STARTERS, seedTableFile } from "./starters.ts";
 import type { Terminal } from "./terminal.ts";
 
 const LANGUAGES = Object.keys(STARTERS).join(", ");
@@ -34,6 +34,16 @@ function filesOf(language: string, kcp: string): Map<string, string> {
   return table ? files.set(table.name, seedTableFile(language, SEED_TABLE)) : files;
 }
 
+/** The configs that a folder has its own version of, each with the name of that file. */
+function configsIn(directory: string, configs: readonly Config[]): { config: Config; own: string }[] {
+  const present = existsSync(directory) ? readdirSync(directory) : [];
+  return configs.flatMap((config) => {
+    // Of vite.config and vitest.config, the last in order is the one that vitest reads.
+    const own = present.toSorted().findLast((name) => config.pattern.test(name));
+    return own ? [{ config, own }] : [];
+  });
+}
+
 function init(given: string, directory: string, { stdout, holcheck, tarball }: Terminal): void {
   const language = Object.keys(STARTERS).find((name) =>
     [name, ...STARTERS[name].aliases].includes(given.toLowerCase()),
@@ -42,9 +52,11 @@ function init(given: string, directory: string, { stdout, holcheck, tarball }: T
     throw new RangeError(
       `there is no starter for "${given}". Choose one of ${LANGUAGES}; docs/porting.md covers other languages.`,
     );
-  const { ownPort, toolchains } = STARTERS[language];
+  const { ownPort, toolchains, configs = [] } = STARTERS[language];
   const kcp = language === "go" ? findKcp(resolve(directory)) : undefined;
   const files = filesOf(language, kcp ?? PLACEHOLDER);
+  const kept = onDisk(directory, () => configsIn(directory, configs));
+  for (const { config } of kept) files.delete(config.name);
 
   const taken = onDisk(directory, () =>
     [...files.keys()].filter((name) => lstatSync(join(directory, name), { throwIfNoEntry: false })),
@@ -71,6 +83,11 @@ function init(given: string, directory: string, { stdout, holcheck, tarball }: T
   const lines = [
     `Wrote ${[...files.keys()].join(", ")} to ${directory === "." ? "this folder" : directory}.`,
     ownPort ? `If you have a port already, ${ownPort}.` : imports,
+    ...kept.flatMap(({ config, own }) => [
+      "",
+      `Your ${own} was left as it is. ${config.needs}`,
+      ...config.lines.map((line) => `    ${line}`),
+    ]),
     ...commands,
     ...(ownPort ? [] : ["", STRICT_GO]),
   ];

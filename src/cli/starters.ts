@@ -20,12 +20,23 @@ interface Toolchain {
   readonly commands: (setting: Setting) => string[];
 }
 
+/** A file of settings, which a project may have already. */
+export interface Config {
+  readonly name: string;
+  /** The names that the project's own may have. */
+  readonly pattern: RegExp;
+  /** What the project's own needs, and the lines to add to it. */
+  readonly needs: string;
+  readonly lines: readonly string[];
+}
+
 export interface Starter {
   readonly aliases: readonly string[];
   /** What to do with a port that one has already. */
   readonly ownPort?: string;
   /** The seeding table's file: its name, what stands around the entries, and how each is written. */
   readonly table?: { name: string; open: string; entry?: (value: bigint) => string; close: string };
+  readonly configs?: readonly Config[];
   readonly toolchains: readonly Toolchain[];
 }
 
@@ -55,6 +66,27 @@ export const STARTERS: Record<string, Starter> = {
   typescript: {
     aliases: ["ts"],
     ownPort: "import it in model.test.ts; docs/typescript.md shows how to fit other names and classes",
+    table: {
+      name: "seed-table.ts",
+      open: `// ${NOTE}\nexport const SEED_TABLE: readonly bigint[] = [`,
+      entry: (value) => `${value}n`,
+      close: "];",
+    },
+    configs: [
+      {
+        name: "tsconfig.json",
+        pattern: /^tsconfig\.json$/,
+        needs: "Its compilerOptions need a target of ES2020 or later, and nodenext or bundler resolution:",
+        lines: ['"target": "ES2022",', '"module": "Preserve",', '"moduleResolution": "bundler",'],
+      },
+      {
+        name: "vitest.config.mts",
+        // vitest reads a vite config too, but only where there is none of its own.
+        pattern: /^vite(st)?\.config\.[cm]?[jt]s$/,
+        needs: "For coverage, add this under `test`, and see that any `include` there matches model.test.ts:",
+        lines: ['coverage: { enabled: true, provider: "v8", include: ["model.ts"], reportOnFailure: true },'],
+      },
+    ],
     toolchains: [
       {
         heading: "Install what it needs, and check it:",
