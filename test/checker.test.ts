@@ -134,7 +134,7 @@ describe("draws", () => {
 
   test("that throw do not stop the rest of the check", async () => {
     const report = await checkPort({ ...model, random: () => Promise.reject(new Error("not yet")) }, QUICK);
-    expect(report.findings).toMatchObject([{ verdict: "wrong", output: "Error: not yet" }]);
+    expect(report.findings).toMatchObject([{ verdict: "wrong", output: expect.stringMatching(/^Error: not yet\n/) }]);
     expect(statusOf(report, "compare/runs")).toBe("passed");
   });
 });
@@ -216,6 +216,23 @@ describe("functions in this process", () => {
       throw thrown;
     };
     expect(await findings({ mean: throwing }, { only: "mean" })).toMatchObject([{ message: "`mean` threw an error." }]);
+  });
+
+  test("that throw are shown with the file and line, and with no frame of holcheck's", async () => {
+    const [{ output }] = await findings({ mean: () => JSON.parse("") }, { only: "mean" });
+    expect(output).toMatch(/^SyntaxError: .*\n +at JSON.parse .*\n +at .*\.test\.ts:\d+:\d+\)?$/);
+  });
+
+  test("that loop for ever are interrupted, and are a hang with its request", async () => {
+    const report = await checkPort(build(["draw() < lossRate", "draw() >= lossRate"]), { ...QUICK, timeout: 0.5 });
+    expect(report.findings).toMatchObject([
+      {
+        verdict: "wrong",
+        message: expect.stringContaining("`simulate` did not return within 0.5 s"),
+        requests: [expect.stringMatching(/^simulate 1 0 /)],
+      },
+    ]);
+    expect(report.parts.percentile).toBe("sound");
   });
 
   test("that never settle are a hang, which hides nothing in the other functions", async () => {

@@ -54,7 +54,7 @@ export class BatchPort implements Port {
   constructor(command: Command, settings: ProcessSettings) {
     this.#command = command;
     this.#settings = settings;
-    this.#patience = new Patience(settings.timeout, settings.caller);
+    this.#patience = new Patience(settings);
   }
 
   /** A port may save all its answers at the end, so only whole rounds show its speed. Rounds climb as sizes do. */

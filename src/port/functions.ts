@@ -1,24 +1,16 @@
 // A port that is a set of functions in this process.
-import { inspect, isDeepStrictEqual, types } from "node:util";
+import { isDeepStrictEqual, types } from "node:util";
 import { type PortFunctions, plainConfig } from "../model/functions.ts";
 import { call, copyResult } from "./call.ts";
 import { nextTurn, nowMs } from "./clock.ts";
 import { type Connection, type Port, PortError, type Reply, unsupported } from "./connection.ts";
+import { INTERRUPTED, interruptAfter } from "./interrupt.ts";
 import { greatestCost, Patience } from "./patience.ts";
-import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
-import { excerpt } from "./text.ts";
+import { costOf, type Request, type SamplesRequest, type SimulateRequest } from "./request.ts";
+import { describeThrown } from "./thrown.ts";
 
 /** The longest that calls may follow each other before the event loop gets a turn. A test runner needs its turns. */
 const TURN_MS = 20;
-
-/** Anything may be thrown, even a thing that throws in its turn when it is read. */
-function describeThrown(thrown: unknown): string {
-  try {
-    return excerpt(types.isNativeError(thrown) ? `${thrown.name}: ${thrown.message}` : inspect(thrown));
-  } catch {
-    return "a value that cannot be read";
-  }
-}
 
 /** Two calls may round a mean otherwise, by an ulp of the largest sample for each addition. */
 function agree(a: Float64Array, b: Float64Array, samples: readonly number[]): boolean {
@@ -50,20 +42,25 @@ class FunctionConnection implements Connection {
 
   async exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined> {
     let next = 0;
-    // One call at a time, as a process would take them.
-    const answerAll = async (): Promise<void> => {
+    // One call at a time, as a process would take them. Gives the hang that ended them, if one did.
+    const answerAll = async (): Promise<PortError | undefined> => {
       for (let turnAt = nowMs() + TURN_MS; next < requests.length; next++) {
+        const began = nowMs();
         const reply = await this.#reply(requests[next]);
-        if (this.#isGivenUp) return;
+        if (this.#isGivenUp) break;
+        if (reply instanceof PortError && reply.trouble === "hang") return reply;
+        this.#patience.noteTime(requests[next], nowMs() - began);
         onReply(reply);
         if (nowMs() > turnAt) {
           await nextTurn();
           turnAt = nowMs() + TURN_MS;
         }
-        this.#patience.heard(requests[next]);
+        this.#patience.heard();
       }
+      return undefined;
     };
-    if (await this.#patience.waitFor(answerAll(), () => greatestCost(requests.slice(next, next + 1)))) return undefined;
+    const answering = answerAll();
+    if (await this.#patience.waitFor(answering, () => greatestCost(requests.slice(next, next + 1)))) return answering;
     this.#isGivenUp = true;
     const request = requests[next];
     const message = `The promise from \`${request.name}\` did not settle ${this.#patience.describe()}`;
@@ -79,16 +76,22 @@ class FunctionConnection implements Connection {
       if (typeof this.#port[request.name] !== "function") return unsupported(request);
       if (request.name === "simulate") return await this.#simulate(request);
       if (request.name !== "random") return await this.#statisticOfBothKinds(request);
-      return copyResult(await call(this.#port, request), request);
+      return copyResult(await this.#call(request), request);
     } catch (thrown) {
       if (types.isNativeError(thrown) && thrown instanceof PortError) return thrown;
       return new PortError("error", `\`${request.name}\` threw an error.`, { request, output: describeThrown(thrown) });
     }
   }
 
+  #call(request: Request, input?: unknown): unknown {
+    const result = interruptAfter(this.#patience.limitMs(costOf(request)), () => call(this.#port, request, input));
+    if (result !== INTERRUPTED) return result;
+    throw new PortError("hang", `\`${request.name}\` did not return ${this.#patience.describe()}`, { request });
+  }
+
   /** The numbers that a function gives for `input`. It must leave its result of the call before as it was. */
   async #answer(request: Request, input: unknown): Promise<Float64Array> {
-    const result = await call(this.#port, request, input);
+    const result = await this.#call(request, input);
     const copy = copyResult(result, request);
     const before = this.#latest.get(request.name);
     this.#latest.set(request.name, { request, result, copy });
@@ -132,6 +135,6 @@ class FunctionConnection implements Connection {
 
 /** `timeout` is in seconds. */
 export function functionPort(port: PortFunctions, timeout?: number): Port {
-  const patience = new Patience(timeout, "library");
+  const patience = new Patience({ timeout, caller: "library" });
   return { connect: async () => new FunctionConnection(port, patience), restarts: false, starts: 0 };
 }

@@ -6,17 +6,14 @@ import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
 import { Conversation } from "./conversation.ts";
 import { greetingFor, lateStart, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
-import { Patience } from "./patience.ts";
+import { Patience, type Waits } from "./patience.ts";
 import { formatRequest, type Request } from "./request.ts";
 
-export interface ProcessSettings {
+export interface ProcessSettings extends Waits {
   /** The functions that may be asked for. */
   readonly functions: readonly FunctionName[];
-  /** Seconds for each answer. Without it, the wait follows the request and the port's speed. */
-  readonly timeout?: number;
   /** Seconds for the first answer. */
   readonly startupTimeout: number;
-  readonly caller: Caller;
 }
 
 /** Well over what a system buffers between two processes: 208 kB on Linux, and less on macOS and Windows. */
@@ -49,7 +46,7 @@ export class ProcessPort implements Port {
   constructor(command: Command, settings: ProcessSettings) {
     this.#command = command;
     this.#settings = settings;
-    this.#patience = new Patience(settings.timeout, settings.caller);
+    this.#patience = new Patience(settings);
     this.greeting = greetingFor(settings.functions);
   }
 
