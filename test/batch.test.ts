@@ -12,6 +12,11 @@ describe.concurrent("a right port", () => {
     expect(await check(misbehaving("files"))).toMatchObject({ verdict: "exact", batch: true, warnings: [] });
   });
 
+  test("that never exits costs the whole wait once, and gets a warning", async () => {
+    const report = await check(misbehaving("lingering"), { only: "state/samples", startupTimeout: 3, timeout: 86_400 });
+    expect(report).toMatchObject({ verdict: "exact", warnings: [expect.stringContaining("did not exit")] });
+  });
+
   test("that stalls once gets a warning", async () => {
     const report = await check(misbehaving("stalling-once", `${scratch()}/mark`), { ...FEW, timeout: 2 });
     expect(report).toMatchObject({ verdict: "exact", warnings: [expect.stringContaining("stalled once")] });

@@ -17,10 +17,14 @@ import { costOf, formatRequest, type Request, sizeOf } from "./request.ts";
 /** What came of one start. */
 interface RoundResult extends Silence {
   readonly lines: string[];
+  /** The time from its start to its last answer. */
+  readonly answeredMs: number;
 }
 
 /** A later start may take this many times as long as the first. */
 const START_MARGIN = 3;
+/** How long a port that is known not to exit may run on after its last answer. */
+const LINGER_MS = 1000;
 /** The work of a round that is sent before anything is known of the port's speed. */
 const FIRST_WORK = 25_000;
 
@@ -43,11 +47,13 @@ export class BatchPort implements Port {
   readonly #command: Command;
   readonly #settings: ProcessSettings;
   readonly #patience: Patience;
-  /** How long the first start took. Set once the conversation is known to work. */
+  /** How long the first start took to answer. Set once the conversation is known to work. */
   #startMs?: number;
   /** The most work that the next round may hold. */
   #mostWork = FIRST_WORK;
   #child?: Child;
+  /** Whether a start has given all its answers and then had to be killed. */
+  #lingers = false;
   /** How the first start that gave all its answers and then ended badly did so, since the last `close`. */
   #atExit?: PortError;
 
@@ -70,11 +76,9 @@ export class BatchPort implements Port {
   async connect(): Promise<Connection> {
     if (this.#startMs === undefined) {
       const { functions } = this.#settings;
-      const began = nowMs();
       const first = await this.#greet(greetingFor(functions));
-      const startMs = nowMs() - began;
-      await requireAllDigits(first, functions, (request) => this.#greet(request));
-      this.#startMs = startMs;
+      await requireAllDigits(first.reply, functions, async (request) => (await this.#greet(request)).reply);
+      this.#startMs = first.ms;
     }
     return {
       exchange: async (requests, onReply) => this.#handOn(await this.#run(requests), requests, onReply),
@@ -90,10 +94,12 @@ export class BatchPort implements Port {
     };
   }
 
-  async #greet(request: Request): Promise<Reply> {
+  async #greet(request: Request): Promise<{ reply: Reply; ms: number }> {
     const round = await this.#run([request]);
     if (round.lines.length > 1) throw surplus(round.lines[1]);
-    if (round.lines.length === 1) return withOutput(readReply(round.lines[0], request), round.stderr);
+    if (round.lines.length === 1) {
+      return { reply: withOutput(readReply(round.lines[0], request), round.stderr), ms: round.answeredMs };
+    }
     const ifLate = lateStart(this.#settings, "read the file named by HOLCHECK_REQUESTS, write its answers and exit");
     throw whyNoFirstAnswer(round, this.#command, request, ifLate);
   }
@@ -120,6 +126,7 @@ export class BatchPort implements Port {
     try {
       const round = await this.#runIn(folder, requests);
       if (round.lines.length === requests.length) {
+        this.#lingers ||= !round.ending;
         this.#atExit ??= faultAtExit(round.ending, round.stderr);
         const work = requests.reduce((sum, request) => sum + workOf(request), 0);
         this.#mostWork = Math.max(this.#mostWork, CLIMB ** 2 * work);
@@ -134,7 +141,12 @@ export class BatchPort implements Port {
   async #runIn(folder: string, requests: readonly Request[]): Promise<RoundResult> {
     const env = { HOLCHECK_REQUESTS: join(folder, "requests.txt"), HOLCHECK_ANSWERS: join(folder, "answers.txt") };
     writeFileSync(env.HOLCHECK_REQUESTS, requests.map((request) => `${formatRequest(request)}\n`).join(""));
-    const [inFile, onStdout] = [0, 1].map(() => this.#readerFor(requests));
+    const began = nowMs();
+    let answeredMs = 0;
+    const onAnswer = (): void => {
+      answeredMs = nowMs() - began;
+    };
+    const [inFile, onStdout] = [0, 1].map(() => this.#readerFor(requests, onAnswer));
     const answers = (): string[] => (inFile.lines.length > 0 ? inFile : onStdout).lines;
     const file = new AnswersFile(env.HOLCHECK_ANSWERS, requests);
 
@@ -161,12 +173,13 @@ export class BatchPort implements Port {
     // After a crash, a last line with no newline is only part of an answer.
     if (ending.status === 0) for (const { reader } of [inFile, onStdout]) reader.endLine();
     const chatter = `${inFile.reader.unanswered}\n${onStdout.reader.unanswered}`.trim();
-    return { lines: answers(), ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
+    return { lines: answers(), answeredMs, ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
   }
 
-  #readerFor(requests: readonly Request[]): { lines: string[]; reader: AnswerReader } {
+  #readerFor(requests: readonly Request[], onAnswer: () => void): { lines: string[]; reader: AnswerReader } {
     const lines: string[] = [];
     const reader = new AnswerReader((line) => {
+      onAnswer();
       if (lines.length > 0) this.#patience.heard(requests[lines.length]);
       else this.#patience.heardFirst(this.#startMs ?? Infinity);
       if (lines.push(line) > requests.length) reader.stop();
@@ -174,12 +187,18 @@ export class BatchPort implements Port {
     return { lines, reader };
   }
 
-  #waitForExit(ended: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
-    if (this.#startMs === undefined) return settlesWithin(ended, 1000 * this.#settings.startupTimeout);
+  async #waitForExit(ended: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
+    if (!this.#lingers) return this.#waitFor(ended, requests, answers);
+    const answered = settlesBefore(ended, () => answers().length >= requests.length);
+    return (await this.#waitFor(answered, requests, answers)) && settlesWithin(ended, LINGER_MS);
+  }
+
+  #waitFor(done: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
+    if (this.#startMs === undefined) return settlesWithin(done, 1000 * this.#settings.startupTimeout);
     const wholeCost = requests.reduce((sum, request) => sum + costOf(request), 0);
     // Until an answer comes, the port may be keeping them all for the end.
     const awaitedCost = (): number =>
       answers().length === 0 ? wholeCost : greatestCost(requests.slice(answers().length));
-    return this.#patience.waitFor(ended, awaitedCost, START_MARGIN * this.#startMs);
+    return this.#patience.waitFor(done, awaitedCost, START_MARGIN * this.#startMs);
   }
 }
