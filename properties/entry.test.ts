@@ -75,6 +75,37 @@ describe("a law", () => {
     expect(() => laws.mean.property(model, { inputs: { loss: 0 } })).toThrow("a field must be one of");
   });
 
+  test.each([
+    [{ input: {} }, "an option must be one of strict, extremes, inputs"],
+    [{ strict: "yes" }, "strict must be a boolean"],
+    [{ inputs: { lossRate: [0.05, 0.2] } }, "lossRate must be a finite number, not the array [0.05, 0.2]"],
+    [{ inputs: { lossRate: 5 } }, "lossRate must be at least 0 and below 1"],
+    [{ inputs: { count: "600" } }, "count must be a whole number"],
+    [{ inputs: { samples: 3 } }, "samples must be an array"],
+    [{ inputs: { p: Number.NaN } }, "p must be a finite number"],
+  ])("refuses %j", (options, message) => {
+    expect(() => laws["stream-order"].property(model, options)).toThrow(message);
+  });
+
+  test("refuses an impossible value from an arbitrary, before any function gets it", () => {
+    const property = laws["stream-order"].property(model, { inputs: { lossRate: fc.constantFrom(0.5, 1) } });
+    return expect(fc.assert(property)).rejects.toThrow(/^lossRate must be/);
+  });
+
+  test.each([
+    { jitterMs: 1e-12 },
+    { jitterMs: fc.double({ min: 0, max: 50, noNaN: true }) },
+    { intervalMs: 1e9 + 0.1 },
+  ])("of chance holds where rounding hides the jitter: %#", async (inputs) => {
+    expect(await broken(model, ["randomness", "distribution"], { inputs })).toEqual([]);
+  });
+
+  test.each([{}, { lossRate: 0.05 }])("of chance has its own count, and finds too little loss: %j", async (link) => {
+    const inputs = { ...link, count: fc.nat(50), streams: 2 };
+    const tooFew = build(["draw() < lossRate", "draw() < 0.8 * lossRate"]);
+    expect(await broken(tooFew, ["randomness"], { inputs })).toEqual(["randomness"]);
+  });
+
   test("allows for rounding, unless it is strict", async () => {
     const regrouped = build([ARRIVAL, "streams > 4 ? attempt + (rttMs / 2 + jitter) : attempt + rttMs / 2 + jitter"]);
     const fails = async (options) =>

@@ -4,9 +4,12 @@ import * as arbitraries from "./laws/arbitraries.ts";
 import { LAWS, type LawId, lawOf } from "./laws/index.ts";
 import type { Run, Sampling } from "./laws/law.ts";
 import { rounding, STRICT } from "./laws/tolerance.ts";
+import { BOOK } from "./model/config.ts";
 import type { Implementation } from "./model/functions.ts";
+import { refuseUnknownKeys, validateType } from "./model/options.ts";
 import { refuse } from "./model/validate.ts";
 import { askFunctions, implementationOn } from "./port/call.ts";
+import { type Request, validateRequest } from "./port/request.ts";
 
 /** The fast-check that these properties are made with. The types of another copy do not match its own. */
 export * as fc from "fast-check";
@@ -31,12 +34,28 @@ export interface LawProperty {
   property(implementation: Partial<Implementation>, options?: PropertyOptions): IAsyncProperty<[Run | Sampling]>;
 }
 
+/** Known by its method, since the caller's fast-check may be another copy than ours. */
+function isArbitrary(value: unknown): value is Arbitrary<unknown> {
+  return typeof Object(value).generate === "function";
+}
+
+/** Gives the value back, unless the model would refuse it in that field. */
+function possible(field: string, value: unknown): unknown {
+  if (field === "samples" && !Array.isArray(value)) refuse(field, "an array of numbers", value);
+  const usual = arbitraries.SAMPLING_FIELDS.includes(field)
+    ? { name: "percentile", samples: [], p: 50 }
+    : { name: "simulate", ...BOOK, count: 1, streams: 1 };
+  validateRequest({ ...usual, [field]: value } as Request);
+  return value;
+}
+
 function narrowed(scope: arbitraries.Scope, overrides: Inputs, fields: readonly string[]): arbitraries.Scope {
+  refuseUnknownKeys("a field", overrides, fields);
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
-  for (const [field] of given) if (!fields.includes(field)) refuse("a field", `one of ${fields.join(", ")}`, field);
-  // Known by its method, since the caller's fast-check may be another copy than ours.
-  const isArbitrary = (value: unknown): value is Arbitrary<unknown> => typeof Object(value).generate === "function";
-  const entries = given.map(([field, value]) => [field, isArbitrary(value) ? value : fc.constant(value)]);
+  const entries = given.map(([field, value]) => [
+    field,
+    isArbitrary(value) ? value.map((one) => possible(field, one)) : fc.constant(possible(field, value)),
+  ]);
   return { ...scope, given: Object.fromEntries(entries) };
 }
 
@@ -44,7 +63,11 @@ function toProperty(id: LawId): LawProperty {
   const law = lawOf(id);
   return {
     title: law.title,
-    property(implementation, { strict = false, extremes = false, inputs = {} } = {}) {
+    property(implementation, options = {}) {
+      refuseUnknownKeys("an option", options, ["strict", "extremes", "inputs"]);
+      const { strict = false, extremes = false, inputs = {} } = options;
+      validateType("strict", strict, "boolean");
+      validateType("extremes", extremes, "boolean");
       const missing = law.calls.find((name) => typeof implementation?.[name] !== "function");
       if (missing) throw new RangeError(`The law ${id} calls ${missing}, which the implementation does not have.`);
       const fields = [...arbitraries.RUN_FIELDS, ...arbitraries.SAMPLING_FIELDS];

@@ -185,7 +185,10 @@ export function samplings(scope: Scope): Arbitrary<Sampling> {
   return withGiven(scope, SAMPLING_FIELDS, inScope(scope, new Simplified(generated, SAMPLE_MOVES)));
 }
 
-/** Runs for the statistical laws: thousands of streams, a few messages deep, at times that rounding cannot blur. */
+/**
+ * Runs for the statistical laws: thousands of streams, a few messages deep. Fewer would show too little, so the streams
+ * are never a user's own, and a user's count can only raise theirs.
+ */
 export function crowds(scope: Scope): Arbitrary<Run> {
   const streams = 2000;
   const usual = fc
@@ -199,9 +202,13 @@ export function crowds(scope: Scope): Arbitrary<Run> {
       rttMs: fc.integer({ min: 10, max: 200 }),
       jitterMs: fc.oneof(fc.constant(0), fc.integer({ min: 1, max: 9 }), fc.integer({ min: 10, max: 500 })),
       rtoFactor: fc.constantFrom(1, 1.5, 2, 3),
-      count: fc.integer({ min: 1, max: 4 }).map((depth) => depth * streams),
+      count: fc.constantFrom(1, 2, 4, 16).map((depth) => depth * streams),
       intervalMs: fraction.map((share) => (share * 100) / streams),
     })
     .map((run) => ({ ...run, streams }));
-  return withGiven(scope, RUN_FIELDS, usual);
+  const linkFields = RUN_FIELDS.filter((field) => field !== "count" && field !== "streams");
+  const counts = (scope.given?.count ?? fc.constant(0)) as Arbitrary<number>;
+  return fc
+    .tuple(withGiven(scope, linkFields, usual), counts)
+    .map(([run, count]) => ({ ...run, count: Math.max(run.count, count) }));
 }

@@ -3,12 +3,19 @@
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import { type Breach, delaysOf, type LawResult, type Run, streamsOf } from "./law.ts";
+import { likelyEnd } from "./range.ts";
 import { dkwBound, percent } from "./significance.ts";
 
-/** Covers rounding for clocks up to 10^9, and is far below any time that the statistical runs use. */
-export const BLUR = 1e-5;
 const NEGLIGIBLE = 1e-15;
 const POINTS = 500;
+
+/**
+ * How far rounding may move a delay: 64 ulps of the run's last clock. It is at least 10^-5, for a port whose clock starts
+ * late. That is far below any time of the checker's own runs.
+ */
+export function blurOf(run: Run): number {
+  return Math.max(1e-5, 2 ** -46 * likelyEnd(run));
+}
 
 /** F(x): the chance that a message with a stream to itself takes at most x. */
 function unblockedCdf(run: Run, x: number): number {
@@ -38,11 +45,12 @@ export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | 
   const sorted = Float64Array.from(delays)
     .slice((depth - 1) * streams, depth * streams)
     .sort();
+  const blur = blurOf(run);
   const bound = dkwBound(streams);
   for (let i = streams - 1; i >= 0; i -= Math.ceil(streams / POINTS)) {
     const x = sorted[i];
-    const most = delayCdf(run, depth - 1, x + BLUR);
-    const least = delayCdf(run, depth - 1, x - BLUR);
+    const most = delayCdf(run, depth - 1, x + blur);
+    const least = delayCdf(run, depth - 1, x - blur);
     if (!((i + 1) / streams - most <= bound && least - i / streams <= bound)) {
       const [seen, expected] = least > i / streams ? [i, least] : [i + 1, most];
       return {

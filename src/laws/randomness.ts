@@ -3,10 +3,11 @@
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import type { Trace } from "../model/trace.ts";
-import { BLUR, fitsDistribution } from "./distribution.ts";
+import { blurOf, fitsDistribution } from "./distribution.ts";
 import { alone, type Breach, delaysOf, type LawResult, type Run } from "./law.ts";
+import { likelyEnd } from "./range.ts";
 import { ALPHA, believable, percent } from "./significance.ts";
-import { largest } from "./tolerance.ts";
+import { largest, ulp } from "./tolerance.ts";
 
 /** Many sound generators start badly from a small seed. So the first messages are tested apart, over many seeds. */
 export const WARM_UP = 16;
@@ -138,8 +139,9 @@ function crowdsAtTheTop({ lossRate }: Run, { retries }: Trace): Breach | undefin
 /** The losses and jitter behind delays that did not block. The jitter must be below the timeout. */
 function traceOf(run: Run, delays: ArrayLike<number>): Trace {
   const rto = rtoOf(run);
+  const blur = blurOf(run);
   const extra = new Float64Array(delays).map((delay) => delay - run.rttMs / 2);
-  const retries = extra.map((time) => Math.floor((time + BLUR) / rto));
+  const retries = extra.map((time) => Math.floor((time + blur) / rto));
   return { retries, jitters: extra.map((time, i) => (time - retries[i] * rto) / run.jitterMs) };
 }
 
@@ -151,15 +153,20 @@ function withRateOnAStep(run: Run, { retries }: Trace): Run {
   return { ...run, lossRate: Math.min(Math.max(seen, run.lossRate - COARSEST_STEP), run.lossRate + COARSEST_STEP) };
 }
 
+/** Jitter can be tested only where it spans 2^22 steps of the clock. Fewer would repeat, and fill its shares unevenly. */
+function showsJitter(run: Run): boolean {
+  return run.jitterMs >= 2 ** 22 * ulp(likelyEnd(run));
+}
+
 /** Tests delays that did not block. Losses and jitter can be told apart where the jitter is below the timeout. */
 export function looksRandom(run: Run, delays: ArrayLike<number>): Breach | undefined {
-  if (run.jitterMs + 2 * BLUR >= rtoOf(run)) return fitsDistribution(run, delays);
+  if (run.jitterMs + 2 * blurOf(run) >= rtoOf(run)) return fitsDistribution(run, delays);
   const trace = traceOf(run, new Float64Array(delays).subarray(WARM_UP));
   const stepped = withRateOnAStep(run, trace);
-  const repeated = run.jitterMs > 0 ? repeats(trace) : undefined;
+  const repeated = showsJitter(run) ? repeats(trace) : undefined;
   return (
     repeated ??
-    unbelievable(counts(stepped, trace)) ??
+    unbelievable(counts(showsJitter(run) ? stepped : { ...stepped, jitterMs: 0 }, trace)) ??
     crowdsAtTheTop(stepped, trace) ??
     fitsDistribution(stepped, delays)
   );

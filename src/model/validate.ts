@@ -4,8 +4,13 @@ import type { SimConfig } from "./config.ts";
 const MAX_COUNT = 1e8;
 const MAX_ATTEMPTS = 1e10;
 
+function describe(value: unknown): string {
+  if (typeof value === "string") return `the text "${value}"`;
+  return Array.isArray(value) ? `the array [${value.join(", ")}]` : String(value);
+}
+
 export function refuse(field: string, rule: string, value: unknown): never {
-  throw new RangeError(`${field} must be ${rule}, not ${typeof value === "string" ? `the text "${value}"` : value}`);
+  throw new RangeError(`${field} must be ${rule}, not ${describe(value)}`);
 }
 
 export function validateFinite(field: string, value: number): void {

@@ -1,3 +1,5 @@
+import { validateType } from "../model/options.ts";
+
 export interface Command {
   /** The program and its arguments. No shell reads them. */
   readonly command: readonly string[];
@@ -10,4 +12,5 @@ export function validateCommand(target: Command): void {
   if (!Array.isArray(command) || !command[0] || !command.every((word) => typeof word === "string")) {
     throw new RangeError('command must be the program and its arguments, such as ["python3", "adapter.py"]');
   }
+  validateType("cwd", target.cwd, "string");
 }

@@ -1,7 +1,7 @@
 // Requests, and their lines in the protocol.
 import type { SimConfig } from "../model/config.ts";
 import type { FunctionName } from "../model/functions.ts";
-import { refuse, validateFinite, validateSeed } from "../model/validate.ts";
+import { refuse, validateFinite, validateRun, validateSeed } from "../model/validate.ts";
 
 export interface SimulateRequest extends SimConfig {
   readonly name: "simulate";
@@ -33,19 +33,16 @@ export function formatRequest(request: Request): string {
   return request.samples.length === 0 ? head : `${head} ${request.samples.join(" ")}`;
 }
 
-/** Throws a `RangeError` where a field is not of the kind that the protocol gives it. */
+/** Throws a `RangeError` for a request that the model would refuse. */
 export function validateRequest(request: Request): void {
-  if ("samples" in request) {
+  if (request.name === "simulate") {
+    validateRun(request, request.streams);
+  } else if (request.name === "random") {
+    validateSeed(request.seed);
+    if (!Number.isInteger(request.count) || request.count < 0) refuse("count", "a whole number from 0", request.count);
+  } else {
     validateFinite("p", request.p);
     for (const x of request.samples) validateFinite("each sample", x);
-    return;
-  }
-  validateSeed(request.seed);
-  if (!Number.isInteger(request.count) || request.count < 0) refuse("count", "a whole number from 0", request.count);
-  if (request.name === "random") return;
-  if (!Number.isInteger(request.streams)) refuse("streams", "a whole number", request.streams);
-  for (const field of ["lossRate", "rttMs", "jitterMs", "rtoFactor", "intervalMs"] as const) {
-    validateFinite(field, request[field]);
   }
 }
 
