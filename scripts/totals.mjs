@@ -11,7 +11,8 @@ const brokenFiles = ({ testResults }) =>
     (file) => file.status === "failed" && !file.assertionResults.some(({ status }) => status === "failed"),
   ).length;
 const failed = sum((report) => report.numFailedTests + brokenFiles(report));
-const totals = `${sum((report) => report.numPassedTests)} passed, ${failed} failed`;
+const skipped = sum((report) => report.numPendingTests + report.numTodoTests);
+const totals = `${sum((report) => report.numPassedTests)} passed, ${failed} failed, ${skipped} skipped`;
 
 if (process.env.GITHUB_STEP_SUMMARY) {
   const { lines, branches } = read("coverage/coverage-summary.json").total;

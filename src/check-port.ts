@@ -1,15 +1,17 @@
-import { type CheckOptions, readOptions } from "./check/options.ts";
+import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/options.ts";
 import { type Plan, planCheck } from "./check/plan.ts";
 import type { Report } from "./check/report.ts";
 import { runCheck } from "./check/run.ts";
 import { functionsOf } from "./check/select.ts";
 import { unfinishedReport } from "./check/summary.ts";
 import { FUNCTION_NAMES, type PortFunctions } from "./model/functions.ts";
+import { refuseUnknownKeys } from "./model/options.ts";
+import { refuse } from "./model/validate.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import type { Port } from "./port/connection.ts";
 import { functionPort } from "./port/functions.ts";
 import { portOf } from "./port/kinds.ts";
-import { openReports, withdrawReports } from "./report/report-files.ts";
+import { formatOf, openReports, writeReports } from "./report/report-files.ts";
 import { IN_LIBRARY, type Style } from "./report/style.ts";
 
 export type Target = Command | PortFunctions;
@@ -28,45 +30,63 @@ function portFor(target: Target, { settings, selection }: Plan): Port {
   return functionPort(target, settings.timeout);
 }
 
-function validateTarget(target: Target, isBatch: boolean): void {
-  if (isCommand(target)) {
-    validateCommand(target);
-  } else if (!FUNCTION_NAMES.some((name) => typeof target?.[name] === "function")) {
+function validateFunctions(target: PortFunctions, isBatch: boolean): void {
+  if (!FUNCTION_NAMES.some((name) => typeof target?.[name] === "function")) {
     throw new RangeError(
       "a port must be { command: [...] }, or have one or more of simulate, percentile, mean and summarize",
     );
-  } else if (isBatch) {
-    throw new RangeError("batch is for a command, and this port is a set of functions");
   }
+  if (isBatch) throw new RangeError("batch is for a command, and this port is a set of functions");
 }
 
-/** For a call that is wrong: sees to it that none of its report files still holds the result of an earlier run. */
-export function withdraw(files: readonly string[], style: Style): void {
-  withdrawReports(files, unfinishedReport(planCheck(readOptions({}), null)), style);
+/** A module or an instance of a class may have any further keys. In a plain object, an option's name is a slip. */
+function refuseOptionsIn(target: Target): void {
+  const isPlain = Object.getPrototypeOf(Object(target)) === Object.prototype && !(Symbol.toStringTag in Object(target));
+  const misplaced = isPlain && [...OPTION_NAMES, "report"].find((name) => name in Object(target));
+  if (misplaced) throw new RangeError(`${misplaced} is an option. Give it in the argument after the port.`);
+}
+
+function reportPaths({ report = [] }: CheckPortOptions): string[] {
+  const paths = [report].flat();
+  return paths.every((path) => typeof path === "string")
+    ? paths
+    : refuse("report", "a path or an array of paths", report);
 }
 
 /** Throws a `RangeError` for a wrong call. */
-export function planFor(target: Target, { report: files = [], ...options }: CheckPortOptions, style: Style): Plan {
-  try {
-    const settings = readOptions(options, style.caller);
-    validateTarget(target, settings.batch);
-    return planCheck(settings, isCommand(target) ? target.command : null);
-  } catch (error) {
-    withdraw([files].flat(), style);
-    throw error;
+export function planFor(target: Target, options: CheckPortOptions, { caller }: Style): Plan {
+  refuseUnknownKeys("an option", options, [...OPTION_NAMES, "report"]);
+  const settings = readOptions(options, caller);
+  refuseOptionsIn(target);
+  if (isCommand(target)) {
+    refuseUnknownKeys("a key of the port", target, ["command", "cwd"]);
+    validateCommand(target);
+  } else {
+    validateFunctions(target, settings.batch);
   }
+  return planCheck(settings, isCommand(target) ? target.command : null);
+}
+
+/** The style for the findings of a check with these options. */
+export function styleFor(options: CheckPortOptions, style: Style): Style {
+  return { ...style, jsonFile: reportPaths(options).find((path) => formatOf(path) === "json") };
 }
 
 /** Checks a port and writes its report files. `unwritten` has a line for each file that could not be written. */
 export async function checkAndWrite(
   target: Target,
   options: CheckPortOptions,
-  style: Style,
+  given: Style,
 ): Promise<{ report: Report; unwritten: string[] }> {
-  const plan = planFor(target, options, style);
-  const write = openReports([options.report ?? []].flat(), unfinishedReport(plan), style);
+  const plan = planFor(target, options, given);
+  const style = styleFor(options, given);
+  const files = openReports(reportPaths(options), style);
+  // A stream keeps all that it is sent, so it gets the finished report only.
+  const replaceable = files.filter(({ output }) => !output.isStream);
+  const [problem] = writeReports(replaceable, unfinishedReport(plan), style);
+  if (problem) throw new RangeError(problem);
   const report = await runCheck(portFor(target, plan), plan);
-  return { report, unwritten: write(report) };
+  return { report, unwritten: writeReports(files, report, style) };
 }
 
 export async function checkPort(target: Target, options: CheckPortOptions = {}): Promise<Report> {

@@ -4,8 +4,8 @@ import { readWaits } from "./check/options.ts";
 import { Session } from "./check/session.ts";
 import type { SimConfig } from "./model/config.ts";
 import { FUNCTION_NAMES } from "./model/functions.ts";
+import { refuseUnknownKeys } from "./model/options.ts";
 import type { Samples, Summary } from "./model/statistics.ts";
-import { refuse } from "./model/validate.ts";
 import { implementationOn } from "./port/call.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import { type Ask, PortError } from "./port/connection.ts";
@@ -16,7 +16,7 @@ import { excerpt } from "./port/text.ts";
 export interface OpenPortOptions extends Command {
   /** For a command that takes its requests from a file. Each round of calls then costs a start. */
   batch?: boolean;
-  /** Seconds for each answer. By default the wait grows with the request and the port's speed. */
+  /** Seconds for each answer. By default the wait grows with the request and the port's speed, up to 60. */
   timeout?: number;
   /** Seconds for the first answer. Default 60. */
   startupTimeout?: number;
@@ -33,6 +33,8 @@ export interface OpenPort {
 }
 
 const NAMES = ["command", "cwd", "batch", "timeout", "startupTimeout"];
+/** Near certain loss, a wait that grows with the request would be days long. */
+const CEILING_SECONDS = 60;
 
 function toError({ message, details: { request, output } }: PortError): Error {
   const shown = request ? [`request: ${excerpt(formatRequest(request))}`] : [];
@@ -43,10 +45,14 @@ function toError({ message, details: { request, output } }: PortError): Error {
 
 export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   validateCommand(options);
-  const unknown = Object.keys(options).find((name) => !NAMES.includes(name));
-  if (unknown) refuse("an option", `one of ${NAMES.join(", ")}`, unknown);
-  const settings = { ...readWaits(options), functions: FUNCTION_NAMES, caller: "library" } as const;
-  const session = new Session(portOf(options, Boolean(options.batch), settings));
+  refuseUnknownKeys("an option", options, NAMES);
+  const settings = {
+    ...readWaits(options),
+    ceiling: CEILING_SECONDS,
+    functions: FUNCTION_NAMES,
+    caller: "library",
+  } as const;
+  const session = new Session(portOf(options, settings.batch, settings));
   await session.start();
   if (session.stoppedBy) throw toError(session.stoppedBy);
 

@@ -3,9 +3,10 @@ import { CHECKS } from "./check/checks/table.ts";
 import { DEFAULTS } from "./check/defaults.ts";
 import type { Finding, Report } from "./check/report.ts";
 import { isComplete } from "./check/select.ts";
-import { type CheckPortOptions, checkPort, planFor, type Target } from "./check-port.ts";
+import { type CheckPortOptions, checkPort, planFor, styleFor, type Target } from "./check-port.ts";
 import { IN_LIBRARY } from "./report/style.ts";
-import { describeFinding, findingsBehind, findingTitle, partLines } from "./report/wording.ts";
+import { notesAsText } from "./report/text.ts";
+import { describeFinding, findingsBehind, findingTitle, headline, partLines, READ_ON } from "./report/wording.ts";
 
 /** The checker has its own timeouts. This one only has to outlast them. */
 const A_DAY_MS = 86_400_000;
@@ -13,10 +14,13 @@ const A_DAY_MS = 86_400_000;
 /** Checks a port once, and gives each check a test that fails with its findings. */
 export function describePort(name: string, target: Target, options: CheckPortOptions = {}): void {
   const { settings, selection } = planFor(target, options, IN_LIBRARY);
+  const style = styleFor(options, IN_LIBRARY);
   describe(isComplete(settings, selection) ? name : `${name} (incomplete: only some checks run)`, () => {
     let report: Report;
     beforeAll(async () => {
       report = await checkPort(target, options);
+      // No test has a place for the warnings, or for what went unchecked.
+      console.info(`${headline(report, style).join("")}\n${notesAsText(report)}`);
     }, A_DAY_MS);
 
     // One bug fails many checks. The first test that meets a finding prints it, and the others point there.
@@ -25,9 +29,9 @@ export function describePort(name: string, target: Target, options: CheckPortOpt
       const first = printedIn.get(finding) ?? id;
       printedIn.set(finding, first);
       if (first !== id) return `${findingTitle(finding)}: see the test ${first}.`;
-      const parts = printedIn.size === 1 ? partLines(report) : [];
+      const parts = printedIn.size === 1 ? [...partLines(report), READ_ON] : [];
       const seed = report.seed === DEFAULTS.seed ? [] : [`The check's seed was ${report.seed}.`];
-      return [describeFinding(finding, report, IN_LIBRARY), [...parts, ...seed].join("\n")].join("\n\n").trimEnd();
+      return [describeFinding(finding, report, style), [...parts, ...seed].join("\n")].join("\n\n").trimEnd();
     }
 
     for (const [i, { id, title }] of CHECKS.entries()) {

@@ -342,6 +342,16 @@ test.each([
   [model, { requires: "exact" }, "an option must be one of"],
   [{ command: "python3 adapter.py" }, {}, "command must be the program and its arguments"],
   [{}, {}, "a port must be"],
+  [{ command: ["port"], batch: true }, {}, "batch is an option"],
+  [{ ...model, require: "exact" }, {}, "require is an option"],
+  [{ command: ["port"], dir: "." }, {}, "a key of the port must be one of command, cwd"],
+  [{ command: ["port"], cwd: 5 }, {}, "cwd must be a string"],
+  [{ command: ["port"] }, { batch: "false" }, "batch must be a boolean"],
+  [model, { seed: 2 ** 60 }, "within ±9007199254740991"],
+  [model, { replay: 0 }, "replay must be a string"],
+  [model, { report: true }, "report must be a path"],
+  [model, { onProgress: true }, "onProgress must be a function"],
+  [model, "exact", "an option must be given in an object"],
 ])("a wrong call is refused: %#", (port, options, message) =>
   expect(checkPort(port, options)).rejects.toThrow(message),
 );

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { recorded } from "../fixtures/load.ts";
 import { BIN, cli, misbehaving, NODE_PORT, ROOT, scratch } from "./support.ts";
@@ -227,6 +227,7 @@ test.each([
   ["simulat", /Did you mean simulate\?/],
   ["timeline --count 1000", /--count.*1 to 200/],
   ["check", /command after --/],
+  ["check --seed 9007199254740993 -- true", /--seed.*too large/],
   ["check --timeout 0 -- true", /--timeout.*above 0/],
   ["check --only laws -- true", /matches no check/],
   ["check --report out.txt -- true", /\.json, \.xml or \.md/],
@@ -240,6 +241,17 @@ test.each([
   expect([status, stdout]).toEqual([2, ""]);
   expect(stderr).toMatch(/^error: .*\n$/);
   expect(stderr).toMatch(message);
+});
+
+test("under npx, a printed command names each package that npx was given", () => {
+  const folder = scratch();
+  mkdirSync(`${folder}/_npx`);
+  symlinkSync(BIN, `${folder}/_npx/holcheck`);
+  const env = { ...process.env, npm_command: "exec", npm_config_package: "tsx\n\n./holcheck.tgz" };
+  const init = (language) =>
+    spawnSync("node", [`${folder}/_npx/holcheck`, "init", language, scratch()], { env, encoding: "utf8" }).stdout;
+  expect(init("node")).toContain("npx --yes --package tsx --package ./holcheck.tgz holcheck check");
+  expect(init("typescript")).toContain("npm install --save-dev ./holcheck.tgz vitest");
 });
 
 test("help is no error, but no command is", async () => {

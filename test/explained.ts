@@ -40,7 +40,8 @@ export async function explained(edits, kind = GO, more = []) {
     const history = session.history.slice();
     const { failure, answers } = await attempt(testCase, session.ask, standard);
     const check = testCase.kind === "compare" ? "compare/runs" : "statistics/randomness";
-    if (failure) failed.push({ check, testCase, failure, answers, history: () => history });
+    if (failure)
+      failed.push({ check, testCase, failure, answers, history: { requests: history, end: history.length } });
   }
   const record = { standard, compared: new Set(FUNCTION_NAMES), isReplayOnly: false };
   return explainFailures(port, planCheck(readOptions(QUICK), null), record, { failed });

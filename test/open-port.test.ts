@@ -48,6 +48,9 @@ describe.concurrent("an open port", () => {
   test("refuses a bad request, and a bad call", async () => {
     const port = await openPort({ command: NODE_PORT });
     await expect(port.simulate({ ...CONFIG, count: -1 }, 1)).rejects.toThrow("count must be");
+    for (const lossRate of [1, 1 - 2 ** -53, Number.NaN]) {
+      await expect(port.simulate({ ...CONFIG, lossRate }, 1)).rejects.toThrow("lossRate must be");
+    }
     await port.close();
     await expect(openPort({ command: ["holcheck-no-such-program"] })).rejects.toThrow("was not found");
     await expect(openPort({ command: NODE_PORT, depth: "quick" })).rejects.toThrow("an option must be one of");

@@ -130,11 +130,12 @@ test("an unchecked run is an error in JUnit", async () => {
   expect(elementsOf(render(report, "junit", STYLE))[1]).toMatchObject({ errors, failures: "0" });
 });
 
-test("a passing run prints a few lines, and a failing one has a footer shorter than its finding", async () => {
+test("a passing run prints a few lines, and a failing one says what the reference is and where to read on", async () => {
   expect(formatReport(await checkPort(build([]), QUICK), "text").split("\n").length).toBeLessThanOrEqual(7);
   const text = formatReport(await checkPort(build([DELIVERY, "arrival"]), QUICK), "text");
   const [finding, footer] = text.split("No fault seen in");
-  expect(footer.length).toBeLessThan(finding.length / 2);
+  expect(footer).toMatch(/The reference is hol\.go.*docs\/findings\.md/s);
+  expect(footer.length).toBeLessThan(finding.length);
 });
 
 test("Markdown has a table of the cases that reached each branch", async () => {
@@ -165,12 +166,30 @@ test.each(STORED)("a report that %s stored is given whole as %s", (version, form
 test("on Windows a finding's command needs nothing but cmd.exe and Node", () => {
   const finding = { check: "compare/runs", requests: ["random 1 2", "mean 1"], offset: 0, expected: [], actual: [1] };
   const report = { command: ["./my port/port.exe", "100%"], seed: 1, runs: 100 };
-  expect(findingLines(finding, report, "holcheck", SHELLS.windows).at(-1)).toBe(
+  expect(findingLines(finding, report, STYLE, SHELLS.windows).at(-1)).toBe(
     `run       node -p "'random 1 2\\nmean 1'" | ".\\my port\\port.exe" "100"^%""`,
   );
-  expect(findingLines({ ...finding, offset: 9 }, report, "holcheck", SHELLS.windows).at(-1)).toContain(
-    "holcheck check --only",
-  );
+  expect(findingLines({ ...finding, offset: 9 }, report, STYLE, SHELLS.windows).at(-1)).toContain(" check --only");
+});
+
+describe("a finding whose request is too long to show", () => {
+  const finding = {
+    check: "compare/samples",
+    requests: [`mean${" 1".repeat(300)}`],
+    offset: 0,
+    expected: [],
+    actual: [],
+  };
+  const report = { command: ["port"], seed: 1, runs: 100, functions: ["simulate", "mean", "summarize"] };
+
+  test("points to a JSON report only where one is written", () => {
+    expect(findingLines(finding, report, STYLE)[0]).toContain("--report holcheck.json writes them whole");
+    expect(findingLines(finding, report, { ...STYLE, jsonFile: "r.json" })[0]).toContain("given whole in r.json");
+  });
+
+  test("has a command that still skips what was skipped", () => {
+    expect(findingLines(finding, report, STYLE)[1]).toContain("--only compare/samples --skip percentile");
+  });
 });
 
 describe("a report file", () => {
@@ -219,18 +238,32 @@ describe("a report file", () => {
     execSync(line);
     // A limit on the size of files cuts a write short, as a full disk does.
     const { status, stderr } = spawnSync("sh", ["-c", `trap "" XFSZ; ulimit -f 1; ${line}`], { encoding: "utf8" });
-    expect([status, stderr, readFileSync(path, "utf8")]).toEqual([2, expect.stringMatching(/^error: .*\n$/), ""]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: .*\n$/)]);
+    expect(readFileSync(path, "utf8")).toContain('"passed": false');
   });
 
-  test.each(["--only nothing", "--depth full", "--no-such-option"])(
-    "says unchecked after the wrong call %s",
-    async (words) => {
-      const path = `${scratch()}/r.json`;
-      writeFileSync(path, '{ "verdict": "exact" }');
-      expect((await cli(`check ${words} --report ${path} -- true`)).status).toBe(2);
-      expect(JSON.parse(readFileSync(path, "utf8"))).toMatchObject({ verdict: "unchecked", passed: false });
-    },
-  );
+  test.each([
+    "check --only nothing",
+    "check --depth full",
+    "check --no-such-option",
+    "check --report notes.txt",
+    "check --report /dev/null/r.xml",
+    "simulate",
+  ])("is left as it was by the wrong call %s", async (words) => {
+    const path = `${scratch()}/r.json`;
+    writeFileSync(path, "mine");
+    const [command, ...options] = words.split(" ");
+    expect((await cli([command, "--report", path, ...options, "--", "true"])).status).toBe(2);
+    expect(readFileSync(path, "utf8")).toBe("mine");
+  });
+
+  test("is written in place, so that it keeps its owner, its mode and its other names", async () => {
+    const path = `${scratch()}/r.json`;
+    writeFileSync(path, "", { mode: 0o606 });
+    const { ino, mode } = lstatSync(path);
+    await checkPort(build([]), { only: "state/samples", report: path });
+    expect(lstatSync(path)).toMatchObject({ ino, mode });
+  });
 
   test("that is a link to /dev/stdout stays one, wherever stdout leads", () => {
     const [link, log] = ["r.md", "log"].map((name) => `${scratch()}/${name}`);

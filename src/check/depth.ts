@@ -14,3 +14,9 @@ export function isWithinDepth(request: Request, depth: Depth): boolean {
   const { largestSize, extremes } = DEPTHS[depth];
   return sizeOf(request) <= largestSize && (extremes || request.name === "random" || isInWorkingRange(request));
 }
+
+/** The least depth, from `least` on, that has all of these requests. */
+export function depthFor(requests: readonly Request[], least: Depth): Depth {
+  const candidates = DEPTH_NAMES.slice(DEPTH_NAMES.indexOf(least));
+  return candidates.find((depth) => requests.every((request) => isWithinDepth(request, depth))) ?? "deep";
+}

@@ -1,9 +1,10 @@
+import { validateType } from "../model/options.ts";
 import { refuse } from "../model/validate.ts";
 import type { Caller } from "../port/caller.ts";
 import { ALLOWABLE } from "./causes/allowable.ts";
 import { DEFAULTS, MAX_RUNS } from "./defaults.ts";
 import { DEPTH_NAMES, DEPTHS, type Depth } from "./depth.ts";
-import { type Replay, readReplay } from "./replay.ts";
+import { type ReplayedFinding, readReplay } from "./replay.ts";
 import { REQUIREMENTS, type Requirement } from "./verdict.ts";
 
 export interface CheckOptions {
@@ -44,7 +45,8 @@ export interface Settings {
   readonly only: readonly string[];
   readonly skip: readonly string[];
   readonly allow: readonly string[];
-  readonly replay?: Replay;
+  /** The findings whose requests are sent first. */
+  readonly replay: readonly ReplayedFinding[];
   readonly batch: boolean;
   readonly timeout?: number;
   readonly startupTimeout: number;
@@ -53,9 +55,19 @@ export interface Settings {
 }
 
 const MAX_SECONDS = 86_400;
-const NAMES: (keyof CheckOptions)[] = [
-  ...(["require", "depth", "seed", "runs", "only", "skip", "allow", "replay", "batch"] as const),
-  ...(["timeout", "startupTimeout", "onProgress"] as const),
+export const OPTION_NAMES: readonly (keyof CheckOptions)[] = [
+  "require",
+  "depth",
+  "seed",
+  "runs",
+  "only",
+  "skip",
+  "allow",
+  "replay",
+  "batch",
+  "timeout",
+  "startupTimeout",
+  "onProgress",
 ];
 
 function words(option: string, given: CheckOptions["only"] = []): string[] {
@@ -69,8 +81,11 @@ function seconds(option: string, value: number): number {
   return valid ? value : refuse(option, `a number of seconds above 0, up to ${MAX_SECONDS}`, value);
 }
 
-export function readWaits(given: CheckOptions): Pick<Settings, "timeout" | "startupTimeout"> {
+/** The options that say how to talk to a command. */
+export function readWaits(given: CheckOptions): Pick<Settings, "batch" | "timeout" | "startupTimeout"> {
+  validateType("batch", given.batch, "boolean");
   return {
+    batch: given.batch ?? false,
     timeout: given.timeout === undefined ? undefined : seconds("timeout", given.timeout),
     startupTimeout: seconds("startupTimeout", given.startupTimeout ?? DEFAULTS.startupTimeout),
   };
@@ -87,32 +102,28 @@ function allowed(given: CheckOptions["allow"]): string[] {
 
 /** Throws a `RangeError` for a wrong call. */
 export function readOptions(given: CheckOptions, caller: Caller = "library"): Settings {
-  const unknown = Object.keys(given).find((name) => !NAMES.includes(name as keyof CheckOptions));
-  if (unknown) refuse("an option", `one of ${NAMES.join(", ")}`, unknown);
-  const replay = given.replay === undefined ? undefined : readReplay(given.replay);
-  const stored = replay?.options ?? {};
-  const require = given.require ?? stored.require ?? DEFAULTS.require;
-  const depth = given.depth ?? stored.depth ?? DEFAULTS.depth;
-  const seed =
-    given.seed === "random" ? Math.floor(Math.random() * 2 ** 31) : (given.seed ?? stored.seed ?? DEFAULTS.seed);
+  const { require = DEFAULTS.require, depth = DEFAULTS.depth } = given;
+  const seed = given.seed === "random" ? Math.floor(Math.random() * 2 ** 31) : (given.seed ?? DEFAULTS.seed);
   if (!REQUIREMENTS.includes(require)) refuse("require", "exact, close or equivalent", require);
   if (!DEPTH_NAMES.includes(depth)) refuse("depth", "quick, normal or deep", depth);
-  if (!Number.isSafeInteger(seed)) refuse("seed", 'a whole number or "random"', seed);
-  const runs = given.runs ?? stored.runs ?? DEPTHS[depth].runs;
+  if (!Number.isSafeInteger(seed))
+    refuse("seed", `a whole number within ±${Number.MAX_SAFE_INTEGER}, or "random"`, seed);
+  const runs = given.runs ?? DEPTHS[depth].runs;
   if (!Number.isInteger(runs) || runs < 1 || runs > MAX_RUNS)
     refuse("runs", `a whole number from 1 to ${MAX_RUNS}`, runs);
+  validateType("replay", given.replay, "string");
+  validateType("onProgress", given.onProgress, "function");
   return {
     require,
-    isRequireExplicit: given.require !== undefined || require !== DEFAULTS.require,
+    isRequireExplicit: given.require !== undefined,
     depth,
     seed,
     runs,
-    isRunsExplicit: given.runs !== undefined || runs !== DEPTHS[depth].runs,
+    isRunsExplicit: given.runs !== undefined,
     only: words("only", given.only),
-    skip: [...words("skip", given.skip), ...words("skip", given.only === undefined ? stored.skip : [])],
-    allow: allowed([...words("allow", given.allow), ...words("allow", stored.allow)]),
-    replay,
-    batch: Boolean(given.batch ?? stored.batch),
+    skip: words("skip", given.skip),
+    allow: allowed(given.allow),
+    replay: given.replay === undefined ? [] : readReplay(given.replay),
     ...readWaits(given),
     onProgress: given.onProgress ?? (() => {}),
     caller,

@@ -96,7 +96,7 @@ export function unfinishedReport(plan: Plan): Report {
     findings: [],
     parts: Object.fromEntries(PART_IDS.map((id) => [id, "hidden"])) as Report["parts"],
     covered: new Coverage().summary(),
-    unchecked: ["everything: the run is still under way, or it was interrupted or called wrongly"],
+    unchecked: ["everything: the run is still under way, or it was interrupted"],
     warnings: [],
     starts: 0,
   });

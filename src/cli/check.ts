@@ -1,5 +1,4 @@
-import { parseArgs } from "node:util";
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULTS, MAX_RUNS } from "../check/defaults.ts";
 import { DEPTH_NAMES, DEPTHS } from "../check/depth.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
@@ -15,28 +14,25 @@ interface Flags extends CheckPortOptions {
 
 const CLEAR_LINE = "\r\u001b[K";
 const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-const seed = (text: string): number | "random" =>
-  text.trim().toLowerCase() === "random" ? "random" : Number(value.seed(text));
+
+function seed(text: string): number | "random" {
+  if (text.trim().toLowerCase() === "random") return "random";
+  const given = Number(value.seed(text));
+  if (Number.isSafeInteger(given)) return given;
+  throw new InvalidArgumentError(`It is too large. The seed of a check lies within ±${Number.MAX_SAFE_INTEGER}.`);
+}
 
 function styleOf(terminal: Terminal): Style {
   return { colour: hasColour(terminal), caller: "command line", holcheck: terminal.holcheck };
 }
 
-/** For a command line that commander gave up on, perhaps before it came to --report. */
-export async function withdrawReportsOf(args: string[], terminal: Terminal): Promise<void> {
-  const options = { report: { type: "string", multiple: true } } as const;
-  const { report = [] } = parseArgs({ args, options, strict: false }).values;
-  const files = report.filter((file) => typeof file === "string");
-  if (files.length > 0) (await import("../check-port.ts")).withdraw(files, styleOf(terminal));
-}
-
-async function listChecks({ only, skip, replay }: Flags, { stdout }: Terminal): Promise<number> {
+async function listChecks({ only, skip }: Flags, { stdout }: Terminal): Promise<number> {
   const [{ CHECKS }, { readOptions }, { selectChecks }] = await Promise.all([
     import("../check/checks/table.ts"),
     import("../check/options.ts"),
     import("../check/select.ts"),
   ]);
-  const selection = selectChecks(readOptions({ only, skip, replay }));
+  const selection = selectChecks(readOptions({ only, skip }));
   stdout.write(CHECKS.map(({ id, title }) => (selection.has(id) ? `${id.padEnd(27)}${title}\n` : "")).join(""));
   return 0;
 }
@@ -57,7 +53,7 @@ function refuseStrayWords(program: Command, command: readonly string[], args: re
 async function check(command: string[], { format, ...options }: Flags, terminal: Terminal): Promise<number> {
   const { stdout, stderr } = terminal;
   const style = styleOf(terminal);
-  const [{ checkAndWrite }, { render }] = await Promise.all([
+  const [{ checkAndWrite, styleFor }, { render }] = await Promise.all([
     import("../check-port.ts"),
     import("../report/formats.ts"),
   ]);
@@ -65,7 +61,7 @@ async function check(command: string[], { format, ...options }: Flags, terminal:
   const { report, unwritten } = await checkAndWrite({ command }, { ...options, onProgress: show }, style).finally(() =>
     show(""),
   );
-  stdout.write(render(report, format, style));
+  stdout.write(render(report, format, styleFor(options, style)));
   if (unwritten.length > 0) throw new RangeError(unwritten.join("; "));
   return report.passed ? 0 : report.verdict === "unchecked" ? 2 : 1;
 }
@@ -77,7 +73,7 @@ export function addCheck(
   terminal: Terminal,
   exitWith: (status: number) => void,
 ): void {
-  // Defaults are only described here, so that a replayed report can supply its own.
+  // Defaults are only described here, since a check needs to know which options were given.
   const { require, depth, startupTimeout } = DEFAULTS;
   program
     .command("check")

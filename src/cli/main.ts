@@ -24,9 +24,13 @@ process.on("uncaughtException", (error) => {
 /** How to call holcheck again in the way that the user did, and how to install it. */
 function invocation(script: string): Pick<Terminal, "holcheck" | "tarball"> {
   const isCached = script.includes("_npx");
-  // npx names the tarball that it was told to run, or else runs the package that is installed.
-  const given = process.env.npm_command === "exec" ? process.env.npm_config_package : undefined;
-  if (given && isCached) return { holcheck: `npx --yes --package ${SHELL.quote(given)} holcheck`, tarball: given };
+  // npx names the packages that it was told to run, with an empty line between them.
+  const packages = process.env.npm_command === "exec" ? process.env.npm_config_package?.split("\n\n") : undefined;
+  if (packages && isCached) {
+    const options = packages.map((one) => `--package ${SHELL.quote(one)}`).join(" ");
+    const tarball = packages.find((one) => one.includes("holcheck")) ?? packages[0];
+    return { holcheck: `npx --yes ${options} holcheck`, tarball };
+  }
   // From npx's own cache, a plain `npx holcheck` would look for the name on the registry.
   if (script.includes("node_modules") && !isCached) return { holcheck: "npx holcheck" };
   const holcheck = script.endsWith(".js") || isCached ? `node ${SHELL.quote(relative(".", script))}` : "holcheck";

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { printable } from "../port/text.ts";
 import { VERSION } from "../version.ts";
-import { addCheck, withdrawReportsOf } from "./check.ts";
+import { addCheck } from "./check.ts";
 import { addInit } from "./init.ts";
 import { addSimulate } from "./simulate.ts";
 import type { Terminal } from "./terminal.ts";
@@ -18,13 +18,13 @@ function cureFor(complaint: string, args: readonly string[]): string {
   return isPortOption ? " If that is an option of the port, put -- in front of the port's command." : "";
 }
 
-function oneLine(message: string): string {
+function errorLine(message: string): string {
   return `${printable(message.trim().replace(/\s*\n\s*/g, " "))}\n`;
 }
 
 /** A `RangeError` is a wrong call. Any other is holcheck's own. Neither may exit with 1, which says that the port failed. */
 export function complaintOf(error: unknown): string {
-  return oneLine(error instanceof RangeError ? `error: ${error.message}` : `error: holcheck itself failed: ${error}`);
+  return errorLine(error instanceof RangeError ? `error: ${error.message}` : `error: holcheck itself failed: ${error}`);
 }
 
 /** Runs a command line and gives its exit status. */
@@ -37,7 +37,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
-      outputError: (complaint) => terminal.stderr.write(oneLine(complaint + cureFor(complaint, args))),
+      outputError: (complaint) => terminal.stderr.write(errorLine(complaint + cureFor(complaint, args))),
     });
   addCheck(program, args, terminal, (code) => {
     status = code;
@@ -49,7 +49,6 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   } catch (error) {
     if (!(error instanceof CommanderError)) terminal.stderr.write(complaintOf(error));
     else if (error.exitCode === 0) return 0;
-    else await withdrawReportsOf(args, terminal);
     return WRONG_CALL;
   }
 }

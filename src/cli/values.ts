@@ -67,7 +67,9 @@ export function whole(least: number, most: number): Parser<number> {
 
 export const seed: Parser<bigint> = (text) => {
   const digits = tidy(text).replaceAll("_", "");
-  const value = /^([+-]?\d+|0x[\da-f]+)$/.test(digits) ? BigInt(digits) : reject("A seed is a whole number, like 42.");
+  const value = /^([+-]?\d+|0x[\da-f]+)$/.test(digits)
+    ? BigInt(digits)
+    : reject("Write a seed as a whole number in plain digits, like 42.");
   return BigInt.asIntN(64, value) === value ? value : reject("A seed must fit a signed 64-bit integer.");
 };
 

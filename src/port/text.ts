@@ -14,6 +14,11 @@ export function printable(text: string): string {
   );
 }
 
+/** The same on a single line, for a user's path or command. */
+export function oneLine(text: string): string {
+  return printable(text).replaceAll("\n", "\\n");
+}
+
 function clipped(line: string): string {
   return printable(line.length > 200 ? `${line.slice(0, 200)} ...` : line);
 }

@@ -2,10 +2,12 @@
 import { DEPTHS } from "../check/depth.ts";
 import type { Finding, Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
+import { optionFor } from "../port/caller.ts";
 import { parseRequest, sizeOf } from "../port/request.ts";
-import { printable } from "../port/text.ts";
-import { requestInWords } from "./request-words.ts";
+import { oneLine, printable } from "../port/text.ts";
+import { count, requestInWords } from "./request-words.ts";
 import { SHELL, type Shell } from "./shell.ts";
+import type { Style } from "./style.ts";
 import { columns, messageTable } from "./table.ts";
 
 type Line = [label: string, text: string];
@@ -23,7 +25,7 @@ function optionsFor({ check, stage }: Finding, report: Report): string[] {
   const standsAlone = stage !== "state" && !check.startsWith("protocol/");
   return [
     standsAlone ? `--only ${check}` : [],
-    skipped.length > 0 && (!standsAlone || functions.length < 3) ? `--skip ${skipped.join()}` : [],
+    skipped.length > 0 ? `--skip ${skipped.join()}` : [],
     allowed.length > 0 ? `--allow ${allowed.join()}` : [],
     depth === "normal" ? [] : `--depth ${depth}`,
     `--seed ${seed}`,
@@ -32,9 +34,15 @@ function optionsFor({ check, stage }: Finding, report: Report): string[] {
   ].flat();
 }
 
-function requestRows(finding: Finding, report: Report, holcheck: string, shell: Shell): Line[] {
+function whereToFind(requests: readonly string[], { caller, jsonFile }: Style): string {
+  const lines = count(requests.length, "line");
+  if (jsonFile) return `${lines}, given whole in ${oneLine(jsonFile)}`;
+  return `${lines}, too long to show; ${optionFor(caller, "report", "holcheck.json")} writes them whole`;
+}
+
+function requestRows(finding: Finding, report: Report, style: Style, shell: Shell): Line[] {
   const { requests, offset, actual } = finding;
-  const port = report.command && printable(shell.join(report.command)).replaceAll("\n", "\\n");
+  const port = report.command && oneLine(shell.join(report.command));
   const isShort = requests.join().length <= PASTEABLE;
   if (requests.length === 0) return [];
   const needsWindow =
@@ -46,12 +54,11 @@ function requestRows(finding: Finding, report: Report, holcheck: string, shell: 
     const fields = needsWindow ? shell.filters?.fields(offset + 2, offset + 1 + actual.length) : undefined;
     return [["run", [shell.print(requests), port, lastLine, fields].filter(Boolean).join(" | ")]];
   }
-  const lines = `${requests.length.toLocaleString("en-US")} line${requests.length === 1 ? "" : "s"}`;
-  const inReport: Line[] = [["requests", `${lines}, given whole in the JSON report`]];
+  const inReport: Line[] = [["requests", whereToFind(requests, style)]];
   // Functions in this process never see a line of the protocol.
   if (!port) return isShort ? requests.slice(0, -1).map((request) => ["after", requestInWords(request)]) : inReport;
   const shown = isShort ? requests.map((request): Line => ["request", request]) : inReport;
-  return [...shown, ["run", `${holcheck} check ${optionsFor(finding, report).join(" ")} -- ${port}`]];
+  return [...shown, ["run", `${style.holcheck} check ${optionsFor(finding, report).join(" ")} -- ${port}`]];
 }
 
 /** The deciding request in named fields, and what the expected values rest on. */
@@ -60,8 +67,8 @@ export function requestLines({ requests, basis }: Finding): string[] {
   return [...requests.slice(-1).map(requestInWords), ...restsOn];
 }
 
-/** Everything but the request and the table. `holcheck` is how the user calls it. */
-export function findingLines(finding: Finding, report: Report, holcheck: string, shell = SHELL): string[] {
+/** Everything but the request and the table. */
+export function findingLines(finding: Finding, report: Report, style: Style, shell = SHELL): string[] {
   const { offset, expected, actual, messages = [], nearest, output } = finding;
   const from = offset > 0 ? `(from ${offset}) ` : "";
   const answers = Object.entries(messages.length > 0 ? {} : { expected, actual });
@@ -69,7 +76,7 @@ export function findingLines(finding: Finding, report: Report, holcheck: string,
     values.length > 0 ? [[label, from + values.join(" ")]] : [],
   );
   if (nearest) rows.push(["passes", requestInWords(nearest)]);
-  rows.push(...requestRows(finding, report, holcheck, shell));
+  rows.push(...requestRows(finding, report, style, shell));
   // The bar keeps a CI runner from reading a port's line as a command.
   const lines = output ? printable(output).split("\n") : [];
   rows.push(...lines.map((line, i): Line => [i === 0 ? "output" : "", `| ${line}`]));
@@ -77,10 +84,10 @@ export function findingLines(finding: Finding, report: Report, holcheck: string,
 }
 
 /** All that stands under a finding's sentences in plain text, with an empty line on each side of a table. */
-export function evidenceLines(finding: Finding, report: Report, holcheck: string): string[] {
+export function evidenceLines(finding: Finding, report: Report, style: Style): string[] {
   const table = messageTable(finding);
   const [request, ...basis] = requestLines(finding);
-  const rest = findingLines(finding, report, holcheck);
+  const rest = findingLines(finding, report, style);
   const shown = [...(request ? ["", request] : []), ...(table.length > 0 ? columns(table) : []), ...basis];
   return [...shown, ...(table.length > 0 && rest.length > 0 ? [""] : []), ...rest];
 }

@@ -17,7 +17,7 @@ function table([headings, ...rows]: Rows): string[] {
   return [[headings, headings.map(() => "---:"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n")];
 }
 
-function blocksOf(finding: Finding, report: Report, { holcheck }: Style): string[] {
+function blocksOf(finding: Finding, report: Report, style: Style): string[] {
   const marked = messageTable(finding).map((row) => row.map((cell) => (cell === "<" ? "**first wrong**" : cell)));
   const [request, ...basis] = requestLines(finding);
   return [
@@ -25,7 +25,7 @@ function blocksOf(finding: Finding, report: Report, { holcheck }: Style): string
     ...(request ? [`Request: ${request}`] : []),
     ...table(marked),
     ...basis,
-    ...fenced(findingLines(finding, report, holcheck)),
+    ...fenced(findingLines(finding, report, style)),
     ...(finding.advice ? [finding.advice] : []),
   ];
 }

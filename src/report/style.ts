@@ -8,6 +8,8 @@ export interface Style {
   readonly caller: Caller;
   /** How the user calls holcheck, for commands to paste. */
   readonly holcheck: string;
+  /** The file that the JSON report is written to, if there is one. */
+  readonly jsonFile?: string;
 }
 
 export const IN_LIBRARY: Style = { colour: false, caller: "library", holcheck: "npx holcheck" };

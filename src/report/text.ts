@@ -11,18 +11,24 @@ function paragraph(text: string, label: string): string {
   return label + wrapAnsi(text, WIDTH - label.length).replaceAll("\n", `\n${" ".repeat(label.length)}`);
 }
 
+export function notesAsText(report: Report, isBrief = false): string {
+  return notesOn(report, isBrief)
+    .map(([label, text]) => paragraph(text, label.padEnd(11)))
+    .join("\n");
+}
+
 export function toText(report: Report, style: Style): string {
   const { bold, dim, green, red } = pc.createColors(style.colour);
   const findings = report.findings.map((finding, i) =>
     [
       `${bold(`${i + 1}. ${findingTitle(finding)}`)}  ${dim(foundBy(finding))}`,
       paragraph(finding.message, "   "),
-      ...evidenceLines(finding, report, style.holcheck).map((line) => line && `   ${line}`),
+      ...evidenceLines(finding, report, style).map((line) => line && `   ${line}`),
       ...(finding.advice ? ["", paragraph(finding.advice, "   ")] : []),
     ].join("\n"),
   );
-  const notes = notesOn(report, !report.passed).map(([label, text]) => paragraph(text, label.padEnd(11)));
   const [verdict, meaning] = headline(report, style);
   const first = bold((report.passed ? green : red)(verdict)) + meaning;
-  return `${[first, ...findings, partLines(report).join("\n"), notes.join("\n")].filter(Boolean).join("\n\n")}\n`;
+  const notes = notesAsText(report, !report.passed);
+  return `${[first, ...findings, partLines(report).join("\n"), notes].filter(Boolean).join("\n\n")}\n`;
 }

@@ -91,6 +91,11 @@ function whatWasReached({ covered: { reached, missed, largest } }: Report): Note
   return [["Reached", `${branches}, with up to ${sizes.join(" and ") || "0 samples"}.${lacking}`]];
 }
 
+/** For a reader of a failing log who has never heard of holcheck. */
+export const READ_ON =
+  "The reference is hol.go, the Go simulator of head-of-line blocking in section 5.1 of 《MMO 服务器开发》. In the " +
+  "holcheck package, docs/porting.md states its rules and docs/findings.md explains a finding.";
+
 /** What was covered and what was not. The brief form leaves out what only matters once the port passes. */
 export function notesOn(report: Report, isBrief = false): Note[] {
   const unchecked = report.unchecked.map((note): Note => ["Unchecked", `${note}.`]);
@@ -99,12 +104,13 @@ export function notesOn(report: Report, isBrief = false): Note[] {
     ...(report.starts > 1 ? [["Starts", `The port was started ${report.starts} times.`] satisfies Note] : []),
     ...(isBrief ? [] : [...whatWasReached(report), ...unchecked]),
     ...report.warnings.map((warning): Note => ["Warning", warning]),
+    ...(report.passed ? [] : [["Read on", READ_ON] satisfies Note]),
   ];
 }
 
-export function describeFinding(finding: Finding, report: Report, { holcheck }: Style): string {
+export function describeFinding(finding: Finding, report: Report, style: Style): string {
   const advice = finding.advice ? ["", finding.advice] : [];
-  return [findingTitle(finding), finding.message, ...evidenceLines(finding, report, holcheck), ...advice].join("\n");
+  return [findingTitle(finding), finding.message, ...evidenceLines(finding, report, style), ...advice].join("\n");
 }
 
 /**

@@ -36,7 +36,8 @@ describe("a replay", () => {
     ],
   ])("is not fooled by a port that %s", async (_, edits, options) => {
     const port = { command: starterWith(edits) };
-    expect((await checkPort(port, { replay: await storedFor(port, { ...QUICK, ...options }) })).verdict).toBe("wrong");
+    const replay = await storedFor(port, { ...QUICK, ...options });
+    expect((await checkPort(port, { ...QUICK, ...options, replay })).verdict).toBe("wrong");
   });
 
   test.each([

@@ -9,15 +9,17 @@ const FIRST_STEP = 2501;
 export class Climb {
   readonly #largest = new Map<string, number>();
 
-  /** The case, behind as many smaller ones like it as are needed to reach its size. */
-  *stepsTo(testCase: Case): Generator<Case> {
+  /** The smaller cases like this one that must be sent before it, the smallest first. */
+  stepsBelow(testCase: Case): Case[] {
     const { request } = testCase;
     const size = sizeOf(request);
-    const largest = (): number => this.#largest.get(request.name) ?? FIRST_STEP;
-    if (size > CLIMB * largest()) {
-      yield* this.stepsTo({ ...testCase, request: cutTo(request, Math.ceil(size / CLIMB)) } as Case);
+    const largest = this.#largest.get(request.name) ?? FIRST_STEP;
+    const steps: Case[] = [];
+    for (let step = size; step > CLIMB * largest; ) {
+      step = Math.ceil(step / CLIMB);
+      steps.unshift({ ...testCase, request: cutTo(request, step) } as Case);
     }
-    this.#largest.set(request.name, Math.max(largest(), size));
-    yield testCase;
+    this.#largest.set(request.name, Math.max(largest, size));
+    return steps;
   }
 }

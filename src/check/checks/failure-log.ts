@@ -6,20 +6,30 @@ import type { Case } from "../judge/case.ts";
 import { type Failure, failureOf } from "../judge/failure.ts";
 import { CONVERSATION } from "./table.ts";
 
+/** What a process had been sent before a case: `requests` up to `end`. Many cases share that array. */
+export interface History {
+  readonly requests: readonly Request[];
+  readonly end: number;
+}
+
 export interface FailedCase {
   readonly check: string;
   readonly testCase: Case;
   readonly failure: Failure;
   /** The answers that the case got. */
   readonly answers: ReadonlyMap<Request, Float64Array>;
-  /** What the process had been sent before. */
-  readonly history: () => Request[];
+  readonly history: History;
+}
+
+export function sentBefore({ history }: FailedCase): Request[] {
+  return history.requests.slice(0, history.end);
 }
 
 /** A failure that belongs to no case of any check. */
-export function conversationFailure(error: PortError, history: Request[]): FailedCase {
+export function conversationFailure(error: PortError, requests: readonly Request[]): FailedCase {
   const testCase: Case = { kind: "compare", request: error.details.request ?? MEAN_GREETING };
-  return { check: CONVERSATION.id, testCase, failure: failureOf(error), answers: new Map(), history: () => history };
+  const history = { requests, end: requests.length };
+  return { check: CONVERSATION.id, testCase, failure: failureOf(error), answers: new Map(), history };
 }
 
 /** For each check and kind of failure. A second bug can hide among the many comparisons that a first one fails. */
@@ -27,10 +37,15 @@ const MOST_KEPT = { wrongComparisons: 600, others: 8 };
 /** Past this total of large requests, only the first large failure of each check and kind is kept. */
 const MOST_COST = 3e6;
 const LARGE = 2000;
+/** The same goes for a failure that would keep one more history, once those that are kept hold this many requests. */
+const MOST_IN_HISTORIES = 10_000;
+
+const NO_HISTORY: History = { requests: [], end: 0 };
 
 export class FailureLog {
   readonly all: FailedCase[] = [];
   readonly #counts = new Map<string, number>();
+  readonly #histories = new Set<readonly Request[]>();
   #cost = 0;
 
   add(failed: FailedCase, origin: "case" | "audit"): void {
@@ -50,10 +65,18 @@ export class FailureLog {
     const isWrongComparison = verdict === "wrong" && origin === "case" && failed.testCase.kind === "compare";
     const room = isWrongComparison ? MOST_KEPT.wrongComparisons : MOST_KEPT.others;
     const cost = [...failed.answers.keys()].map(costOf).reduce((sum, one) => sum + (one > LARGE ? one : 0), 0);
-    if (kept >= room || (kept > 0 && cost > 0 && this.#cost > MOST_COST)) return;
+    // Only a fault or a broken conversation is ever traced through its history.
+    const history = verdict === "close" || verdict === "equivalent" ? NO_HISTORY : failed.history;
+    const isTooCostly = (cost > 0 && this.#cost > MOST_COST) || !this.#hasRoomFor(history);
+    if (kept >= room || (kept > 0 && isTooCostly)) return;
     this.#counts.set(kind, kept + 1);
     this.#cost += cost;
-    // Each history holds thousands of requests, and only a fault or a broken conversation is ever traced through one.
-    this.all.push(verdict === "close" || verdict === "equivalent" ? { ...failed, history: () => [] } : failed);
+    this.#histories.add(history.requests);
+    this.all.push({ ...failed, history });
+  }
+
+  #hasRoomFor({ requests }: History): boolean {
+    if (this.#histories.has(requests)) return true;
+    return [...this.#histories].reduce((sum, { length }) => sum + length, 0) < MOST_IN_HISTORIES;
   }
 }

@@ -3,13 +3,15 @@ import type { FunctionName } from "../../model/functions.ts";
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, endsProcess } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
-import { isWithinDepth } from "../depth.ts";
+import { depthFor, isWithinDepth } from "../depth.ts";
 import { type Attempt, attempt } from "../judge/attempt.ts";
 import { type Case, costOfCase } from "../judge/case.ts";
 import type { Prediction } from "../judge/prediction.ts";
+import type { DrawProfile } from "../judge/profile.ts";
 import type { Standard } from "../judge/standard.ts";
 import { NotSent } from "../not-sent.ts";
 import type { Plan } from "../plan.ts";
+import { comparesNothing } from "../report.ts";
 import { worst } from "../verdict.ts";
 import { type Check, type Context, PHASES } from "./check.ts";
 import { Climb } from "./climb.ts";
@@ -19,7 +21,7 @@ import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.
 import type { Identification } from "./identification.ts";
 import { Observations } from "./observations.ts";
 import { type RunRecord, type Tally, talliesFor } from "./record.ts";
-import type { StoredCase } from "./stored.ts";
+import type { Replayed, StoredCase } from "./stored.ts";
 import { auditorOf, CHECKS, CONVERSATION } from "./table.ts";
 
 type Judged = Attempt & Omit<FailedCase, "failure">;
@@ -29,10 +31,16 @@ const WINDOW = { pipe: 400_000, batch: 8_000_000 };
 /** On a pipe a small case counts as at least this, since hundreds of them under way would only cost memory. */
 const LEAST_COST = 2000;
 
+/** Rounding and other draws count only against a check that compares. A missing function is left to the checks. */
+function countsWhenReplayed({ check, failure }: Judged): boolean {
+  if (!failure || failure.verdict === "unchecked") return false;
+  return failure.verdict === "wrong" || !comparesNothing(check);
+}
+
 class Runner {
   readonly #dispatcher: Dispatcher;
   readonly #plan: Plan;
-  readonly #standard: Standard;
+  #standard: Standard;
   readonly #tallies: Map<string, Tally>;
   readonly #failures = new FailureLog();
   readonly #coverage = new Coverage();
@@ -41,28 +49,32 @@ class Runner {
   readonly #compared = new Set<string>();
   #lastJudgedAt = nowMs();
 
-  constructor(dispatcher: Dispatcher, plan: Plan, standard: Standard) {
+  constructor(dispatcher: Dispatcher, plan: Plan, profile: DrawProfile) {
     this.#dispatcher = dispatcher;
     this.#plan = plan;
-    this.#standard = standard;
+    this.#standard = { profile, depth: plan.settings.depth };
     this.#tallies = talliesFor(plan.selection, true);
     this.#tally(CONVERSATION.id).cases = 1;
   }
 
-  /** Gives whether any is wrong. Anything less is left to the checks, so that it counts just as it always does. */
+  /** Gives whether any is wrong. */
   async judgeStored(stored: readonly StoredCase[]): Promise<boolean> {
+    // A stored request may lie beyond the depth of this run. It is judged, and explained, at a depth that has it.
+    const requests = stored.map(({ testCase }) => testCase.request);
+    this.#standard = { ...this.#standard, depth: depthFor(requests, this.#plan.settings.depth) };
     const all = stored.map(async ({ check, testCase, reply, history }) => {
       const judged = await this.#attempt(check, testCase, new Map([[testCase.request, reply]]));
       return { ...judged, history };
     });
-    const wrong = (await Promise.all(all)).filter(({ failure }) => failure?.verdict === "wrong");
-    for (const judged of wrong) this.#record(judged);
-    return wrong.length > 0;
+    const failed = (await Promise.all(all)).filter(countsWhenReplayed);
+    for (const judged of failed) this.#record(judged);
+    return failed.some(({ failure }) => failure?.verdict === "wrong");
   }
 
   async runPhases({ profile, answers, errors, isCutShort }: Identification): Promise<void> {
     const { session } = this.#dispatcher;
     const { settings, selection } = this.#plan;
+    this.#standard = { profile, depth: settings.depth };
     const context: Context = { settings, selection, profile, seen: this.#seen, restarts: session.port.restarts };
     for (const error of errors) {
       this.#note({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
@@ -76,7 +88,7 @@ class Runner {
     }
   }
 
-  toRecord(isReplayOnly: boolean): RunRecord {
+  toRecord(isReplayOnly: boolean, warnings: readonly string[]): RunRecord {
     const { session, leftOut, withoutEcho } = this.#dispatcher;
     const { stoppedBy, failedAtExit } = session;
     if (isReplayOnly) for (const tally of this.#tallies.values()) tally.isFinished = false;
@@ -88,7 +100,7 @@ class Runner {
       compared: this.#compared,
       leftOut,
       withoutEcho,
-      warnings: [...session.warnings],
+      warnings: [...warnings, ...session.warnings],
       isReplayOnly,
       stoppedBy: stoppedBy && conversationFailure(stoppedBy, session.history),
       failedAtExit: failedAtExit && conversationFailure(failedAtExit.error, failedAtExit.history),
@@ -150,7 +162,8 @@ class Runner {
         tally.isFinished = false;
         break;
       }
-      yield* this.#climb.stepsTo(testCase);
+      yield* this.#climb.stepsBelow(testCase);
+      yield testCase;
     }
     tally.skipped = whyEmpty;
   }
@@ -184,10 +197,9 @@ class Runner {
     const result = await attempt(testCase, ask, { ...this.#standard, onPrediction });
     if (testCase.kind === "compare" && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
     // A request that ended the process is not in its history, which stops just before it.
-    const hasEnded = endsProcess(result.failure?.trouble);
-    const before = (): Request[] =>
-      hasEnded ? history : history.slice(0, Math.max(history.lastIndexOf(first as Request), 0));
-    return { ...result, check, testCase, history: before };
+    const isWhole = !result.failure || endsProcess(result.failure.trouble);
+    const end = isWhole ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
+    return { ...result, check, testCase, history: { requests: history, end } };
   }
 
   async #judge(check: string, testCase: Case): Promise<Judged> {
@@ -236,16 +248,16 @@ class Runner {
   }
 }
 
-/** Runs the selected checks, and lets the port end. Where a stored request still fails, it runs none. */
+/** Runs the selected checks, and lets the port end. Where a stored request is still wrong, it runs none. */
 export async function runChecks(
   dispatcher: Dispatcher,
   plan: Plan,
   identification: Identification,
-  stored: readonly StoredCase[],
+  replayed: Replayed,
 ): Promise<RunRecord> {
-  const runner = new Runner(dispatcher, plan, { profile: identification.profile, depth: plan.settings.depth });
-  const stillFails = await runner.judgeStored(stored);
+  const runner = new Runner(dispatcher, plan, identification.profile);
+  const stillFails = await runner.judgeStored(replayed.cases);
   if (!stillFails) await runner.runPhases(identification);
   await dispatcher.session.finish();
-  return runner.toRecord(stillFails);
+  return runner.toRecord(stillFails, replayed.warnings);
 }

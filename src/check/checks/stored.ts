@@ -1,32 +1,68 @@
-// The requests of a stored report, which --replay sends before any other.
-import type { Request } from "../../port/request.ts";
+// The requests of a stored report, which --replay sends before any other, whatever the depth.
+import { formatRequest, type Request } from "../../port/request.ts";
+import { excerpt } from "../../port/text.ts";
+import { exclusionOf } from "../exclusions.ts";
 import type { Case } from "../judge/case.ts";
 import type { Plan } from "../plan.ts";
+import type { ReplayedFinding } from "../replay.ts";
+import { functionsOf } from "../select.ts";
+import { Climb } from "./climb.ts";
 import type { Dispatcher } from "./dispatcher.ts";
+import type { History } from "./failure-log.ts";
 
 /** A case whose request has been sent already. */
 export interface StoredCase {
   readonly check: string;
   readonly testCase: Case;
   readonly reply: Promise<Float64Array>;
-  /** What its process had been sent before. */
-  readonly history: () => Request[];
+  readonly history: History;
 }
 
-/** Sends the requests of each finding in order, on a fresh process, and lets that process end. */
-export async function sendStoredRequests(dispatcher: Dispatcher, { settings, selection }: Plan): Promise<StoredCase[]> {
-  const stored: StoredCase[] = [];
-  for (const { check, requests: all, law } of settings.replay?.findings ?? []) {
-    if (!selection.has(check)) continue;
-    const requests = all.filter((request) => !dispatcher.exclusionOf(request));
-    const ask = dispatcher.askFor(check, { ofAnyFunction: true });
-    const cases = requests.map((request, i): StoredCase => {
-      const testCase: Case = law ? { kind: "law", law, request } : { kind: "compare", request };
-      return { check, testCase, reply: ask(request), history: () => requests.slice(0, i) };
-    });
-    await Promise.allSettled(cases.map(({ reply }) => reply));
-    await dispatcher.session.finish();
-    stored.push(...cases);
+export interface Replayed {
+  readonly cases: readonly StoredCase[];
+  /** A sentence for each finding of which the options leave a request out. */
+  readonly warnings: readonly string[];
+}
+
+function whyNotSent({ settings, selection }: Plan, { check }: ReplayedFinding, request: Request): string | undefined {
+  const exclusion = exclusionOf(request, functionsOf(selection), settings.allow);
+  return exclusion ?? (selection.has(check) ? undefined : "its check is not selected");
+}
+
+function warningFor(plan: Plan, finding: ReplayedFinding, number: number): string[] {
+  const request = finding.requests.findLast((one) => whyNotSent(plan, finding, one));
+  if (!request) return [];
+  const line = excerpt(formatRequest(request));
+  return [`The request \`${line}\` of finding ${number} was not replayed: ${whyNotSent(plan, finding, request)}.`];
+}
+
+/** Sends cases in order to a fresh process, and lets that process end. */
+async function sendAfresh(dispatcher: Dispatcher, check: string, cases: readonly Case[]): Promise<StoredCase[]> {
+  const ask = dispatcher.askFor(check, { ofAnyFunction: true });
+  const requests = cases.map(({ request }) => request);
+  const sent = cases.map((testCase, end) => ({
+    check,
+    testCase,
+    reply: ask(requests[end]),
+    history: { requests, end },
+  }));
+  await Promise.allSettled(sent.map(({ reply }) => reply));
+  await dispatcher.session.finish();
+  return sent;
+}
+
+export async function sendStoredRequests(dispatcher: Dispatcher, plan: Plan): Promise<Replayed> {
+  const { replay } = plan.settings;
+  const climb = new Climb();
+  const sent: StoredCase[][] = [];
+  for (const finding of replay) {
+    const { check, law, requests } = finding;
+    const cases = requests
+      .filter((request) => !whyNotSent(plan, finding, request))
+      .map((request): Case => (law ? { kind: "law", law, request } : { kind: "compare", request }));
+    // The smaller sizes only measure the port's speed. They get a process of their own, so that they leave no state.
+    const steps = cases.flatMap((testCase) => climb.stepsBelow(testCase));
+    sent.push(await sendAfresh(dispatcher, check, steps), await sendAfresh(dispatcher, check, cases));
   }
-  return stored;
+  return { cases: sent.flat(), warnings: replay.flatMap((finding, i) => warningFor(plan, finding, i + 1)) };
 }

@@ -1,5 +1,6 @@
 // Shows a failure again on a fresh process, with the earlier requests that it needs.
 import { formatRequest, type Request } from "../../port/request.ts";
+import { sentBefore } from "../checks/failure-log.ts";
 import { deciding, type Failure, unlessTrouble } from "../judge/failure.ts";
 import { fewest } from "./history.ts";
 import type { Retester } from "./retester.ts";
@@ -45,7 +46,7 @@ async function ofState(failure: Failure, retester: Retester): Promise<Failure> {
 /** The failure with the earlier requests that it needs. Nothing where not even all of them bring it about. */
 async function withHistory(witness: Witness, retester: Retester, isFewest: boolean): Promise<Failure | undefined> {
   const search = new Search(retester, true, isFewest ? 0 : Infinity);
-  const history = witness.origin.history();
+  const history = sentBefore(witness.origin);
   let shown: Failure | undefined;
   const shows = async (before: readonly Request[]): Promise<boolean> => {
     const again = await retester.afresh(before, () => witness.test(retester.ask, witness.request));

@@ -4,7 +4,7 @@ import { optionFor } from "../../port/caller.ts";
 import type { Port } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import { FAILS_AT_EXIT } from "../causes/allowable.ts";
-import type { FailedCase } from "../checks/failure-log.ts";
+import { type FailedCase, sentBefore } from "../checks/failure-log.ts";
 import { deciding, type Failure } from "../judge/failure.ts";
 import type { Plan } from "../plan.ts";
 import type { Finding } from "../report.ts";
@@ -23,7 +23,9 @@ function findingOf(origin: FailedCase, failure: Failure, more?: Partial<Finding>
 }
 
 /** A surplus answer or a bad exit cannot be pinned on one request as it comes, so this finds few that are enough. */
-async function traced(port: Port, { failure, history }: FailedCase, isFewest: boolean): Promise<Failure> {
+async function traced(port: Port, failed: FailedCase, isFewest: boolean): Promise<Failure> {
+  const { failure } = failed;
+  const history = (): Request[] => sentBefore(failed);
   let shown: Failure | undefined;
   const shows = async (requests: Request[]): Promise<boolean> => {
     const session = new Session(port);

@@ -74,7 +74,7 @@ export async function explainFailures(
   // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
   const skipped = ofAnswers.filter(({ failure }) => failure.trouble === "skipped");
   const failed = skipped.length > 0 ? skipped : ofAnswers;
-  const retester = new Retester(port, plan, failed);
+  const retester = new Retester(port, plan, record.standard.depth, failed);
   const { findings, faulty, hidden } = await explainAnswers(failed, plan, record, retester)
     // Not even a fault in the explanation may cost the user the verdict.
     .catch((error) => ({

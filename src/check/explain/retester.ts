@@ -3,6 +3,7 @@ import { type Ask, type Port, PortError } from "../../port/connection.ts";
 import { formatRequest, functionOf, type Request } from "../../port/request.ts";
 import type { Subject } from "../causes/cause.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
+import type { Depth } from "../depth.ts";
 import { excluding, overlookingChanges, whyLeftOut } from "../exclusions.ts";
 import type { Plan } from "../plan.ts";
 import { functionsOf } from "../select.ts";
@@ -23,10 +24,10 @@ export class Retester implements Subject {
   readonly #answers = new Map<string, Promise<Float64Array>>();
   readonly #listIds = new Map<readonly number[], number>();
 
-  constructor(port: Port, plan: Plan, failed: readonly FailedCase[]) {
+  constructor(port: Port, plan: Plan, depth: Depth, failed: readonly FailedCase[]) {
     this.session = new Session(port);
     this.restarts = port.restarts;
-    this.#plan = plan;
+    this.#plan = { ...plan, settings: { ...plan.settings, depth } };
     const lastStart = port.starts + MOST_STARTS;
     const hung = new Set<string>();
     const send: Ask = (request) =>
