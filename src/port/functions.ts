@@ -4,9 +4,9 @@ import { type PortFunctions, plainConfig } from "../model/functions.ts";
 import { call, copyResult } from "./call.ts";
 import { nextTurn, nowMs } from "./clock.ts";
 import { type Connection, type Port, PortError, type Reply, unsupported } from "./connection.ts";
-import { INTERRUPTED, interruptAfter } from "./interrupt.ts";
+import { finishesInTime, type Steps } from "./interrupt.ts";
 import { greatestCost, Patience } from "./patience.ts";
-import { costOf, type Request, type SamplesRequest, type SimulateRequest } from "./request.ts";
+import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
 import { describeThrown } from "./thrown.ts";
 
 /** The longest that calls may follow each other before the event loop gets a turn. A test runner needs its turns. */
@@ -41,57 +41,61 @@ class FunctionConnection implements Connection {
   }
 
   async exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined> {
-    let next = 0;
-    // One call at a time, as a process would take them. Gives the hang that ended them, if one did.
-    const answerAll = async (): Promise<PortError | undefined> => {
-      for (let turnAt = nowMs() + TURN_MS; next < requests.length; next++) {
-        const began = nowMs();
-        const reply = await this.#reply(requests[next]);
-        if (this.#isGivenUp) break;
-        if (reply instanceof PortError && reply.trouble === "hang") return reply;
-        this.#patience.noteTime(requests[next], nowMs() - began);
-        onReply(reply);
-        if (nowMs() > turnAt) {
-          await nextTurn();
-          turnAt = nowMs() + TURN_MS;
-        }
-        this.#patience.heard();
-      }
-      return undefined;
-    };
-    const answering = answerAll();
-    if (await this.#patience.waitFor(answering, () => greatestCost(requests.slice(next, next + 1)))) return answering;
-    this.#isGivenUp = true;
-    const request = requests[next];
-    const message = `The promise from \`${request.name}\` did not settle ${this.#patience.describe()}`;
-    return new PortError("hang", message, { request });
+    const replies: Reply[] = [];
+    const cost = greatestCost(requests);
+    const finishing = finishesInTime(this.#answerAll(requests, replies), () => TURN_MS + this.#patience.limitMs(cost));
+    const hasSettled = await this.#patience.waitFor(finishing, () => cost);
+    this.#isGivenUp = !hasSettled || !(await finishing);
+    for (const reply of replies) onReply(reply);
+    const request = requests.at(replies.length);
+    if (!request) return undefined;
+    const what = hasSettled
+      ? `\`${request.name}\` did not return`
+      : `The promise from \`${request.name}\` did not settle`;
+    return new PortError("hang", `${what} ${this.#patience.describe()}`, { request });
   }
 
   async close(): Promise<undefined> {}
 
   async kill(): Promise<void> {}
 
-  async #reply(request: Request): Promise<Reply> {
+  /** One call at a time, as a process would take them. */
+  *#answerAll(requests: readonly Request[], replies: Reply[]): Steps<void> {
+    let turnAt = nowMs() + TURN_MS;
+    for (const request of requests) {
+      const began = nowMs();
+      const reply = yield* this.#reply(request);
+      if (this.#isGivenUp) return;
+      replies.push(reply);
+      this.#patience.noteTime(request, nowMs() - began);
+      this.#patience.heard();
+      if (nowMs() > turnAt) {
+        yield nextTurn();
+        turnAt = nowMs() + TURN_MS;
+      }
+    }
+  }
+
+  *#reply(request: Request): Steps<Reply> {
     try {
       if (typeof this.#port[request.name] !== "function") return unsupported(request);
-      if (request.name === "simulate") return await this.#simulate(request);
-      if (request.name !== "random") return await this.#statisticOfBothKinds(request);
-      return copyResult(await this.#call(request), request);
+      if (request.name === "simulate") return yield* this.#simulate(request);
+      if (request.name !== "random") return yield* this.#statisticOfBothKinds(request);
+      return copyResult(yield* this.#call(request), request);
     } catch (thrown) {
       if (types.isNativeError(thrown) && thrown instanceof PortError) return thrown;
       return new PortError("error", `\`${request.name}\` threw an error.`, { request, output: describeThrown(thrown) });
     }
   }
 
-  #call(request: Request, input?: unknown): unknown {
-    const result = interruptAfter(this.#patience.limitMs(costOf(request)), () => call(this.#port, request, input));
-    if (result !== INTERRUPTED) return result;
-    throw new PortError("hang", `\`${request.name}\` did not return ${this.#patience.describe()}`, { request });
+  *#call(request: Request, input?: unknown): Steps<unknown> {
+    const result = call(this.#port, request, input);
+    return "then" in Object(result) ? yield result : result;
   }
 
   /** The numbers that a function gives for `input`. It must leave its result of the call before as it was. */
-  async #answer(request: Request, input: unknown): Promise<Float64Array> {
-    const result = await this.#call(request, input);
+  *#answer(request: Request, input: unknown): Steps<Float64Array> {
+    const result = yield* this.#call(request, input);
     const copy = copyResult(result, request);
     const before = this.#latest.get(request.name);
     this.#latest.set(request.name, { request, result, copy });
@@ -100,20 +104,20 @@ class FunctionConnection implements Connection {
     throw new PortError("side-effect", message, { request, cause: "reuses-result" });
   }
 
-  async #simulate(request: SimulateRequest): Promise<Reply> {
+  *#simulate(request: SimulateRequest): Steps<Reply> {
     const config = plainConfig(request);
-    const answer = await this.#answer(request, config);
+    const answer = yield* this.#answer(request, config);
     if (isDeepStrictEqual(config, plainConfig(request))) return answer;
     const message =
       "`simulate` changes the config that it is given. Go passes a copy: keep defaults in local variables.";
     return new PortError("side-effect", message, { request, cause: "changes-input", answer });
   }
 
-  async #statisticOfBothKinds(request: SamplesRequest): Promise<Reply> {
+  *#statisticOfBothKinds(request: SamplesRequest): Steps<Reply> {
     const { name, samples } = request;
     const [plain, typed] = [samples.slice(), new Float64Array(samples)];
-    const answer = await this.#answer(request, plain);
-    const ofTyped = await this.#answer(request, typed);
+    const answer = yield* this.#answer(request, plain);
+    const ofTyped = yield* this.#answer(request, typed);
     if (!agree(answer, ofTyped, samples)) {
       const hint = name === "mean" ? "" : " Without a comparator, `sort` orders a plain array as text.";
       const message =

@@ -1,30 +1,36 @@
-// Ends a synchronous call that runs for too long. No timer fires while it runs, but node:vm watches from another thread.
+// Ends synchronous code that runs for too long. No timer fires while it runs, but node:vm watches from another thread.
+// Each watch starts a thread, which costs more than most calls of a port. So one watch covers all the calls between two
+// waits, and the code to be watched is a generator, which yields where an async function would await.
 import { createContext, Script } from "node:vm";
 
-export const INTERRUPTED = Symbol("interrupted");
+/** Yields each promise that it waits for, and is resumed with its value. */
+export type Steps<T> = Generator<unknown, T, unknown>;
 
 const script = new Script("run()");
 const context = createContext();
 /** The longest timeout that node:vm takes. */
 const MOST_MS = 2 ** 32 - 1;
 
-/** Gives what `step` returns, or throws what it throws, unless it takes longer than `ms`. */
-export function interruptAfter<T>(ms: number, step: () => T): T | typeof INTERRUPTED {
-  // What the step throws is kept apart, so that it cannot pass for the timeout.
-  let thrown: { value: unknown } | undefined;
-  let result: T | typeof INTERRUPTED = INTERRUPTED;
-  context.run = (): void => {
-    try {
-      result = step();
-    } catch (value) {
-      thrown = { value };
-    }
-  };
+/** Gives nothing where `run` takes longer than `ms`. */
+function within<T>(ms: number, run: () => T): T | undefined {
+  context.run = run;
   try {
-    script.runInContext(context, { timeout: Math.min(Math.ceil(ms), MOST_MS) });
+    return script.runInContext(context, { timeout: Math.min(Math.ceil(ms), MOST_MS) });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    throw error;
   }
-  if (thrown) throw thrown.value;
-  return result;
+}
+
+/** Runs the steps to their end. Gives false where they were interrupted, for running past the limit between two waits. */
+export async function finishesInTime(steps: Steps<void>, limitMs: () => number): Promise<boolean> {
+  let step = within(limitMs(), () => steps.next());
+  while (step && !step.done) {
+    const resume = await Promise.resolve(step.value).then(
+      (value) => () => steps.next(value),
+      (error) => () => steps.throw(error),
+    );
+    step = within(limitMs(), resume);
+  }
+  return step !== undefined;
 }
