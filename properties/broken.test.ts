@@ -1,7 +1,7 @@
 // Each law is seen to catch a broken implementation, under the model's tolerance and under a port's.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { laws } from "../src/properties.ts";
+import { laws } from "../src/laws.ts";
 import { build } from "../test/zoo/build.ts";
 import { DELIVERY, LOOP, MEAN, PICK, RANK, SEED, SORT, STREAM, TIMEOUT } from "../test/zoo/faulty.ts";
 

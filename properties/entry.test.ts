@@ -1,6 +1,6 @@
 // holcheck/laws, as a team with a model of its own uses it.
 import { describe, expect, test } from "vitest";
-import { fc, laws, orderingLaws, runs, samplings } from "../src/properties.ts";
+import { fc, laws, orderingLaws, runs, samplings } from "../src/laws.ts";
 import { read } from "../test/docs.ts";
 import { build } from "../test/zoo/build.ts";
 import { ARRIVAL, DELIVERY, RANK, SEED, SENT } from "../test/zoo/faulty.ts";

@@ -6,7 +6,7 @@
 // To hold your own model to them, import `laws` from "holcheck/laws" and put your functions in place of `model`.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { laws } from "../src/properties.ts";
+import { laws } from "../src/laws.ts";
 import { goAnswer } from "./go-answer.ts";
 import { model, parameters } from "./settings.ts";
 

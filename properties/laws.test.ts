@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { test } from "vitest";
 import { STATISTICAL_LAWS } from "../src/laws/index.ts";
-import { laws } from "../src/properties.ts";
+import { laws } from "../src/laws.ts";
 import { model, parameters } from "./settings.ts";
 
 const INVARIANTS = ["no-loss", "stream-order", "one-way-floor", "more-streams", "nearest-rank"];

@@ -1,9 +1,10 @@
-import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/options.ts";
-import { type Plan, planCheck } from "./check/plan.ts";
+import { unfinishedReport } from "./check/build-report.ts";
+import { CHECKS } from "./check/checks/table.ts";
+import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
+import { type Plan, planCheck } from "./check/plan/plan.ts";
+import { functionsOf } from "./check/plan/selection.ts";
 import type { Report } from "./check/report.ts";
 import { runCheck } from "./check/run.ts";
-import { functionsOf } from "./check/select.ts";
-import { unfinishedReport } from "./check/summary.ts";
 import { FUNCTION_NAMES, type PortFunctions } from "./model/functions.ts";
 import { refuseUnknownKeys } from "./model/options.ts";
 import { refuse } from "./model/validate.ts";
@@ -64,7 +65,7 @@ export function planFor(target: Target, options: CheckPortOptions, { caller }: S
   } else {
     validateFunctions(target, settings.batch);
   }
-  return planCheck(settings, isCommand(target) ? target.command : null);
+  return planCheck(CHECKS, settings, isCommand(target) ? target.command : null);
 }
 
 /** The style for the findings of a check with these options. */

@@ -1,7 +1,6 @@
 // A port in any language as the model's four functions.
-import { NotSent } from "./check/not-sent.ts";
-import { readWaits } from "./check/options.ts";
-import { Session } from "./check/session.ts";
+
+import { readWaits } from "./check/plan/options.ts";
 import type { SimConfig } from "./model/config.ts";
 import { FUNCTION_NAMES } from "./model/functions.ts";
 import { refuseUnknownKeys } from "./model/options.ts";
@@ -10,7 +9,9 @@ import { implementationOn } from "./port/call.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import { type Ask, PortError } from "./port/connection.ts";
 import { portOf } from "./port/kinds.ts";
+import { NotSent } from "./port/not-sent.ts";
 import { formatRequest, validateRequest } from "./port/request.ts";
+import { Session } from "./port/session.ts";
 import { excerpt } from "./port/text.ts";
 
 export interface OpenPortOptions extends Command {

@@ -1,8 +1,7 @@
 import { beforeAll, describe, test } from "vitest";
 import { CHECKS } from "./check/checks/table.ts";
-import { DEFAULTS } from "./check/defaults.ts";
+import { DEFAULTS } from "./check/plan/defaults.ts";
 import type { Finding, Report } from "./check/report.ts";
-import { isComplete } from "./check/select.ts";
 import { type CheckPortOptions, checkPort, planFor, styleFor, type Target } from "./check-port.ts";
 import { IN_LIBRARY } from "./report/style.ts";
 import { notesAsText } from "./report/text.ts";
@@ -13,9 +12,9 @@ const A_DAY_MS = 86_400_000;
 
 /** Checks a port once, and gives each check a test that fails with its findings. */
 export function describePort(name: string, target: Target, options: CheckPortOptions = {}): void {
-  const { settings, selection } = planFor(target, options, IN_LIBRARY);
+  const { selection, isComplete } = planFor(target, options, IN_LIBRARY);
   const style = styleFor(options, IN_LIBRARY);
-  describe(isComplete(settings, selection) ? name : `${name} (incomplete: only some checks run)`, () => {
+  describe(isComplete ? name : `${name} (incomplete: only some checks run)`, () => {
     let report: Report;
     beforeAll(async () => {
       report = await checkPort(target, options);

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { linkCases, orderedCases, seedCases } from "../src/check/checks/cases/statistical.ts";
+import { linkCases, orderedCases, seedCases } from "../src/check/checks/cases/chance.ts";
 import { UNIDENTIFIED } from "../src/check/judge/profile.ts";
 import { checkPort, formatReport, mean, percentile, simulate, summarize } from "../src/index.ts";
 import { counts, startCounts } from "../src/laws/randomness.ts";

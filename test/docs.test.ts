@@ -6,8 +6,8 @@ import { expect, test } from "vitest";
 import { load } from "../fixtures/load.ts";
 import { CAUSES } from "../src/check/causes/catalogue.ts";
 import { goRandom } from "../src/index.ts";
+import { laws } from "../src/laws.ts";
 import { SEED_TABLE } from "../src/model/seed-table.ts";
-import { laws } from "../src/properties.ts";
 import { blocksOf, read } from "./docs.ts";
 import { cli, NODE_PORT, ROOT, starterWith } from "./support.ts";
 

@@ -1,12 +1,14 @@
 // The explanation alone: a few cases are judged, and those that fail are explained. No whole check runs.
+
+import { CHECKS } from "../src/check/checks/table.ts";
 import { explainFailures } from "../src/check/explain/explain.ts";
 import { attempt } from "../src/check/judge/attempt.ts";
 import { identifyDraws } from "../src/check/judge/identify.ts";
-import { readOptions } from "../src/check/options.ts";
-import { planCheck } from "../src/check/plan.ts";
-import { Session } from "../src/check/session.ts";
+import { readOptions } from "../src/check/plan/options.ts";
+import { planCheck } from "../src/check/plan/plan.ts";
 import { FUNCTION_NAMES } from "../src/model/functions.ts";
 import { parseRequest } from "../src/port/request.ts";
+import { Session } from "../src/port/session.ts";
 import { build, KINDS, QUICK, restartable } from "./zoo/build.ts";
 import { FAULTY } from "./zoo/faulty.ts";
 
@@ -44,5 +46,5 @@ export async function explained(edits, kind = GO, more = []) {
       failed.push({ check, testCase, failure, answers, history: { requests: history, end: history.length } });
   }
   const record = { standard, compared: new Set(FUNCTION_NAMES), isReplayOnly: false };
-  return explainFailures(port, planCheck(readOptions(QUICK), null), record, { failed });
+  return explainFailures(port, planCheck(CHECKS, readOptions(QUICK), null), record, { failed });
 }

@@ -3,21 +3,24 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./support.ts";
 
-const LEVELS = {
-  "version.ts": 0,
-  model: 0,
-  laws: 1,
-  port: 1,
-  check: 2,
-  report: 3,
-  "check-port.ts": 4,
-  "open-port.ts": 4,
-  cli: 5,
-  "index.ts": 5,
-  "vitest.ts": 5,
-  "properties.ts": 5,
-};
-const layerOf = (path) => path.split("/")[0];
+/** From the bottom up. Each file or folder may import only from the rows before its own. */
+const LAYERS = [
+  ["version.ts", "model"],
+  ["laws", "port"],
+  ["check/verdict.ts"],
+  ["check/report.ts"],
+  ["check/plan"],
+  ["check/judge"],
+  ["check/checks"],
+  ["check/causes", "check/settle.ts"],
+  ["check/explain", "check/build-report.ts"],
+  ["check/run.ts"],
+  ["report"],
+  ["check-port.ts", "open-port.ts"],
+  ["cli", "index.ts", "vitest.ts", "laws.ts"],
+];
+const layerOf = (path) => LAYERS.flat().find((layer) => path === layer || path.startsWith(`${layer}/`));
+const levelOf = (path) => LAYERS.findIndex((row) => row.includes(layerOf(path)));
 
 const FILES = readdirSync(`${ROOT}/src`, { recursive: true }).filter((name) => name.endsWith(".ts"));
 
@@ -33,8 +36,9 @@ function importsOf(file) {
   };
 }
 
-test("imports point one way", () => {
-  const isUpward = (from, to) => layerOf(to) !== layerOf(from) && !(LEVELS[layerOf(to)] < LEVELS[layerOf(from)]);
+test("every file has its layer, and imports point one way", () => {
+  expect(FILES.filter((file) => !layerOf(file))).toEqual([]);
+  const isUpward = (from, to) => layerOf(to) !== layerOf(from) && levelOf(to) >= levelOf(from);
   const upward = FILES.flatMap((file) =>
     importsOf(file)
       .files.filter((to) => isUpward(file, to))

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { openPort } from "../src/index.ts";
-import { fc, laws } from "../src/properties.ts";
+import { fc, laws } from "../src/laws.ts";
 import { eventually, isRunning, misbehaving, NODE_PORT, pidsIn, ROOT, scratch, starterWith } from "./support.ts";
 import { DELIVERY } from "./zoo/faulty.ts";
 

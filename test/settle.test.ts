@@ -1,15 +1,15 @@
 // From the selection and from what the checks saw to the verdict. Mutation testing runs these, so they are quick.
 import { describe, expect, test } from "vitest";
 import { conversationFailure } from "../src/check/checks/failure-log.ts";
-import { talliesFor } from "../src/check/checks/record.ts";
-import { readOptions } from "../src/check/options.ts";
-import { planCheck } from "../src/check/plan.ts";
-import { isComplete } from "../src/check/select.ts";
+import { talliesFor } from "../src/check/checks/outcome.ts";
+import { CHECKS } from "../src/check/checks/table.ts";
+import { readOptions } from "../src/check/plan/options.ts";
+import { planCheck } from "../src/check/plan/plan.ts";
 import { settleVerdict } from "../src/check/settle.ts";
 import { PortError } from "../src/port/connection.ts";
 
 const TWO = { only: "law/mean,compare/samples", skip: "percentile,summarize" };
-const planOf = (options) => planCheck(readOptions(options), null);
+const planOf = (options) => planCheck(CHECKS, readOptions(options), null);
 const failure = (trouble, cause) => conversationFailure(new PortError(trouble, "why", { cause }), []);
 
 /** `changes` has what differs, for each check, from a pass. */
@@ -154,8 +154,7 @@ describe("a selection", () => {
     [{ skip: "law/mean" }, false],
     [{ allow: "seed-sign" }, false],
   ])("%j is complete: %s", (options, complete) => {
-    const { settings, selection } = planOf(options);
-    expect(isComplete(settings, selection)).toBe(complete);
+    expect(planOf(options).isComplete).toBe(complete);
   });
 
   test.each([

@@ -1,10 +1,11 @@
 // The JSON report. docs/reports.md describes it.
 import type { FunctionName } from "../model/functions.ts";
-import type { Depth } from "./depth.ts";
 import type { Requirement, Verdict } from "./verdict.ts";
 
 /** JSON has no NaN or infinity. */
 export type JsonNumber = number | "NaN" | "Infinity" | "-Infinity";
+
+export type Depth = "quick" | "normal" | "deep";
 
 /** Where a port departs: in a stage of the model, in its seeding, or by not answering. */
 export type Stage =

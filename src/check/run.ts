@@ -1,16 +1,16 @@
 // A whole check of one port, as one straight line.
 import type { Port } from "../port/connection.ts";
-import { needlessAllowances } from "./allowances.ts";
+import { Session } from "../port/session.ts";
+import { toReport } from "./build-report.ts";
 import { Dispatcher } from "./checks/dispatcher.ts";
 import { identifyPort } from "./checks/identification.ts";
+import { needlessAllowances } from "./checks/needless-allowances.ts";
+import { sendStoredRequests } from "./checks/replayed.ts";
 import { runChecks } from "./checks/runner.ts";
-import { sendStoredRequests } from "./checks/stored.ts";
 import { explainFailures } from "./explain/explain.ts";
-import type { Plan } from "./plan.ts";
+import type { Plan } from "./plan/plan.ts";
 import type { Report } from "./report.ts";
-import { Session } from "./session.ts";
 import { settleVerdict } from "./settle.ts";
-import { toReport } from "./summary.ts";
 
 export async function runCheck(port: Port, plan: Plan, explain = explainFailures): Promise<Report> {
   const session = new Session(port);

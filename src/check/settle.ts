@@ -1,14 +1,13 @@
 // From what the checks saw to their results and the verdict. Nothing else decides either.
 import type { FunctionName } from "../model/functions.ts";
-import { PortError } from "../port/connection.ts";
-import { FAILS_AT_EXIT } from "./causes/allowable.ts";
+import { FAILS_AT_EXIT, PortError } from "../port/connection.ts";
 import type { Check } from "./checks/check.ts";
 import { conversationFailure, type FailedCase } from "./checks/failure-log.ts";
-import type { RunRecord, Tally } from "./checks/record.ts";
-import { CHECKS, CONVERSATION } from "./checks/table.ts";
-import type { Plan } from "./plan.ts";
+import type { RunRecord, Tally } from "./checks/outcome.ts";
+import { CHECKS } from "./checks/table.ts";
+import type { Plan } from "./plan/plan.ts";
+import { CONVERSATION, functionsOf, missingComparison } from "./plan/selection.ts";
 import type { CheckResult } from "./report.ts";
-import { functionsOf, missingComparison } from "./select.ts";
 import { meets, type Requirement, type Verdict, worst } from "./verdict.ts";
 
 const NOT_SELECTED = "not selected";
@@ -45,7 +44,7 @@ export function resultsOf(tallies: ReadonlyMap<string, Tally>, require: Requirem
 
 /** Why a run that went to its end still shows too little to pass. */
 function lackOfEvidence({ settings }: Plan, { tallies }: RunRecord, uncompared: FunctionName[]): string | undefined {
-  const others = [...tallies].filter(([id]) => id !== CONVERSATION.id).map(([, tally]) => tally);
+  const others = [...tallies].filter(([id]) => id !== CONVERSATION).map(([, tally]) => tally);
   if (others.some(({ isFinished, verdict }) => !isFinished || !meets(verdict, settings.require))) return undefined;
   if (others.length > 0 && others.every(({ skipped }) => skipped)) {
     return "No selected check applies to this port. Select others.";
@@ -74,7 +73,7 @@ export function settleVerdict(plan: Plan, record: RunRecord): Settled {
   const tallies = new Map(
     [...record.tallies].map(([id, tally]): [string, Tally] => {
       if (surplus.length > 0 && !tally.skipped) return [id, { ...tally, verdict: "unchecked" }];
-      const more = id === CONVERSATION.id ? ofConversation.map(({ failure }) => failure.verdict) : [];
+      const more = id === CONVERSATION ? ofConversation.map(({ failure }) => failure.verdict) : [];
       return [id, { ...tally, verdict: worst([tally.verdict, ...more]) }];
     }),
   );

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DEFAULTS, MAX_RUNS } from "../check/defaults.ts";
-import { DEPTH_NAMES, DEPTHS } from "../check/depth.ts";
+import { DEFAULTS, MAX_RUNS } from "../check/plan/defaults.ts";
+import { DEPTH_NAMES, DEPTHS } from "../check/plan/depth.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
 import type { CheckPortOptions } from "../check-port.ts";
 import { FORMATS, type Format, type Style } from "../report/style.ts";
@@ -29,10 +29,10 @@ function styleOf(terminal: Terminal): Style {
 async function listChecks({ only, skip }: Flags, { stdout }: Terminal): Promise<number> {
   const [{ CHECKS }, { readOptions }, { selectChecks }] = await Promise.all([
     import("../check/checks/table.ts"),
-    import("../check/options.ts"),
-    import("../check/select.ts"),
+    import("../check/plan/options.ts"),
+    import("../check/plan/selection.ts"),
   ]);
-  const selection = selectChecks(readOptions({ only, skip }));
+  const selection = selectChecks(CHECKS, readOptions({ only, skip }));
   stdout.write(CHECKS.map(({ id, title }) => (selection.has(id) ? `${id.padEnd(27)}${title}\n` : "")).join(""));
   return 0;
 }

@@ -24,6 +24,10 @@ export function endsProcess(trouble: Trouble | undefined): boolean {
   return trouble === "crash" || trouble === "killed";
 }
 
+/** Two causes that show in how a port behaves, beside its answers. */
+export const CHANGES_INPUT = "changes-input";
+export const FAILS_AT_EXIT = "fails-at-exit";
+
 export interface Details {
   readonly request?: Request;
   /** Requests that must come first for the trouble to show. */

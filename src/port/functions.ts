@@ -3,7 +3,7 @@ import { isDeepStrictEqual, types } from "node:util";
 import { type PortFunctions, plainConfig } from "../model/functions.ts";
 import { call, copyResult } from "./call.ts";
 import { nextTurn, nowMs } from "./clock.ts";
-import { type Connection, type Port, PortError, type Reply, unsupported } from "./connection.ts";
+import { CHANGES_INPUT, type Connection, type Port, PortError, type Reply, unsupported } from "./connection.ts";
 import { finishesInTime, type Steps } from "./interrupt.ts";
 import { greatestCost, Patience } from "./patience.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
@@ -110,7 +110,7 @@ class FunctionConnection implements Connection {
     if (isDeepStrictEqual(config, plainConfig(request))) return answer;
     const message =
       "`simulate` changes the config that it is given. Go passes a copy: keep defaults in local variables.";
-    return new PortError("side-effect", message, { request, cause: "changes-input", answer });
+    return new PortError("side-effect", message, { request, cause: CHANGES_INPUT, answer });
   }
 
   *#statisticOfBothKinds(request: SamplesRequest): Steps<Reply> {
@@ -127,7 +127,7 @@ class FunctionConnection implements Connection {
     }
     if (plain.length !== samples.length) {
       const message = `\`${name}\` changes how many samples its caller has. The reference leaves them alone.`;
-      return new PortError("side-effect", message, { request, cause: "changes-input", answer });
+      return new PortError("side-effect", message, { request, cause: CHANGES_INPUT, answer });
     }
     // As in the protocol, the answer shows what became of the samples.
     const echoed = new Float64Array(answer.length + samples.length);

@@ -1,5 +1,5 @@
 // The lines that show a finding: its request and the answers, then a command to paste and what the port printed.
-import { DEPTHS } from "../check/depth.ts";
+import { DEPTHS } from "../check/plan/depth.ts";
 import type { Finding, Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { optionFor } from "../port/caller.ts";

@@ -1,11 +1,8 @@
-import type { FunctionName } from "../../model/functions.ts";
 import type { Case } from "../judge/case.ts";
 import type { DrawProfile } from "../judge/profile.ts";
-import type { Settings } from "../options.ts";
+import type { Settings } from "../plan/options.ts";
+import type { Selectable, Selection } from "../plan/selection.ts";
 import type { Observations } from "./observations.ts";
-
-/** The functions that each selected check may ask for, by its id. */
-export type Selection = ReadonlyMap<string, readonly FunctionName[]>;
 
 /** What a check's cases may depend on. */
 export interface Context {
@@ -21,13 +18,8 @@ export interface Context {
 /** A phase begins once every case of the one before is judged. The last gets a fresh process. */
 export const PHASES = ["main", "statistics", "second start"] as const;
 
-export interface Check {
-  readonly id: string;
+export interface Check extends Selectable {
   readonly title: string;
-  /** The functions that its cases ask for. */
-  readonly functions: readonly FunctionName[];
-  /** Set where a single case needs all of them. Other checks run with any one. */
-  readonly needsAll?: boolean;
   readonly phase?: (typeof PHASES)[number];
   /** Gives the reason where it does not apply to this port. */
   readonly skip?: (context: Context) => string | false;

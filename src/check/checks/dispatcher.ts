@@ -2,11 +2,11 @@
 import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, endsProcess, PortError } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
-import { isWithinDepth } from "../depth.ts";
-import { allowanceFor, excluding, whyLeftOut } from "../exclusions.ts";
-import type { Plan } from "../plan.ts";
-import { functionsOf } from "../select.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../../port/session.ts";
+import { isWithinDepth } from "../plan/depth.ts";
+import { allowanceFor, excluding, whyLeftOut } from "../plan/exclusions.ts";
+import type { Plan } from "../plan/plan.ts";
+import { functionsOf } from "../plan/selection.ts";
 
 /** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
 const MOST_CRASHES = 4;

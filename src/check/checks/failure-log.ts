@@ -4,7 +4,7 @@ import { MEAN_GREETING } from "../../port/greeting.ts";
 import { costOf, type Request } from "../../port/request.ts";
 import type { Case } from "../judge/case.ts";
 import { type Failure, failureOf } from "../judge/failure.ts";
-import { CONVERSATION } from "./table.ts";
+import { CONVERSATION } from "../plan/selection.ts";
 
 /** What a process had been sent before a case: `requests` up to `end`. Many cases share that array. */
 export interface History {
@@ -29,7 +29,7 @@ export function sentBefore({ history }: FailedCase): Request[] {
 export function conversationFailure(error: PortError, requests: readonly Request[]): FailedCase {
   const testCase: Case = { kind: "compare", request: error.details.request ?? MEAN_GREETING };
   const history = { requests, end: requests.length };
-  return { check: CONVERSATION.id, testCase, failure: failureOf(error), answers: new Map(), history };
+  return { check: CONVERSATION, testCase, failure: failureOf(error), answers: new Map(), history };
 }
 
 /** For each check and kind of failure. A second bug can hide among the many comparisons that a first one fails. */

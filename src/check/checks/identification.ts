@@ -4,10 +4,9 @@ import type { Request } from "../../port/request.ts";
 import { watch } from "../judge/attempt.ts";
 import { identifyDraws } from "../judge/identify.ts";
 import { type DrawProfile, UNIDENTIFIED } from "../judge/profile.ts";
-import type { Plan } from "../plan.ts";
-import { functionsOf } from "../select.ts";
+import type { Plan } from "../plan/plan.ts";
+import { CONVERSATION, functionsOf } from "../plan/selection.ts";
 import type { Dispatcher } from "./dispatcher.ts";
-import { CONVERSATION } from "./table.ts";
 
 /** The profile, and what came of the probes behind it. Those are judged along with the checks. */
 export interface Identification {
@@ -19,7 +18,7 @@ export interface Identification {
 }
 
 export async function identifyPort(dispatcher: Dispatcher, { settings, selection }: Plan): Promise<Identification> {
-  const { result, answers, errors, isCutShort } = await watch(dispatcher.askFor(CONVERSATION.id), async (ask) =>
+  const { result, answers, errors, isCutShort } = await watch(dispatcher.askFor(CONVERSATION), async (ask) =>
     functionsOf(selection).includes("simulate") ? identifyDraws(ask, settings.depth, settings.seed) : UNIDENTIFIED,
   );
   const isOptional = ({ trouble, details }: PortError): boolean =>

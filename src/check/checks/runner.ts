@@ -2,15 +2,16 @@
 import type { FunctionName } from "../../model/functions.ts";
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, endsProcess } from "../../port/connection.ts";
+import { NotSent } from "../../port/not-sent.ts";
 import { functionOf, type Request } from "../../port/request.ts";
-import { depthFor, isWithinDepth } from "../depth.ts";
 import { type Attempt, attempt } from "../judge/attempt.ts";
 import { type Case, costOfCase } from "../judge/case.ts";
 import type { Prediction } from "../judge/prediction.ts";
 import type { DrawProfile } from "../judge/profile.ts";
 import type { Standard } from "../judge/standard.ts";
-import { NotSent } from "../not-sent.ts";
-import type { Plan } from "../plan.ts";
+import { depthFor, isWithinDepth } from "../plan/depth.ts";
+import type { Plan } from "../plan/plan.ts";
+import { CONVERSATION } from "../plan/selection.ts";
 import { comparesNothing } from "../report.ts";
 import { worst } from "../verdict.ts";
 import { type Check, type Context, PHASES } from "./check.ts";
@@ -20,9 +21,9 @@ import type { Dispatcher } from "./dispatcher.ts";
 import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.ts";
 import type { Identification } from "./identification.ts";
 import { Observations } from "./observations.ts";
-import { type RunRecord, type Tally, talliesFor } from "./record.ts";
-import type { Replayed, StoredCase } from "./stored.ts";
-import { auditorOf, CHECKS, CONVERSATION } from "./table.ts";
+import { type RunRecord, type Tally, talliesFor } from "./outcome.ts";
+import type { Replayed, StoredCase } from "./replayed.ts";
+import { auditorOf, CHECKS } from "./table.ts";
 
 type Judged = Attempt & Omit<FailedCase, "failure">;
 
@@ -54,7 +55,7 @@ class Runner {
     this.#plan = plan;
     this.#standard = { profile, depth: plan.settings.depth };
     this.#tallies = talliesFor(plan.selection, true);
-    this.#tally(CONVERSATION.id).cases = 1;
+    this.#tally(CONVERSATION).cases = 1;
   }
 
   /** Gives whether any is wrong. */
@@ -136,7 +137,7 @@ class Runner {
   /** The cases to send. Notes where the check has none, or is cut short. */
   *#casesOf(check: Check, context: Context): Generator<Case> {
     const { id } = check;
-    if (id === CONVERSATION.id) return;
+    if (id === CONVERSATION) return;
     const { settings, selection } = this.#plan;
     const dispatcher = this.#dispatcher;
     const tally = this.#tally(id);

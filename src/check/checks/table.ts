@@ -4,8 +4,10 @@ import { anySeed, runs, samplings } from "../../laws/arbitraries.ts";
 import { type LawId, lawOf, RUN_LAWS, SAMPLE_LAWS } from "../../laws/index.ts";
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
-import { isWithinDepth } from "../depth.ts";
 import { knowsDraws } from "../judge/profile.ts";
+import { isWithinDepth } from "../plan/depth.ts";
+import { CONVERSATION } from "../plan/selection.ts";
+import * as statistical from "./cases/chance.ts";
 import { fixtureRequests } from "./cases/fixtures.ts";
 import { asRequest, generate } from "./cases/generated.ts";
 import { largeSamples, longestRuns } from "./cases/large.ts";
@@ -13,7 +15,6 @@ import { bulkRuns, combinedRuns, guardedRuns } from "./cases/run-classes.ts";
 import * as runEdges from "./cases/run-edges.ts";
 import { combinedSamples } from "./cases/sample-classes.ts";
 import * as sampleEdges from "./cases/sample-edges.ts";
-import * as statistical from "./cases/statistical.ts";
 import type { Check, Context } from "./check.ts";
 
 const RUNS: FunctionName[] = ["simulate"];
@@ -96,15 +97,15 @@ const LAW_IDS = Object.keys({ ...RUN_LAWS, ...SAMPLE_LAWS }) as LawId[];
 const ABOUT_STATE = LAW_IDS.filter((name) => lawOf(name).stage === "state");
 
 /** It has no cases of its own. It fails where the port does not start, or the probes of its draws get no answer. */
-export const CONVERSATION: Check = {
-  id: "protocol/conversation",
+const OF_CONVERSATION: Check = {
+  id: CONVERSATION,
   title: "The port starts, and answers each request once and in full",
   functions: EVERYTHING,
   cases: () => [],
 };
 
 export const CHECKS: readonly Check[] = [
-  CONVERSATION,
+  OF_CONVERSATION,
   ...ABOUT_STATE.map(law),
   comparison("state/runs", "Runs that differ in one field", RUNS, ({ settings }) => runEdges.neighbours(settings)),
   comparison("state/samples", "Samples that differ in one place", STATISTICS, sampleEdges.neighbours),
@@ -117,7 +118,7 @@ export const CHECKS: readonly Check[] = [
   ),
   fixtures("book", "The book's runs and their statistics", EVERYTHING),
   ...LAW_IDS.filter((name) => !ABOUT_STATE.includes(name) && name !== "guards").map(law),
-  fixtures("counterexamples", "Where the laws as first worded fail", EVERYTHING),
+  fixtures("counterexamples", "Counterexamples to the usual wordings of the laws", EVERYTHING),
   fixtures("ties", "A draw equal to the loss rate", RUNS, unlessGoDraws),
 
   comparison(

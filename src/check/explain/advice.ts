@@ -1,7 +1,7 @@
 // What to do about a finding, beside fixing it, in the words of whoever called holcheck.
 import { optionFor } from "../../port/caller.ts";
-import { ALLOWABLE } from "../causes/allowable.ts";
-import type { Plan } from "../plan.ts";
+import { ALLOWABLE } from "../plan/allowable.ts";
+import type { Plan } from "../plan/plan.ts";
 import type { Finding } from "../report.ts";
 import { meets } from "../verdict.ts";
 

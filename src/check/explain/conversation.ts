@@ -2,14 +2,14 @@
 import { FUNCTION_NAMES } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
 import type { Port } from "../../port/connection.ts";
+import { FAILS_AT_EXIT } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
-import { FAILS_AT_EXIT } from "../causes/allowable.ts";
+import { Session } from "../../port/session.ts";
 import { type FailedCase, sentBefore } from "../checks/failure-log.ts";
 import { deciding, type Failure } from "../judge/failure.ts";
-import type { Plan } from "../plan.ts";
+import type { Plan } from "../plan/plan.ts";
+import { functionsOf } from "../plan/selection.ts";
 import type { Finding } from "../report.ts";
-import { functionsOf } from "../select.ts";
-import { Session } from "../session.ts";
 import { toFinding } from "./finding.ts";
 import { fewest } from "./history.ts";
 import { getsAnswer } from "./model.ts";

@@ -1,7 +1,7 @@
 // The loop over the parts, in the order in which data flows through the port. Each gets one finding at most.
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
+import { CHANGES_INPUT } from "../../port/connection.ts";
 import { functionOf, type SimulateRequest } from "../../port/request.ts";
-import { CHANGES_INPUT } from "../causes/allowable.ts";
 import type { GuardCause } from "../causes/cause.ts";
 import { GUARDS } from "../causes/guards.ts";
 import type { FailedCase } from "../checks/failure-log.ts";

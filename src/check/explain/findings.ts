@@ -1,7 +1,7 @@
 // The findings so far, the checks that each accounts for, and the parts that they hide.
 import type { FunctionName } from "../../model/functions.ts";
+import { CHANGES_INPUT } from "../../port/connection.ts";
 import { functionOf } from "../../port/request.ts";
-import { CHANGES_INPUT } from "../causes/allowable.ts";
 import { GUARDS } from "../causes/guards.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import { deciding } from "../judge/failure.ts";

@@ -1,5 +1,6 @@
 // The reference with the causes named so far built in, and the tests that hold a port to it.
 import type { Ask } from "../../port/connection.ts";
+import { NotSent } from "../../port/not-sent.ts";
 import { type Request, usesDraws } from "../../port/request.ts";
 import { attempt } from "../judge/attempt.ts";
 import type { Case } from "../judge/case.ts";
@@ -10,7 +11,6 @@ import type { Source } from "../judge/profile.ts";
 import type { Standard } from "../judge/standard.ts";
 import { compareStatistics, wrongFields } from "../judge/statistics.ts";
 import { combine, type Variant } from "../judge/variant.ts";
-import { NotSent } from "../not-sent.ts";
 import { beyondItsFields, isNear, type Test } from "./witness.ts";
 
 export interface Model {

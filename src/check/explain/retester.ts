@@ -1,13 +1,13 @@
 // The explanation's way to ask. It has a session of its own, so nothing that happens here can reach the verdict.
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
 import { formatRequest, functionOf, type Request } from "../../port/request.ts";
+import { Session } from "../../port/session.ts";
 import type { Subject } from "../causes/cause.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import type { Depth } from "../depth.ts";
-import { excluding, overlookingChanges, whyLeftOut } from "../exclusions.ts";
-import type { Plan } from "../plan.ts";
-import { functionsOf } from "../select.ts";
-import { Session } from "../session.ts";
+import { excluding, overlookingChanges, whyLeftOut } from "../plan/exclusions.ts";
+import type { Plan } from "../plan/plan.ts";
+import { functionsOf } from "../plan/selection.ts";
+import type { Depth } from "../report.ts";
 
 /** For all findings together. A port that crashes on most requests would otherwise be started for each. */
 const MOST_STARTS = 300;

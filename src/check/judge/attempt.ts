@@ -1,7 +1,7 @@
 // Judges one case, and loses sight of none of its requests.
 import { type Ask, PortError } from "../../port/connection.ts";
+import { NotSent } from "../../port/not-sent.ts";
 import type { Request } from "../../port/request.ts";
-import { NotSent } from "../not-sent.ts";
 import { compareVerdicts } from "../verdict.ts";
 import type { Case } from "./case.ts";
 import { compare } from "./compare.ts";

@@ -2,10 +2,10 @@
 import { firstDraws } from "../../model/go-random.ts";
 import type { Ask } from "../../port/connection.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, usesDraws } from "../../port/request.ts";
-import { DRAW_ERROR, outsideUnitInterval } from "./chance.ts";
 import { compareDelays } from "./delays.ts";
 import { judgeDeparture, OTHER_DRAWS } from "./departure.ts";
 import type { Failure, Judgement } from "./failure.ts";
+import { DRAW_ERROR, outsideUnitInterval } from "./known-draws.ts";
 import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
 import { PROBE_COUNT } from "./profile.ts";

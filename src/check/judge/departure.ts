@@ -3,7 +3,7 @@
 import { alone } from "../../laws/law.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
-import { DEPTHS } from "../depth.ts";
+import { DEPTHS } from "../plan/depth.ts";
 import { compareDelays } from "./delays.ts";
 import type { Failure, Judgement } from "./failure.ts";
 import { follows } from "./follows.ts";

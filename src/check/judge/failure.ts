@@ -1,7 +1,7 @@
 import type { Breach } from "../../laws/law.ts";
 import { PortError, type Trouble } from "../../port/connection.ts";
+import { NotSent } from "../../port/not-sent.ts";
 import type { Request } from "../../port/request.ts";
-import { NotSent } from "../not-sent.ts";
 import type { Stage } from "../report.ts";
 import type { Verdict } from "../verdict.ts";
 import type { Source } from "./profile.ts";

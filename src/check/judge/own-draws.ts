@@ -3,8 +3,8 @@ import { looksRandom, startsRandom } from "../../laws/randomness.ts";
 import { rounding } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, SimulateRequest } from "../../port/request.ts";
-import { outsideUnitInterval } from "./chance.ts";
 import type { Judgement } from "./failure.ts";
+import { outsideUnitInterval } from "./known-draws.ts";
 import type { Standard } from "./standard.ts";
 
 export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {

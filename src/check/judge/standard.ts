@@ -1,5 +1,5 @@
 import type { SimulateRequest } from "../../port/request.ts";
-import type { Depth } from "../depth.ts";
+import type { Depth } from "../report.ts";
 import type { Prediction } from "./prediction.ts";
 import type { DrawProfile } from "./profile.ts";
 import type { Variant } from "./variant.ts";

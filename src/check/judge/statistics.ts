@@ -3,6 +3,7 @@ import { meanBound, PERCENT_OF, roundedIndices, survivesText } from "../../laws/
 import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { scan, select } from "../../model/select.ts";
 import { mean } from "../../model/statistics.ts";
+import { CHANGES_INPUT } from "../../port/connection.ts";
 import type { SamplesRequest } from "../../port/request.ts";
 import type { Failure } from "./failure.ts";
 import type { Variant } from "./variant.ts";
@@ -112,7 +113,7 @@ function compareEcho(
   const sentInOrder = new Float64Array(sent).sort();
   if (echo.toSorted().every((got, i) => survivesText(sentInOrder[i], got))) {
     const message = `\`${name}\` reorders its caller's samples. The reference leaves them as they are.`;
-    return { ...shown, verdict: "wrong", index, cause: "changes-input", message };
+    return { ...shown, verdict: "wrong", index, cause: CHANGES_INPUT, message };
   }
   const message = `After \`${name}\`, sample ${changed} comes back as ${echo[changed]}, not ${sent[changed]}.`;
   return { ...shown, verdict: "wrong", index, message };

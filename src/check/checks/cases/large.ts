@@ -1,8 +1,8 @@
 // The largest requests. They take most of a check's time, so each is made to tell as much as it can.
 import { simulate } from "../../../model/simulate.ts";
 import type { SamplesRequest, SimulateRequest } from "../../../port/request.ts";
-import type { Depth } from "../../depth.ts";
-import type { Settings } from "../../options.ts";
+import type { Settings } from "../../plan/options.ts";
+import type { Depth } from "../../report.ts";
 import { ORDINARY_SEEDS, typical } from "./run-edges.ts";
 import { shuffled } from "./sample-edges.ts";
 

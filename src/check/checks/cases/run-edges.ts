@@ -2,10 +2,10 @@
 import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
 import { ulp } from "../../../laws/tolerance.ts";
 import type { SimulateRequest } from "../../../port/request.ts";
-import type { Depth } from "../../depth.ts";
 import type { DrawProfile } from "../../judge/profile.ts";
 import { THRESHOLD_ROUNDING } from "../../judge/threshold.ts";
-import type { Settings } from "../../options.ts";
+import type { Settings } from "../../plan/options.ts";
+import type { Depth } from "../../report.ts";
 
 /** Seeds that no integer type or seeding rule treats apart, so that other faults show without them. */
 export const ORDINARY_SEEDS = { min: 1, max: 120 };

@@ -1,7 +1,7 @@
 // The classes of each input of a statistic, and requests that combine them.
 import type { SamplesRequest } from "../../../port/request.ts";
-import type { Depth } from "../../depth.ts";
-import type { Settings } from "../../options.ts";
+import type { Settings } from "../../plan/options.ts";
+import type { Depth } from "../../report.ts";
 import { coveringRows, type Row } from "./covering.ts";
 import { type Dice, seededDice } from "./dice.ts";
 import { everyRequest } from "./sample-edges.ts";

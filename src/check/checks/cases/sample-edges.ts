@@ -2,7 +2,7 @@
 import { ulp } from "../../../laws/tolerance.ts";
 import { MEAN_GREETING } from "../../../port/greeting.ts";
 import type { Request, SamplesRequest } from "../../../port/request.ts";
-import type { Settings } from "../../options.ts";
+import type { Settings } from "../../plan/options.ts";
 import { seededDice } from "./dice.ts";
 import { around } from "./run-edges.ts";
 

@@ -1,13 +1,13 @@
 // How far a check goes.
-import { isInWorkingRange } from "../laws/range.ts";
-import { type Request, sizeOf } from "../port/request.ts";
+import { isInWorkingRange } from "../../laws/range.ts";
+import { type Request, sizeOf } from "../../port/request.ts";
+import type { Depth } from "../report.ts";
 
-export const DEPTHS = {
+export const DEPTHS: Record<Depth, { largestSize: number; extremes: boolean; runs: number }> = {
   quick: { largestSize: 10_000, extremes: false, runs: 10 },
   normal: { largestSize: 2 ** 18, extremes: false, runs: 100 },
   deep: { largestSize: 2 ** 21, extremes: true, runs: 100 },
 };
-export type Depth = keyof typeof DEPTHS;
 export const DEPTH_NAMES = Object.keys(DEPTHS) as Depth[];
 
 export function isWithinDepth(request: Request, depth: Depth): boolean {

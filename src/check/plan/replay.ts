@@ -1,8 +1,8 @@
 // Takes the requests of a stored report, for --replay, and nothing else. Nothing in the file is trusted.
-import { STATISTICAL_LAWS } from "../laws/index.ts";
-import { parseRequest, type Request, sizeOf, validateRequest } from "../port/request.ts";
+import { STATISTICAL_LAWS } from "../../laws/index.ts";
+import { parseRequest, type Request, sizeOf, validateRequest } from "../../port/request.ts";
+import type { Finding, Report } from "../report.ts";
 import { DEPTHS } from "./depth.ts";
-import type { Finding, Report } from "./report.ts";
 import { readJson } from "./stored-json.ts";
 
 type StatisticalLaw = keyof typeof STATISTICAL_LAWS;

@@ -2,8 +2,8 @@
 import type { FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
 import type { Standard } from "../judge/standard.ts";
+import type { Selection } from "../plan/selection.ts";
 import type { Verdict } from "../verdict.ts";
-import type { Selection } from "./check.ts";
 import type { Coverage } from "./coverage.ts";
 import type { FailedCase } from "./failure-log.ts";
 

@@ -1,10 +1,9 @@
 // A port across the lives of its process. Only a session starts or ends one, and it forgets no request.
-import { nextTurn } from "../port/clock.ts";
-import { type Connection, type Port, PortError, type Reply } from "../port/connection.ts";
-import { costOf, type Request } from "../port/request.ts";
-import { FAILS_AT_EXIT } from "./causes/allowable.ts";
+import { nextTurn } from "./clock.ts";
+import { type Connection, FAILS_AT_EXIT, type Port, PortError, type Reply } from "./connection.ts";
+import { byHalves, oneByOne } from "./culprit.ts";
 import { NotSent } from "./not-sent.ts";
-import { byHalves, oneByOne } from "./trace.ts";
+import { costOf, type Request } from "./request.ts";
 
 interface Pending {
   readonly request: Request;

@@ -1,11 +1,11 @@
 // The requests of a stored report, which --replay sends before any other, whatever the depth.
 import { formatRequest, type Request } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
-import { exclusionOf } from "../exclusions.ts";
 import type { Case } from "../judge/case.ts";
-import type { Plan } from "../plan.ts";
-import type { ReplayedFinding } from "../replay.ts";
-import { functionsOf } from "../select.ts";
+import { exclusionOf } from "../plan/exclusions.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { ReplayedFinding } from "../plan/replay.ts";
+import { functionsOf } from "../plan/selection.ts";
 import { Climb } from "./climb.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import type { History } from "./failure-log.ts";

@@ -1,6 +1,6 @@
 // Finds the request that ends a process. The first one without an answer need not be it: answers may die in a buffer.
-import type { PortError } from "../port/connection.ts";
-import type { Request } from "../port/request.ts";
+import type { PortError } from "./connection.ts";
+import type { Request } from "./request.ts";
 
 /** Sends requests, and gives what ended the process, if anything did. */
 type Send = (requests: readonly Request[]) => Promise<PortError | undefined>;

@@ -3,20 +3,20 @@ import { WORKING_RANGE } from "../laws/range.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { VERSION } from "../version.ts";
 import { Coverage } from "./checks/coverage.ts";
-import { type RunRecord, talliesFor } from "./checks/record.ts";
+import { type RunRecord, talliesFor } from "./checks/outcome.ts";
 import { NEEDLESS } from "./checks/table.ts";
-import { DEPTHS } from "./depth.ts";
 import { knowsDraws } from "./judge/profile.ts";
-import type { Plan } from "./plan.ts";
+import { DEPTHS } from "./plan/depth.ts";
+import type { Plan } from "./plan/plan.ts";
+import { functionsOf } from "./plan/selection.ts";
 import { type CheckResult, PART_IDS, type Report, SECONDS } from "./report.ts";
-import { functionsOf, isComplete } from "./select.ts";
 import { resultsOf } from "./settle.ts";
 import { meets } from "./verdict.ts";
 
 type Results = Pick<Report, "verdict" | "uncompared" | "checks" | "findings" | "parts" | "warnings" | "starts">;
 
 function assemble(
-  { settings, selection, command }: Plan,
+  { settings, selection, isComplete, command }: Plan,
   results: Results & Pick<Report, "covered" | "unchecked">,
 ): Report {
   const { verdict, uncompared, checks, findings, parts, covered, unchecked, warnings, starts } = results;
@@ -26,7 +26,7 @@ function assemble(
     verdict,
     require: settings.require,
     passed: meets(verdict, settings.require),
-    complete: isComplete(settings, selection),
+    complete: isComplete,
     seed: settings.seed,
     runs: settings.runs,
     depth: settings.depth,

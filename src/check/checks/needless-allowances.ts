@@ -1,15 +1,15 @@
 // Finds the allowances that a port no longer needs. It comes after the verdict, and can only add a warning.
-import type { Port } from "../port/connection.ts";
-import { functionOf, type Request } from "../port/request.ts";
-import { CHANGES_INPUT, FAILS_AT_EXIT } from "./causes/allowable.ts";
-import { TYPICAL } from "./checks/cases/run-edges.ts";
-import { everyRequest } from "./checks/cases/sample-edges.ts";
-import type { RunRecord } from "./checks/record.ts";
-import { attempt } from "./judge/attempt.ts";
-import type { Standard } from "./judge/standard.ts";
-import type { Plan } from "./plan.ts";
-import { functionsOf } from "./select.ts";
-import { Session } from "./session.ts";
+import type { Port } from "../../port/connection.ts";
+import { CHANGES_INPUT, FAILS_AT_EXIT } from "../../port/connection.ts";
+import { functionOf, type Request } from "../../port/request.ts";
+import { Session } from "../../port/session.ts";
+import { attempt } from "../judge/attempt.ts";
+import type { Standard } from "../judge/standard.ts";
+import type { Plan } from "../plan/plan.ts";
+import { functionsOf } from "../plan/selection.ts";
+import { TYPICAL } from "./cases/run-edges.ts";
+import { everyRequest } from "./cases/sample-edges.ts";
+import type { RunRecord } from "./outcome.ts";
 
 /** Allowing `changes-input` leaves no request out, so these stand in: samples to sort, and defaults to fill in. */
 const CHANGEABLE: Request[] = [...everyRequest([3, 1, 2]), { ...TYPICAL, rtoFactor: 0, jitterMs: -1, streams: 0 }];

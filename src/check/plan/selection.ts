@@ -1,21 +1,33 @@
 // Which checks run, and which functions each of them may ask for.
-import { FUNCTION_NAMES, type FunctionName } from "../model/functions.ts";
-import { optionFor } from "../port/caller.ts";
-import type { Selection } from "./checks/check.ts";
-import { CHECKS, CONVERSATION } from "./checks/table.ts";
+import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
+import { optionFor } from "../../port/caller.ts";
+import { comparesNothing } from "../report.ts";
 import type { Settings } from "./options.ts";
-import { comparesNothing } from "./report.ts";
+
+/** The check that runs under any selection. */
+export const CONVERSATION = "protocol/conversation";
+
+/** What a selection needs to know of a check. */
+export interface Selectable {
+  readonly id: string;
+  /** The functions that its cases ask for. */
+  readonly functions: readonly FunctionName[];
+  /** Set where a single case needs all of them. Other checks run with any one. */
+  readonly needsAll?: boolean;
+}
+
+/** The functions that each selected check may ask for, by its id. */
+export type Selection = ReadonlyMap<string, readonly FunctionName[]>;
 
 const functionsIn = (words: readonly string[]): FunctionName[] =>
   FUNCTION_NAMES.filter((name) => words.some((word) => word.toLowerCase() === name));
 
 /** The ids that an id, a group or a pattern with `*` stands for. */
-function matching(option: string, pattern: string): string[] {
+function matching(option: string, pattern: string, ids: readonly string[]): string[] {
   const source = pattern
     .replace(/\/$/, "")
     .replace(/[^\w*]/g, "\\$&")
     .replace(/\*+/g, ".*");
-  const ids = CHECKS.map(({ id }) => id);
   const found = ids.filter((id) => new RegExp(`^${source}(/|$)`, "i").test(id));
   if (found.length > 0) return found;
   const near = [...FUNCTION_NAMES, ...ids].find((name) => pattern !== "" && name.includes(pattern));
@@ -25,8 +37,8 @@ function matching(option: string, pattern: string): string[] {
   throw new RangeError(`${option} "${pattern}" matches no check. ${cure}`);
 }
 
-function idsIn(option: string, words: readonly string[]): string[] {
-  return words.filter((word) => functionsIn([word]).length === 0).flatMap((pattern) => matching(option, pattern));
+function idsIn(option: string, words: readonly string[], ids: readonly string[]): string[] {
+  return words.filter((word) => functionsIn([word]).length === 0).flatMap((pattern) => matching(option, pattern, ids));
 }
 
 /** Why an explicit `require` cannot be met, where these functions are not compared with the reference. */
@@ -41,12 +53,13 @@ export function missingComparison(settings: Settings, uncompared: readonly Funct
 }
 
 /** The selection is a set, and nothing later may depend on how it was spelled. */
-export function selectChecks(settings: Settings): Selection {
+export function selectChecks(checks: readonly Selectable[], settings: Settings): Selection {
   const { only, skip } = settings;
-  const wantedIds = only.length > 0 ? idsIn("only", only) : CHECKS.map(({ id }) => id);
-  const skippedIds = idsIn("skip", skip);
+  const ids = checks.map(({ id }) => id);
+  const wantedIds = only.length > 0 ? idsIn("only", only, ids) : ids;
+  const skippedIds = idsIn("skip", skip, ids);
   const selection = new Map<string, readonly FunctionName[]>();
-  for (const { id, functions, needsAll } of CHECKS) {
+  for (const { id, functions, needsAll } of checks) {
     const asked = functions
       .filter((name) => wantedIds.includes(id) || functionsIn(only).includes(name))
       .filter((name) => !functionsIn(skip).includes(name));
@@ -54,7 +67,7 @@ export function selectChecks(settings: Settings): Selection {
   }
   if (selection.size === 0) throw new RangeError("skip leaves no check to run.");
   // No other check means anything without this one. It asks only for what the others may ask for.
-  const others = [...selection].filter(([id]) => id !== CONVERSATION.id);
+  const others = [...selection].filter(([id]) => id !== CONVERSATION);
   const asked = others.length > 0 ? functionsIn(others.flatMap(([, names]) => names)) : functionsOf(selection);
   const compared = others.flatMap(([id, names]) => (comparesNothing(id) ? [] : names));
   const complaint = missingComparison(
@@ -62,14 +75,9 @@ export function selectChecks(settings: Settings): Selection {
     asked.filter((name) => !compared.includes(name)),
   );
   if (complaint) throw new RangeError(complaint);
-  return new Map([[CONVERSATION.id, asked], ...others]);
+  return new Map([[CONVERSATION, asked], ...others]);
 }
 
 export function functionsOf(selection: Selection): readonly FunctionName[] {
-  return selection.get(CONVERSATION.id) ?? [];
-}
-
-/** Whether the run is the whole check of its depth, with nothing left out or excused. */
-export function isComplete({ allow }: Settings, selection: Selection): boolean {
-  return allow.length === 0 && CHECKS.every(({ id, functions }) => selection.get(id)?.length === functions.length);
+  return selection.get(CONVERSATION) ?? [];
 }

@@ -1,11 +1,11 @@
 // Requests that the options leave out: those of a function that is not selected, and those of an allowed cause.
 
-import type { FunctionName } from "../model/functions.ts";
-import { type Ask, PortError } from "../port/connection.ts";
-import { functionOf, type Request, resultLength } from "../port/request.ts";
-import { ALLOWABLE, CHANGES_INPUT } from "./causes/allowable.ts";
+import type { FunctionName } from "../../model/functions.ts";
+import { type Ask, CHANGES_INPUT, PortError } from "../../port/connection.ts";
+import { NotSent } from "../../port/not-sent.ts";
+import { functionOf, type Request, resultLength } from "../../port/request.ts";
+import { ALLOWABLE } from "./allowable.ts";
 import { isWithinDepth } from "./depth.ts";
-import { NotSent } from "./not-sent.ts";
 import type { Settings } from "./options.ts";
 
 /** The allowed cause that leaves a request out. */

@@ -1,11 +1,12 @@
-import { validateType } from "../model/options.ts";
-import { refuse } from "../model/validate.ts";
-import type { Caller } from "../port/caller.ts";
-import { ALLOWABLE } from "./causes/allowable.ts";
+import { validateType } from "../../model/options.ts";
+import { refuse } from "../../model/validate.ts";
+import type { Caller } from "../../port/caller.ts";
+import type { Depth } from "../report.ts";
+import { REQUIREMENTS, type Requirement } from "../verdict.ts";
+import { ALLOWABLE } from "./allowable.ts";
 import { DEFAULTS, MAX_RUNS } from "./defaults.ts";
-import { DEPTH_NAMES, DEPTHS, type Depth } from "./depth.ts";
+import { DEPTH_NAMES, DEPTHS } from "./depth.ts";
 import { type ReplayedFinding, readReplay } from "./replay.ts";
-import { REQUIREMENTS, type Requirement } from "./verdict.ts";
 
 export interface CheckOptions {
   /** The lowest verdict that passes. Default `close`. */
