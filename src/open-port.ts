@@ -53,7 +53,7 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
     functions: FUNCTION_NAMES,
     caller: "library",
   } as const;
-  const session = new Session(portOf(options, settings.batch, settings));
+  const session = new Session(portOf(options, settings.batch, settings), { asksAfterHang: true });
   await session.start();
   if (session.stoppedBy) throw toError(session.stoppedBy);
 

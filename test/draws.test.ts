@@ -32,8 +32,8 @@ function asking(port, sent = []) {
 /** Edits that pass draw number `n`, whose value is `x`, through an expression. */
 const changingDraws = (code) => [SEED, `((next, n) => () => ((x) => ${code})(next(), n++))(${SEED}, -1)`];
 
-test("draws are known where they are Go's or replayed", () => {
-  expect(["go", "replay", "inferred", "unknown"].map((source) => knowsDraws({ source }))).toEqual([
+test("draws are known where they are Go's or offered", () => {
+  expect(["go", "offered", "inferred", "unknown"].map((source) => knowsDraws({ source }))).toEqual([
     true,
     true,
     false,
@@ -82,8 +82,8 @@ describe("a port follows some draws", () => {
   test("of its own `random` only where it also keeps to them at the end of a run", async () => {
     const long = { count: 200 };
     const results = [
-      followsWith(long, zeroAt(199), "replay"),
-      followsWith(long, zeroAt(100), "replay"),
+      followsWith(long, zeroAt(199), "offered"),
+      followsWith(long, zeroAt(100), "offered"),
       followsWith(long, zeroAt(199), "go"),
     ];
     expect(await Promise.all(results)).toEqual([false, true, true]);
@@ -91,10 +91,10 @@ describe("a port follows some draws", () => {
 
   test("of its own `random` only where that can be asked for them, which depends on the depth", async () => {
     const asIs = (delays) => delays;
-    const results = ["quick", "normal"].map((depth) => followsWith({ count: 5000 }, asIs, "replay", depth));
+    const results = ["quick", "normal"].map((depth) => followsWith({ count: 5000 }, asIs, "offered", depth));
     expect(await Promise.all(results)).toEqual([false, true]);
-    expect(await followsWith({ count: 3000 }, asIs, "replay", "quick")).toBe(true);
-    expect(await follows(answering([1]), PROBE, "replay", GO)).toBe(false);
+    expect(await followsWith({ count: 3000 }, asIs, "offered", "quick")).toBe(true);
+    expect(await follows(answering([1]), PROBE, "offered", GO)).toBe(false);
   });
 });
 
@@ -118,7 +118,7 @@ describe("a generator that starts as Go's does", () => {
     );
   });
 
-  test("is not replayed where `simulate` cuts the draws of `random` short", async () => {
+  test("is not on its offered draws where `simulate` cuts the draws of `random` short", async () => {
     expect(await sourceOf(changingDraws("Math.floor(x * 2 ** 20) / 2 ** 20"), { generator: "mulberry" })).toBe(
       "inferred",
     );
@@ -239,7 +239,7 @@ describe("a run that does not fit", () => {
       departure: "seed",
       stage: "seeding",
     });
-    const replayed = await sentFor(edits, line, on("replay", { step: 0 }), { generator: "mulberry" });
+    const replayed = await sentFor(edits, line, on("offered", { step: 0 }), { generator: "mulberry" });
     expect(replayed.failure).toMatchObject({ verdict: "equivalent", departure: "seed", stage: "draws" });
   });
 
@@ -264,12 +264,12 @@ describe("`random`", () => {
   const judged = (port, standard) => compare(asking(port), parseRequest("random 7 2"), standard);
 
   test("is not held to Go's draws where the port has its own", async () => {
-    expect(await judged(build([], { generator: "mulberry" }), on("replay"))).toBeUndefined();
+    expect(await judged(build([], { generator: "mulberry" }), on("offered"))).toBeUndefined();
   });
 
   test("is held to the unit interval, with 1 let through", async () => {
-    expect(await judged({ random: () => [0, 1] }, on("replay"))).toBeUndefined();
-    for (const standard of [GO, on("replay")]) {
+    expect(await judged({ random: () => [0, 1] }, on("offered"))).toBeUndefined();
+    for (const standard of [GO, on("offered")]) {
       expect((await judged({ random: () => [0, 1.5] }, standard)).message).toBe("Draw 1 is outside [0, 1).");
     }
   });
@@ -293,7 +293,7 @@ test.each([
   ["a draw near a rate that cannot go higher", [0.95, 0.95, 0.95], 0.9, false],
 ])("whether a run hangs on a threshold that moves by 0.1: %s", async (_, list, lossRate, hangs) => {
   const run = { ...parseRequest("simulate 1 0.5 2 0 2 2 1 1"), lossRate };
-  const prediction = await predict(answering(list), run, "replay", GO);
+  const prediction = await predict(answering(list), run, "offered", GO);
   expect(hangsOnThreshold({ run, prediction }, 0.1)).toBe(hangs);
   expect(hangsOnThreshold({ run, prediction: { ...prediction, draws: undefined } }, 0.1)).toBe(false);
 });

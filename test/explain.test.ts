@@ -1,6 +1,6 @@
 // What a finding says.
 import { describe, expect, test } from "vitest";
-import { byLaw, editsOf, explained, GO, OWN, REPLAYED, upTo } from "./explained.ts";
+import { byLaw, editsOf, explained, GO, OFFERING, OWN, upTo } from "./explained.ts";
 import { ARRIVAL, DELIVERY, JITTER, LOOP, MEAN, PICK, RANK, SEED, SENT, STREAM } from "./zoo/faulty.ts";
 
 async function onlyFinding(...args) {
@@ -57,7 +57,7 @@ describe("with no description, a finding says what its answer shows, and no more
   });
 
   test("and what its expected values rest on", async () => {
-    expect((await onlyFinding(GROWING, REPLAYED)).basis).toBe("the port's own draws");
+    expect((await onlyFinding(GROWING, OFFERING)).basis).toBe("the port's own draws");
     expect((await onlyFinding([DELIVERY, "arrival"], OWN)).basis).toBe("the port's own losses and jitter");
   });
 });
@@ -179,7 +179,7 @@ describe("other draws", () => {
     [{ generator: "goMistyped", random: false }, [], /^The jitter of message 20 is the first that is not Go's/],
     [{ generator: "goWithSlot300Off" }, [LONG], /^Draw 33 of seed 1 .* slot 300 alone/],
     [{ generator: "goSkewedBelowZero" }, [NEGATIVE], /^Draw 0 of seed -1 .* Seed 0 passes and -1 fails\.$/],
-    [REPLAYED, [], /^Draw 0 of seed 1 is the first that is not Go's: [^A]*$/],
+    [OFFERING, [], /^Draw 0 of seed 1 is the first that is not Go's: [^A]*$/],
     [OWN, [], /^The run is right on the port's own draws/],
   ])("of %j are told from the first that differs", async (kind, more, message) => {
     const finding = await onlyFinding([], kind, more);

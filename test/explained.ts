@@ -14,7 +14,7 @@ import { FAULTY } from "./zoo/faulty.ts";
 
 export const GO = KINDS["Go's generator"];
 export const OWN = KINDS["its own generator"];
-export const REPLAYED = KINDS["its own generator and `random`"];
+export const OFFERING = KINDS["its own generator and `random`"];
 
 export const editsOf = (...names) => names.flatMap((name) => FAULTY.find((fault) => fault.name === name).edits);
 export const upTo = (n) => Array.from({ length: n }, (_, i) => ((i * 7) % n) + 1).join(" ");

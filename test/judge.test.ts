@@ -25,7 +25,7 @@ import { RIGHT } from "./zoo/right.ts";
 
 const EPSILON = 2 ** -52;
 const OWN = { generator: "mulberry", random: false };
-const REPLAY = { generator: "mulberry" };
+const OFFERING = { generator: "mulberry" };
 const asking = (port) => new Session(functionPort(port, 10)).ask;
 const ON_GO = { profile: { ...UNIDENTIFIED, source: "go" }, depth: "normal" };
 const predict = (ask, run, source, variant) => predictUnder(ask, run, source, { ...ON_GO, variant });
@@ -258,14 +258,14 @@ describe("delays", () => {
     expect(await delays({ jitter: () => 1 })).toEqual([18, 17]);
     expect(await delays({ deliver: (own) => own })).toEqual([17, 1]);
     expect(await delays({ input: (run) => ({ ...run, rttMs: 4 }) })).toEqual([34, 33]);
-    expect(await delays({ trip: (draw) => [1, draw()] }, "simulate 42 0 2 1 2 1 1 1")).toEqual([
+    expect(await delays({ spend: (draw) => [1, draw()] }, "simulate 42 0 2 1 2 1 1 1")).toEqual([
       5 + 0.3730283610466326,
     ]);
     expect(await given(BLOCKED, [17, 1], [{ deliver: (own) => own }])).toBeUndefined();
     const doubled = { input: (run) => ({ ...run, rttMs: 2 * run.rttMs }) };
     expect(await given(ONE, [4], [doubled, doubled])).toBeUndefined();
     const endless = (draw) => endless(draw, draw());
-    expect(await predict(answering([]), parseRequest(ONE), "go", { trip: endless })).toBeUndefined();
+    expect(await predict(answering([]), parseRequest(ONE), "go", { spend: endless })).toBeUndefined();
   });
 });
 
@@ -279,7 +279,7 @@ describe("where a port's draws come from", () => {
     ["an odd seed 1", build([SEED, "goRandom(BigInt(seed === 1 ? 9 : seed))"]), "go"],
     ["jitter always drawn", right("jitter always drawn"), "go"],
     ["no draw at loss 0", right("no draw at loss 0"), "go"],
-    ["Go's top 24 bits", right("Go's top 24 bits"), "replay"],
+    ["Go's top 24 bits", right("Go's top 24 bits"), "offered"],
     [
       "jitter first",
       build([`const jitter = ${JITTER};`, "", SENT, `${SENT} const jitter = ${JITTER};`], { random: false }),
@@ -287,7 +287,7 @@ describe("where a port's draws come from", () => {
     ],
     ["mirrored losses", build(["draw() < lossRate", "1 - draw() <= lossRate"]), "inferred"],
     ["another generator", build([], OWN), "inferred"],
-    ["another, with `random`", build([], REPLAY), "replay"],
+    ["another, with `random`", build([], OFFERING), "offered"],
     ["another, spent otherwise", right("all jitter drawn first"), "inferred"],
     ["events", right("event-driven"), "unknown"],
     ["no chance at all", build([LOOP, "", JITTER, "0"], OWN), "unknown"],
@@ -351,7 +351,7 @@ describe("a run", () => {
   });
 
   test.each([
-    ["replayed", build([], REPLAY)],
+    ["replayed", build([], OFFERING)],
     ["inferred", build([], OWN)],
     ["unknown", right("event-driven")],
   ])("that is right on %s draws is equivalent, and exact where it takes no draws", async (_, port) => {
@@ -380,7 +380,7 @@ describe("a run", () => {
   test.each([
     ["Go's", {}, []],
     // (9 + 5 sqrt(4.5) + 4) / 0.5, rounded up, and 9 for jitter.
-    ["replayed", REPLAY, ["random 7 57"]],
+    ["replayed", OFFERING, ["random 7 57"]],
     ["inferred", OWN, ["simulate 7 0.5 512 128 3 9 32768 9"]],
   ])("that never blocks is wrong on %s draws, with the evidence for them", async (_, kind, evidence) => {
     expect(await judged(build([DELIVERY, "arrival"], kind), RUN)).toMatchObject({
@@ -402,7 +402,7 @@ describe("a run", () => {
   });
 
   test("whose `random` cannot be replayed is held to its own delays", async () => {
-    const port = build([DELIVERY, "arrival"], REPLAY);
+    const port = build([DELIVERY, "arrival"], OFFERING);
     const random = (seed, count) => port.random(seed, count).with(0, seed === 7 ? 1 : port.random(seed, 1)[0]);
     expect(await judged({ ...port, random }, RUN)).toMatchObject({
       verdict: "wrong",
@@ -417,12 +417,12 @@ describe("a run", () => {
 
   test("has no prediction from a list that is too short or holds a 1", async () => {
     const run = parseRequest("simulate 1 0.5 2 0 2 1 1 1");
-    expect((await predict(answering([0.6, -0.1]), run, "replay")).failure.message).toBe("Draw 1 is outside [0, 1).");
-    for (const list of [[0.1], [0.6, 1]]) expect(await predict(answering(list), run, "replay")).toBeUndefined();
-    expect([...(await predict(answering([0, 0.5]), run, "replay")).delays]).toEqual([5]);
-    const trip = (draw) => [draw() + draw(), 0];
-    expect([...(await predict(answering([0.25, 0.75]), run, "replay", { trip })).delays]).toEqual([5]);
-    expect(await predict(answering([0.25]), run, "replay", { trip })).toBeUndefined();
+    expect((await predict(answering([0.6, -0.1]), run, "offered")).failure.message).toBe("Draw 1 is outside [0, 1).");
+    for (const list of [[0.1], [0.6, 1]]) expect(await predict(answering(list), run, "offered")).toBeUndefined();
+    expect([...(await predict(answering([0, 0.5]), run, "offered")).delays]).toEqual([5]);
+    const spend = (draw) => [draw() + draw(), 0];
+    expect([...(await predict(answering([0.25, 0.75]), run, "offered", { spend })).delays]).toEqual([5]);
+    expect(await predict(answering([0.25]), run, "offered", { spend })).toBeUndefined();
   });
 
   test("has its draws read off delays of 256 + 1536 k + 128 u", async () => {
@@ -700,7 +700,7 @@ describe("other draws", () => {
   });
 
   test("than a port's own `random` gives have no expected delays", async () => {
-    const port = build([LOOP, `if (lossRate > 0.7) draw(); ${LOOP}`], REPLAY);
+    const port = build([LOOP, `if (lossRate > 0.7) draw(); ${LOOP}`], OFFERING);
     expect(await judged(port, "simulate 7 0.8 2 1 2 9 1 1")).toMatchObject({
       verdict: "equivalent",
       departure: "setting",
@@ -763,7 +763,7 @@ describe("a port with its own generator", () => {
     [(draw) => draw ** 2, /^The draws are not uniform/],
     [(draw) => -draw, /^Draw 0 is outside/],
   ])("has its draws tested: %s", async (change, message) => {
-    const port = { random: (seed, count) => build([], REPLAY).random(seed, count).map(change) };
+    const port = { random: (seed, count) => build([], OFFERING).random(seed, count).map(change) };
     const failure = await judgedAs(port, { kind: "draws", request: parseRequest("random 1 2000") });
     expect(failure && [failure.verdict, failure.stage, failure.message, failure.requests.length]).toEqual(
       message && ["wrong", "draws", expect.stringMatching(message), 1],

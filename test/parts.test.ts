@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { lastPartOf, PART, PARTS } from "../src/check/explain/parts.ts";
 import { PART_IDS } from "../src/check/report.ts";
 import { formatRequest, parseRequest } from "../src/port/request.ts";
-import { byLaw, editsOf, explained, GO, OWN, REPLAYED } from "./explained.ts";
+import { byLaw, editsOf, explained, GO, OFFERING, OWN } from "./explained.ts";
 import { ARRIVAL, DELIVERY, LOOP, MEAN, PICK, SEED, SENT, STREAM } from "./zoo/faulty.ts";
 
 const RUN = parseRequest("simulate -5 0.3 60 10 2 24 16 2");
@@ -50,7 +50,7 @@ describe("a fault with no name gets one finding, in its part, and hides the part
     ["trip", [ARRIVAL, "attempt + rttMs / 4 + jitter"], GO, [], ["jitter", "retransmission", "delivery"]],
     ["jitter", ["draw() * jitterMs", "draw() ** 2 * jitterMs"], GO, [], ["retransmission", "delivery"]],
     ["retransmission", TIMEOUT_WITH_JITTER, GO, [], ["delivery"]],
-    ["retransmission", TIMEOUT_WITH_JITTER, REPLAYED, [], ["generator", "delivery"]],
+    ["retransmission", TIMEOUT_WITH_JITTER, OFFERING, [], ["generator", "delivery"]],
     ["delivery", ["set(stream, delivery)", "set(stream, attempt)"], GO, [], []],
     ["delivery", [STREAM, `(${STREAM}) % 4`], GO, ["simulate 7 0.3 60 10 2 24 1 24"], []],
     ["delivery", [SENT, "const sent = i + intervalMs;"], GO, ["simulate 1 0 0.1 0 2 9 0 9"], []],

@@ -7,6 +7,7 @@ import { SaxesParser } from "saxes";
 import { beforeAll, describe, expect, test } from "vitest";
 import { holds } from "../properties/settings.ts";
 import { checkPort, formatReport } from "../src/index.ts";
+import { FUNCTION_NAMES } from "../src/model/functions.ts";
 import { Tail } from "../src/port/text.ts";
 import { findingLines } from "../src/report/finding-lines.ts";
 import { render } from "../src/report/formats.ts";
@@ -16,6 +17,8 @@ import { build, checkEdited, KINDS, QUICK } from "./zoo/build.ts";
 import { ARRIVAL, DELIVERY, STREAM } from "./zoo/faulty.ts";
 
 const STYLE = { colour: false, caller: "command line", holcheck: `node ${BIN}` };
+
+const OPTIONS = { seed: 1, runs: 100, depth: "normal", allowed: [], functions: FUNCTION_NAMES };
 
 function elementsOf(xml) {
   const elements = [];
@@ -164,8 +167,15 @@ test.each(STORED)("a report that %s stored is given whole as %s", (version, form
 });
 
 test("on Windows a finding's command needs nothing but cmd.exe and Node", () => {
-  const finding = { check: "compare/runs", requests: ["random 1 2", "mean 1"], offset: 0, expected: [], actual: [1] };
-  const report = { command: ["./my port/port.exe", "100%"], seed: 1, runs: 100 };
+  const finding = {
+    check: "compare/runs",
+    requests: ["random 1 2", "mean 1"],
+    offset: 0,
+    expected: [],
+    actual: [1],
+    messages: [],
+  };
+  const report = { ...OPTIONS, command: ["./my port/port.exe", "100%"] };
   expect(findingLines(finding, report, STYLE, SHELLS.windows).at(-1)).toBe(
     `run       node -p "'random 1 2\\nmean 1'" | ".\\my port\\port.exe" "100"^%""`,
   );
@@ -179,8 +189,9 @@ describe("a finding whose request is too long to show", () => {
     offset: 0,
     expected: [],
     actual: [],
+    messages: [],
   };
-  const report = { command: ["port"], seed: 1, runs: 100, functions: ["simulate", "mean", "summarize"] };
+  const report = { ...OPTIONS, command: ["port"], functions: ["simulate", "mean", "summarize"] };
 
   test("points to a JSON report only where one is written", () => {
     expect(findingLines(finding, report, STYLE)[0]).toContain("--report holcheck.json writes them whole");

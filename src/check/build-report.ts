@@ -3,7 +3,7 @@ import { WORKING_RANGE } from "../laws/range.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { VERSION } from "../version.ts";
 import { Coverage } from "./checks/coverage.ts";
-import { type RunRecord, talliesFor } from "./checks/outcome.ts";
+import { type Outcome, talliesFor } from "./checks/outcome.ts";
 import { NEEDLESS } from "./checks/table.ts";
 import { knowsDraws } from "./judge/profile.ts";
 import { DEPTHS } from "./plan/depth.ts";
@@ -55,7 +55,7 @@ function byReason(checks: readonly CheckResult[]): string[] {
   );
 }
 
-function blindSpots({ settings }: Plan, { coverage, withoutEcho, standard: { profile } }: RunRecord): string[] {
+function blindSpots({ settings }: Plan, { coverage, withoutEcho, standard: { profile } }: Outcome): string[] {
   const { messages, samples } = coverage.summary().largest;
   const size = Math.max(messages, samples).toLocaleString("en-US");
   const range = `times and samples outside ${WORKING_RANGE.least.toExponential()} to ${WORKING_RANGE.most.toExponential()}`;
@@ -76,14 +76,14 @@ function blindSpots({ settings }: Plan, { coverage, withoutEcho, standard: { pro
   return notes;
 }
 
-export function toReport(plan: Plan, record: RunRecord, results: Results): Report {
+export function toReport(plan: Plan, outcome: Outcome, results: Results): Report {
   const report = assemble(plan, {
     ...results,
-    covered: record.coverage.summary(),
-    unchecked: [...byReason(results.checks), ...blindSpots(plan, record)],
-    warnings: [...record.warnings, ...results.warnings],
+    covered: outcome.coverage.summary(),
+    unchecked: [...byReason(results.checks), ...blindSpots(plan, outcome)],
+    warnings: [...outcome.warnings, ...results.warnings],
   });
-  SECONDS.set(report, new Map([...record.tallies].map(([id, { seconds }]) => [id, seconds])));
+  SECONDS.set(report, new Map([...outcome.tallies].map(([id, { seconds }]) => [id, seconds])));
   return report;
 }
 

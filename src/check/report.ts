@@ -24,6 +24,11 @@ export const PART_IDS = [
 ] as const;
 export type PartId = (typeof PART_IDS)[number];
 
+export function functionOfPart(part: PartId): FunctionName {
+  if (part === "percentile" || part === "mean") return part;
+  return part === "summary" ? "summarize" : "simulate";
+}
+
 /** One message of a failing run: what the reference does with it, and the port's delay. */
 export interface MessageRow {
   message: number;

@@ -5,7 +5,7 @@ import { toReport } from "./build-report.ts";
 import { Dispatcher } from "./checks/dispatcher.ts";
 import { identifyPort } from "./checks/identification.ts";
 import { needlessAllowances } from "./checks/needless-allowances.ts";
-import { sendStoredRequests } from "./checks/replayed.ts";
+import { sendReplayed } from "./checks/replayed.ts";
 import { runChecks } from "./checks/runner.ts";
 import { explainFailures } from "./explain/explain.ts";
 import type { Plan } from "./plan/plan.ts";
@@ -17,14 +17,14 @@ export async function runCheck(port: Port, plan: Plan, explain = explainFailures
   const dispatcher = new Dispatcher(session, plan);
   try {
     plan.settings.onProgress("starting the port");
-    const stored = await sendStoredRequests(dispatcher, plan);
+    const stored = await sendReplayed(dispatcher, plan);
     await session.start();
     const identification = await identifyPort(dispatcher, plan);
-    const record = await runChecks(dispatcher, plan, identification, stored);
-    const settled = settleVerdict(plan, record);
-    const explanation = await explain(port, plan, record, settled);
-    const warnings = await needlessAllowances(port, plan, record);
-    return toReport(plan, record, { ...settled, ...explanation, warnings, starts: port.starts });
+    const outcome = await runChecks(dispatcher, plan, identification, stored);
+    const settled = settleVerdict(plan, outcome);
+    const explanation = await explain(port, plan, outcome, settled);
+    const warnings = await needlessAllowances(port, plan, outcome);
+    return toReport(plan, outcome, { ...settled, ...explanation, warnings, starts: port.starts });
   } finally {
     await session.abort();
   }

@@ -3,7 +3,7 @@ import type { FunctionName } from "../model/functions.ts";
 import { FAILS_AT_EXIT, PortError } from "../port/connection.ts";
 import type { Check } from "./checks/check.ts";
 import { conversationFailure, type FailedCase } from "./checks/failure-log.ts";
-import type { RunRecord, Tally } from "./checks/outcome.ts";
+import type { Outcome, Tally } from "./checks/outcome.ts";
 import { CHECKS } from "./checks/table.ts";
 import type { Plan } from "./plan/plan.ts";
 import { CONVERSATION, functionsOf, missingComparison } from "./plan/selection.ts";
@@ -43,7 +43,7 @@ export function resultsOf(tallies: ReadonlyMap<string, Tally>, require: Requirem
 }
 
 /** Why a run that went to its end still shows too little to pass. */
-function lackOfEvidence({ settings }: Plan, { tallies }: RunRecord, uncompared: FunctionName[]): string | undefined {
+function lackOfEvidence({ settings }: Plan, { tallies }: Outcome, uncompared: FunctionName[]): string | undefined {
   const others = [...tallies].filter(([id]) => id !== CONVERSATION).map(([, tally]) => tally);
   if (others.some(({ isFinished, verdict }) => !isFinished || !meets(verdict, settings.require))) return undefined;
   if (others.length > 0 && others.every(({ skipped }) => skipped)) {
@@ -53,25 +53,25 @@ function lackOfEvidence({ settings }: Plan, { tallies }: RunRecord, uncompared: 
 }
 
 /** What is held against the conversation as a whole, which lasts as long as the port does. */
-function failuresOfConversation(plan: Plan, record: RunRecord, uncompared: FunctionName[]): FailedCase[] {
-  const { stoppedBy, failedAtExit } = record;
+function failuresOfConversation(plan: Plan, outcome: Outcome, uncompared: FunctionName[]): FailedCase[] {
+  const { stoppedBy, failedAtExit } = outcome;
   const failures: FailedCase[] = [];
   if (failedAtExit && !plan.settings.allow.includes(FAILS_AT_EXIT)) failures.push(failedAtExit);
   // A skipped answer has been held against its own check.
   if (stoppedBy && stoppedBy.failure.trouble !== "skipped") failures.push(stoppedBy);
-  const lack = stoppedBy ? undefined : lackOfEvidence(plan, record, uncompared);
+  const lack = stoppedBy ? undefined : lackOfEvidence(plan, outcome, uncompared);
   if (lack) failures.push(conversationFailure(new PortError("broken", lack), []));
   return failures;
 }
 
-export function settleVerdict(plan: Plan, record: RunRecord): Settled {
-  const uncompared = functionsOf(plan.selection).filter((name) => !record.compared.has(name));
-  const ofConversation = failuresOfConversation(plan, record, uncompared);
+export function settleVerdict(plan: Plan, outcome: Outcome): Settled {
+  const uncompared = functionsOf(plan.selection).filter((name) => !outcome.compared.has(name));
+  const ofConversation = failuresOfConversation(plan, outcome, uncompared);
   // After a surplus answer, answers may have been taken for those to other requests. So neither a pass nor a failure
   // means anything.
   const surplus = ofConversation.filter(({ failure }) => failure.trouble === "surplus");
   const tallies = new Map(
-    [...record.tallies].map(([id, tally]): [string, Tally] => {
+    [...outcome.tallies].map(([id, tally]): [string, Tally] => {
       if (surplus.length > 0 && !tally.skipped) return [id, { ...tally, verdict: "unchecked" }];
       const more = id === CONVERSATION ? ofConversation.map(({ failure }) => failure.verdict) : [];
       return [id, { ...tally, verdict: worst([tally.verdict, ...more]) }];
@@ -82,6 +82,6 @@ export function settleVerdict(plan: Plan, record: RunRecord): Settled {
     verdict: worst(checks.flatMap(({ verdict }) => verdict ?? [])),
     checks,
     uncompared,
-    failed: surplus.length > 0 ? surplus : [...record.failed, ...ofConversation],
+    failed: surplus.length > 0 ? surplus : [...outcome.failed, ...ofConversation],
   };
 }

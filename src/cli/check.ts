@@ -102,7 +102,8 @@ export function addCheck(
     .option("--report <file>", "also write a .json, .xml (JUnit) or .md report; repeatable", repeated)
     .addHelpText(
       "after",
-      "\nExit status: 0 where the verdict meets --require, 1 where not, 2 for unchecked or a wrong call.",
+      "\nThe group statistics holds the tests of chance for simulate. It is not percentile and mean.\n" +
+        "Exit status: 0 where the verdict meets --require, 1 where not, 2 for unchecked or a wrong call.",
     )
     .action(async (command: string[], flags: Flags) => {
       if (flags.list) return exitWith(await listChecks(flags, terminal));

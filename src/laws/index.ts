@@ -81,12 +81,12 @@ export const SAMPLE_LAWS = {
 
 const IN_CROWDS = { inputs: crowds, applies: hasTimeouts };
 
-export const STATISTICAL_LAWS = {
+export const CHANCE_LAWS = {
   randomness: ofRuns("draws", randomness, "Losses and jitter are independent, at their rates", IN_CROWDS),
   distribution: ofRuns("draws", distribution, "Delays follow the closed-form distribution", IN_CROWDS),
 };
 
-export const LAWS = { ...RUN_LAWS, ...SAMPLE_LAWS, ...STATISTICAL_LAWS };
+export const LAWS = { ...RUN_LAWS, ...SAMPLE_LAWS, ...CHANCE_LAWS };
 export type LawId = keyof typeof LAWS;
 
 /** A law by its id, for code that treats all laws alike and gives each the kind of input that it made itself. */

@@ -1,9 +1,10 @@
 // A port across the lives of its process. Only a session starts or ends one, and it forgets no request.
+import type { FunctionName } from "../model/functions.ts";
 import { nextTurn } from "./clock.ts";
 import { type Connection, FAILS_AT_EXIT, type Port, PortError, type Reply } from "./connection.ts";
 import { byHalves, oneByOne } from "./culprit.ts";
 import { NotSent } from "./not-sent.ts";
-import { costOf, type Request } from "./request.ts";
+import { costOf, functionOf, type Request } from "./request.ts";
 
 interface Pending {
   readonly request: Request;
@@ -30,11 +31,18 @@ export class Session {
   #queue: Pending[] = [];
   #serving?: Promise<void>;
   #stalls = 0;
-  #hasHung = false;
+  readonly #hung = new Set<FunctionName>();
+  readonly #asksAfterHang: boolean;
   #wasKilledAtExit = false;
 
-  constructor(port: Port) {
+  constructor(port: Port, { asksAfterHang = false } = {}) {
     this.port = port;
+    this.#asksAfterHang = asksAfterHang;
+  }
+
+  /** Whether a function is asked no more. After one hang, each further one would cost the whole wait again. */
+  hasGivenUpOn(name: FunctionName): boolean {
+    return !this.#asksAfterHang && this.#hung.has(name);
   }
 
   /**
@@ -76,7 +84,8 @@ export class Session {
     for (await nextTurn(); this.#queue.length > 0; await nextTurn()) {
       const wanted: Pending[] = [];
       for (const pending of this.#queue.splice(0)) {
-        if (!this.stoppedBy && pending.isWanted()) wanted.push(pending);
+        const mayBeSent = !this.stoppedBy && !this.hasGivenUpOn(functionOf(pending.request));
+        if (mayBeSent && pending.isWanted()) wanted.push(pending);
         else pending.settle(new NotSent("The run stopped before this request."));
       }
       const round = wanted.splice(0, this.#roomFor(wanted));
@@ -88,7 +97,7 @@ export class Session {
 
   /** A port that is known to hang gets one request at a time, so that its next hang needs no tracing. */
   #roomFor(wanted: readonly Pending[]): number {
-    return this.port.roomFor?.(wanted.map(({ request }) => request)) ?? (this.#hasHung ? 1 : wanted.length);
+    return this.port.roomFor?.(wanted.map(({ request }) => request)) ?? (this.#hung.size > 0 ? 1 : wanted.length);
   }
 
   async #stopOnError(step: () => Promise<unknown>): Promise<void> {
@@ -119,9 +128,10 @@ export class Session {
     const culprit = unanswered.indexOf(fault.details.request as Request);
     const isSkipped = culprit < 0 && fault.trouble === "hang";
     const error = isSkipped ? new PortError("skipped", fault.message, fault.details) : fault;
-    round.splice(Math.max(culprit, 0), 1)[0].settle(error);
+    const [blamed] = round.splice(Math.max(culprit, 0), 1);
+    blamed.settle(error);
     if (isSkipped) this.stoppedBy = error;
-    if (fault.trouble === "hang") this.#hasHung = true;
+    if (fault.trouble === "hang") this.#hung.add(functionOf(blamed.request));
     else this.warnings.add("The port was started again after a crash. Its coverage must add up across starts.");
   }
 
@@ -150,7 +160,7 @@ export class Session {
     round: Request[],
     unanswered: Request[],
   ): Promise<PortError | undefined> {
-    if (this.#hasHung && round.length === 1 && first.trouble === "hang") return first;
+    if (this.#hung.size > 0 && round.length === 1 && first.trouble === "hang") return first;
     let suspect = await this.#whichRequest(unanswered);
     // A process that had answered nothing else shows that the request is enough, and that it has come again.
     if (suspect && this.history.length === 0) return suspect;

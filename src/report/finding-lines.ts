@@ -17,9 +17,9 @@ const PASTEABLE = 400;
 /** An answer with more numbers than this is cut to those that matter. */
 const READABLE = 100;
 
-/** The options that make holcheck find it again. A report from 0.1.0 has none of the fields with a default here. */
+/** The options that make holcheck find it again. */
 function optionsFor({ check, stage }: Finding, report: Report): string[] {
-  const { seed, runs, depth = "normal", allowed = [], functions = FUNCTION_NAMES, batch = false } = report;
+  const { seed, runs, depth, allowed, functions, batch } = report;
   const skipped = FUNCTION_NAMES.filter((name) => !functions.includes(name));
   // History may come from other checks, and the conversation is made of them.
   const standsAlone = stage !== "state" && !check.startsWith("protocol/");
@@ -69,7 +69,7 @@ export function requestLines({ requests, basis }: Finding): string[] {
 
 /** Everything but the request and the table. */
 export function findingLines(finding: Finding, report: Report, style: Style, shell = SHELL): string[] {
-  const { offset, expected, actual, messages = [], nearest, output } = finding;
+  const { offset, expected, actual, messages, nearest, output } = finding;
   const from = offset > 0 ? `(from ${offset}) ` : "";
   const answers = Object.entries(messages.length > 0 ? {} : { expected, actual });
   const rows = answers.flatMap(([label, values]): Line[] =>

@@ -1,9 +1,10 @@
-import type { Report } from "../check/report.ts";
+import { type Report, SECONDS } from "../check/report.ts";
 import { refuse } from "../model/validate.ts";
 import { toJunit } from "./junit.ts";
 import { toMarkdown } from "./markdown.ts";
 import { type Format, IN_LIBRARY, type Style } from "./style.ts";
 import { toText } from "./text.ts";
+import { upgraded } from "./upgrade.ts";
 
 const RENDERERS: Record<Format, (report: Report, style: Style) => string> = {
   text: toText,
@@ -19,5 +20,7 @@ export function render(report: Report, format: Format, style: Style): string {
 
 /** A report's text, in a format of `holcheck check --format`. It may be a stored report of any release. */
 export function formatReport(report: Report, format: Format = "text"): string {
-  return render(report, format, IN_LIBRARY);
+  // JSON gives a report back as it was stored, and JUnit finds the times of this release's by the object itself.
+  const isAsItIs = format === "json" || SECONDS.has(report);
+  return render(isAsItIs ? report : upgraded(report), format, IN_LIBRARY);
 }

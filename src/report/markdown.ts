@@ -31,9 +31,8 @@ function blocksOf(finding: Finding, report: Report, style: Style): string[] {
 }
 
 function branchTable({ covered: { reached, missed, counts } }: Report): string[] {
-  // A report from 0.1.0 has no counts.
   const rows = [
-    ...reached.map((name) => [name, counts?.[name]?.toLocaleString("en-US") ?? "some"]),
+    ...reached.map((name) => [name, counts[name]?.toLocaleString("en-US") ?? "some"]),
     ...missed.map((name) => [name, 0]),
   ];
   const lines = [

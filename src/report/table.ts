@@ -14,8 +14,8 @@ export function columns(rows: Rows): string[] {
   );
 }
 
-/** The cells of a failing run, under their headings. None for a finding that has no run, or that an older release wrote. */
-export function messageTable({ messages = [] }: Finding): Rows {
+/** The cells of a failing run, under their headings. None for a finding that has no run. */
+export function messageTable({ messages }: Finding): Rows {
   const wrong = messages.find((row) => row.wrong);
   if (!wrong) return [];
   const rounded = (value: number | string, digits: number): string => String(Number(Number(value).toPrecision(digits)));

@@ -1,7 +1,6 @@
 // What every format says, in the same words.
-import { comparesNothing, type Finding, PART_IDS, type PartId, type Report } from "../check/report.ts";
+import { type Finding, functionOfPart, PART_IDS, type Report } from "../check/report.ts";
 import type { Verdict } from "../check/verdict.ts";
-import { FUNCTION_NAMES } from "../model/functions.ts";
 import { optionFor } from "../port/caller.ts";
 import { evidenceLines } from "./finding-lines.ts";
 import { count } from "./request-words.ts";
@@ -19,15 +18,14 @@ const MEANINGS: Record<Verdict, string> = {
 
 const inCode = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(", ");
 
-/** The verdict, and the rest of its line. A report of an older release lacks the fields that have a default here. */
+/** The verdict, and the rest of its line. */
 export function headline(report: Report, { caller }: Style): [string, string] {
-  const { verdict, complete, passed, require, checks, allowed = [], functions = [], uncompared = [] } = report;
+  const { verdict, complete, passed, require, checks, allowed, functions, uncompared } = report;
   const why = allowed.length > 0 ? `${allowed.join(", ")} allowed` : "only some checks ran";
   const partial = complete ? "" : ` (incomplete: ${why})`;
   const ran = checks.filter(({ status }) => status !== "skipped");
   const compared = functions.filter((name) => !uncompared.includes(name));
-  const isBlind = report.uncompared ? compared.length === 0 : ran.every(({ id }) => comparesNothing(id));
-  if (verdict === "exact" && isBlind) {
+  if (verdict === "exact" && compared.length === 0) {
     // The check of the conversation is always among them.
     const outcome = ran.length > 1 ? "the laws hold" : "the port answers";
     return [outcome, `${partial}: no function was compared with the reference.`];
@@ -54,11 +52,9 @@ export function findingTitle({ part, cause, stage, verdict, message }: Finding):
 }
 
 /** For a port that falls short: the parts with no fault seen, and those that its faults hide. */
-export function partLines({ parts, passed, verdict, functions = [...FUNCTION_NAMES] }: Report): string[] {
-  if (!parts || passed || verdict === "unchecked") return [];
-  const functionOf = (id: PartId): string =>
-    id === "summary" ? "summarize" : id === "percentile" || id === "mean" ? id : "simulate";
-  const asked = PART_IDS.filter((id) => functions.some((name) => name === functionOf(id)));
+export function partLines({ parts, passed, verdict, functions }: Report): string[] {
+  if (passed || verdict === "unchecked" || PART_IDS.every((id) => parts[id] === "hidden")) return [];
+  const asked = PART_IDS.filter((id) => functions.includes(functionOfPart(id)));
   return Object.entries({ sound: "No fault seen in", hidden: "Hidden until a fault is fixed" }).flatMap(
     ([state, label]) => {
       const ids = asked.filter((id) => parts[id] === state);
@@ -76,7 +72,7 @@ function whatRan({ checks, seed, depth }: Report): string {
   const unreached = selected.filter(({ reason }) => reason !== undefined).length;
   const failed = selected.filter(({ status }) => status === "failed").length - unreached;
   const cases = selected.reduce((sum, check) => sum + check.cases, 0);
-  const ran = `${count(cases, "case")} in ${count(selected.length - unreached, "check")}${depth ? ` at depth ${depth}` : ""}`;
+  const ran = `${count(cases, "case")} in ${count(selected.length - unreached, "check")} at depth ${depth}`;
   const results = `${failed} failed${unreached > 0 ? `, and ${unreached} more did not run to the end` : ""}`;
   return `${ran} with seed ${seed}; ${results}.`;
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { checkEdited, NO_EXPLANATION } from "../zoo/build.ts";
 import { RIGHT } from "../zoo/right.ts";
 
-/** One port of each verdict, and for `equivalent` one that is replayed and one that is not. */
+/** One port of each verdict, and for `equivalent` one that offers its draws and one that is not. */
 const SWEPT = ["the starter", "no clock", "a 15-bit rand()", "minstd"];
 
 test.each(RIGHT)("$name is $verdict on every checker seed", async ({ name, edits, kind, verdict }) => {

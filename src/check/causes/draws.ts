@@ -17,9 +17,9 @@ function losses(lost: (retries: number) => boolean): number {
 
 const jitter = (draw: () => number, run: SimulateRequest): number => (run.jitterMs > 0 ? draw() : 0);
 
-/** The reference's trip, with another test for a lost attempt. */
+/** The reference's way of spending draws, with another test for a lost attempt. */
 const losing = (lost: (draw: () => number, lossRate: number, retries: number) => boolean): Variant => ({
-  trip: (draw, run) => [losses((retries) => lost(draw, run.lossRate, retries)), jitter(draw, run)],
+  spend: (draw, run) => [losses((retries) => lost(draw, run.lossRate, retries)), jitter(draw, run)],
 });
 
 /** These change which numbers come out, but not their distribution. */
@@ -45,10 +45,10 @@ export const HARMLESS: readonly ModelCause[] = [
     seeded((seed) => BigInt(Number(seed))),
   ),
   modelCause("jitter-always-drawn", "The port takes a jitter draw even where there is no jitter.", {
-    trip: (draw, run) => [losses(() => draw() < run.lossRate), draw()],
+    spend: (draw, run) => [losses(() => draw() < run.lossRate), draw()],
   }),
   modelCause("jitter-drawn-first", "The port draws the jitter before it draws for loss.", {
-    trip: (draw, run) => {
+    spend: (draw, run) => {
       const first = jitter(draw, run);
       return [losses(() => draw() < run.lossRate), first];
     },
@@ -58,7 +58,7 @@ export const HARMLESS: readonly ModelCause[] = [
     "The port draws jitter for lost attempts too.",
     ...[0, 1].map(
       (lossAt): Variant => ({
-        trip: (draw, run) => {
+        spend: (draw, run) => {
           let pair = [0, 0];
           const retries = losses(() => {
             pair = lossAt === 0 ? [draw(), jitter(draw, run)] : [jitter(draw, run), draw()];
@@ -114,7 +114,7 @@ const REUSED_DRAW = modelCause(
   "jitter-reuses-draw",
   "The port scales jitter by the draw that got the message through. The reference takes a new one.",
   {
-    trip: (draw, run) => {
+    spend: (draw, run) => {
       let last = 0;
       const retries = losses(() => {
         last = draw();

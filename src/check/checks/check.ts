@@ -16,7 +16,7 @@ export interface Context {
 }
 
 /** A phase begins once every case of the one before is judged. The last gets a fresh process. */
-export const PHASES = ["main", "statistics", "second start"] as const;
+export const PHASES = ["main", "chance", "second start"] as const;
 
 export interface Check extends Selectable {
   readonly title: string;

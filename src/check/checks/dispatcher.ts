@@ -20,7 +20,6 @@ export class Dispatcher {
   readonly withoutEcho = new Set<FunctionName>();
   readonly #plan: Plan;
   readonly #crashes: { check: string; name: FunctionName }[] = [];
-  readonly #hung = new Set<FunctionName>();
 
   constructor(session: Session, plan: Plan) {
     this.session = session;
@@ -39,9 +38,10 @@ export class Dispatcher {
     if (cause) this.leftOut.set(cause, [...(this.leftOut.get(cause) ?? []).slice(1 - MOST_LEFT_OUT), request]);
   }
 
-  /** Whether a function is asked no more. Every further hang would cost the whole wait again. */
+  /** Whether a function is asked no more. */
   hasGivenUpOn(name: FunctionName): boolean {
-    return this.#hung.has(name) || this.#crashes.filter((crash) => crash.name === name).length >= MOST_CRASHES;
+    const crashes = this.#crashes.filter((crash) => crash.name === name);
+    return this.session.hasGivenUpOn(name) || crashes.length >= MOST_CRASHES;
   }
 
   /**
@@ -60,9 +60,7 @@ export class Dispatcher {
         if (hasSamples && answer.length === resultLength(request)) this.withoutEcho.add(name);
         return answer;
       } catch (error) {
-        const trouble = error instanceof PortError ? error.trouble : undefined;
-        if (endsProcess(trouble)) this.#crashes.push({ check, name });
-        if (trouble === "hang") this.#hung.add(name);
+        if (error instanceof PortError && endsProcess(error.trouble)) this.#crashes.push({ check, name });
         throw error;
       }
     };

@@ -9,7 +9,7 @@ import type { Plan } from "../plan/plan.ts";
 import { functionsOf } from "../plan/selection.ts";
 import { TYPICAL } from "./cases/run-edges.ts";
 import { everyRequest } from "./cases/sample-edges.ts";
-import type { RunRecord } from "./outcome.ts";
+import type { Outcome } from "./outcome.ts";
 
 /** Allowing `changes-input` leaves no request out, so these stand in: samples to sort, and defaults to fill in. */
 const CHANGEABLE: Request[] = [...everyRequest([3, 1, 2]), { ...TYPICAL, rtoFactor: 0, jitterMs: -1, streams: 0 }];
@@ -31,9 +31,9 @@ async function failsOnAny(session: Session, requests: readonly Request[], standa
 export async function needlessAllowances(
   port: Port,
   { settings, selection }: Plan,
-  record: RunRecord,
+  outcome: Outcome,
 ): Promise<string[]> {
-  const { standard, leftOut, failedAtExit, tallies } = record;
+  const { standard, leftOut, failedAtExit, tallies } = outcome;
   if ([...tallies.values()].some(({ isFinished }) => !isFinished)) return [];
   const session = new Session(port);
   const isNeedless = async (cause: string): Promise<boolean> => {

@@ -18,7 +18,7 @@ export interface Tally {
   seconds: number;
 }
 
-export interface RunRecord {
+export interface Outcome {
   readonly standard: Standard;
   readonly tallies: ReadonlyMap<string, Tally>;
   readonly failed: readonly FailedCase[];

@@ -11,7 +11,7 @@ import type { Dispatcher } from "./dispatcher.ts";
 import type { History } from "./failure-log.ts";
 
 /** A case whose request has been sent already. */
-export interface StoredCase {
+export interface ReplayedCase {
   readonly check: string;
   readonly testCase: Case;
   readonly reply: Promise<Float64Array>;
@@ -19,7 +19,7 @@ export interface StoredCase {
 }
 
 export interface Replayed {
-  readonly cases: readonly StoredCase[];
+  readonly cases: readonly ReplayedCase[];
   /** A sentence for each finding of which the options leave a request out. */
   readonly warnings: readonly string[];
 }
@@ -37,7 +37,7 @@ function warningFor(plan: Plan, finding: ReplayedFinding, number: number): strin
 }
 
 /** Sends cases in order to a fresh process, and lets that process end. */
-async function sendAfresh(dispatcher: Dispatcher, check: string, cases: readonly Case[]): Promise<StoredCase[]> {
+async function sendAfresh(dispatcher: Dispatcher, check: string, cases: readonly Case[]): Promise<ReplayedCase[]> {
   const ask = dispatcher.askFor(check, { ofAnyFunction: true });
   const requests = cases.map(({ request }) => request);
   const sent = cases.map((testCase, end) => ({
@@ -51,10 +51,10 @@ async function sendAfresh(dispatcher: Dispatcher, check: string, cases: readonly
   return sent;
 }
 
-export async function sendStoredRequests(dispatcher: Dispatcher, plan: Plan): Promise<Replayed> {
+export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<Replayed> {
   const { replay } = plan.settings;
   const climb = new Climb();
-  const sent: StoredCase[][] = [];
+  const sent: ReplayedCase[][] = [];
   for (const finding of replay) {
     const { check, law, requests } = finding;
     const cases = requests

@@ -21,8 +21,8 @@ import type { Dispatcher } from "./dispatcher.ts";
 import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.ts";
 import type { Identification } from "./identification.ts";
 import { Observations } from "./observations.ts";
-import { type RunRecord, type Tally, talliesFor } from "./outcome.ts";
-import type { Replayed, StoredCase } from "./replayed.ts";
+import { type Outcome, type Tally, talliesFor } from "./outcome.ts";
+import type { Replayed, ReplayedCase } from "./replayed.ts";
 import { auditorOf, CHECKS } from "./table.ts";
 
 type Judged = Attempt & Omit<FailedCase, "failure">;
@@ -59,7 +59,7 @@ class Runner {
   }
 
   /** Gives whether any is wrong. */
-  async judgeStored(stored: readonly StoredCase[]): Promise<boolean> {
+  async judgeReplayed(stored: readonly ReplayedCase[]): Promise<boolean> {
     // A stored request may lie beyond the depth of this run. It is judged, and explained, at a depth that has it.
     const requests = stored.map(({ testCase }) => testCase.request);
     this.#standard = { ...this.#standard, depth: depthFor(requests, this.#plan.settings.depth) };
@@ -68,7 +68,7 @@ class Runner {
       return { ...judged, history };
     });
     const failed = (await Promise.all(all)).filter(countsWhenReplayed);
-    for (const judged of failed) this.#record(judged);
+    for (const judged of failed) this.#count(judged);
     return failed.some(({ failure }) => failure?.verdict === "wrong");
   }
 
@@ -89,7 +89,7 @@ class Runner {
     }
   }
 
-  toRecord(isReplayOnly: boolean, warnings: readonly string[]): RunRecord {
+  toOutcome(isReplayOnly: boolean, warnings: readonly string[]): Outcome {
     const { session, leftOut, withoutEcho } = this.#dispatcher;
     const { stoppedBy, failedAtExit } = session;
     if (isReplayOnly) for (const tally of this.#tallies.values()) tally.isFinished = false;
@@ -113,10 +113,10 @@ class Runner {
     const window = isBatch ? WINDOW.batch : WINDOW.pipe;
     const underWay: { cost: number; judged: Promise<Judged> }[] = [];
     let load = 0;
-    const recordUntil = async (most: number): Promise<void> => {
+    const countUntil = async (most: number): Promise<void> => {
       while (underWay.length > 0 && load > most) {
         const [{ cost, judged }] = underWay.splice(0, 1);
-        this.#record(await judged);
+        this.#count(await judged);
         load -= cost;
       }
     };
@@ -128,10 +128,10 @@ class Runner {
         judged.catch(() => {});
         underWay.push({ cost, judged });
         load += cost;
-        if (load > window) await recordUntil(window);
+        if (load > window) await countUntil(window);
       }
     }
-    await recordUntil(-1);
+    await countUntil(-1);
   }
 
   /** The cases to send. Notes where the check has none, or is cut short. */
@@ -228,7 +228,7 @@ class Runner {
     for (const judged of await Promise.all(all)) this.#note(judged, "audit");
   }
 
-  #record(judged: Judged): void {
+  #count(judged: Judged): void {
     const tally = this.#tally(judged.check);
     const now = nowMs();
     tally.seconds += (now - this.#lastJudgedAt) / 1000;
@@ -255,10 +255,10 @@ export async function runChecks(
   plan: Plan,
   identification: Identification,
   replayed: Replayed,
-): Promise<RunRecord> {
+): Promise<Outcome> {
   const runner = new Runner(dispatcher, plan, identification.profile);
-  const stillFails = await runner.judgeStored(replayed.cases);
+  const stillFails = await runner.judgeReplayed(replayed.cases);
   if (!stillFails) await runner.runPhases(identification);
   await dispatcher.session.finish();
-  return runner.toRecord(stillFails, replayed.warnings);
+  return runner.toOutcome(stillFails, replayed.warnings);
 }

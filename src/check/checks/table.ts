@@ -7,7 +7,7 @@ import type { Request } from "../../port/request.ts";
 import { knowsDraws } from "../judge/profile.ts";
 import { isWithinDepth } from "../plan/depth.ts";
 import { CONVERSATION } from "../plan/selection.ts";
-import * as statistical from "./cases/chance.ts";
+import * as chance from "./cases/chance.ts";
 import { fixtureRequests } from "./cases/fixtures.ts";
 import { asRequest, generate } from "./cases/generated.ts";
 import { largeSamples, longestRuns } from "./cases/large.ts";
@@ -89,8 +89,9 @@ function fixtures(name: string, title: string, functions: readonly FunctionName[
   return comparison(`fixtures/${name}`, title, functions, () => fixtureRequests(name), skip);
 }
 
-function statistics(name: string, title: string, cases: Check["cases"], skip: Check["skip"] = unlessOtherDraws): Check {
-  return { id: `statistics/${name}`, title, functions: RUNS, phase: "statistics", skip, cases };
+/** The group is called `statistics`, for the tests of chance. It has nothing to do with `percentile` and `mean`. */
+function ofChance(name: string, title: string, cases: Check["cases"], skip: Check["skip"] = unlessOtherDraws): Check {
+  return { id: `statistics/${name}`, title, functions: RUNS, phase: "chance", skip, cases };
 }
 
 const LAW_IDS = Object.keys({ ...RUN_LAWS, ...SAMPLE_LAWS }) as LawId[];
@@ -191,10 +192,10 @@ export const CHECKS: readonly Check[] = [
   ),
   fixtures("percentiles", "Edges of the statistics", STATISTICS),
 
-  statistics("randomness", lawOf("randomness").title, statistical.linkCases),
-  statistics("seeds", "Every seed gives sound draws, from the first message on", statistical.seedCases),
-  statistics("distribution", lawOf("distribution").title, statistical.orderedCases),
-  statistics("draws", "The port's own draws are uniform", statistical.drawCases, ({ profile }) =>
+  ofChance("randomness", lawOf("randomness").title, chance.linkCases),
+  ofChance("seeds", "Every seed gives sound draws, from the first message on", chance.seedCases),
+  ofChance("distribution", lawOf("distribution").title, chance.orderedCases),
+  ofChance("draws", "The port's own draws are uniform", chance.drawCases, ({ profile }) =>
     profile.source === "go" ? NEEDLESS : !profile.offersRandom && "the port does not answer `random`",
   ),
   {

@@ -3,7 +3,7 @@ import type { FunctionName } from "../../model/functions.ts";
 import type { Port } from "../../port/connection.ts";
 import { excerpt } from "../../port/text.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import type { RunRecord } from "../checks/outcome.ts";
+import type { Outcome } from "../checks/outcome.ts";
 import type { Plan } from "../plan/plan.ts";
 import { functionsOf } from "../plan/selection.ts";
 import type { Finding, PartId, Report } from "../report.ts";
@@ -35,13 +35,13 @@ function unexplained(failed: readonly FailedCase[], model: Model, error: unknown
 async function explainAnswers(
   failed: readonly FailedCase[],
   { settings }: Plan,
-  record: RunRecord,
+  outcome: Outcome,
   retester: Retester,
 ): Promise<{ findings: Finding[]; faulty: Set<PartId>; hidden: Set<PartId> }> {
   const has = (verdict: Verdict): boolean => failed.some(({ failure }) => failure.verdict === verdict);
   if (failed.length > 0) settings.onProgress("explaining the failures");
-  const reference = referenceModel(record.standard);
-  const examiner = new Examiner(retester, record.isReplayOnly);
+  const reference = referenceModel(outcome.standard);
+  const examiner = new Examiner(retester, outcome.isReplayOnly);
   // Beside something worse, rounding is of no interest.
   const verdict = has("wrong") || has("equivalent") ? "wrong" : "close";
   const explainer = new Explainer(failed, verdict, reference, retester, examiner);
@@ -66,7 +66,7 @@ async function explainAnswers(
 export async function explainFailures(
   port: Port,
   plan: Plan,
-  record: RunRecord,
+  outcome: Outcome,
   settled: Settled,
 ): Promise<Explanation> {
   const ofConversation = settled.failed.filter(isOfConversation);
@@ -74,22 +74,22 @@ export async function explainFailures(
   // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
   const skipped = ofAnswers.filter(({ failure }) => failure.trouble === "skipped");
   const failed = skipped.length > 0 ? skipped : ofAnswers;
-  const retester = new Retester(port, plan, record.standard.depth, failed);
-  const { findings, faulty, hidden } = await explainAnswers(failed, plan, record, retester)
+  const retester = new Retester(port, plan, outcome.standard.depth, failed);
+  const { findings, faulty, hidden } = await explainAnswers(failed, plan, outcome, retester)
     // Not even a fault in the explanation may cost the user the verdict.
     .catch((error) => ({
-      findings: unexplained(failed, referenceModel(record.standard), error),
+      findings: unexplained(failed, referenceModel(outcome.standard), error),
       faulty: new Set<PartId>(),
       hidden: new Set(PARTS.map(({ id }) => id)),
     }))
     .finally(() => retester.session.abort());
 
-  const all = [...(await explainConversation(port, plan, ofConversation, record.isReplayOnly)), ...findings];
+  const all = [...(await explainConversation(port, plan, ofConversation, outcome.isReplayOnly)), ...findings];
   const isSeen = (name: FunctionName): boolean =>
     functionsOf(plan.selection).includes(name) &&
-    record.compared.has(name) &&
-    !record.isReplayOnly &&
-    !record.stoppedBy;
+    outcome.compared.has(name) &&
+    !outcome.isReplayOnly &&
+    !outcome.stoppedBy;
   const stateOf = ({ id, of }: (typeof PARTS)[number]): Report["parts"][PartId] =>
     faulty.has(id) ? "faulty" : hidden.has(id) || !isSeen(of) ? "hidden" : "sound";
   return {

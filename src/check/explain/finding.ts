@@ -1,5 +1,5 @@
 // A witness as the report has it.
-import { STATISTICAL_LAWS } from "../../laws/index.ts";
+import { CHANCE_LAWS } from "../../laws/index.ts";
 import { streamsOf } from "../../laws/law.ts";
 import { formatRequest, type SimulateRequest } from "../../port/request.ts";
 import { deciding, type Failure } from "../judge/failure.ts";
@@ -62,7 +62,7 @@ export function toFinding({ origin, failure, part, isByLaw }: Witness, more: Par
     actual: window(actual),
     messages: [],
     nearest: null,
-    ...(isOneRun && Object.hasOwn(STATISTICAL_LAWS, law) ? { law } : {}),
+    ...(isOneRun && Object.hasOwn(CHANCE_LAWS, law) ? { law } : {}),
     ...(failure.output ? { output: failure.output } : {}),
     ...more,
   };

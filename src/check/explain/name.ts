@@ -142,7 +142,7 @@ async function proveOn<G extends Guess>(
 
 /** A fault in the draws can hide that the port has Go's generator, or follows its own `random`. */
 export function knownSources({ reference }: Model): Source[] {
-  return reference.profile.offersRandom ? ["go", "replay"] : ["go"];
+  return reference.profile.offersRandom ? ["go", "offered"] : ["go"];
 }
 
 /** The guess that explains the witnesses against one part, the first of which is the one to be shown. */

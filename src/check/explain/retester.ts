@@ -1,6 +1,6 @@
 // The explanation's way to ask. It has a session of its own, so nothing that happens here can reach the verdict.
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
-import { formatRequest, functionOf, type Request } from "../../port/request.ts";
+import { formatRequest, type Request } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
 import type { Subject } from "../causes/cause.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
@@ -29,14 +29,7 @@ export class Retester implements Subject {
     this.restarts = port.restarts;
     this.#plan = { ...plan, settings: { ...plan.settings, depth } };
     const lastStart = port.starts + MOST_STARTS;
-    const hung = new Set<string>();
-    const send: Ask = (request) =>
-      this.session
-        .ask(request, () => port.starts < lastStart && !hung.has(functionOf(request)))
-        .catch((error) => {
-          if (error instanceof PortError && error.trouble === "hang") hung.add(functionOf(request));
-          throw error;
-        });
+    const send: Ask = (request) => this.session.ask(request, () => port.starts < lastStart);
     this.#send = excluding(send, functionsOf(plan.selection), plan.settings.allow);
     for (const { answers } of failed) {
       for (const [request, answer] of answers) this.#answers.set(this.keyOf(request), Promise.resolve(answer));

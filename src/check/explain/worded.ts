@@ -29,7 +29,7 @@ async function predictionFor(
   const run = deciding(failure);
   const { source, index = 0, expected } = failure;
   if (run.name === "random" || !expected) return { basis: [] };
-  const basis = { go: [], replay: ["the port's own draws"], inferred: ["the port's own losses and jitter"] }[
+  const basis = { go: [], offered: ["the port's own draws"], inferred: ["the port's own losses and jitter"] }[
     source ?? "go"
   ];
   const builtIn = [`the model with ${[...new Set(model.causes.map(({ id }) => id))].join(" and ")} built in`];

@@ -26,7 +26,7 @@ const MARGIN = 8;
 
 export const OTHER_DRAWS = "The run is right on the port's own draws, but those are not Go's.";
 
-function hasSameChance(own: Prediction, { trace }: Prediction, i: number): boolean {
+function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean {
   return own.trace.retries[i] === trace.retries[i] && Math.abs(own.trace.jitters[i] - trace.jitters[i]) <= own.error(i);
 }
 
@@ -51,7 +51,7 @@ async function shareAstray(
   // Where `random` cannot be asked that far, nothing holds the port to it.
   if (known?.source !== prediction.source) return 1;
   const messages = Array.from({ length: PROBE_COUNT }, (_, i) => from + i);
-  return messages.filter((i) => !hasSameChance(own, known, i)).length / PROBE_COUNT;
+  return messages.filter((i) => !hasSameFate(own, known, i)).length / PROBE_COUNT;
 }
 
 /** Whether the generator itself has left its usual draws by message `first`, however late that is and however slightly. */
@@ -112,7 +112,7 @@ export async function judgeDeparture(ask: Ask, misfit: Misfit, standard: Standar
   if (rounded) return rounded;
   // No draws at all give the delays that the port has on the second link.
   if (!own || own.failure) return failure;
-  const first = own.trace.retries.findIndex((_, i) => !hasSameChance(own, prediction, i));
+  const first = own.trace.retries.findIndex((_, i) => !hasSameFate(own, prediction, i));
   if (first < 0) return failure;
 
   const [ofOrder, ofGenerator] = await Promise.all([
@@ -120,7 +120,7 @@ export async function judgeDeparture(ask: Ask, misfit: Misfit, standard: Standar
     departureOfGenerator(ask, misfit, first, standard),
   ]);
   const departure = ofGenerator ?? ofOrder;
-  const isOffByAStep = prediction.source === "replay" && hangsOnThreshold(misfit, standard.profile.step);
+  const isOffByAStep = prediction.source === "offered" && hangsOnThreshold(misfit, standard.profile.step);
   if (!departure && !isOffByAStep) return failure;
 
   const onOwnDraws = (await judgeLaw(ask, "repeatable", run, standard)) ?? compareDelays(run, own, actual);

@@ -17,7 +17,7 @@ function messagesToCompare({ trace, source }: Prediction): number[] {
   const lost = all.filter((i) => trace.retries[i] > 0).slice(0, 16);
   const hasJitter = trace.jitters.some((draw) => draw > 0);
   // A port's own `random` only helps to find bugs. So a port that leaves those draws late in a run has left them.
-  const last = source === "replay" ? all.slice(-PROBE_COUNT) : [];
+  const last = source === "offered" ? all.slice(-PROBE_COUNT) : [];
   return [...all.slice(0, PROBE_COUNT), ...(hasJitter ? [] : lost), ...last];
 }
 

@@ -34,7 +34,7 @@ async function followedProbe(ask: Ask, source: Source, standard: Standard): Prom
  */
 async function drifts(ask: Ask, source: Source, standard: Standard): Promise<boolean> {
   // Even a quick check may ask `random` for the draws of this many messages.
-  const probe = source === "replay" ? alone({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
+  const probe = source === "offered" ? alone({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
   const [known, actual] = await Promise.all([predict(ask, probe, source, standard), ask(probe)]);
   if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
   // Other draws fit the port's own delays on a second link. A fault in its times does not.
@@ -102,17 +102,17 @@ export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promi
   }
 
   const askDraws = (seed: number, count: number): Promise<Float64Array> => ask({ name: "random", seed, count });
-  const [replayProbe, replayDrifts, sample, inferredProbe, step = base.step] = await Promise.all([
-    offered && followedProbe(ask, "replay", standard),
-    offered && unlessTrouble(drifts(ask, "replay", standard)),
+  const [offeredProbe, offeredDrifts, sample, inferredProbe, step = base.step] = await Promise.all([
+    offered && followedProbe(ask, "offered", standard),
+    offered && unlessTrouble(drifts(ask, "offered", standard)),
     offered && unlessTrouble(sampleDraws(askDraws, depth, salt)),
     followedProbe(ask, "inferred", standard),
     // Only the deepest loss rates need it.
     depth === "deep" ? unlessTrouble(stepOfJitter(ask, standard)) : undefined,
   ]);
-  if (replayProbe && !replayDrifts && sample) {
+  if (offeredProbe && !offeredDrifts && sample) {
     const { list, ...known } = sample;
-    return { ...base, ...known, step: stepOf(list), source: "replay", probe: replayProbe };
+    return { ...base, ...known, step: stepOf(list), source: "offered", probe: offeredProbe };
   }
   return inferredProbe ? { ...base, step, source: "inferred", probe: inferredProbe } : { ...base, step };
 }

@@ -4,11 +4,11 @@ import { alone } from "../../laws/law.ts";
 import { largest, mostRetries, roundingBound } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
-import type { Chance } from "./prediction.ts";
+import type { Fates } from "./prediction.ts";
 import { CALIBRATED } from "./profile.ts";
 import { ownDelay, type Variant } from "./variant.ts";
 
-export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant, clockOrigin: number): Promise<Chance> {
+export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant, clockOrigin: number): Promise<Fates> {
   // Messages stand far enough apart that even a port that ignores the streams hardly blocks.
   const intervalMs = 2 ** Math.ceil(Math.log2(16_000 / (1 - run.lossRate)));
   const request = alone({ ...run, ...CALIBRATED, intervalMs, jitterMs: run.jitterMs > 0 ? CALIBRATED.jitterMs : 0 });

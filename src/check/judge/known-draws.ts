@@ -5,7 +5,7 @@ import { type Trace, traceOn } from "../../model/trace.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, Request, SimulateRequest } from "../../port/request.ts";
 import type { Failure } from "./failure.ts";
-import type { Chance } from "./prediction.ts";
+import type { Fates } from "./prediction.ts";
 import type { Variant } from "./variant.ts";
 
 /** A port may turn Go's 63 bits into a draw by cutting, where Go rounds. */
@@ -16,7 +16,7 @@ export function drawsNeeded({ count, lossRate }: SimulateRequest): number {
   return Math.ceil((count + 5 * Math.sqrt(count * lossRate) + 4) / (1 - lossRate)) + count;
 }
 
-function traceBy(trip: NonNullable<Variant["trip"]>, next: () => number | undefined, run: SimulateRequest): Trace {
+function traceBy(spend: NonNullable<Variant["spend"]>, next: () => number | undefined, run: SimulateRequest): Trace {
   // A variant may never get a message through.
   let left = 20 * drawsNeeded(run);
   const draw = (): number => {
@@ -25,16 +25,16 @@ function traceBy(trip: NonNullable<Variant["trip"]>, next: () => number | undefi
     return value;
   };
   const trace = { retries: new Float64Array(run.count), jitters: new Float64Array(run.count) };
-  for (let i = 0; i < run.count; i++) [trace.retries[i], trace.jitters[i]] = trip(draw, run);
+  for (let i = 0; i < run.count; i++) [trace.retries[i], trace.jitters[i]] = spend(draw, run);
   return trace;
 }
 
-export function fromGo(run: SimulateRequest, { trip }: Variant): Chance {
+export function fromGo(run: SimulateRequest, { spend }: Variant): Fates {
   const known = { source: "go" as const, error: () => DRAW_ERROR, evidence: [] };
   const draws = (): Draws => goDraws(run.seed);
-  if (!trip) return { ...known, draws, trace: traceOn(draws, run) };
+  if (!spend) return { ...known, draws, trace: traceOn(draws, run) };
   const generator = goRandom(run.seed);
-  return { ...known, trace: traceBy(trip, () => generator.float64(), run) };
+  return { ...known, trace: traceBy(spend, () => generator.float64(), run) };
 }
 
 /** rand() / RAND_MAX gives 1 now and then, which does the model no harm. */
@@ -51,16 +51,16 @@ export function outsideUnitInterval(request: RandomRequest, actual: Float64Array
   };
 }
 
-export async function replayed(ask: Ask, run: SimulateRequest, { trip }: Variant): Promise<Chance> {
+export async function fromRandom(ask: Ask, run: SimulateRequest, { spend }: Variant): Promise<Fates> {
   const request: Request = { name: "random", seed: run.seed, count: drawsNeeded(run) };
   const list = await ask(request);
-  const known = { source: "replay" as const, error: () => DRAW_ERROR, evidence: [request] };
+  const known = { source: "offered" as const, error: () => DRAW_ERROR, evidence: [request] };
   const failure = outsideUnitInterval(request, list);
   if (failure) return { ...fromGo(run, {}), ...known, failure };
   // The simulator loop would draw again at a 1, as Go does, where the port need not.
   if (list.includes(1)) throw new OutOfDraws();
   const draws = (): Draws => listedDraws(list);
-  if (!trip) return { ...known, draws, trace: traceOn(draws, run) };
+  if (!spend) return { ...known, draws, trace: traceOn(draws, run) };
   let used = 0;
-  return { ...known, trace: traceBy(trip, () => list[used++], run) };
+  return { ...known, trace: traceBy(spend, () => list[used++], run) };
 }

@@ -7,15 +7,15 @@ import type { Ask } from "../../port/connection.ts";
 import { type SimulateRequest, usesDraws } from "../../port/request.ts";
 import { DEPTHS } from "../plan/depth.ts";
 import { inferred } from "./infer.ts";
-import { drawsNeeded, fromGo, replayed } from "./known-draws.ts";
-import type { Chance, Prediction } from "./prediction.ts";
+import { drawsNeeded, fromGo, fromRandom } from "./known-draws.ts";
+import type { Fates, Prediction } from "./prediction.ts";
 import type { Source } from "./profile.ts";
 import type { Standard } from "./standard.ts";
 import { ownDelay } from "./variant.ts";
 
-function predictOn(chance: Chance, run: SimulateRequest, { variant, profile }: Standard): Prediction {
-  const { trace, error } = chance;
-  const draws = variant?.oneWay || variant?.wait || variant?.jitter ? undefined : chance.draws;
+function predictOn(fates: Fates, run: SimulateRequest, { variant, profile }: Standard): Prediction {
+  const { trace, error } = fates;
+  const draws = variant?.oneWay || variant?.wait || variant?.jitter ? undefined : fates.draws;
   const unblocked = draws
     ? simulateOn(draws(), run, run.count)
     : trace.retries.map((k, i) => ownDelay(variant ?? {}, run, k, trace.jitters[i]));
@@ -26,7 +26,7 @@ function predictOn(chance: Chance, run: SimulateRequest, { variant, profile }: S
   // Every variant gets that bound, even an empty one, so that no cause is named for having the wider bound.
   const sides = draws && !variant ? 1 : 2;
   const bound = (i: number): number => sides * rounding(i) + Math.max(run.jitterMs, 0) * error(i);
-  return { ...chance, delays, unblocked, bound };
+  return { ...fates, delays, unblocked, bound };
 }
 
 /**
@@ -43,11 +43,12 @@ export async function predict(
   const changed = variant.input?.(run) ?? run;
   try {
     if (source === "go" || !usesDraws(run)) return predictOn(fromGo(changed, variant), changed, standard);
-    const canReplay = source === "replay" && drawsNeeded(changed) <= Math.max(DEPTHS[depth].largestSize / 4, 10_000);
-    const chance = canReplay
-      ? replayed(ask, { ...changed, seed: run.seed }, variant)
+    const canAskForDraws =
+      source === "offered" && drawsNeeded(changed) <= Math.max(DEPTHS[depth].largestSize / 4, 10_000);
+    const fates = canAskForDraws
+      ? fromRandom(ask, { ...changed, seed: run.seed }, variant)
       : inferred(ask, run, variant, profile.clockOrigin);
-    return predictOn(await chance, changed, standard);
+    return predictOn(await fates, changed, standard);
   } catch (error) {
     if (error instanceof OutOfDraws) return undefined;
     throw error;

@@ -4,8 +4,8 @@ import type { Request } from "../../port/request.ts";
 import type { Failure } from "./failure.ts";
 import type { Source } from "./profile.ts";
 
-/** What chance did in one run, and how the checker knows. */
-export interface Chance {
+/** What chance did to each message of a run, and how the checker knows. */
+export interface Fates {
   readonly source: Source;
   readonly trace: Trace;
   /** How far jitter draw `i` may be from the one that the port used. */
@@ -19,7 +19,7 @@ export interface Chance {
 }
 
 /** What a port should answer to `simulate`. */
-export interface Prediction extends Chance {
+export interface Prediction extends Fates {
   readonly delays: Float64Array;
   readonly unblocked: Float64Array;
   /** How far rounding may move delay `i`. */

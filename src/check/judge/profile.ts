@@ -2,7 +2,7 @@
 import type { SimulateRequest } from "../../port/request.ts";
 
 /** Go's generator, the port's answer to `random`, or its own delays. */
-export type Source = "go" | "replay" | "inferred";
+export type Source = "go" | "offered" | "inferred";
 
 /** It does not change once it is made. */
 export interface DrawProfile {
@@ -46,5 +46,5 @@ export const UNIDENTIFIED: DrawProfile = {
 
 /** Whether the draws themselves are known, and not just what came of them. */
 export function knowsDraws({ source }: DrawProfile): boolean {
-  return source === "go" || source === "replay";
+  return source === "go" || source === "offered";
 }

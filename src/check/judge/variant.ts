@@ -6,7 +6,7 @@ export interface Variant {
   /** Changes the request before it is run. */
   readonly input?: (run: SimulateRequest) => SimulateRequest;
   /** Spends draws on one message: how often it is lost, and its jitter draw. */
-  readonly trip?: (draw: () => number, run: SimulateRequest) => [retries: number, jitter: number];
+  readonly spend?: (draw: () => number, run: SimulateRequest) => [retries: number, jitter: number];
   /** The three parts of a delay before any blocking. */
   readonly oneWay?: (run: SimulateRequest) => number;
   readonly wait?: (run: SimulateRequest, retries: number) => number;

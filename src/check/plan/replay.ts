@@ -1,17 +1,17 @@
 // Takes the requests of a stored report, for --replay, and nothing else. Nothing in the file is trusted.
-import { STATISTICAL_LAWS } from "../../laws/index.ts";
+import { CHANCE_LAWS } from "../../laws/index.ts";
 import { parseRequest, type Request, sizeOf, validateRequest } from "../../port/request.ts";
 import type { Finding, Report } from "../report.ts";
 import { DEPTHS } from "./depth.ts";
 import { readJson } from "./stored-json.ts";
 
-type StatisticalLaw = keyof typeof STATISTICAL_LAWS;
+type ChanceLaw = keyof typeof CHANCE_LAWS;
 
 export interface ReplayedFinding {
   readonly check: string;
   readonly requests: readonly Request[];
   /** What to judge its run by, where no single delay is wrong. */
-  readonly law?: StatisticalLaw;
+  readonly law?: ChanceLaw;
 }
 
 function readRequest(line: string): Request {
@@ -26,8 +26,8 @@ function readRequest(line: string): Request {
 
 function readFinding({ check, requests: lines, law }: Finding): ReplayedFinding {
   const requests = lines.map(readRequest);
-  const isOfLaw = Object.hasOwn(STATISTICAL_LAWS, String(law)) && requests.every(({ name }) => name === "simulate");
-  return { check: String(check), requests, law: isOfLaw ? (law as StatisticalLaw) : undefined };
+  const isOfLaw = Object.hasOwn(CHANCE_LAWS, String(law)) && requests.every(({ name }) => name === "simulate");
+  return { check: String(check), requests, law: isOfLaw ? (law as ChanceLaw) : undefined };
 }
 
 function findingsIn(report: Partial<Report> | null): ReplayedFinding[] {
