@@ -61,7 +61,7 @@ export class Session {
     if (!this.stoppedBy) await this.#stopOnError(() => this.#connect());
   }
 
-  /** Closes the process's input. Only its end shows that it gave no surplus answer, and so that none was shifted. */
+  /** Closes the process's input, and waits for its end. Only then is it certain that it gave no surplus answer. */
   async finish(): Promise<void> {
     await this.#serving;
     await this.#stopOnError(() => this.#close());
@@ -162,7 +162,7 @@ export class Session {
   ): Promise<PortError | undefined> {
     if (this.#hung.size > 0 && round.length === 1 && first.trouble === "hang") return first;
     let suspect = await this.#whichRequest(unanswered);
-    // A process that had answered nothing else shows that the request is enough, and that it has come again.
+    // If the suspect was the first request of its process, then it has stalled a second time, and all by itself.
     if (suspect && this.history.length === 0) return suspect;
     for (let stall = first; ; ) {
       suspect ??= await this.#sendAgain(earlier, round);

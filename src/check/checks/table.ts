@@ -32,7 +32,7 @@ function hasDepartures({ seen }: Context): boolean {
   return seen.departingSeeds.size + seen.departingSettings.size > 0;
 }
 
-/** They are needless only where every check that could have met other draws has run, and none has. */
+/** The tests of chance are skipped only if every other check of `simulate` has run, and found Go's draws throughout. */
 function unlessOtherDraws(context: Context): string | false {
   const { profile, selection } = context;
   const ofRuns = CHECKS.filter(({ functions, phase }) => functions.includes("simulate") && !phase);
@@ -40,7 +40,7 @@ function unlessOtherDraws(context: Context): string | false {
   return profile.source === "go" && !hasDepartures(context) && isWhole && NEEDLESS;
 }
 
-/** Laws that a port with other draws need not obey, unless it shows that it keeps its draws in this way. */
+/** These laws relate two runs that have the same draws. They apply only to a port that is known to give both the same. */
 const PREMISES: Partial<Record<LawId, Check["skip"]>> = {
   scaling: unlessDrawsIgnoreTimes,
   "slower-link": unlessDrawsIgnoreTimes,

@@ -1,5 +1,5 @@
-// A run that does not fit the port's usual draws. It is either wrong, or on other draws; and other draws excuse the
-// draws alone, so such a run is still judged.
+// Judges a run whose delays are not the predicted ones. The port may have a bug, or may have taken other draws than
+// usual for this run: a departure. Probes tell the two apart. A run that departs is still judged, on the draws it took.
 import { alone } from "../../laws/law.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
@@ -16,12 +16,12 @@ import { hangsOnThreshold, judgeThreshold, type Misfit } from "./threshold.ts";
 
 /** Seeds that no generated case has, so that a probe does not meet the same rare event as the run. */
 const PROBE_SEEDS = [201, 202, 203];
-/** A longer probe is sent on one seed only. */
+/** A probe with more messages than this is sent for the first of those seeds only. */
 const LONGEST_FOR_ALL_SEEDS = 1000;
 const MOST_PROBE_ATTEMPTS = 300_000;
-/** Every port takes its draws at this loss rate, and none of them is likely to lose anything. */
+/** Above 0, so that every port draws for loss; and so small that no message is lost. */
 const NEXT_TO_NO_LOSS = 1e-9;
-/** Messages on both sides of the ones that are looked at, so that a fault in a single message is not among them. */
+/** A probe has this many spare messages at each end, so that a bug in its first or last message does not upset it. */
 const MARGIN = 8;
 
 export const OTHER_DRAWS = "The run is right on the port's own draws, but those are not Go's.";
@@ -30,7 +30,7 @@ function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean
   return own.trace.retries[i] === trace.retries[i] && Math.abs(own.trace.jitters[i] - trace.jitters[i]) <= own.error(i);
 }
 
-/** The share of some messages, from one on, that have other draws than the usual ones. No loss has a part in it. */
+/** Sends a run that loses nothing. Gives the share of its messages, from `from` on, whose jitter is not the predicted one. */
 async function shareAstray(
   ask: Ask,
   seed: number | bigint,
@@ -48,13 +48,16 @@ async function shareAstray(
     [prediction.source, "inferred" as const].map((source) => predict(ask, probe, source, standard)),
   );
   if (!own || own.failure) return 0;
-  // Where `random` cannot be asked that far, nothing holds the port to it.
+  // The probe needs more draws than `random` may be asked for. With no prediction, every message counts as astray.
   if (known?.source !== prediction.source) return 1;
   const messages = Array.from({ length: PROBE_COUNT }, (_, i) => from + i);
   return messages.filter((i) => !hasSameFate(own, known, i)).length / PROBE_COUNT;
 }
 
-/** Whether the generator itself has left its usual draws by message `first`, however late that is and however slightly. */
+/**
+ * Looks for a generator that gives its usual draws at first, and others by the time of message `first`. Says whether it
+ * does so for this seed alone, or in any run of this length.
+ */
 async function departureOfGenerator(
   ask: Ask,
   misfit: Misfit,
@@ -64,17 +67,20 @@ async function departureOfGenerator(
   const { run, prediction } = misfit;
   const { seed } = standard.profile.probe;
   const losses = prediction.trace.retries.subarray(0, first + 1).reduce((sum, retries) => sum + retries, 0);
-  // The probe takes two draws for each message, so by this one it is past both that message and its last draw.
+  // The probe takes two draws for each message. By message `past`, it has taken as many as the run had by `first`.
   const past = first + 1 + Math.ceil(losses / 2);
   const from = MARGIN + Math.min(past, Math.max(DEPTHS[standard.depth].largestSize, DEPTHS.normal.largestSize));
   if ((await shareAstray(ask, run.seed, from, misfit, standard)) <= 0.5) return undefined;
-  // A wrong scale of the jitter would look the same, but from the first message of every seed.
+  // Jitter that is scaled wrongly is astray too, but from the first message on. That is a bug, and no departure.
   const [atFirst, onOtherSeed] = await Promise.all([0, from].map((at) => shareAstray(ask, seed, at, misfit, standard)));
   if (atFirst > 0) return undefined;
   return onOtherSeed > 0.5 ? "setting" : "seed";
 }
 
-/** Whether the port leaves its draws altogether, for this seed on an ordinary link, or on this link for other seeds. */
+/**
+ * Looks for a port whose draws are others from the first message on. It tries the run's seed on an ordinary link, and
+ * the run's loss, jitter and count on other seeds.
+ */
 async function departureOfOrder(
   ask: Ask,
   { run, prediction }: Misfit,
@@ -92,7 +98,7 @@ async function departureOfOrder(
     return (await followsFor(first)) || (await Promise.all(others.map(followsFor))).includes(true);
   };
   const affordable = Math.max(Math.floor(Math.min(PROBE_COUNT, MOST_PROBE_ATTEMPTS * (1 - run.lossRate))), 2);
-  // With no jitter only losses show the draws, so that probe has a rate at which they are neither rare nor endless.
+  // Without jitter, the draws show only in the losses. So that probe needs a loss rate that is neither tiny nor near 1.
   const visibleLoss = Math.min(Math.max(run.lossRate, 0.001), 0.5);
   const [withSeed, ...inSetting] = await Promise.all([
     followsOn({ seed: run.seed }),
@@ -110,7 +116,7 @@ export async function judgeDeparture(ask: Ask, misfit: Misfit, standard: Standar
     judgeThreshold(ask, misfit, standard),
   ]);
   if (rounded) return rounded;
-  // No draws at all give the delays that the port has on the second link.
+  // `own` reads the port's losses and jitter off another run. If that run has impossible delays, this is a bug.
   if (!own || own.failure) return failure;
   const first = own.trace.retries.findIndex((_, i) => !hasSameFate(own, prediction, i));
   if (first < 0) return failure;

@@ -8,7 +8,7 @@ import type { Standard } from "./standard.ts";
 
 /** On a probe's link, two delays that are this far apart keep their order under any rounding. */
 const CLEAR_GAP = 2;
-/** No other way of spending the draws loses a message exactly this often, or more, and then gives the same jitter. */
+/** A first message that is lost this often, and has the predicted delay, is proof enough that the draws are the same. */
 const TELLING_RETRIES = 12;
 
 /** The messages to compare. Where loss is rare, the few that are lost say the most. */
@@ -16,7 +16,7 @@ function messagesToCompare({ trace, source }: Prediction): number[] {
   const all = [...trace.retries.keys()];
   const lost = all.filter((i) => trace.retries[i] > 0).slice(0, 16);
   const hasJitter = trace.jitters.some((draw) => draw > 0);
-  // A port's own `random` only helps to find bugs. So a port that leaves those draws late in a run has left them.
+  // A port need not keep to the draws of its `random`. If it leaves them late in a run, it does not follow them.
   const last = source === "offered" ? all.slice(-PROBE_COUNT) : [];
   return [...all.slice(0, PROBE_COUNT), ...(hasJitter ? [] : lost), ...last];
 }

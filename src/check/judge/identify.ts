@@ -13,7 +13,7 @@ import { predict } from "./predict.ts";
 import { type DrawProfile, PROBE, type Source, UNIDENTIFIED } from "./profile.ts";
 import type { Standard } from "./standard.ts";
 
-/** Any one will do, so that a fault in the ordering or in one seed hides nothing. */
+/** A port needs to follow only one of these, so that a bug in its ordering or in one seed does not hide its draws. */
 const PROBES = [1, 2, 3].flatMap((seed) => [
   { ...PROBE, seed },
   { ...PROBE, seed, streams: 1, intervalMs: 600 },
@@ -37,7 +37,7 @@ async function drifts(ask: Ask, source: Source, standard: Standard): Promise<boo
   const probe = source === "offered" ? alone({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
   const [known, actual] = await Promise.all([predict(ask, probe, source, standard), ask(probe)]);
   if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
-  // Other draws fit the port's own delays on a second link. A fault in its times does not.
+  // If only the draws differ, then losses and jitter read off another run predict this one. With a bug, they do not.
   const own = await predict(ask, probe, "inferred", standard);
   if (!own || compareDelays(probe, own, actual)?.verdict === "wrong") return false;
   const gaps = own.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));

@@ -22,7 +22,8 @@ export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant,
   const jitter = delay(0, 1) - delay(0, 0);
   const most = mostRetries(run.lossRate);
 
-  // Rounding may put a delay just below its timeout. A thousandth is far above that, and far below the gap.
+  // Rounding may put a delay just below a whole number of timeouts, so a thousandth of a timeout is added. That is far
+  // more than any rounding, and far too little to turn jitter into one more timeout.
   const retriesIn = (time: number): number => {
     if (!variant.wait) return Math.floor((time - delay(0, 0)) / timeout + 1e-3);
     // A variant's waits need not be equal, so their number is found by halving.

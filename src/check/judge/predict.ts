@@ -23,7 +23,7 @@ function predictOn(fates: Fates, run: SimulateRequest, { variant, profile }: Sta
     draws && !variant?.deliver ? simulateOn(draws(), run, run.streams) : (variant?.deliver ?? inOrder)(unblocked, run);
   const rounding = roundingBound(run, delays, largest(trace.retries), profile.clockOrigin);
   // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled.
-  // Every variant gets that bound, even an empty one, so that no cause is named for having the wider bound.
+  // An empty variant gets the doubled bound too. Otherwise a cause could be named only because its bound is wider.
   const sides = draws && !variant ? 1 : 2;
   const bound = (i: number): number => sides * rounding(i) + Math.max(run.jitterMs, 0) * error(i);
   return { ...fates, delays, unblocked, bound };

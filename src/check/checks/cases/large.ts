@@ -17,8 +17,9 @@ function waitsAtEachPower(run: SimulateRequest): boolean {
 }
 
 /**
- * A counter that wraps shows only if its message waits, and a wrong arrival only if its message does not. On one
- * stream, a message has the same number within its stream as over the run.
+ * Runs for a counter that wraps at a power of two. If the counter decides the order, that shows only where the message
+ * has to wait, as in `waiting`. If it decides the send time, that shows only where the message does not, as in `apart`.
+ * Those two have one stream, so they also catch a counter of the messages within a stream. `dealt` has three.
  */
 export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): SimulateRequest[] {
   const count = LONGEST_RUN[depth];
@@ -26,13 +27,13 @@ export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): 
   const crowded = { count, streams: 1, rttMs: 600, jitterMs: 0, rtoFactor: 2, intervalMs: 1 };
   const seeds = typical(seed, Array(ORDINARY_SEEDS.max).fill(crowded));
   const waiting = seeds.find((run) => waitsAtEachPower({ ...run, count: 100 }) && waitsAtEachPower(run)) ?? seeds[0];
-  // Every arrival shows where nothing waits. A quick check has another long run for that, and keeps this one whole too.
+  // At depth quick this run has whole times too, to save time. Another long run of that depth has fractional ones.
   const far = depth === "quick" ? { ...crowded, intervalMs: 100_000 } : { count, streams: 1, intervalMs: 5000.3 };
   const [apart, dealt] = typical(seed, [far, { ...crowded, streams: 3 }]);
   return depth === "quick" ? [waiting, apart] : [waiting, apart, dealt];
 }
 
-/** Each size is within one step of the one before, since a port may be slow on one shape alone. */
+/** Each size is at most four times the one before. A port may be slow on one shape, so every shape climbs by itself. */
 const SAMPLE_SIZES: Record<Depth, number[]> = {
   quick: [10_000],
   normal: [10_001, 32_800, 2 ** 17 + 30],
@@ -46,7 +47,7 @@ function rising(n: number): number[] {
   return list;
 }
 
-/** One value fills just over half of the list, which is one more than a counter of a round width can hold. */
+/** One value fills just over half of the list. In 2^17 samples, it comes more often than 16 bits can count. */
 function fewValues(n: number, salt: number): number[] {
   const [below, commonest] = [n >> 8, (n >> 1) + 1];
   const valueAt = (rank: number): number =>
@@ -56,7 +57,7 @@ function fewValues(n: number, salt: number): number[] {
 
 const [LOW, MIDDLE, HIGH] = [2.5, 40, 99.9];
 
-/** Each shape, and the p of its largest list. That is the end at which a naive selection is not at its slowest. */
+/** Each shape, with the p that its largest list is sent with. At the other end, a naive quickselect takes far longer. */
 const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = [
   { samples: (n, salt) => shuffled(n, salt).map((x) => x - (n >> 2)), p: LOW },
   { samples: fewValues, p: LOW },
@@ -68,8 +69,8 @@ const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = 
 ];
 
 /**
- * Every shape climbs through the sizes. It meets one end of p on the first step, the other on the last, and the middle
- * in between. The shuffled samples also meet the other two functions at every size.
+ * Every shape at every size. A shape gets its own p at the largest size, the opposite p at the smallest, and the middle
+ * p in between. The shuffled samples also go to `mean` and `summarize` at every size.
  */
 export function* largeSamples({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SamplesRequest> {
   const sizes = SAMPLE_SIZES[depth];

@@ -65,7 +65,7 @@ function linkOf(row: RunRow, { between, whole }: Dice, count: number): SimulateR
     "nearly 1": 1 - Math.min(Math.max(between(0.002, 0.02), count / MOST_ATTEMPTS), 0.09),
   }[row.loss];
   const jitterMs = against(trip / 30)[row.jitter];
-  // Far below means that even a whole round of the streams takes less than the least jitter.
+  // An interval that is far below is so short that a message on every stream is sent within the least jitter.
   const intervalMs = against(trip / (300 * Math.min(streams, count)))[row.interval];
   return { ...TYPICAL, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
 }
