@@ -5,6 +5,11 @@ import type { Requirement, Verdict } from "./verdict.ts";
 /** JSON has no NaN or infinity. */
 export type JsonNumber = number | "NaN" | "Infinity" | "-Infinity";
 
+export function jsonNumber(value: number): JsonNumber {
+  // Adding 0 turns -0 into 0.
+  return Number.isFinite(value) ? value + 0 : (String(value) as JsonNumber);
+}
+
 export type Depth = "quick" | "normal" | "deep";
 
 /** Where a port departs: in a stage of the model, in its seeding, or by not answering. */
@@ -63,6 +68,8 @@ export interface Finding {
   offset: number;
   expected: JsonNumber[];
   actual: JsonNumber[];
+  /** For a statistic that has more than one of those values: the name of each. */
+  names?: string[];
   /** For a run that was compared, the few messages that matter. */
   messages: MessageRow[];
   /** What the expected values rest on, where that is not the reference on Go's draws. */

@@ -4,7 +4,7 @@ import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import { type Breach, delaysOf, type LawResult, type Run, streamsOf } from "./law.ts";
 import { likelyEnd } from "./range.ts";
-import { dkwBound, percent } from "./significance.ts";
+import { about, dkwBound } from "./significance.ts";
 
 const NEGLIGIBLE = 1e-15;
 const POINTS = 500;
@@ -42,8 +42,9 @@ function delayCdf(run: Run, ahead: number, x: number): number {
 export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | undefined {
   const streams = Math.min(streamsOf(run), run.count);
   const depth = Math.floor(run.count / streams);
+  const first = (depth - 1) * streams;
   const sorted = Float64Array.from(delays)
-    .slice((depth - 1) * streams, depth * streams)
+    .slice(first, first + streams)
     .sort();
   const blur = blurOf(run);
   const bound = dkwBound(streams);
@@ -52,13 +53,12 @@ export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | 
     const most = delayCdf(run, depth - 1, x + blur);
     const least = delayCdf(run, depth - 1, x - blur);
     if (!((i + 1) / streams - most <= bound && least - i / streams <= bound)) {
-      const [seen, expected] = least > i / streams ? [i, least] : [i + 1, most];
-      return {
-        subject: "delays",
-        message:
-          `Of ${streams} independent delays, ${percent(seen / streams)} are up to ${x}, where the model has ` +
-          `${percent(expected)}. Chance explains a gap of ${percent(bound)} at most.`,
-      };
+      const isTooFew = least > i / streams;
+      const seen = sorted.filter((delay) => (isTooFew ? delay < x : delay <= x)).length;
+      const which = `Of the delays of messages ${first} to ${first + streams - 1}`;
+      const counted = `${seen} are ${isTooFew ? "below" : "at most"} ${x}`;
+      const message = `${which}, ${counted}, where the model expects ${about(streams * (isTooFew ? least : most))}.`;
+      return { subject: "delays", message };
     }
   }
   return undefined;

@@ -6,7 +6,7 @@ import type { Trace } from "../model/trace.ts";
 import { blurOf, fitsDistribution } from "./distribution.ts";
 import { alone, type Breach, delaysOf, type LawResult, type Run } from "./law.ts";
 import { likelyEnd } from "./range.ts";
-import { ALPHA, believable, percent } from "./significance.ts";
+import { ALPHA, about, believable, percent } from "./significance.ts";
 import { largest, ulp } from "./tolerance.ts";
 
 /** Many sound generators start badly from a small seed. So the first messages are tested apart, over many seeds. */
@@ -14,8 +14,9 @@ export const WARM_UP = 16;
 /** The step between the draws of a 15-bit generator, the coarsest in use, and the chance that two of them are equal. */
 const COARSEST_STEP = 2 ** -15;
 
-/** Something that happens to a message with a known chance. `flags` has a 1 where it did. */
+/** Something that a message's delay shows, with a known chance. `flags` has a 1 where it does. */
 interface Event {
+  /** What such a message has, as in "a delay of 5 or more". */
   readonly name: string;
   readonly subject: Breach["subject"];
   readonly chance: number;
@@ -23,14 +24,26 @@ interface Event {
 }
 
 export interface Count {
-  readonly what: string;
   readonly hits: number;
   readonly trials: number;
   readonly chance: number;
   readonly subject: Breach["subject"];
+  /** How many hits the model expects, where that is not the trials times the chance. */
+  readonly expected?: number;
+  /** What was counted, and the count. */
+  readonly says: () => string;
 }
 
-const timesOrMore = (times: number): string => `${times === 1 ? "once" : `${times} times`} or more`;
+/** A number of losses as the delays that show it, so that a reader can count them in an answer. */
+function lostAtLeast(run: Run, times: number): string {
+  const least = Number((run.rttMs / 2 + times * rtoOf(run)).toPrecision(12));
+  return `a delay of ${least} or more, which takes ${times === 1 ? "a loss" : `${times} losses`}`;
+}
+
+/** The messages of a trace that leaves out the first ones. */
+function messagesIn(length: number): string {
+  return `messages ${WARM_UP} to ${WARM_UP + length - 1}`;
+}
 
 function flagsOf(values: Float64Array, from: number, to: number): Uint8Array {
   const flags = new Uint8Array(values.length);
@@ -43,28 +56,27 @@ function together(first: Event, second: Event, lag: number): Count {
   let hits = 0;
   let trials = 0;
   for (let i = 0; i + lag < first.flags.length; i += lag + 1, trials++) hits += first.flags[i] & second.flags[i + lag];
-  const partner = lag === 0 ? "and" : `while the message ${lag} later is`;
   const isJoint = first !== second || lag > 0;
-  const what = isJoint ? `${first.name} ${partner} ${second.name}` : first.name;
-  return {
-    what: `messages are ${what}`,
-    hits,
-    trials,
-    chance: first.chance * (isJoint ? second.chance : 1),
-    subject: isJoint ? undefined : first.subject,
+  const all = messagesIn(first.flags.length);
+  const says = (): string => {
+    if (lag === 0) return `Of ${all}, ${hits} have ${first.name}${isJoint ? `, and ${second.name}` : ""}`;
+    return `Of ${trials} separate pairs ${lag} apart in ${all}, ${hits} have first ${first.name}, and then ${second.name}`;
   };
+  const chance = first.chance * (isJoint ? second.chance : 1);
+  return { hits, trials, chance, subject: isJoint ? undefined : first.subject, says };
 }
 
 /** Every count that is tested. */
-export function counts({ lossRate, jitterMs }: Run, { retries, jitters }: Trace): Count[] {
+export function counts(run: Run, { retries, jitters }: Trace): Count[] {
+  const { lossRate, jitterMs } = run;
   const lost = (times: number): Event => ({
-    name: `lost ${timesOrMore(times)}`,
+    name: lostAtLeast(run, times),
     subject: "delays",
     chance: lossRate ** times,
     flags: flagsOf(retries, times, Infinity),
   });
   const within = (end: string, share: number, from: number, to: number): Event => ({
-    name: `in the ${end} ${percent(share)} of the jitter`,
+    name: `a jitter in the ${end} ${percent(share)} of its range`,
     subject: "jitter",
     chance: share,
     flags: flagsOf(jitters, from, to),
@@ -79,8 +91,16 @@ export function counts({ lossRate, jitterMs }: Run, { retries, jitters }: Trace)
   const halves = jitterMs > 0 ? [low(0.5), low(0.125), high(0.125)] : [];
   const typical = lost(depth(1));
   const losses = retries.reduce((sum, k) => sum + k, 0);
+  const ofAttempts: Count = {
+    hits: losses,
+    trials: losses + retries.length,
+    chance: lossRate,
+    subject: "delays",
+    expected: (retries.length * lossRate) / (1 - lossRate),
+    says: () => `The delays of ${messagesIn(retries.length)} hold ${losses} whole timeouts of ${rtoOf(run)} in all`,
+  };
   return [
-    { what: "attempts are lost", hits: losses, trials: losses + retries.length, chance: lossRate, subject: "delays" },
+    ofAttempts,
     ...[...[...depths].map(lost), ...halves, ...edges].map((one) => together(one, one, 0)),
     ...halves.map((jitter) => together(typical, jitter, 0)),
     ...[1, 2, 3].flatMap((lag) => {
@@ -93,10 +113,8 @@ export function counts({ lossRate, jitterMs }: Run, { retries, jitters }: Trace)
 function unbelievable(all: readonly Count[]): Breach | undefined {
   const odd = all.find(({ hits, trials, chance }) => !believable(hits, trials, chance));
   if (!odd) return undefined;
-  const { what, hits, trials, chance, subject } = odd;
-  const seen = `${hits} of ${trials} ${what}: ${percent(hits / trials)}`;
-  const message = `${seen}, where the model has ${percent(chance)}. Chance does not explain that.`;
-  return { subject, message };
+  const { trials, chance, subject, says, expected = trials * chance } = odd;
+  return { subject, message: `${says()}. The model expects ${about(expected)}, and chance does not explain that.` };
 }
 
 /** Jitters that come again after one and the same distance, whatever that distance is. */
@@ -117,7 +135,7 @@ function repeats({ jitters, retries }: Trace): Breach | undefined {
   const isOfJitter = hits === trials - 1 && retries.some((k) => k !== retries[0]);
   return {
     subject: isOfJitter ? "jitter" : undefined,
-    message: `Of ${trials} jitters, ${hits} equal ${which}. Chance does not explain that.`,
+    message: `Of ${messagesIn(trials)}, ${hits} have the same jitter as ${which}. Chance does not explain that.`,
   };
 }
 
@@ -132,7 +150,7 @@ function crowdsAtTheTop({ lossRate }: Run, { retries }: Trace): Breach | undefin
   let logChance = (sharing - 1) * Math.log(Math.max(1 - lossRate, COARSEST_STEP));
   for (let i = 0; i < sharing; i++) logChance += Math.log((retries.length - i) / (i + 1));
   if (logChance >= Math.log(ALPHA)) return undefined;
-  const seen = `Of ${retries.length} messages, ${sharing} are lost exactly ${most} times and none more often.`;
+  const seen = `Of ${messagesIn(retries.length)}, ${sharing} have a delay with exactly ${most} timeouts, and none has more.`;
   return { subject: "delays", message: `${seen} Chance does not explain that.` };
 }
 
@@ -173,23 +191,21 @@ export function looksRandom(run: Run, delays: ArrayLike<number>): Breach | undef
 }
 
 /** Every count that is tested over the traces of one short run, on many seeds. */
-export function startCounts({ lossRate, jitterMs, count: messages }: Run, traces: readonly Trace[]): Count[] {
+export function startCounts(run: Run, traces: readonly Trace[]): Count[] {
+  const { lossRate, jitterMs, count: messages } = run;
   const count = (
     subject: Count["subject"],
     what: string,
     chance: number,
     happens: (trace: Trace) => boolean,
-  ): Count => ({
-    subject,
-    what: `seeds ${what}`,
-    hits: traces.filter(happens).length,
-    trials: traces.length,
-    chance,
-  });
+  ): Count => {
+    const [hits, trials] = [traces.filter(happens).length, traces.length];
+    return { subject, hits, trials, chance, says: () => `Of ${trials} seeds with different runs, ${hits} ${what}` };
+  };
   const all = Array.from({ length: messages }, (_, i) => i);
   const withJitter = jitterMs > 0 ? all : [];
   const lost = (i: number, k: number): Count =>
-    count("delays", `lose message ${i} ${timesOrMore(k)}`, lossRate ** k, (one) => one.retries[i] >= k);
+    count("delays", `give message ${i} ${lostAtLeast(run, k)}`, lossRate ** k, (one) => one.retries[i] >= k);
   const low = (i: number, share: number): Count =>
     count(
       "jitter",

@@ -22,3 +22,8 @@ export function dkwBound(count: number): number {
 export function percent(share: number): string {
   return `${Number((100 * share).toPrecision(4))}%`;
 }
+
+/** An expected count, for a sentence. */
+export function about(count: number): string {
+  return `about ${count >= 100 ? Math.round(count) : Number(count.toPrecision(2))}`;
+}

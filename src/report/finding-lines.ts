@@ -1,6 +1,6 @@
 // The lines that show a finding: its request and the answers, then a command to paste and what the port printed.
 import { DEPTHS } from "../check/plan/depth.ts";
-import type { Finding, Report } from "../check/report.ts";
+import type { Finding, JsonNumber, Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { optionFor } from "../port/caller.ts";
 import { parseRequest, sizeOf } from "../port/request.ts";
@@ -67,13 +67,17 @@ export function requestLines({ requests, basis }: Finding): string[] {
   return [...requests.slice(-1).map(requestInWords), ...restsOn];
 }
 
+function valuesOf({ offset, names }: Finding, values: readonly JsonNumber[]): string {
+  if (names) return values.map((value, i) => `${oneLine(names[i])} ${value}`).join(", ");
+  return `${offset > 0 ? `(from ${offset}) ` : ""}${values.join(" ")}`;
+}
+
 /** Everything but the request and the table. */
 export function findingLines(finding: Finding, report: Report, style: Style, shell = SHELL): string[] {
-  const { offset, expected, actual, messages, nearest, output } = finding;
-  const from = offset > 0 ? `(from ${offset}) ` : "";
+  const { expected, actual, messages, nearest, output } = finding;
   const answers = Object.entries(messages.length > 0 ? {} : { expected, actual });
   const rows = answers.flatMap(([label, values]): Line[] =>
-    values.length > 0 ? [[label, from + values.join(" ")]] : [],
+    values.length > 0 ? [[label, valuesOf(finding, values)]] : [],
   );
   if (nearest) rows.push(["passes", requestInWords(nearest)]);
   rows.push(...requestRows(finding, report, style, shell));

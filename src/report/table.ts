@@ -14,11 +14,18 @@ export function columns(rows: Rows): string[] {
   );
 }
 
+/** A number to so many digits, or to as many more as leave its whole part as it is. */
+function rounded(given: number | string, digits: number): string {
+  const value = Number(given);
+  const shown = Number(value.toPrecision(digits));
+  const isSafe = digits >= 17 || !Number.isFinite(value) || Math.trunc(shown) === Math.trunc(value);
+  return isSafe ? String(shown) : rounded(value, digits + 1);
+}
+
 /** The cells of a failing run, under their headings. None for a finding that has no run. */
 export function messageTable({ messages }: Finding): Rows {
   const wrong = messages.find((row) => row.wrong);
   if (!wrong) return [];
-  const rounded = (value: number | string, digits: number): string => String(Number(Number(value).toPrecision(digits)));
   // The fewest digits that show how the two delays differ.
   const digits = [7, 10, 13].find((one) => rounded(wrong.delay, one - 1) !== rounded(wrong.actual, one - 1)) ?? 17;
   return [

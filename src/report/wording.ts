@@ -10,7 +10,7 @@ export type Note = [label: string, sentence: string];
 
 const MEANINGS: Record<Verdict, string> = {
   exact: "every answer has the bits of the reference",
-  close: "the port has Go's draws and Go's logic, and differs only by rounding",
+  close: "the answers differ from the reference's only by rounding",
   equivalent: "the port has the same model as the reference, on other random draws",
   unchecked: "the checker could not tell whether the port is right",
   wrong: "the port does not behave like the reference",
@@ -109,15 +109,14 @@ export function describeFinding(finding: Finding, report: Report, style: Style):
   return [findingTitle(finding), finding.message, ...evidenceLines(finding, report, style), ...advice].join("\n");
 }
 
-/**
- * The findings behind a failed check. One that has none of its own was cut short, or upset, by the first of the report.
- */
+/** The findings behind a failed check. One that has none of its own was cut short, most often by a missing answer. */
 export function findingsBehind(id: string, report: Report): { findings: Finding[]; preface: string[] } {
   const own = report.findings.filter(({ checks }) => checks.includes(id));
   if (own.length > 0) return { findings: own, preface: [] };
   const isUnchecked = report.checks.some((check) => check.id === id && check.verdict === "unchecked");
   const preface = isUnchecked ? "This check did not run to its end." : `This check is below ${report.require}.`;
-  return { findings: report.findings.slice(0, 1), preface: [preface] };
+  const unanswered = report.findings.filter(({ stage }) => stage === "answer");
+  return { findings: unanswered.length > 0 ? unanswered : report.findings.slice(0, 1), preface: [preface] };
 }
 
 /** Why a check failed, as plain text. */

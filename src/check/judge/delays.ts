@@ -3,9 +3,6 @@ import type { SimulateRequest } from "../../port/request.ts";
 import type { Failure } from "./failure.ts";
 import type { Prediction } from "./prediction.ts";
 
-const STRICT_ARITHMETIC =
-  "The reference adds attempt + RTT / 2 + jitter from the left, and rounds each product before it is added.";
-
 export function compareDelays(run: SimulateRequest, prediction: Prediction, actual: Float64Array): Failure | undefined {
   const { delays, bound, evidence, source, failure } = prediction;
   if (failure) return failure;
@@ -17,6 +14,6 @@ export function compareDelays(run: SimulateRequest, prediction: Prediction, actu
     const message = `Message ${index} has a delay of ${actual[index]}, not ${delays[index]}.`;
     return { ...shown, verdict: "wrong", message, index };
   }
-  const message = `The delay of message ${inexact} differs from Go's by rounding alone. ${STRICT_ARITHMETIC}`;
+  const message = `The delay of message ${inexact} differs from Go's by rounding alone.`;
   return { ...shown, verdict: "close", message, index: inexact };
 }

@@ -24,7 +24,7 @@ const NEXT_TO_NO_LOSS = 1e-9;
 /** A probe has this many spare messages at each end, so that a bug in its first or last message does not upset it. */
 const MARGIN = 8;
 
-export const OTHER_DRAWS = "The run is right on the port's own draws, but those are not Go's.";
+export const OTHER_DRAWS = "The delays fit the model, but on other draws than the reference has for this run.";
 
 function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean {
   return own.trace.retries[i] === trace.retries[i] && Math.abs(own.trace.jitters[i] - trace.jitters[i]) <= own.error(i);

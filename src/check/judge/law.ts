@@ -27,6 +27,7 @@ export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile 
       stage,
       verdict: "wrong",
       requests,
+      isAgainstItself: requests.length > 1,
       actual: (await last)?.subarray(0, resultLength(requests[requests.length - 1])),
     }
   );

@@ -17,7 +17,7 @@ export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
   const delays = draws.map((draw) => 1 + draw);
   const breach = looksRandom(link, delays);
   if (!breach) return undefined;
-  const message = `The draws are not uniform and independent. Read as jitter: ${breach.message}`;
+  const message = `The draws are not uniform and independent. Read as the delays 1 + draw: ${breach.message}`;
   return { verdict: "wrong", stage: "draws", message, requests: [request], actual: draws };
 }
 
@@ -41,5 +41,14 @@ export async function judgeSecondStart(
   );
   if (index < 0) return undefined;
   const message = "Two starts of the port give two answers to this request.";
-  return { verdict: "wrong", stage: "state", message, requests: [request], index, expected, actual };
+  return {
+    verdict: "wrong",
+    stage: "state",
+    message,
+    requests: [request],
+    index,
+    expected,
+    actual,
+    isAgainstItself: true,
+  };
 }

@@ -15,11 +15,11 @@ interface Expectation {
   readonly value: number;
   /** Whether another value differs from it by rounding alone. */
   readonly roundsTo: (got: number) => boolean;
-  /** For a value that differs by rounding: how the reference gets its bits, or the cause that says so. */
-  readonly remedy: (got: number) => { cure?: string; cause?: string };
+  /** The cause of a value that differs by rounding, where the value itself shows it. */
+  readonly causeOf?: (got: number) => string;
 }
 
-const NOTHING: Expectation = { value: 0, roundsTo: () => false, remedy: () => ({}) };
+const NOTHING: Expectation = { value: 0, roundsTo: () => false };
 
 function expectOneOf(
   values: number[],
@@ -28,10 +28,7 @@ function expectOneOf(
   return {
     value: values[0],
     roundsTo: (got) => values.some((value) => survivesText(value, got) || isWithinSlack(value, got)),
-    remedy: (got) =>
-      values.includes(got)
-        ? { cause: "rank-rounding", cure: "The reference takes ceil(p / 100 * n), in that order and with no epsilon." }
-        : { cause: NUMBER_TEXT },
+    causeOf: (got) => (values.includes(got) ? "rank-rounding" : NUMBER_TEXT),
   };
 }
 
@@ -66,7 +63,6 @@ function expectMean(samples: readonly number[], variant: Variant): Expectation {
   return {
     value,
     roundsTo: (got) => Object.is(got, value) || Math.abs(got - value) <= meanBound(samples),
-    remedy: () => ({ cure: "The reference adds the samples in their order, with no compensation, and divides once." }),
   };
 }
 
@@ -82,15 +78,6 @@ function expectStatistics(request: SamplesRequest, variant: Variant): Expectatio
     (variant.sort || variant.percentile ? expectPercentiles(samples, [100], {})[0] : p100).value;
   const max = { ...p100, value: greatest, roundsTo: (got: number) => !variant.max && p100.roundsTo(got) };
   return [p50, p99, ps[2] === 100 ? max : p100, expectMean(samples, variant)];
-}
-
-function wrongAmong(expectations: readonly Expectation[], actual: Float64Array): number[] {
-  return expectations.flatMap(({ value, roundsTo }, i) => (actual[i] === value || roundsTo(actual[i]) ? [] : [i]));
-}
-
-/** The places of the numbers in an answer that are wrong. */
-export function wrongFields(request: SamplesRequest, actual: Float64Array, variant: Variant): number[] {
-  return wrongAmong(expectStatistics(request, variant), actual);
 }
 
 /** Compares the samples that follow an answer with those that were sent. */
@@ -135,11 +122,13 @@ export function compareStatistics(
     return `${name} is ${actual[i]}, not ${expected[i]}`;
   };
 
-  const [wrong] = wrongAmong(expectations, actual);
-  if (wrong !== undefined) return { ...shown, verdict: "wrong", index: wrong, message: `${says(wrong)}.` };
+  const wrong = expectations.findIndex(({ value, roundsTo }, i) => actual[i] !== value && !roundsTo(actual[i]));
+  if (wrong >= 0) return { ...shown, verdict: "wrong", index: wrong, message: `${says(wrong)}.` };
   const ofEcho = compareEcho(request, actual, expected);
   const index = expected.findIndex((value, i) => actual[i] !== value);
   if (ofEcho?.verdict === "wrong" || index < 0) return ofEcho && { ...ofEcho, stage };
-  const { cure = "", cause } = expectations[index].remedy(actual[index]);
-  return { ...shown, verdict: "close", index, cause, message: `${says(index)}, by rounding alone. ${cure}`.trim() };
+  const cause = expectations[index].causeOf?.(actual[index]);
+  const rule =
+    cause === "rank-rounding" ? " The reference takes ceil(p / 100 * n), in that order and with no epsilon." : "";
+  return { ...shown, verdict: "close", index, cause, message: `${says(index)}, by rounding alone.${rule}` };
 }

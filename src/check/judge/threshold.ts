@@ -69,7 +69,7 @@ async function roundedLoss(ask: Ask, misfit: Misfit, standard: Standard): Judgem
     const other = await predict(ask, { ...run, lossRate: run.lossRate + gap }, "go", standard);
     if (!other || compareDelays(run, other, actual)?.verdict === "wrong") continue;
     const message =
-      "A draw is within rounding of the loss rate, and the port decides it the other way than Go. " +
+      "A draw is within rounding of the loss rate, and the delays are those of its other outcome than Go's. " +
       "The reference compares the two as they are: draw < lossRate.";
     return { ...failure, verdict: "close", stage: "draws", message };
   }
