@@ -37,7 +37,7 @@ async function detection(faults: readonly Fault[], labels: string[], seed: numbe
   for (const label of labels) {
     const row: Row = {};
     for (const fault of faults) {
-      const report = await checkEdited(fault.edits, KINDS[label], { seed });
+      const report = await checkEdited(fault.edits, KINDS[label], { seed, require: "equivalent" });
       const marks = marksOf(fault, report);
       for (const [name, mark] of Object.entries(marks)) row[name] = (row[name] ?? 0) + mark;
       const found = report.findings.map(({ part, cause }) => `${part}/${cause}`);

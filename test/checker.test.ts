@@ -113,7 +113,7 @@ describe("draws", () => {
 
   test.each([
     ["outside [0, 1)", (draw, i) => (i === 5000 ? -draw : draw)],
-    ["equal the one before", (draw, i, all) => (i % 607 === 606 ? all[i - 1] : draw)],
+    ["the same jitter as the one before", (draw, i, all) => (i % 607 === 606 ? all[i - 1] : draw)],
     ["not uniform", (draw, i) => (i < 1000 ? draw : draw ** 1.05)],
   ])("of another generator are tested themselves: %s", async (message, change) => {
     const random = (seed, count) => own.random(seed, count).map(change);

@@ -5,7 +5,7 @@ import { compare } from "../src/check/judge/compare.ts";
 import { follows } from "../src/check/judge/follows.ts";
 import { identifyDraws } from "../src/check/judge/identify.ts";
 import { predict } from "../src/check/judge/predict.ts";
-import { knowsDraws, PROBE, UNIDENTIFIED } from "../src/check/judge/profile.ts";
+import { PROBE, UNIDENTIFIED } from "../src/check/judge/profile.ts";
 import { hangsOnThreshold } from "../src/check/judge/threshold.ts";
 import { simulate } from "../src/index.ts";
 import { firstDraws } from "../src/model/go-random.ts";
@@ -13,7 +13,7 @@ import { call } from "../src/port/call.ts";
 import { unsupported } from "../src/port/connection.ts";
 import { formatRequest, parseRequest } from "../src/port/request.ts";
 import { build, GENERATORS } from "./zoo/build.ts";
-import { DELIVERY, JITTER, LOOP, SEED } from "./zoo/faulty.ts";
+import { DELIVERY, LOOP, SEED } from "./zoo/faulty.ts";
 
 const on = (source, more = {}, depth = "normal") => ({ profile: { ...UNIDENTIFIED, source, ...more }, depth });
 const GO = on("go");
@@ -31,18 +31,6 @@ function asking(port, sent = []) {
 
 /** Edits that pass draw number `n`, whose value is `x`, through an expression. */
 const changingDraws = (code) => [SEED, `((next, n) => () => ((x) => ${code})(next(), n++))(${SEED}, -1)`];
-
-test("draws are known where they are Go's or offered", () => {
-  expect(["go", "offered", "inferred", "unknown"].map((source) => knowsDraws({ source }))).toEqual([
-    true,
-    true,
-    false,
-    false,
-  ]);
-  expect(UNIDENTIFIED).toMatchObject({ offersRandom: false, firstDraws: [] });
-  // The last message leaves long before the first is sent again.
-  expect(PROBE.count * PROBE.intervalMs).toBeLessThan(PROBE.rttMs);
-});
 
 describe("a port follows some draws", () => {
   /** For a port on Go's draws whose delays pass through `change`. */
@@ -180,56 +168,6 @@ describe("a run that does not fit", () => {
     const failure = await compare(asking(build(edits, kind), sent), parseRequest(line), standard);
     return { failure, lines: sent.map(formatRequest) };
   }
-  const onOtherSeeds = ({ lines }) => lines.filter((line) => /^simulate 20\d /.test(line)).sort();
-  const probe = (seed, loss, jitter, count, streams = count) =>
-    `simulate ${seed} ${loss} 512 ${jitter} 3 ${count} 0.0009765625 ${streams}`;
-  const SKIPPING = [LOOP, `draw(); ${LOOP}`];
-
-  test.each([
-    ["9 messages", "simulate 7 0.5 2 1 2 9 1 9", [201, 202, 203].map((seed) => probe(seed, 0.5, 128, 48))],
-    ["500 messages", "simulate 7 0.5 2 1 2 500 1 500", [201, 202, 203].map((seed) => probe(seed, 0.5, 128, 500))],
-  ])("with %s is tried on its link with three other seeds", async (_, line, probes) => {
-    const inFirstDraw = [LOOP, `${LOOP} draw();`];
-    expect(onOtherSeeds(await sentFor(inFirstDraw, line))).toEqual(probes);
-  });
-
-  test("with nearly certain loss is tried on as many messages as 300,000 attempts allow", async () => {
-    const [first] = onOtherSeeds(await sentFor([LOOP, `${LOOP} draw();`], "simulate 7 0.99998 2 1 2 1 1 1"));
-    expect(first).toBe(probe(201, 0.99998, 128, 6));
-  });
-
-  test("with no jitter is also tried at a loss rate that shows the draws, on one seed where that run is long", async () => {
-    const withoutJitter = async (line) =>
-      onOtherSeeds(await sentFor(SKIPPING, line)).filter((one) => one.includes(" 512 0 "));
-    expect(await withoutJitter("simulate 7 0.9 2 0 2 9 1 9")).toEqual(
-      [201, 202, 203].map((seed) => probe(seed, 0.5, 0, 48)),
-    );
-    expect(await withoutJitter("simulate 7 0.008 2 0 2 400 1 400")).toEqual(
-      [201, 202, 203].map((seed) => probe(seed, 0.008, 0, 1000)),
-    );
-    expect(await withoutJitter("simulate 7 0.004 2 0 2 400 1 400")).toEqual([probe(201, 0.004, 0, 2000)]);
-    expect(await withoutJitter("simulate 7 0.5 2 1 2 9 1 9")).toEqual([]);
-  });
-
-  test("is tried on one stream where the port was identified on one", async () => {
-    const standard = on("go", { probe: { ...PROBE, streams: 1 } });
-    expect(onOtherSeeds(await sentFor(SKIPPING, "simulate 7 0.5 2 1 2 9 1 9", standard))[0]).toBe(
-      probe(201, 0.5, 128, 48, 1),
-    );
-    const random = () => [0.5];
-    const sent = [];
-    await compare(asking({ ...build([]), random }, sent), parseRequest("random 7 1"), standard);
-    expect(formatRequest(sent[1])).toBe(probe(7, 0.25, 128, 48, 1));
-  });
-
-  test("has its generator tried from past the first message that differs, and that message's draws", async () => {
-    // Seed 2 loses the first message four times, which takes the probe two more messages. It looks at 48 between margins of 8.
-    const { lines } = await sentFor(
-      [JITTER, `rttMs < 0 ? 0 : lossRate === 0.5 ? 0 * draw() : ${JITTER}`],
-      "simulate 2 0.5 2 1 2 1 1 1",
-    );
-    expect(lines).toContain(`simulate 2 1e-9 512 128 3 ${8 + 1 + 2 + 48 + 8} 16384 67`);
-  });
 
   test("is put down to its seed where the port spends that seed's draws in another order", async () => {
     const edits = [LOOP, `if (seed === 7 && lossRate > 0.1) draw(); ${LOOP}`];
@@ -239,8 +177,8 @@ describe("a run that does not fit", () => {
       departure: "seed",
       stage: "seeding",
     });
-    const replayed = await sentFor(edits, line, on("offered", { step: 0 }), { generator: "mulberry" });
-    expect(replayed.failure).toMatchObject({ verdict: "equivalent", departure: "seed", stage: "draws" });
+    const offered = await sentFor(edits, line, on("offered", { step: 0 }), { generator: "mulberry" });
+    expect(offered.failure).toMatchObject({ verdict: "equivalent", departure: "seed", stage: "draws" });
   });
 
   test.each([

@@ -1,7 +1,7 @@
 // What a finding says.
 import { describe, expect, test } from "vitest";
 import { byLaw, editsOf, explained, GO, OFFERING, OWN, upTo } from "./explained.ts";
-import { ARRIVAL, DELIVERY, JITTER, LOOP, MEAN, PICK, RANK, SEED, SENT, STREAM } from "./zoo/faulty.ts";
+import { ARRIVAL, DELIVERY, JITTER, LOOP, MEAN, RANK, SEED, SENT, STREAM } from "./zoo/faulty.ts";
 
 async function onlyFinding(...args) {
   const { findings } = await explained(...args);
@@ -13,18 +13,18 @@ const GROWING = [LOOP, "for (let k = 1; draw() < lossRate; k++) attempt += k * t
 
 describe("a description is given where it predicts the port's answers", () => {
   test.each([
-    [[ARRIVAL, "attempt + rttMs / 4 + jitter"], "a message takes 0.25 × RTT in the port"],
-    [[ARRIVAL, `${ARRIVAL} + 3`], "a message takes RTT / 2 + 3 ms in the port"],
-    [editsOf("has jitter a tenth short"), "The port adds 0.9 × draw × jitter"],
-    [["draw() * jitterMs", "draw() / jitterMs"], "The port adds draw / jitter"],
-    [["draw() * jitterMs", "draw() + jitterMs"], "The port adds draw + jitter"],
-    [GROWING, "waits 1, then 2, then 3 timeouts"],
-    [["+= timeout", "+= timeout + 1"], "waits rtoFactor × RTT + 1 ms"],
-    [["+= timeout", "-= timeout"], "waits -1 × rtoFactor × RTT"],
+    [[ARRIVAL, "attempt + rttMs / 4 + jitter"], "a delay is 0.25 × RTT."],
+    [[ARRIVAL, `${ARRIVAL} + 3`], "a delay is RTT / 2 + 3 ms."],
+    [editsOf("has jitter a tenth short"), "Jitter adds 0.9 × draw × jitter"],
+    [["draw() * jitterMs", "draw() / jitterMs"], "Jitter adds draw / jitter"],
+    [["draw() * jitterMs", "draw() + jitterMs"], "Jitter adds draw + jitter"],
+    [GROWING, "1 timeout to a delay, the second 2"],
+    [["+= timeout", "+= timeout + 1"], "A loss adds rtoFactor × RTT + 1 ms"],
+    [["+= timeout", "-= timeout"], "A loss adds -1 × rtoFactor × RTT"],
     [["attempt = sent", "attempt = sent + (lossRate > 0 ? timeout : 0)"], "one timeout more than it has losses"],
-    [[MEAN, `Math.round(${MEAN})`], "rounds the mean to a whole number"],
-    [[MEAN, "percentile(samples, 50)"], "gives P50 for the mean"],
-    [["samples.reduce(", "samples.slice(0, -1).reduce("], "leaves the last sample out of the sum"],
+    [[MEAN, `Math.round(${MEAN})`], "The mean is rounded to a whole number"],
+    [[MEAN, "percentile(samples, 50)"], "The mean is P50"],
+    [["samples.reduce(", "samples.slice(0, -1).reduce("], "the sum without the last sample"],
     [editsOf("summarises P95"), "The summary's p99 is P95"],
     [
       ["(samples, 50)", "(samples, 1e2)", "max: percentile(samples, 100)", "max: percentile(samples, 50)"],
@@ -36,29 +36,61 @@ describe("a description is given where it predicts the port's answers", () => {
 
   test("even where the fault hides that the draws are Go's", async () => {
     const statistic = byLaw("randomness", "simulate 7 0.4 60 10 2 3000 16 3000");
-    expect((await onlyFinding([JITTER, "0"], GO, [statistic])).message).toMatch(/^The port adds no jitter/);
+    expect((await onlyFinding([JITTER, "0"], GO, [statistic])).message).toMatch(/^Jitter adds nothing/);
   });
 });
 
 describe("with no description, a finding says what its answer shows, and no more", () => {
   test.each([
-    [
-      [PICK, `p === 50 && sorted.length % 2 === 0 ? (${PICK} + sorted[rank]) / 2 : ${PICK}`],
-      /^P50 is 1.5, which is the mean of ranks 1 and 2, where the reference takes rank 1\./,
-    ],
-    [[RANK, `${RANK} + Number(p === 72)`], /^P72 is \d, which is rank \d, where the reference takes rank \d\./],
+    [[RANK, "Math.ceil(p / 100) * sorted.length"], /^P50 is 2, not 1\.$/],
     [[DELIVERY, `i === 1 ? arrival : ${DELIVERY}`], /^Message 1 does not wait for message 0, /],
     [[STREAM, `streams === 2 ? 0 : ${STREAM}`], /^Message 1 is delivered together with message 0, which is on another/],
     // Half of it is right for one sample of 0.5, and so is leaving a sample out.
     [[MEAN, `${MEAN} ** 2`], /^The mean is [\d.]+, not [\d.]+\.( |$)/],
-    [["percentile(samples, 99)", "percentile(samples, 99) + 1"], /where the port's own `percentile` gives 1\./],
   ])("%j", async (edits, message) => {
     expect(await onlyFinding(edits)).toMatchObject({ cause: null, message: expect.stringMatching(message) });
+  });
+
+  test("with a name for each number of a summary", async () => {
+    expect(await onlyFinding(["percentile(samples, 99)", "percentile(samples, 99) + 1"])).toMatchObject({
+      names: ["p50", "p99", "max", "mean"],
+      expected: [1, 1, 1, 1],
+      actual: [1, 2, 1, 1],
+    });
+  });
+
+  test("and says so where the expected values are the port's own", async () => {
+    const twice = byLaw("repeatable", "simulate 7 0.3 60 10 2 9 16 1");
+    expect((await onlyFinding(editsOf("seeds once"), GO, [twice])).basis).toMatch(/^the port's own earlier answers/);
   });
 
   test("and what its expected values rest on", async () => {
     expect((await onlyFinding(GROWING, OFFERING)).basis).toBe("the port's own draws");
     expect((await onlyFinding([DELIVERY, "arrival"], OWN)).basis).toBe("the port's own losses and jitter");
+  });
+});
+
+describe("a fault in the losses that hides Go's draws from the checks is shown on them all the same", () => {
+  test.each([
+    [["delivery - sent", "delivery - attempt"], /^A loss adds nothing to the delay/, 1],
+    [
+      [
+        SENT,
+        `${SENT} if (i === 0) kept.wait = timeout;`,
+        "+= timeout",
+        "+= Math.min(kept.wait *= 2, 32 * timeout) / 2",
+      ],
+      /^Message 0/,
+      61,
+    ],
+  ])("%j", async (edits, message, actual) => {
+    const { findings, parts } = await explained(edits, GO, [
+      byLaw("randomness", "simulate 7 0.4 60 10 2 3000 16 3000"),
+    ]);
+    expect(findings).toMatchObject([
+      { part: "retransmission", message: expect.stringMatching(message), messages: [{ lost: 4, delay: 17, actual }] },
+    ]);
+    expect(parts).toMatchObject({ generator: "sound", jitter: "sound" });
   });
 });
 
@@ -94,6 +126,12 @@ test.each([
     "simulate 1 0 2 0 2 900 1 1",
     "700 messages pass and 701 fail.",
     "simulate 1 0 2 0 2 700 1 701",
+  ],
+  [
+    [STREAM, `streams === 2 ? 0 : ${STREAM}`],
+    "simulate 1 0 2 0 2 9 9 2",
+    "1 stream passes and 2 fail.",
+    "simulate 2 0.5 2 0 2 2 1 1",
   ],
   [
     [MEAN, `samples.length > 12 ? 0 : ${MEAN}`],
@@ -168,52 +206,48 @@ describe("rounding", () => {
 describe("other draws", () => {
   const NEGATIVE = "simulate -77 0.3 60 10 2 24 16 2";
   const LONG = "simulate 1 0.3 60 10 2 5000 16 2";
+  const KEEP = 'To keep the port\'s draws, pass `{ require: "equivalent" }`.';
 
   test.each([
-    [
-      { generator: "go24" },
-      [],
-      /^Draw 0 of seed 1 .* 0.6046602725982666, and Go's is 0.6046602879796196\. .* top 24 bits/,
-    ],
-    [{ generator: "goMistyped" }, [], /^Draw 40 of seed 1 is the first that is not Go's: [^A]*$/],
-    [{ generator: "goMistyped", random: false }, [], /^The jitter of message 20 is the first that is not Go's/],
-    [{ generator: "goWithSlot300Off" }, [LONG], /^Draw 33 of seed 1 .* slot 300 alone/],
+    [{ generator: "go24" }, [], /^Draw 0 of seed 1 .* 0.6046602725982666, and Go's is 0.6046602879796196\.$/],
+    [{ generator: "goMistyped" }, [], /^Draw 40 of seed 1 is the first that is not Go's/],
+    [{ generator: "goWithSlot300Off" }, [LONG], /^Draw 33 of seed 1 /],
     [{ generator: "goSkewedBelowZero" }, [NEGATIVE], /^Draw 0 of seed -1 .* Seed 0 passes and -1 fails\.$/],
-    [OFFERING, [], /^Draw 0 of seed 1 is the first that is not Go's: [^A]*$/],
-    [OWN, [], /^The run is right on the port's own draws/],
+    [OFFERING, [], /^Draw 0 of seed 1 /],
   ])("of %j are told from the first that differs", async (kind, more, message) => {
-    const finding = await onlyFinding([], kind, more);
-    expect(finding).toMatchObject({
+    expect(await onlyFinding([], kind, more)).toMatchObject({
       verdict: "equivalent",
       part: "generator",
       message: expect.stringMatching(message),
+      advice: `docs/porting.md gives Go's generator, step by step. ${KEEP}`,
     });
-    expect(finding.advice).toBe(
-      "Go's generator is `goRandom`, from holcheck. To keep the port's draws, pass `{ require: \"equivalent\" }`.",
-    );
+  });
+
+  test("of a port that does not answer `random` may lie in its generator or in the order", async () => {
+    expect((await onlyFinding([], OWN)).advice).toMatch(/Go's generator, and the order.*`random`/);
   });
 
   test.each([
-    [[SEED, "goRandom(BigInt(seed) ^ 1n)"], null, "`random` gives Go's draws, but `simulate` does not use them."],
-    [[LOOP, `if (lossRate > 0.5) draw(); ${LOOP}`], null, "Go's draws in other runs, but not in this one"],
-    [[LOOP, `draw(); ${LOOP}`], null, "jitters are draws of Go's generator"],
-    [[JITTER, "draw() * Math.max(jitterMs, 0)"], "jitter-always-drawn", "takes a jitter draw even where there is no"],
-    [[JITTER, "first", SENT, `${SENT} const first = ${JITTER};`], "jitter-drawn-first", "draws the jitter before"],
-  ])("that come of how a run spends them are told so: %j", async (edits, cause, words) => {
+    [[SEED, "goRandom(BigInt(seed) ^ 1n)"]],
+    [[LOOP, `if (lossRate > 0.5) draw(); ${LOOP}`]],
+    [[LOOP, `draw(); ${LOOP}`]],
+  ])("do not send a port whose `random` is Go's to the generator: %j", async (edits) => {
     expect(await onlyFinding(edits)).toMatchObject({
-      verdict: "equivalent",
-      cause,
-      message: expect.stringContaining(words),
+      message: expect.stringContaining("draws of `random` for seed 1 are Go's"),
+      advice: `docs/porting.md gives the order in which the model takes its draws. ${KEEP}`,
     });
   });
 
-  test("stand behind a bug where they are a slip in Go's generator", async () => {
-    const { findings } = await explained([DELIVERY, "arrival"], { generator: "go32" }, [
-      "simulate 4294967296 0.3 60 10 2 9 1 9",
-    ]);
-    expect(findings).toMatchObject([
-      { cause: "no-blocking" },
-      { part: "generator", message: expect.stringContaining("Seed 2147483647 passes and 2147483648 fails.") },
-    ]);
+  test.each([
+    [[JITTER, "draw() * Math.max(jitterMs, 0)"], "jitter-always-drawn"],
+    [[JITTER, "first", SENT, `${SENT} const first = ${JITTER};`], "jitter-drawn-first"],
+  ])("are named where they come of a known order: %j", async (edits, cause) => {
+    expect(await onlyFinding(edits)).toMatchObject({ verdict: "equivalent", cause });
+  });
+
+  test("have their own finding beside a fault in a statistic, which hides nothing in `simulate`", async () => {
+    const { findings, parts } = await explained(editsOf("rounds the rank"), OWN);
+    expect(findings).toMatchObject([{ cause: "rank-not-ceiling" }, { verdict: "equivalent", part: "generator" }]);
+    expect(parts).toMatchObject({ generator: "faulty", jitter: "sound", delivery: "sound" });
   });
 });

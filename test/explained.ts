@@ -45,6 +45,6 @@ export async function explained(edits, kind = GO, more = []) {
     if (failure)
       failed.push({ check, testCase, failure, answers, history: { requests: history, end: history.length } });
   }
-  const record = { standard, compared: new Set(FUNCTION_NAMES), isReplayOnly: false };
-  return explainFailures(port, planCheck(CHECKS, readOptions(QUICK), null), record, { failed });
+  const outcome = { standard, compared: new Set(FUNCTION_NAMES), isReplayOnly: false };
+  return explainFailures(port, planCheck(CHECKS, readOptions(QUICK), null), outcome, { failed });
 }

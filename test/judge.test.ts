@@ -1,7 +1,6 @@
 // The code that decides a verdict, one request at a time. Mutation testing runs these, so they are quick.
 import { describe, expect, test } from "vitest";
 import { attempt, watch } from "../src/check/judge/attempt.ts";
-import { costOfCase } from "../src/check/judge/case.ts";
 import { measureClockOrigin } from "../src/check/judge/clock-origin.ts";
 import { compare } from "../src/check/judge/compare.ts";
 import { deciding, failureOf, unlessTrouble } from "../src/check/judge/failure.ts";
@@ -9,7 +8,6 @@ import { identifyDraws } from "../src/check/judge/identify.ts";
 import { judgeLaw } from "../src/check/judge/law.ts";
 import { predict as predictUnder } from "../src/check/judge/predict.ts";
 import { UNIDENTIFIED } from "../src/check/judge/profile.ts";
-import { wrongFields } from "../src/check/judge/statistics.ts";
 import { combine } from "../src/check/judge/variant.ts";
 import { meets, VERDICTS, worst } from "../src/check/verdict.ts";
 import { believable, dkwBound, percent } from "../src/laws/significance.ts";
@@ -17,7 +15,7 @@ import * as tolerance from "../src/laws/tolerance.ts";
 import { PortError } from "../src/port/connection.ts";
 import { functionPort } from "../src/port/functions.ts";
 import { NotSent } from "../src/port/not-sent.ts";
-import { costOf, formatRequest, parseRequest } from "../src/port/request.ts";
+import { formatRequest, parseRequest } from "../src/port/request.ts";
 import { Session } from "../src/port/session.ts";
 import { build } from "./zoo/build.ts";
 import { DELIVERY, JITTER, LOOP, SEED, SENT, STREAM } from "./zoo/faulty.ts";
@@ -133,12 +131,6 @@ describe("trouble", () => {
     ));
 });
 
-test("a case costs as much as the requests that it is likely to send", () => {
-  const request = parseRequest("simulate 1 0 2 0 2 9 1 1");
-  const cases = [{ kind: "compare" }, { kind: "law" }, { kind: "first messages", seeds: [1n, 2n, 3n] }];
-  expect(cases.map((one) => costOfCase({ ...one, request }) / costOf(request))).toEqual([1, 2, 3]);
-});
-
 describe("tolerances", () => {
   const config = { intervalMs: 4, lossRate: 0 };
 
@@ -226,7 +218,7 @@ describe("delays", () => {
     expect(await given(BLOCKED, [17, 16 + 16 * EPSILON])).toMatchObject({
       index: 1,
       stage: "arrival",
-      message: expect.stringMatching(/message 1 .*rounding alone.*rounds each product/),
+      message: expect.stringMatching(/message 1 .*rounding alone\.$/),
     });
     for (const odd of [Number.NaN, Infinity]) expect(await given(ONE, [odd])).toMatchObject({ verdict: "wrong" });
   });
@@ -351,14 +343,14 @@ describe("a run", () => {
   });
 
   test.each([
-    ["replayed", build([], OFFERING)],
+    ["offered", build([], OFFERING)],
     ["inferred", build([], OWN)],
     ["unknown", right("event-driven")],
   ])("that is right on %s draws is equivalent, and exact where it takes no draws", async (_, port) => {
     expect(await judged(port, RUN)).toMatchObject({
       verdict: "equivalent",
       stage: "draws",
-      message: "The run is right on the port's own draws, but those are not Go's.",
+      message: "The delays fit the model, but on other draws than the reference has for this run.",
       requests: [RUN],
     });
     for (const line of ["simulate 7 0 2 0 2 9 1 1", "simulate 7 0.5 2 1 2 0 1 1"])
@@ -401,7 +393,7 @@ describe("a run", () => {
     });
   });
 
-  test("whose `random` cannot be replayed is held to its own delays", async () => {
+  test("whose `random` cannot be used is held to its own delays", async () => {
     const port = build([DELIVERY, "arrival"], OFFERING);
     const random = (seed, count) => port.random(seed, count).with(0, seed === 7 ? 1 : port.random(seed, 1)[0]);
     expect(await judged({ ...port, random }, RUN)).toMatchObject({
@@ -516,7 +508,7 @@ describe("statistics", () => {
       "rank-rounding",
       "The summary's p50 is 8, not 7, by rounding",
     ],
-    ["mean 1 1", [1 + 4 * EPSILON], "close", "mean", undefined, "by rounding alone. The reference adds"],
+    ["mean 1 1", [1 + 4 * EPSILON], "close", "mean", undefined, "by rounding alone."],
     ["mean 1 1", [1 + 5 * EPSILON], "wrong", "mean", undefined, ", not 1."],
     ["mean", [1e-300], "wrong", "mean", undefined, "The mean is 1e-300, not 0."],
     ["percentile 50", [1], "wrong", "percentile", undefined, "P50 is 1, not 0."],
@@ -562,11 +554,6 @@ describe("statistics", () => {
   ])("%s answered with %j under a variant: %#", async (line, values, variant, verdict) => {
     expect((await given(line, values, [variant]))?.verdict).toBe(verdict);
   });
-});
-
-test("every wrong field of a summary is known, and a lost bit needs no cure", async () => {
-  expect(wrongFields(parseRequest("summarize 1 2"), Float64Array.of(2, 2, 2, 2), {})).toEqual([0, 3]);
-  expect((await given("percentile 50 1", [1 + EPSILON])).message).toMatch(/by rounding alone\.$/);
 });
 
 test("a law asks nothing where its conditions are not met", async () => {
@@ -750,7 +737,7 @@ describe("a port with its own generator", () => {
     expect(failure).toMatchObject({
       verdict: "wrong",
       stage: "draws",
-      message: expect.stringMatching(/^100 of 100 seeds lose message 0 exactly when/),
+      message: expect.stringMatching(/^Of 100 seeds .*, 100 lose message 0 exactly when/),
     });
     expect([failure.requests.length, [...failure.actual]]).toEqual([
       100,

@@ -1,41 +1,12 @@
 // Each part of a port, seen alone.
 import { describe, expect, test } from "vitest";
-import { lastPartOf, PART, PARTS } from "../src/check/explain/parts.ts";
 import { PART_IDS } from "../src/check/report.ts";
-import { formatRequest, parseRequest } from "../src/port/request.ts";
 import { byLaw, editsOf, explained, GO, OFFERING, OWN } from "./explained.ts";
 import { ARRIVAL, DELIVERY, LOOP, MEAN, PICK, SEED, SENT, STREAM } from "./zoo/faulty.ts";
 
-const RUN = parseRequest("simulate -5 0.3 60 10 2 24 16 2");
 const TIMEOUT_WITH_JITTER = ["+= timeout", "+= timeout + jitterMs"];
 const STATISTIC = byLaw("randomness", "simulate 7 0.4 60 10 2 3000 16 3000");
 const idsWith = (parts, state) => PART_IDS.filter((id) => parts[id] === state);
-
-test("the table has the parts in the order in which data flows", () => {
-  expect(PARTS.map(({ id }) => id)).toEqual(PART_IDS);
-});
-
-test.each([
-  ["generator", "simulate -5 0 512 128 3 3 1024 3", ["simulate 1 0 512 128 3 500 1024 500"]],
-  ["trip", "simulate -5 0 60 0 2 24 16 24", []],
-  ["jitter", "simulate -5 0 60 10 2 24 16 24", ["simulate -5 0 60 0 2 24 16 24"]],
-  ["retransmission", "simulate -5 0.3 60 10 2 24 16 24", ["simulate -5 0 60 10 2 24 16 24"]],
-  ["delivery", "simulate -5 0.3 60 10 2 24 16 2", ["simulate -5 0.3 60 10 2 24 16 24"]],
-])("%s is seen alone by %s", (id, isolated, controls) => {
-  const request = PART[id].isolate(RUN);
-  expect([formatRequest(request), PART[id].controls(request).map(formatRequest)]).toEqual([isolated, controls]);
-  if (id !== "generator") expect(lastPartOf(request).id).toBe(id);
-});
-
-test.each([
-  ["simulate 1 0 60 0 2 24 16 2", ["trip", "delivery"]],
-  ["random 1 5", ["generator"]],
-  ["percentile 50 1", ["percentile"]],
-  ["mean 1", ["mean"]],
-  ["summarize 1", ["summary"]],
-])("%s uses only %j", (line, ids) => {
-  expect(PARTS.filter((part) => part.isolate(parseRequest(line))).map(({ id }) => id)).toEqual(ids);
-});
 
 describe("a fault with no name gets one finding, in its part, and hides the parts behind it", () => {
   test.each([
@@ -54,8 +25,8 @@ describe("a fault with no name gets one finding, in its part, and hides the part
     ["delivery", ["set(stream, delivery)", "set(stream, attempt)"], GO, [], []],
     ["delivery", [STREAM, `(${STREAM}) % 4`], GO, ["simulate 7 0.3 60 10 2 24 1 24"], []],
     ["delivery", [SENT, "const sent = i + intervalMs;"], GO, ["simulate 1 0 0.1 0 2 9 0 9"], []],
-    ["percentile", [PICK, `${PICK} + 1`], GO, [], []],
-    ["mean", [MEAN, `2 * ${MEAN}`], GO, [], []],
+    ["percentile", [PICK, `${PICK} + 1`], GO, [], ["summary"]],
+    ["mean", [MEAN, `2 * ${MEAN}`], GO, [], ["summary"]],
     ["summary", editsOf("summarises P95"), GO, [], []],
   ])("%s: %j", async (part, edits, kind, more, hidden) => {
     const { findings, parts } = await explained(edits, kind, more);
@@ -69,7 +40,9 @@ describe("a fault with no name gets one finding, in its part, and hides the part
     ["retransmission", ["draw() < lossRate", "draw() < lossRate / 2"]],
   ])("%s, where only a statistic shows it", async (part, edits) => {
     const { findings, parts } = await explained(edits, OWN, [STATISTIC]);
-    expect(findings).toMatchObject([{ part, law: "randomness", message: expect.stringContaining("Chance does not") }]);
+    expect(findings).toMatchObject([
+      { part, law: "randomness", message: expect.stringMatching(/messages 16 to \d+.*chance does not/is) },
+    ]);
     expect(idsWith(parts, "sound")).not.toContain("jitter");
   });
 });
@@ -156,7 +129,7 @@ describe("a fault of state, of number text or of the process has no part", () =>
     ["streams-kept", editsOf("keeps its streams"), [], ALL_OF_RUNS],
     ["stale-answer", editsOf("caches without the streams"), ["simulate 7 0.3 61.7 10.3 1.7 24 16.7 1"], ALL_OF_RUNS],
     ["fixed-decimals", editsOf("prints 20 decimals"), ["percentile 50 0.000001234567890123456"], PART_IDS],
-    [null, [PICK, `sorted.length === 10 ? missing() : ${PICK}`], [], ["percentile"]],
+    [null, [PICK, `sorted.length === 10 ? missing() : ${PICK}`], [], ["percentile", "summary"]],
     [null, [PICK, `p === 99 ? missing() : ${PICK}`], [], ["percentile", "summary"]],
     [null, ["sum + x, 0)", "sum + x, kept.sum ?? 0)", SENT, `${SENT} kept.sum = 1;`], [], ["mean", "summary"]],
   ])("%s: %j", async (cause, edits, more, hidden) => {
@@ -168,7 +141,11 @@ describe("a fault of state, of number text or of the process has no part", () =>
   test("and a port that is unseeded on one seed alone is told so", async () => {
     const edits = [SEED, "goRandom(BigInt(seed || Math.floor(Math.random() * 2 ** 30)))"];
     expect((await explained(edits, GO, [TWICE])).findings).toMatchObject([
-      { cause: "unseeded", message: expect.stringContaining("Seed 1 passes and 0 fails.") },
+      {
+        cause: "unseeded",
+        message: expect.stringContaining("On seed 1 they do not."),
+        requests: Array(2).fill("simulate 0 0 2 1 2 2 1 1"),
+      },
     ]);
   });
 });

@@ -12,6 +12,8 @@ import { Tail } from "../src/port/text.ts";
 import { findingLines } from "../src/report/finding-lines.ts";
 import { render } from "../src/report/formats.ts";
 import { SHELLS } from "../src/report/shell.ts";
+import { messageTable } from "../src/report/table.ts";
+import { findingsBehind } from "../src/report/wording.ts";
 import { BIN, cli, misbehaving, NODE_PORT, ROOT, scratch, starterWith } from "./support.ts";
 import { build, checkEdited, KINDS, QUICK } from "./zoo/build.ts";
 import { ARRIVAL, DELIVERY, STREAM } from "./zoo/faulty.ts";
@@ -153,6 +155,26 @@ test("a failing run is a table in text and in Markdown, beside the parts with no
   expect(text).toMatch(/message +stream +sent +lost +arrives +delivered +delay +the port's\n.* <\n/);
   expect(text).toMatch(/^No fault seen in: generator, trip, jitter, percentile, summary\.\nHidden .*: delivery\.$/m);
   expect(new MarkdownIt().render(formatReport(report, "markdown"))).toMatch(/<th[^>]*>the port's<\/th>/);
+});
+
+test("rounding in a table never changes a whole digit", () => {
+  const row = { message: 1, stream: 0, sent: 1, lost: 0, arrives: 2.9999999999, delivered: 1 / 3, wrong: true };
+  expect(messageTable({ messages: [{ ...row, delay: 1, actual: 2 ** 32 }] })[1].join(" ")).toBe(
+    "1 0 1 0 2.9999999999 0.3333333 1 4294967296 <",
+  );
+});
+
+test("the headline of a port that is close says nothing of draws", async () => {
+  const port = build(["/ 100) * sorted.length", "/ 100) * sorted.length - 1e-9"]);
+  const [headline] = formatReport(await checkPort(port, { ...QUICK, skip: "simulate" })).split("\n");
+  expect(headline).toMatch(/^close (?!.*draw)/);
+});
+
+test("a failed check points to the finding on its own function", async () => {
+  const edits = ["/ 100) * sorted.length", "/ 100) * sorted.length - 1e-9"];
+  const report = await checkEdited(edits, KINDS["its own generator"], { ...QUICK, require: "exact" });
+  const partsBehind = (id) => findingsBehind(id, report).findings.map(({ part }) => part);
+  expect(["compare/ranks", "compare/runs"].map(partsBehind)).toEqual([["percentile"], ["generator"]]);
 });
 
 const STORED = ["0.1.0", "0.2.0"].flatMap((version) =>

@@ -36,7 +36,7 @@ export function testFaultyPorts(label, options = {}) {
     const single = [];
     const ports = FAULTY.filter((port) => canShow(port, kind, options.depth));
     test.each(ports)("that $name is wrong, and gets no false cause", async ({ name, edits, cause }) => {
-      const { verdict, findings } = await checkEdited(edits, kind, options);
+      const { verdict, findings } = await checkEdited(edits, kind, { ...options, require: "equivalent" });
       expect(verdict).toBe("wrong");
       for (const finding of findings) {
         expect([cause, null]).toContain(finding.cause);

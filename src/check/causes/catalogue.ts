@@ -1,6 +1,6 @@
 import type { Cause } from "./cause.ts";
 import { DRAWS, HARMLESS } from "./draws.ts";
-import { EXPERIMENTS } from "./experiments.ts";
+import { EXPERIMENTS, STALE_ANSWER } from "./experiments.ts";
 import { GUARDS } from "./guards.ts";
 import { STATISTICS } from "./statistics.ts";
 import { TIMING } from "./timing.ts";
@@ -9,4 +9,12 @@ import { TIMING } from "./timing.ts";
 export const MODEL_CAUSES = { runs: [...DRAWS, ...TIMING], samples: STATISTICS };
 
 /** Every cause that has words of its own. Those that a single answer shows are worded where it is judged. */
-export const CAUSES: readonly Cause[] = [...HARMLESS, ...DRAWS, ...TIMING, ...STATISTICS, ...GUARDS, ...EXPERIMENTS];
+export const CAUSES: readonly Cause[] = [
+  ...HARMLESS,
+  ...DRAWS,
+  ...TIMING,
+  ...STATISTICS,
+  ...GUARDS,
+  ...EXPERIMENTS,
+  STALE_ANSWER,
+];

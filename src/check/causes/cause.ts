@@ -5,9 +5,9 @@ import type { PartId, Stage } from "../report.ts";
 import type { Verdict } from "../verdict.ts";
 
 export interface Cause {
-  /** Stable: reports carry it. */
-  readonly id: string;
-  /** What the port does, then what the reference does instead. */
+  /** Stable: reports carry it. A description has none. */
+  readonly id?: string;
+  /** What the port's answers show, then what the reference does instead. */
   readonly message: string;
   /** Set where the cause lies in one part, whichever part its witness was found in. */
   readonly part?: PartId;
@@ -21,6 +21,7 @@ export interface ModelCause extends Cause {
 
 /** A cause that shows on certain requests, however the port fails on them, and not once the guard is applied for it. */
 export interface GuardCause extends Cause {
+  readonly id: string;
   readonly covers: (request: Request) => boolean;
   /** What makes such a request an ordinary one. */
   readonly change: (request: Request) => object;
@@ -42,7 +43,8 @@ export interface ExperimentCause extends Cause {
   readonly stages: readonly Stage[];
   /** Set for a fault of number text, which every part passes through. */
   readonly isOfNoPart?: boolean;
-  readonly proves: (port: Subject, failure: Failure) => Promise<boolean>;
+  /** It may give a failure in place of `true`, where its own requests show the cause better than the witness. */
+  readonly proves: (port: Subject, failure: Failure) => Promise<boolean | Failure>;
 }
 
 export function modelCause(id: string, message: string, ...variants: Variant[]): ModelCause {

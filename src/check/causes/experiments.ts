@@ -1,16 +1,23 @@
 // Causes that no single answer shows: state, an ignored seed, narrow floats and lossy text.
 import { isDeepStrictEqual } from "node:util";
+import { alone } from "../../laws/law.ts";
+import { rtoOf } from "../../model/config.ts";
 import { simulate } from "../../model/simulate.ts";
 import { mean } from "../../model/statistics.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
 import { TYPICAL } from "../checks/cases/run-edges.ts";
-import { deciding } from "../judge/failure.ts";
+import { deciding, type Failure } from "../judge/failure.ts";
+import { PROBE } from "../judge/profile.ts";
 import { NUMBER_TEXT } from "../judge/statistics.ts";
 import type { Stage } from "../report.ts";
-import type { ExperimentCause } from "./cause.ts";
+import type { Cause, ExperimentCause, Subject } from "./cause.ts";
 
 const UNBLOCKED: SimulateRequest = { ...TYPICAL, count: 8, intervalMs: 0, streams: 16 };
 const CERTAIN: SimulateRequest = { ...TYPICAL, lossRate: 0, jitterMs: 0, streams: 1 };
+/** Its messages are too far apart to block, even after twenty timeouts. */
+const APART: SimulateRequest = { ...PROBE, count: 24, intervalMs: 2 ** 15 };
+/** Far above any rounding on these links. */
+const ROUNDING_MS = 1e-6;
 const SCALES = [1.1e-5, 1.1, 3.3e5];
 const ALL_NUMBERS: Stage[] = ["arrival", "delivery", "percentile", "mean", "summary"];
 
@@ -22,7 +29,7 @@ function float32(stages: Stage[], requests: (SimulateRequest | SamplesRequest)[]
   };
   return {
     id: "float32",
-    message: "The port holds numbers in float32. The reference uses 64-bit floats throughout.",
+    message: "The port's answers are float32 values. The reference uses 64-bit floats throughout.",
     verdict: "wrong",
     stages,
     proves: async (port) => (await port.askAll(...requests)).every((got, i) => isNarrow(got, requests[i])),
@@ -34,11 +41,42 @@ function passingThrough(x: number, like: Request): Request {
   return "samples" in like ? { ...like, samples: [x], p: 50 } : { ...CERTAIN, rttMs: 2 * x, count: 1, intervalMs: 0 };
 }
 
+function seedOf(failure: Failure): number | bigint {
+  return (deciding(failure) as SimulateRequest).seed;
+}
+
+async function differsBetweenStarts(port: Subject, seed: number | bigint): Promise<boolean> {
+  const [first] = await port.askAfresh({ ...UNBLOCKED, seed });
+  const [second] = await port.askAfresh({ ...UNBLOCKED, seed });
+  return port.restarts && first.some((delay, i) => Math.abs(delay - second[i]) > ROUNDING_MS);
+}
+
+/**
+ * Waiting can only add to a delay. So it takes a message that is sooner on shared streams than on its own, and on both
+ * sides delays that some draws could give.
+ */
+async function changesWithStreams(port: Subject, streams: number): Promise<Failure | false> {
+  const requests = [alone(APART), { ...APART, streams }];
+  const [expected, actual] = await port.askAll(...requests);
+  const index = actual.findIndex((delay, i) => delay < expected[i] - ROUNDING_MS);
+  const isPossible = (delay: number): boolean => (delay - APART.rttMs / 2) % rtoOf(APART) <= APART.jitterMs;
+  if (index < 0 || ![...expected, ...actual].every((delay) => delay >= APART.rttMs / 2 && isPossible(delay)))
+    return false;
+  const message = `The delay of message ${index} changes with the streams.`;
+  return { verdict: "wrong", stage: "draws", message, requests, index, expected, actual, isAgainstItself: true };
+}
+
+/** Shown where a failure is confirmed, with the one earlier request that it needs. */
+export const STALE_ANSWER: Cause = {
+  id: "stale-answer",
+  message: "The port gives the last request its answer to the first, and another answer on a fresh process.",
+};
+
 export const EXPERIMENTS: readonly ExperimentCause[] = [
   {
     id: "streams-kept",
     message:
-      "The port keeps each stream's last delivery from one run to the next. The reference starts every run with none.",
+      "The answers fit a port that keeps each stream's last delivery from one run to the next. The reference starts every run with none.",
     verdict: "wrong",
     stages: ["state"],
     async proves(port) {
@@ -50,7 +88,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
   {
     id: "generator-kept",
     message:
-      "The port seeds its generator once, and each run goes on where the last stopped. The reference seeds a new one for every run.",
+      "The answers fit a port that seeds its generator once, so that each run goes on where the last stopped. The reference seeds a new one for every run.",
     verdict: "wrong",
     stages: ["state"],
     async proves(port) {
@@ -61,17 +99,27 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
   },
   {
     id: "unseeded",
-    message:
-      "On this seed the port's draws differ from one start to the next, where the reference's come from the seed alone.",
+    message: "On this seed the delays differ from one start of the port to the next. On seed 1 they do not.",
     verdict: "wrong",
     stages: ["state"],
-    async proves(port, failure) {
-      const run = { ...UNBLOCKED, seed: (deciding(failure) as SimulateRequest).seed };
-      const [first] = await port.askAfresh(run);
-      const [second] = await port.askAfresh(run);
-      // A millionth of a millisecond is far above rounding on this link.
-      return port.restarts && first.some((delay, i) => Math.abs(delay - second[i]) > 1e-6);
-    },
+    proves: async (port, failure) =>
+      (await differsBetweenStarts(port, seedOf(failure))) && !(await differsBetweenStarts(port, 1)),
+  },
+  {
+    id: "unseeded",
+    message: "The delays differ from one start of the port to the next. The reference's come from the seed alone.",
+    verdict: "wrong",
+    stages: ["state"],
+    proves: (port, failure) => differsBetweenStarts(port, seedOf(failure)),
+  },
+  {
+    message:
+      "The delays change with the number of streams, though the messages are too far apart to block. " +
+      "The reference takes all draws from one generator, in the order of the messages.",
+    part: "generator",
+    verdict: "wrong",
+    stages: ["draws", "arrival", "delivery"],
+    proves: async (port) => (await changesWithStreams(port, 1)) || changesWithStreams(port, 2),
   },
   {
     id: "seed-ignored",
@@ -99,7 +147,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
   ),
   {
     id: "fixed-decimals",
-    message: "The port prints a fixed number of decimals, so small numbers lose digits. Use %.17g, not %.17f.",
+    message: "The port's answers have a fixed number of decimals, so small numbers lose digits. Use %.17g, not %.17f.",
     isOfNoPart: true,
     verdict: "wrong",
     stages: ALL_NUMBERS,

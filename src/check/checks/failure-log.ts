@@ -25,6 +25,11 @@ export function sentBefore({ history }: FailedCase): Request[] {
   return history.requests.slice(0, history.end);
 }
 
+/** Whether a case failed a test of chance in which nothing blocks. */
+export function isOffByChance({ check }: FailedCase): boolean {
+  return check.startsWith("statistics/") && check !== "statistics/distribution";
+}
+
 /** A failure that belongs to no case of any check. */
 export function conversationFailure(error: PortError, requests: readonly Request[]): FailedCase {
   const testCase: Case = { kind: "compare", request: error.details.request ?? MEAN_GREETING };

@@ -1,0 +1,68 @@
+// What an explanation can find out about a port's draws, beyond what the checks did.
+import { firstDraws } from "../../model/go-random.ts";
+import type { RandomRequest } from "../../port/request.ts";
+import { isOrdinarySeed, TYPICAL } from "../checks/cases/run-edges.ts";
+import { type FailedCase, isOffByChance } from "../checks/failure-log.ts";
+import { type Failure, unlessTrouble } from "../judge/failure.ts";
+import { DRAW_ERROR } from "../judge/known-draws.ts";
+import { knowsDraws, type Source } from "../judge/profile.ts";
+import type { Lab } from "./lab.ts";
+import { type Model, predicting, standardOf } from "./model.ts";
+import { isolate, spaced } from "./parts.ts";
+import type { Witness } from "./witness.ts";
+
+/** Enough for one wrong bit in the seeding table to grow until it shows. */
+const DRAWS = 8000;
+const ON_THE_GENERATOR = "docs/porting.md gives Go's generator, step by step.";
+const ON_THE_ORDER = "docs/porting.md gives the order in which the model takes its draws.";
+const ON_BOTH =
+  "docs/porting.md gives Go's generator, and the order in which the model takes its draws. " +
+  "If the port answers `random`, holcheck can tell which of the two differs.";
+
+/** The sources whose draws can be known without the port's delays. */
+export function knownSources({ standard }: Model): Source[] {
+  return standard.profile.offersRandom ? ["go", "offered"] : ["go"];
+}
+
+/**
+ * A fault in the losses upsets the probes that identify a port's draws. The checks then read the losses off its own
+ * delays, and only a test of chance sees the fault. But if its jitter with no loss has known draws, so should its losses.
+ */
+export async function onKnownDraws(lab: Lab, model: Model, failed: readonly FailedCase[]): Promise<Model> {
+  if (knowsDraws(standardOf(model).profile) || !failed.some(isOffByChance)) return model;
+  const jitterAlone = spaced(isolate("jitter", TYPICAL));
+  for (const source of knownSources(model)) {
+    const miss = await predicting({ ...model, source })(lab.recall, jitterAlone);
+    if (!miss) return { ...model, source };
+  }
+  return model;
+}
+
+/** For other draws with no cause: the first draw of `random` that is not Go's, where there is one. */
+export async function withFirstDraw(lab: Lab, witness: Witness): Promise<Witness> {
+  const { request, failure } = witness;
+  if (failure.verdict !== "equivalent" || "samples" in request) return witness;
+  const seed = isOrdinarySeed(request.seed) ? 1 : request.seed;
+  const random: RandomRequest = { name: "random", seed, count: DRAWS };
+  const actual = lab.reference.standard.profile.offersRandom && (await unlessTrouble(lab.recall(random)));
+  if (!actual) return { ...witness, advice: ON_BOTH };
+
+  const expected = firstDraws(seed, DRAWS);
+  if (actual.every((draw, i) => Math.abs(draw - expected[i]) <= DRAW_ERROR)) {
+    const message =
+      `The first ${DRAWS.toLocaleString("en-US")} draws of \`random\` for seed ${seed} are Go's, ` +
+      "but `simulate` does not have the delays that the reference makes of Go's draws.";
+    return { ...witness, failure: { ...failure, message }, advice: ON_THE_ORDER };
+  }
+  const index = actual.findIndex((draw, i) => draw !== expected[i]);
+  const ofDraw: Failure = {
+    verdict: failure.verdict,
+    stage: failure.stage,
+    message: `Draw ${index} of seed ${seed} is the first that is not Go's: it is ${actual[index]}, and Go's is ${expected[index]}.`,
+    requests: [{ ...random, count: index + 1 }],
+    index,
+    expected: expected.subarray(0, index + 1),
+    actual: actual.subarray(0, index + 1),
+  };
+  return { ...witness, failure: ofDraw, advice: ON_THE_GENERATOR };
+}

@@ -1,0 +1,105 @@
+// Turns failed cases into findings. It comes after the verdict, and cannot change it.
+//
+// A witness is a request that shows one fault. The only state here is `found`, the witnesses that have been examined.
+// Two things follow from that list: the model, which is the reference with the causes named so far built in; and which
+// parts of the port are still open, because no fault has been found in them and none hides them.
+import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
+import type { Port } from "../../port/connection.ts";
+import { excerpt } from "../../port/text.ts";
+import type { FailedCase } from "../checks/failure-log.ts";
+import type { Outcome } from "../checks/outcome.ts";
+import type { Plan } from "../plan/plan.ts";
+import { PART_IDS, type Report } from "../report.ts";
+import type { Settled } from "../settle.ts";
+import { compareVerdicts, meets, type Requirement, worst } from "../verdict.ts";
+import { confirm } from "./confirm.ts";
+import { onKnownDraws, withFirstDraw } from "./draws.ts";
+import { nextWitnesses } from "./find.ts";
+import { findingsOf } from "./findings.ts";
+import { type Lab, openLab } from "./lab.ts";
+import { withCause } from "./name.ts";
+import { withNearest } from "./nearest.ts";
+import { isOfProcess, processFindings } from "./process-faults.ts";
+import { isOpen, modelAfter, partsAfter, witnessesBehind } from "./reach.ts";
+import { shrink } from "./shrink.ts";
+import { asFound, functionIn, type Witness } from "./witness.ts";
+
+export type Explanation = Pick<Report, "findings" | "parts">;
+
+/** Each step takes a witness and gives a better one. `others` are against the same part, and help to prove a cause. */
+async function examine(lab: Lab, [first, ...others]: readonly Witness[]): Promise<Witness> {
+  const { trouble } = first.failure;
+  // A hang has been seen twice already, and each further try would cost the whole wait.
+  if (trouble === "hang" || trouble === "skipped") return first;
+  const small = await shrink(lab, first);
+  const confirmed = await confirm(lab, small);
+  const named = await withCause(lab, confirmed, others);
+  if (named.cause || named.failure.cause) return named;
+  return withFirstDraw(lab, await withNearest(lab, named));
+}
+
+/** The loop, for the failures of one function. A named cause joins the model, and the search goes on. */
+async function explainFunction(lab: Lab, failed: readonly FailedCase[], found: Witness[]): Promise<void> {
+  // A turn closes the part of its witness, unless the cause turns out to lie in another. So the turns are counted.
+  for (let turn = 0; turn < PART_IDS.length; turn++) {
+    const model = await onKnownDraws(lab, modelAfter(lab.reference, found, functionIn(failed[0])), failed);
+    const witnesses = await nextWitnesses(lab, failed, model, (witness) => isOpen(witness, found));
+    if (witnesses.length === 0) return;
+    found.push(await examine(lab, witnesses));
+  }
+}
+
+/** A function's failures of its own worst verdict. There are none where that passes, and another function has worse. */
+function worthExplaining(all: readonly FailedCase[], name: FunctionName, require: Requirement): FailedCase[] {
+  const worstOf = (some: readonly FailedCase[]) => worst(some.map(({ failure }) => failure.verdict));
+  const own = all.filter((failed) => functionIn(failed) === name);
+  const verdict = worstOf(own);
+  const isMinor = meets(verdict, require) && compareVerdicts(verdict, worstOf(all)) < 0;
+  return isMinor ? [] : own.filter(({ failure }) => failure.verdict === verdict);
+}
+
+async function findWitnesses(lab: Lab, all: readonly FailedCase[], { settings }: Plan): Promise<Witness[]> {
+  const found: Witness[] = [];
+  for (const name of FUNCTION_NAMES) {
+    const failed = worthExplaining(all, name, settings.require);
+    if (failed.length === 0) continue;
+    const plain = asFound(failed[0], lab.reference);
+    try {
+      settings.onProgress(`explaining ${name}`);
+      await explainFunction(lab, failed, found);
+      // Whatever else happens, a function that failed has a finding, or owes its failure to one that has.
+      if (witnessesBehind(failed[0], found).length === 0) found.push(plain);
+    } catch (error) {
+      // Not even a fault in the explanation may cost the user the verdict.
+      const note = `This could not be shrunk or named, because of an error in holcheck: ${excerpt(String(error))}`;
+      found.push({ ...plain, notes: [note] });
+    }
+  }
+  return found;
+}
+
+export async function explainFailures(
+  port: Port,
+  plan: Plan,
+  outcome: Outcome,
+  settled: Settled,
+): Promise<Explanation> {
+  const ofAnswers = settled.failed.filter((failed) => !isOfProcess(failed));
+  // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
+  const skipped = ofAnswers.filter(({ failure }) => failure.trouble === "skipped");
+  const failed = skipped.length > 0 ? skipped : ofAnswers;
+  const lab = openLab(port, plan, outcome.standard, failed);
+  try {
+    const found = await findWitnesses(lab, failed, plan);
+    const findings = await findingsOf(lab, found, failed, plan);
+    // A port may hold a lock or a socket, so the lab's process ends before any other starts.
+    await lab.session.abandon();
+    const ofProcess = await processFindings(lab, settled.failed.filter(isOfProcess), plan);
+    return {
+      findings: [...ofProcess, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
+      parts: partsAfter(found, failed, plan, outcome),
+    };
+  } finally {
+    await lab.session.abort();
+  }
+}

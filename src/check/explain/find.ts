@@ -1,0 +1,110 @@
+// Finds the next witnesses among the failed cases of one function.
+import { costOf, sizeOf } from "../../port/request.ts";
+import { type FailedCase, sentBefore } from "../checks/failure-log.ts";
+import { costOfCase } from "../judge/case.ts";
+import { PART_IDS } from "../report.ts";
+import type { Lab } from "./lab.ts";
+import { locate } from "./locate.ts";
+import { isReference, type Model } from "./model.ts";
+import { asFound, guardOn, isByLaw, KINDS, kindOf, retest, type Witness } from "./witness.ts";
+
+/** Locating a witness takes requests. So a sample has this many from each check, and this cost in all, in messages. */
+const SAMPLE = { fromEach: 5, cost: 80_000 };
+/** Farther than any message of a run. */
+const FAR = 1e9;
+/** Of a law that sends many requests, only so many of the last are compared. */
+const REQUESTS_OF_A_LAW = 4;
+
+/** A run that goes wrong at its first message owes nothing to the later parts. `random` matters only for a run. */
+function distanceOf(witness: Witness): number {
+  const { request, failure, origin } = witness;
+  if (isByLaw(witness) || request.name === "random") return FAR + costOfCase(origin.testCase);
+  return request.name === "simulate" ? Math.min(failure.index ?? Infinity, request.count) : sizeOf(request);
+}
+
+function plainestFirst(a: Witness, b: Witness): number {
+  return distanceOf(a) - distanceOf(b) || costOf(a.request) - costOf(b.request);
+}
+
+/** The plainest of each group, then the next of each, and so on. Each check has its own kind of request. */
+function inTurns(pool: readonly Witness[]): Witness[] {
+  const taken = new Map<string, number>();
+  const turns: Witness[][] = Array.from({ length: SAMPLE.fromEach }, () => []);
+  for (const witness of pool.toSorted(plainestFirst)) {
+    const { trouble, departure } = witness.failure;
+    const group = [trouble ?? witness.origin.check, departure, guardOn(witness)?.id].join();
+    const turn = taken.get(group) ?? 0;
+    // A request that gets no answer may cost a start, so each kind of trouble has a single turn.
+    if (turn < (trouble ? 1 : SAMPLE.fromEach)) turns[turn].push(witness);
+    taken.set(group, turn + 1);
+  }
+  return turns.flat();
+}
+
+function sample(pool: readonly Witness[]): Witness[] {
+  const chosen: Witness[] = [];
+  let cost = 0;
+  for (const witness of inTurns(pool)) {
+    if (chosen.length > 0 && cost + costOf(witness.request) > SAMPLE.cost) continue;
+    chosen.push(witness);
+    cost += costOf(witness.request);
+  }
+  return chosen;
+}
+
+/** The requests of a broken law, each as a comparison that may or may not fail. */
+function comparisonsIn({ origin, failure: { requests }, model }: Witness): Witness[] {
+  const all = [...sentBefore(origin), ...requests];
+  return requests.slice(-REQUESTS_OF_A_LAW).map((request) => {
+    const history = { requests: all, end: all.lastIndexOf(request) };
+    return { ...asFound({ ...origin, testCase: { kind: "compare", request }, history }, model), request };
+  });
+}
+
+/** The witness with the failure that its case has under the model, if it still has one as bad. */
+async function judgedAgain(lab: Lab, { origin, test, model }: Witness): Promise<Witness[]> {
+  const failure = await test(lab.recall, origin.testCase.request);
+  return failure?.verdict === origin.failure.verdict ? [asFound({ ...origin, failure }, model)] : [];
+}
+
+/** The failures that the model does not account for. */
+async function unexplained(lab: Lab, failed: readonly FailedCase[], model: Model): Promise<Witness[]> {
+  const all = failed.map((origin) => asFound(origin, model));
+  const laws = all.filter(isByLaw);
+  const comparisons = all.filter((witness) => !isByLaw(witness));
+  const standsAsItIs = ({ failure }: Witness): boolean =>
+    isReference(model) || Boolean(failure.trouble && !failure.cause);
+  // A single wrong number says more than a broken law, so the laws' requests are compared too.
+  const ofLaws = sample(laws.filter(({ failure }) => failure.stage !== "state").flatMap(comparisonsIn));
+  const doubtful = [...comparisons.filter((witness) => !standsAsItIs(witness)), ...ofLaws];
+  const stillFailing = await Promise.all(doubtful.map((witness) => judgedAgain(lab, witness)));
+  return [...laws.filter((witness) => !guardOn(witness)), ...comparisons.filter(standsAsItIs), ...stillFailing.flat()];
+}
+
+/** Locating may change the kind, as where a run fails without its guarded value too. A law's part is only a hint. */
+function earliestFirst(a: Witness, b: Witness): number {
+  const kindAt = (witness: Witness): number => KINDS.indexOf(kindOf(witness));
+  const partAt = (witness: Witness): number =>
+    witness.part && !isByLaw(witness) ? PART_IDS.indexOf(witness.part) : -1;
+  return kindAt(a) - kindAt(b) || partAt(a) - partAt(b) || plainestFirst(a, b);
+}
+
+/** The witnesses of the first kind that has any, against the earliest part that is open. The plainest stands first. */
+export async function nextWitnesses(
+  lab: Lab,
+  failed: readonly FailedCase[],
+  model: Model,
+  isOpen: (witness: Witness) => boolean,
+): Promise<Witness[]> {
+  const pool = await unexplained(lab, failed, model);
+  for (const kind of KINDS) {
+    const some = sample(pool.filter((witness) => kindOf(witness) === kind && isOpen(witness)));
+    // A law is judged under the model only now, since that may send a long run again.
+    const failing = some.map((witness) => (kind === "law" ? retest(witness, lab.recall, witness.request) : witness));
+    const located = await Promise.all(failing.map(async (witness) => locate(lab, await witness)));
+    const open = located.filter((witness) => witness !== undefined).filter(isOpen);
+    const [first] = open.sort(earliestFirst);
+    if (first) return open.filter(({ part }) => part === first.part);
+  }
+  return [];
+}

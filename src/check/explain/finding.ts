@@ -1,0 +1,94 @@
+// One witness as the report has it.
+import { CHANCE_LAWS } from "../../laws/index.ts";
+import { SUMMARY_FIELDS } from "../../model/functions.ts";
+import { optionFor } from "../../port/caller.ts";
+import { formatRequest } from "../../port/request.ts";
+import { ALLOWABLE } from "../plan/allowable.ts";
+import type { Plan } from "../plan/plan.ts";
+import { type Finding, type JsonNumber, jsonNumber } from "../report.ts";
+import { meets } from "../verdict.ts";
+import { PARTS } from "./parts.ts";
+import type { RunTable } from "./run-table.ts";
+import { causeOf, isByLaw, type Witness } from "./witness.ts";
+
+/** How many values of an answer are shown, and how many of them agree where the first that differs comes late. */
+const WINDOW = { length: 6, agreeing: 2 };
+const OWN_DRAWS = { go: [], offered: ["the port's own draws"], inferred: ["the port's own losses and jitter"] };
+
+function messageOf({ cause, failure, notes }: Witness, { sentence }: RunTable): string {
+  // With no answer to show, only words can say what the port did instead.
+  const seen = !cause || failure.trouble ? (sentence ?? failure.message) : undefined;
+  return [cause?.message, seen, ...notes].filter((one) => one !== undefined).join(" ");
+}
+
+/** Whose the expected values are, where they are not the reference's on Go's draws. */
+function basisOf({ failure, model }: Witness): string | undefined {
+  const { expected, source = "go", isAgainstItself } = failure;
+  if (!expected) return undefined;
+  if (isAgainstItself) return "the port's own earlier answers, which may be the wrong ones";
+  const names = [...new Set(model.guesses.map(({ cause }) => cause.id))];
+  const builtIn = names.length > 0 ? [`the model with ${names.join(" and ")} built in`] : [];
+  return [...builtIn, ...OWN_DRAWS[source]].join(", on ") || undefined;
+}
+
+/** The names of the values of a statistic's answer, from `offset` on: its own, and then the samples that it echoes. */
+function namesOf({ failure }: Witness, offset: number): string[] | undefined {
+  const request = failure.requests.at(-1);
+  const { actual = [] } = failure;
+  if (!request || !("samples" in request) || actual.length < 2) return undefined;
+  const own: readonly string[] = request.name === "summarize" ? SUMMARY_FIELDS : [request.name];
+  const length = Math.min(actual.length - offset, WINDOW.length);
+  return Array.from({ length }, (_, i) => own[offset + i] ?? `samples[${offset + i - own.length}]`);
+}
+
+/** The law of chance that a replay must judge the request by. */
+function lawOfChance(witness: Witness): string | undefined {
+  const { testCase } = witness.origin;
+  const isOneRun = isByLaw(witness) && witness.failure.requests.length === 1;
+  return isOneRun && testCase.kind === "law" && Object.hasOwn(CHANCE_LAWS, testCase.law) ? testCase.law : undefined;
+}
+
+/** What to do about a finding, beside fixing it, in the words of whoever called holcheck. */
+function adviceFor(witness: Witness, { settings: { caller, require } }: Plan): string | undefined {
+  const { verdict } = witness.failure;
+  const cause = causeOf(witness);
+  if (meets(verdict, require)) return undefined;
+  if (cause && Object.hasOwn(ALLOWABLE, cause))
+    return `If that is on purpose, pass ${optionFor(caller, "allow", cause)}.`;
+  if (verdict === "close") return "docs/porting.md lists the ways in which each language loses a bit.";
+  if (verdict !== "equivalent") return undefined;
+  const keep = `To keep the port's draws, pass ${optionFor(caller, "require", "equivalent")}.`;
+  return witness.advice ? `${witness.advice} ${keep}` : keep;
+}
+
+export function toFinding(witness: Witness, plan: Plan, table: RunTable = { rows: [] }): Finding {
+  const { origin, failure, part, nearest } = witness;
+  const { index = 0, expected = [], actual = [] } = failure;
+  const offset = index < WINDOW.length ? 0 : index - WINDOW.agreeing;
+  const window = (values: ArrayLike<number>): JsonNumber[] =>
+    Array.prototype.slice.call(values, offset, offset + WINDOW.length).map(jsonNumber);
+  const optional = {
+    names: namesOf(witness, offset),
+    advice: adviceFor(witness, plan),
+    basis: basisOf(witness),
+    law: lawOfChance(witness),
+    output: failure.output,
+  };
+  return {
+    check: origin.check,
+    checks: [origin.check],
+    verdict: failure.verdict,
+    part: part ?? null,
+    cause: causeOf(witness) ?? null,
+    // The judge takes every wrong delay for one of arrival, since it does not look for the part.
+    stage: part && failure.stage === "arrival" ? PARTS[part].stage : failure.stage,
+    message: messageOf(witness, table),
+    requests: failure.requests.map(formatRequest),
+    offset,
+    expected: window(expected),
+    actual: window(actual),
+    messages: table.rows,
+    nearest: nearest ? formatRequest(nearest) : null,
+    ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value)),
+  };
+}

@@ -1,0 +1,46 @@
+// The witnesses that were examined as a list of findings, each with the checks that fell short for its reason.
+import type { FailedCase } from "../checks/failure-log.ts";
+import { deciding } from "../judge/failure.ts";
+import type { Plan } from "../plan/plan.ts";
+import { type Finding, PART_IDS } from "../report.ts";
+import { meets } from "../verdict.ts";
+import { toFinding } from "./finding.ts";
+import type { Lab } from "./lab.ts";
+import { missingGuard, witnessesBehind } from "./reach.ts";
+import { runTableOf } from "./run-table.ts";
+import { causeOf, functionIn, type Witness } from "./witness.ts";
+
+/** Witnesses with one key make one finding. That is so for one cause in several parts, such as float32. */
+function keyOf(witness: Witness): string {
+  return causeOf(witness) ?? witness.part ?? functionIn(witness);
+}
+
+/** The faults that a failed case may have met. A missing guard is met only by a request with its value. */
+function faultsMetBy(failed: FailedCase, found: readonly Witness[], { settings }: Plan): Witness[] {
+  const { verdict } = failed.failure;
+  // A case that passes, with its rounding or its draws, did not fail for the reason of a worse fault.
+  const behind = witnessesBehind(failed, found).filter(
+    ({ failure }) => failure.verdict === verdict || !meets(verdict, settings.require),
+  );
+  const met = behind.filter((fault) => missingGuard(fault)?.covers(deciding(failed.failure)) ?? true);
+  return met.length > 0 ? met : behind.slice(0, 1);
+}
+
+/** In the order of the parts, behind those that have none. */
+export async function findingsOf(
+  lab: Lab,
+  found: readonly Witness[],
+  failed: readonly FailedCase[],
+  plan: Plan,
+): Promise<Finding[]> {
+  const firsts = found.filter((witness) => witness === found.find((other) => keyOf(other) === keyOf(witness)));
+  const checks = new Map(firsts.map((witness) => [keyOf(witness), new Set([witness.origin.check])]));
+  for (const one of failed) for (const fault of faultsMetBy(one, found, plan)) checks.get(keyOf(fault))?.add(one.check);
+
+  const findings = firsts.map(async (witness) => ({
+    ...toFinding(witness, plan, await runTableOf(lab, witness)),
+    checks: [...(checks.get(keyOf(witness)) ?? [])],
+  }));
+  const placeOf = ({ part }: Finding): number => (part ? PART_IDS.indexOf(part) : -1);
+  return (await Promise.all(findings)).sort((a, b) => placeOf(a) - placeOf(b));
+}

@@ -1,0 +1,37 @@
+// For a fault that needs earlier requests: finds few that are enough.
+import type { Request } from "../../port/request.ts";
+import type { Failure, Judgement } from "../judge/failure.ts";
+import type { Budget } from "./lab.ts";
+
+/** Each try costs a process. Where only the number of requests counts, more tries would soon stop paying. */
+const MOST_TRIES = 20;
+/** The end of the history grows by this factor until it is enough. */
+const GROWTH = 6;
+
+/** The failure that a short part of `history` brings about. Nothing where not even all of it does. */
+export async function withFewest(
+  history: readonly Request[],
+  budget: Budget,
+  shows: (requests: Request[]) => Judgement,
+): Promise<Failure | undefined> {
+  let requests = history.slice(-1);
+  let failure = await shows(requests);
+  while (!failure && requests.length < history.length) {
+    requests = budget.isLeft() ? history.slice(-GROWTH * requests.length) : [...history];
+    failure = await shows(requests);
+  }
+  if (!failure) return undefined;
+
+  // Drops ever shorter stretches of them.
+  let tries = 0;
+  for (let stretch = requests.length >> 1; stretch > 0; stretch >>= 1) {
+    for (let at = 0; at < requests.length && stretch < requests.length; ) {
+      if (tries++ === MOST_TRIES || !budget.isLeft()) return failure;
+      const shorter = requests.toSpliced(at, stretch);
+      const again = await shows(shorter);
+      if (again) [requests, failure] = [shorter, again];
+      else at += stretch;
+    }
+  }
+  return failure;
+}

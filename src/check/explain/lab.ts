@@ -1,0 +1,112 @@
+// The explanation's way to ask. It has a session of its own, so nothing that happens here can reach the verdict.
+import { nowMs } from "../../port/clock.ts";
+import { type Ask, type Port, PortError } from "../../port/connection.ts";
+import { costOf, formatRequest, type Request } from "../../port/request.ts";
+import { Session } from "../../port/session.ts";
+import type { Subject } from "../causes/cause.ts";
+import type { FailedCase } from "../checks/failure-log.ts";
+import type { Failure } from "../judge/failure.ts";
+import type { Standard } from "../judge/standard.ts";
+import { excluding, whyLeftOut } from "../plan/exclusions.ts";
+import type { Plan } from "../plan/plan.ts";
+import { functionsOf } from "../plan/selection.ts";
+import { type Model, referenceModel } from "./model.ts";
+
+/** For one search, in messages: about a second of a plain Python port. A start of the port counts as many. */
+const BUDGET = { cost: 800_000, costOfStart: 35_000, ms: 20_000 };
+/** For all findings together. A port that crashes on most requests would otherwise be started for each. */
+const MOST_STARTS = 300;
+/** A longer list of samples is known by its identity, since its line takes long to write. */
+const LONGEST_KEY = 200;
+
+export interface Budget {
+  isLeft(): boolean;
+  /** Whether the clock has ended the search. No other limit depends on the machine. */
+  isLate(): boolean;
+}
+
+export interface Lab extends Subject {
+  readonly session: Session;
+  /** The model that the checks held the port to. */
+  readonly reference: Model;
+  /** Asks only what has not been answered before. */
+  readonly recall: Ask;
+  /** Whether the options of the run would have let this request be sent. */
+  readonly mayAsk: (request: Request) => boolean;
+  /** Two requests with one key are the same request. */
+  readonly keyOf: (request: Request) => string;
+  /** Runs a step on a fresh process. `history` goes before it in the same round, for its effect alone. */
+  afresh<T>(history: readonly Request[], step: (ask: Ask) => Promise<T>): Promise<T>;
+  /** Starts the budget of one search around a failure. */
+  budgetFor(failure: Failure): Budget;
+}
+
+function requestKeys(): Lab["keyOf"] {
+  const lists = new Map<readonly number[], number>();
+  return (request) => {
+    if (!("samples" in request) || request.samples.length <= LONGEST_KEY) return formatRequest(request);
+    if (!lists.has(request.samples)) lists.set(request.samples, lists.size);
+    return `${request.name} ${request.p} of list ${lists.get(request.samples)}`;
+  };
+}
+
+/** Asks for each request once at most, and not at all where a failed case has its answer. */
+function remembering(ask: Ask, keyOf: Lab["keyOf"], failed: readonly FailedCase[]): Ask {
+  const known = failed.flatMap(({ answers }) => [...answers]);
+  const answers = new Map(known.map(([request, answer]) => [keyOf(request), Promise.resolve(answer)]));
+  return (request) => {
+    const key = keyOf(request);
+    const answer = answers.get(key) ?? ask(request);
+    answers.set(key, answer);
+    return answer;
+  };
+}
+
+export function openLab(port: Port, plan: Plan, standard: Standard, failed: readonly FailedCase[]): Lab {
+  const session = new Session(port);
+  const functions = functionsOf(plan.selection);
+  const settings = { ...plan.settings, depth: standard.depth };
+  const lastStart = port.starts + MOST_STARTS;
+  const keyOf = requestKeys();
+  let costSent = 0;
+
+  const send: Ask = (request) => {
+    costSent += costOf(request);
+    return session.ask(request, () => port.starts < lastStart);
+  };
+  const ask = excluding(send, functions, settings.allow);
+  const askAll: Lab["askAll"] = (...requests) => Promise.all(requests.map((request) => ask(request)));
+
+  const afresh: Lab["afresh"] = async (history, step) => {
+    await session.abandon();
+    // Once the history itself has ended the process, the rest of it would only end more.
+    let hasCrashed = false;
+    const noteCrash = (error: unknown): void => {
+      hasCrashed ||= error instanceof PortError && error.trouble === "crash";
+    };
+    for (const request of history) session.ask(request, () => !hasCrashed).catch(noteCrash);
+    return step(ask);
+  };
+
+  const budgetFor: Lab["budgetFor"] = ({ verdict }) => {
+    const spent = (): number => costSent + port.starts * BUDGET.costOfStart;
+    // Where each try costs a start, a port that is right but for its rounding or its draws is not worth any.
+    const most = spent() + (port.isBatch && verdict !== "wrong" ? 0 : BUDGET.cost);
+    const deadline = nowMs() + BUDGET.ms;
+    const isLate = (): boolean => nowMs() > deadline;
+    return { isLate, isLeft: () => spent() < most && !isLate() && !session.stoppedBy };
+  };
+
+  return {
+    session,
+    reference: referenceModel(standard),
+    restarts: port.restarts,
+    recall: remembering(ask, keyOf, failed),
+    mayAsk: (request) => !whyLeftOut(request, functions, settings),
+    keyOf,
+    askAll,
+    askAfresh: (...requests) => afresh([], () => askAll(...requests)),
+    afresh,
+    budgetFor,
+  };
+}

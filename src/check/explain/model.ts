@@ -1,0 +1,124 @@
+// The model that a port is held to while it is explained, and the tests that do so.
+import { alone } from "../../laws/law.ts";
+import type { Ask } from "../../port/connection.ts";
+import { NotSent } from "../../port/not-sent.ts";
+import { type Request, usesDraws } from "../../port/request.ts";
+import type { ModelCause } from "../causes/cause.ts";
+import { isOrdinarySeed } from "../checks/cases/run-edges.ts";
+import { attempt } from "../judge/attempt.ts";
+import type { Case } from "../judge/case.ts";
+import { compareDelays } from "../judge/delays.ts";
+import { type Failure, failureOf, type Judgement, unlessTrouble } from "../judge/failure.ts";
+import { predict } from "../judge/predict.ts";
+import type { Source } from "../judge/profile.ts";
+import type { Standard } from "../judge/standard.ts";
+import { compareStatistics } from "../judge/statistics.ts";
+import { combine, type Variant } from "../judge/variant.ts";
+import { overlookingChanges } from "../plan/exclusions.ts";
+import { spaced } from "./parts.ts";
+import { isNear, isSlight } from "./symptoms.ts";
+
+/** Gives how a request fails, or nothing where it passes. */
+export type Test = (ask: Ask, request: Request) => Judgement;
+
+/** A cause as a change to the reference, with the draws on which it predicts the port. */
+export interface Guess {
+  readonly cause: ModelCause;
+  readonly variant: Variant;
+  readonly source: Source | "unknown";
+}
+
+/** The reference, with the causes named so far built in. */
+export interface Model {
+  /** What the checks held the port to. */
+  readonly standard: Standard;
+  /** A fault can hide where the draws come from, so this need not be the source that the checks took. */
+  readonly source: Source | "unknown";
+  readonly guesses: readonly Guess[];
+  /** Set once the port is known to change its input, so that its answers can be judged all the same. */
+  readonly overlooksChanges: boolean;
+}
+
+export function referenceModel(standard: Standard): Model {
+  return { standard, source: standard.profile.source, guesses: [], overlooksChanges: false };
+}
+
+/** Whether the model judges every answer as the checks did. */
+export function isReference({ standard, source, guesses, overlooksChanges }: Model): boolean {
+  return guesses.length === 0 && source === standard.profile.source && !overlooksChanges;
+}
+
+export function withGuess(model: Model, guess: Guess): Model {
+  return { ...model, source: guess.source, guesses: [...model.guesses, guess] };
+}
+
+export function standardOf({ standard, source, guesses }: Model): Standard & { variant: Variant } {
+  const variant = combine(guesses.map((guess) => guess.variant));
+  return { ...standard, profile: { ...standard.profile, source }, variant };
+}
+
+/** A request that was not sent neither passes nor fails. */
+function unsent(request: Request): Failure {
+  return { verdict: "unchecked", stage: "answer", message: "It was not sent.", requests: [request] };
+}
+
+/** Fails where there is no usable answer. */
+export const getsAnswer: Test = (ask, request) =>
+  ask(request).then(
+    () => undefined,
+    (error) => (error instanceof NotSent ? unsent(request) : failureOf(error)),
+  );
+
+/** Fails where an answer is clearly not the one that the model predicts. Other draws are no excuse here. */
+export function predicting(model: Model): Test {
+  const standard = standardOf(model);
+  const judge = async (ask: Ask, request: Request): Judgement => {
+    if ("samples" in request) return compareStatistics(request, await ask(request), standard.variant);
+    if (request.name !== "simulate") return unsent(request);
+    const source = usesDraws(request) ? model.source : "go";
+    if (source === "unknown") return unsent(request);
+    const [actual, prediction] = await Promise.all([ask(request), predict(ask, request, source, standard)]);
+    return prediction ? compareDelays(request, prediction, actual) : unsent(request);
+  };
+  return async (ask, request) => {
+    const judged = await unlessTrouble(judge(overlookingChanges(ask), request).then((failure) => ({ failure })));
+    if (!judged) return unsent(request);
+    const { failure } = judged;
+    return failure?.verdict === "close" || (failure && isSlight(failure)) ? undefined : failure;
+  };
+}
+
+/** Judges a request as the checks judged a case of this kind. */
+function attempting(testCase: Case, standard: Standard, { overlooksChanges }: Model): Test {
+  return async (ask, request) => {
+    const seen = overlooksChanges ? overlookingChanges(ask) : ask;
+    const { failure, isCutShort, isLeftOut } = await attempt({ ...testCase, request } as Case, seen, standard);
+    return failure ?? (isCutShort || isLeftOut ? unsent(request) : undefined);
+  };
+}
+
+/** A value is at fault where it is neither the model's nor the reference's. A named cause need not apply to every run. */
+function beyondTheCauses(testCase: Case, model: Model): Test {
+  return async (ask, request) => {
+    const failure = await attempting(testCase, standardOf(model), model)(ask, request);
+    if (!failure?.actual) return failure;
+    if (failure.verdict !== "wrong" || isSlight(failure)) return undefined;
+    const { index = 0, actual } = failure;
+    const plain = await attempting(testCase, model.standard, model)(ask, request);
+    return plain && !isNear(actual[index], Number(plain.expected?.[index])) ? failure : undefined;
+  };
+}
+
+/** The test of a case of this kind, on any request. */
+export function testFor(testCase: Case, model: Model): Test {
+  const hasCauses = model.guesses.length > 0;
+  const judge = hasCauses ? beyondTheCauses(testCase, model) : attempting(testCase, model.standard, model);
+  return (ask, request) => {
+    if (request.name !== "simulate") return judge(ask, request);
+    // No cause can be built into a law. But a law can be kept out of the reach of one in the delivery.
+    if (testCase.kind !== "compare") return judge(ask, hasCauses ? alone(spaced(request)) : request);
+    // On draws that the checks did not see the port follow, the judge would excuse any run. An odd seed may need that.
+    const isHeldToDraws = model.source !== model.standard.profile.source && isOrdinarySeed(request.seed);
+    return isHeldToDraws ? predicting(model)(ask, request) : judge(ask, request);
+  };
+}

@@ -1,0 +1,114 @@
+// Gives a witness its cause: one of the catalogue that predicts the port, one that an experiment proves, or else a
+// description that predicts it.
+import { MODEL_CAUSES } from "../causes/catalogue.ts";
+import type { ModelCause } from "../causes/cause.ts";
+import { descriptionsOf, TELLING_RUN } from "../causes/descriptions.ts";
+import { HARMLESS } from "../causes/draws.ts";
+import { EXPERIMENTS } from "../causes/experiments.ts";
+import { unlessTrouble } from "../judge/failure.ts";
+import { predict } from "../judge/predict.ts";
+import { functionOfPart, type PartId } from "../report.ts";
+import { knownSources } from "./draws.ts";
+import type { Lab } from "./lab.ts";
+import { locate } from "./locate.ts";
+import { type Model, predicting, standardOf, type Test, withGuess } from "./model.ts";
+import { isolate, PARTS } from "./parts.ts";
+import { type Proof, prove } from "./prove.ts";
+import { shrink } from "./shrink.ts";
+import { isByLaw, type Witness } from "./witness.ts";
+
+/** The causes to try on a model's draws. */
+type Candidates = (model: Model, part: PartId) => readonly ModelCause[] | Promise<readonly ModelCause[]>;
+
+/** The witness's model, on each source of draws that the port may have. A fault can hide the true one from the checks. */
+function modelsFor({ request, failure, model }: Witness): Model[] {
+  if (request.name !== "simulate") return [model];
+  // A port that is `equivalent` has a cause only where it means to have Go's draws.
+  if (failure.verdict === "equivalent") return [{ ...model, source: "go" }];
+  const hidden = model.source === "go" ? [] : knownSources(model);
+  return [...new Set([...hidden, model.source])].map((source) => ({ ...model, source }));
+}
+
+/** A law, or a run with no expected delays, shows that something is wrong. With its cause, one short run shows what. */
+async function asSingleAnswer(lab: Lab, witness: Witness, model: Model, { guess, shownBy }: Proof): Promise<Witness> {
+  if (!isByLaw(witness) && witness.failure.expected) return witness;
+  const test: Test = async (ask, request) => {
+    const [without, withIt] = await Promise.all(
+      [model, withGuess(model, guess)].map((one) => predicting(one)(ask, request)),
+    );
+    return withIt ? undefined : without;
+  };
+  const [request] = shownBy;
+  const failure = await test(lab.recall, request);
+  const origin = { ...witness.origin, testCase: { kind: "compare", request } } as const;
+  const located = await locate(lab, failure && { ...witness, origin, test, request, failure });
+  return located ? shrink(lab, located) : witness;
+}
+
+async function byPrediction(
+  lab: Lab,
+  witnesses: readonly Witness[],
+  candidates: Candidates,
+): Promise<Witness | undefined> {
+  const [witness] = witnesses;
+  const { part, request, failure } = witness;
+  if (!part || request.name === "random" || failure.verdict === "close") return undefined;
+  for (const model of modelsFor(witness)) {
+    const proof = await prove(lab, await candidates(model, part), model, witnesses);
+    if (!proof) continue;
+    const { cause } = proof.guess;
+    const shown = await asSingleAnswer(lab, witness, model, proof);
+    // Only a cause with a name joins the model. And on unknown draws a run is judged by the laws, which have no model.
+    const joinsModel = cause.id !== undefined && (model.source !== "unknown" || request.name !== "simulate");
+    return {
+      ...shown,
+      failure: { ...shown.failure, stage: cause.stage ?? shown.failure.stage },
+      part: cause.part ?? shown.part,
+      cause,
+      guess: joinsModel ? proof.guess : undefined,
+    };
+  }
+  return undefined;
+}
+
+async function byExperiment(lab: Lab, witness: Witness): Promise<Witness | undefined> {
+  const { part, request, failure } = witness;
+  const isOfState = failure.stage === "state" && !("samples" in request);
+  const stage = isOfState ? "state" : part && PARTS[part].stage;
+  for (const cause of EXPERIMENTS) {
+    if (cause.verdict !== failure.verdict || !cause.stages.some((one) => one === stage)) continue;
+    const proof = await unlessTrouble(cause.proves(lab, failure));
+    if (!proof) continue;
+    const shown = proof === true ? failure : proof;
+    return { ...witness, failure: shown, cause, part: cause.isOfNoPart ? undefined : (cause.part ?? part) };
+  }
+  return undefined;
+}
+
+/** The descriptions of a part, with their numbers fitted to the port's delay for one message of a telling run. */
+async function fittedDescriptions(lab: Lab, model: Model, part: PartId): Promise<ModelCause[]> {
+  if (functionOfPart(part) !== "simulate") return descriptionsOf(part);
+  const run = isolate(part, TELLING_RUN);
+  const source = model.source === "unknown" ? "go" : model.source;
+  const [delays, prediction] =
+    (await unlessTrouble(Promise.all([lab.recall(run), predict(lab.recall, run, source, standardOf(model))]))) ?? [];
+  if (!delays || !prediction) return [];
+  const { retries, jitters } = prediction.trace;
+  const firstLost = retries.findIndex((losses) => losses > 0);
+  const i = Math.max(firstLost, 0);
+  return descriptionsOf(part, { run, delay: delays[i], losses: retries[i], draw: jitters[i] });
+}
+
+export async function withCause(lab: Lab, witness: Witness, others: readonly Witness[]): Promise<Witness> {
+  const { request, failure } = witness;
+  if (witness.cause || failure.cause || failure.trouble) return witness;
+  const witnesses = [witness, ...others];
+  if (failure.verdict === "equivalent") return (await byPrediction(lab, witnesses, () => HARMLESS)) ?? witness;
+  const catalogue = "samples" in request ? MODEL_CAUSES.samples : MODEL_CAUSES.runs;
+  return (
+    (await byPrediction(lab, witnesses, () => catalogue)) ??
+    (await byExperiment(lab, witness)) ??
+    (await byPrediction(lab, witnesses, (model, part) => fittedDescriptions(lab, model, part))) ??
+    witness
+  );
+}

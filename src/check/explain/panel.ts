@@ -1,0 +1,56 @@
+// The further requests on which a guess at a cause is tried.
+import { EDGE_SEEDS, runs, samplings } from "../../laws/arbitraries.ts";
+import type { Run, Sampling } from "../../laws/law.ts";
+import type { Request, SimulateRequest } from "../../port/request.ts";
+import { ORDINARY, valuesOf } from "../checks/cases/generated.ts";
+import { isOrdinarySeed, typical } from "../checks/cases/run-edges.ts";
+import { combinedSamples } from "../checks/cases/sample-classes.ts";
+import type { PartId } from "../report.ts";
+import { isolate, spaced } from "./parts.ts";
+
+const MODERATE = { ...ORDINARY, exponents: [-2, 3] } as const;
+const GENERATED = 40;
+
+function firstOf<T>(values: Iterator<T>): T[] {
+  return Array.from({ length: GENERATED }, () => values.next().value);
+}
+
+function makeSamplings(): Sampling[] {
+  // Some definitions of a rank part only once there are more than 100 samples, and not a whole number of hundreds.
+  const lists = [101, 150, 500, 1237].map((n) => Array.from({ length: n }, (_, i) => (i * 77) % n));
+  const ranks = lists.flatMap((samples) => [0.55, 33.3, 99.9].map((p) => ({ p, samples })));
+  // Every shape, so that a guess about ties, signs or order meets samples that the witness did not suggest.
+  const shapes = [...combinedSamples({ seed: 1, depth: "quick" })]
+    .filter(({ name, samples }) => name === "percentile" && samples.length < 1000)
+    .map(({ samples, p }) => ({ samples, p }));
+  return [...firstOf(valuesOf(samplings(MODERATE), "panel")), ...ranks, ...shapes];
+}
+
+/** These do not depend on the witness, and are made when they are first needed. */
+const made: { samplings?: Sampling[]; runs?: Run[] } = {};
+
+function runsLike(shown: SimulateRequest, part: PartId): SimulateRequest[] {
+  made.runs ??= firstOf(valuesOf(runs(MODERATE), "panel"));
+  const oddSeeds = isOrdinarySeed(shown.seed) ? [] : EDGE_SEEDS.map((seed) => ({ seed }));
+  // A dozen messages on the witness's own link, or fewer where each takes thousands of attempts.
+  const count = Math.max(Math.min(shown.count, 100), Math.min(12, Math.ceil(40_000 * (1 - shown.lossRate))));
+  const all = [
+    ...typical(1, [{}, { lossRate: 0 }, { jitterMs: 0 }, { count: 1000 }, ...oddSeeds]),
+    ...made.runs.map((run) => ({ ...shown, ...run })),
+    ...[11, 12, 13, 14, 15, 16, 17, 18].map((seed) => ({ ...shown, seed, count, jitterMs: seed % 2 })),
+  ];
+  // Half of them are spread out in time, for a port that also puts all messages on one stream.
+  return all.map((run, i) => isolate(part, part === "delivery" || i % 2 === 0 ? run : spaced(run)));
+}
+
+/** A guess must hold just below the loss rate and just above it. Otherwise any coarse threshold would pass for a tie. */
+function bothSidesOf(run: SimulateRequest): SimulateRequest[] {
+  return run.lossRate > 0 ? [1 - 2 ** -45, 1 + 2 ** -45].map((by) => ({ ...run, lossRate: run.lossRate * by })) : [];
+}
+
+/** Generated requests that show one part, and relatives of the request that is shown. */
+export function panelFor(shown: Request, part: PartId): Request[] {
+  if (shown.name === "simulate") return [...bothSidesOf(shown), ...runsLike(shown, part)];
+  made.samplings ??= makeSamplings();
+  return made.samplings.map((sampling) => ({ ...shown, ...sampling }));
+}

@@ -1,0 +1,36 @@
+// The parts of a port, and how a request switches them off.
+import { alone } from "../../laws/law.ts";
+import { likelyEnd } from "../../laws/range.ts";
+import type { Request, SimulateRequest } from "../../port/request.ts";
+import type { PartId, Stage } from "../report.ts";
+
+interface Part {
+  readonly stage: Stage;
+  /** The parts that cannot be judged while this one has a fault with no name. */
+  readonly hides: readonly PartId[];
+  /** With a stream for each message, these values switch the later parts off. */
+  readonly aloneWith?: Partial<SimulateRequest>;
+}
+
+export const PARTS: Record<PartId, Part> = {
+  generator: { stage: "draws", hides: ["jitter", "retransmission", "delivery"] },
+  trip: { stage: "arrival", hides: ["jitter", "retransmission", "delivery"], aloneWith: { lossRate: 0, jitterMs: 0 } },
+  jitter: { stage: "arrival", hides: ["retransmission", "delivery"], aloneWith: { lossRate: 0 } },
+  retransmission: { stage: "arrival", hides: ["delivery"], aloneWith: {} },
+  delivery: { stage: "delivery", hides: [] },
+  percentile: { stage: "percentile", hides: [] },
+  mean: { stage: "mean", hides: [] },
+  summary: { stage: "summary", hides: [] },
+};
+
+/** The request with all parts behind this one switched off. */
+export function isolate<R extends Request>(part: PartId | undefined, request: R): R {
+  const values = part && PARTS[part].aloneWith;
+  if (!values || request.name !== "simulate") return request;
+  return { ...request, ...values, streams: alone(request).streams };
+}
+
+/** The same run with its messages too far apart to block, whatever the port makes of the streams. */
+export function spaced(run: SimulateRequest): SimulateRequest {
+  return { ...run, intervalMs: Math.ceil(likelyEnd({ ...run, count: 0 })) };
+}

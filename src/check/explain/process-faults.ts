@@ -1,0 +1,69 @@
+// Findings on the process as a whole: its conversation is broken, it ends badly, or functions are not there yet.
+import { FUNCTION_NAMES } from "../../model/functions.ts";
+import { optionFor } from "../../port/caller.ts";
+import { FAILS_AT_EXIT, type Port } from "../../port/connection.ts";
+import type { Request } from "../../port/request.ts";
+import { Session } from "../../port/session.ts";
+import { type FailedCase, sentBefore } from "../checks/failure-log.ts";
+import type { Failure, Judgement } from "../judge/failure.ts";
+import type { Plan } from "../plan/plan.ts";
+import { functionsOf } from "../plan/selection.ts";
+import type { Finding } from "../report.ts";
+import { toFinding } from "./finding.ts";
+import { withFewest } from "./history.ts";
+import type { Lab } from "./lab.ts";
+import { asFound, functionIn } from "./witness.ts";
+
+export function isOfProcess({ failure }: FailedCase): boolean {
+  return failure.verdict === "unchecked" || failure.cause === FAILS_AT_EXIT;
+}
+
+/** The same failure, where a whole life of the port with these requests ends in it. */
+async function endsAlike(port: Port, failure: Failure, requests: Request[]): Judgement {
+  const session = new Session(port);
+  await session.start();
+  await Promise.allSettled(requests.map((request) => session.ask(request)));
+  await session.finish();
+  const error = failure.trouble === "surplus" ? session.stoppedBy : session.failedAtExit?.error;
+  return error && error.trouble === failure.trouble
+    ? { ...failure, requests, output: error.details.output }
+    : undefined;
+}
+
+/** A surplus answer or a bad exit cannot be pinned on one request as it comes, so this finds few that are enough. */
+async function traced(lab: Lab, failed: FailedCase): Promise<Failure> {
+  const { failure } = failed;
+  if (failure.trouble !== "surplus" && failure.cause !== FAILS_AT_EXIT) return failure;
+  const { port } = lab.session;
+  const history = sentBefore(failed);
+  const shows = (requests: Request[]): Judgement => endsAlike(port, failure, requests);
+  // A port on a pipe is greeted in any case. Any other is started only for a request.
+  const least = port.greeting ? [] : history.slice(0, 1);
+  const shown = (await shows(least)) ?? (await withFewest(history, lab.budgetFor(failure), shows));
+  const requests = shown?.requests ?? history;
+  return { ...(shown ?? failure), requests: requests.length === 0 && port.greeting ? [port.greeting] : requests };
+}
+
+function notPorted(unsupported: readonly FailedCase[], { selection, settings: { caller } }: Plan): string {
+  const missing = FUNCTION_NAMES.filter((name) => unsupported.some((failed) => functionIn(failed) === name));
+  const present = functionsOf(selection).filter((name) => !missing.includes(name));
+  const lack = `The port does not support ${missing.map((name) => `\`${name}\``).join(" or ")}.`;
+  if (present.length === 0) return `${lack} That leaves nothing to check.`;
+  return present.length === 1
+    ? `${lack} To check the one function that it has, pass ${optionFor(caller, "only", present[0])}.`
+    : `${lack} To check the functions that it has, pass ${optionFor(caller, "skip", missing.join())}.`;
+}
+
+export async function processFindings(lab: Lab, failed: readonly FailedCase[], plan: Plan): Promise<Finding[]> {
+  const findingOf = (one: FailedCase, failure: Failure): Finding =>
+    toFinding({ ...asFound(one, lab.reference), failure }, plan);
+  const findings: Finding[] = [];
+  const unsupported = failed.filter(({ failure }) => failure.trouble === "unsupported");
+  if (unsupported.length > 0) {
+    const [first] = unsupported;
+    const checks = [...new Set(unsupported.map(({ check }) => check))];
+    findings.push({ ...findingOf(first, { ...first.failure, message: notPorted(unsupported, plan) }), checks });
+  }
+  for (const one of failed) if (!unsupported.includes(one)) findings.push(findingOf(one, await traced(lab, one)));
+  return findings;
+}

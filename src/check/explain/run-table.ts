@@ -1,0 +1,70 @@
+// A failing run as the few messages that matter, and what they show of the delivery.
+import { streamsOf } from "../../laws/law.ts";
+import type { SimulateRequest } from "../../port/request.ts";
+import { deciding, type Failure, unlessTrouble } from "../judge/failure.ts";
+import { predict } from "../judge/predict.ts";
+import type { Prediction } from "../judge/prediction.ts";
+import { jsonNumber, type MessageRow } from "../report.ts";
+import type { Lab } from "./lab.ts";
+import { standardOf } from "./model.ts";
+import { isNear, waitedFor } from "./symptoms.ts";
+import type { Witness } from "./witness.ts";
+
+export interface RunTable {
+  readonly rows: MessageRow[];
+  /** What the wrong message waits for, or does not. */
+  readonly sentence?: string;
+}
+
+/** A run that goes wrong within this many messages is shown from its start. */
+const SHORT = 6;
+
+/** The wrong message, the two before it on its stream, and one that it wrongly waits for. */
+function messagesToShow(run: SimulateRequest, failure: Failure): number[] {
+  const { index = 0 } = failure;
+  if (index < SHORT) return [...Array(index + 1).keys()];
+  const all = new Set([index - 2 * streamsOf(run), index - streamsOf(run), waitedFor(failure) ?? index, index]);
+  return [...all].filter((message) => message >= 0).sort((a, b) => a - b);
+}
+
+function rowOf(message: number, run: SimulateRequest, failure: Failure, prediction: Prediction): MessageRow {
+  const { index = 0, actual = [] } = failure;
+  const sent = message * run.intervalMs;
+  return {
+    message,
+    stream: message % streamsOf(run),
+    sent,
+    lost: prediction.trace.retries[message],
+    arrives: jsonNumber(sent + prediction.unblocked[message]),
+    delivered: jsonNumber(sent + prediction.delays[message]),
+    delay: jsonNumber(prediction.delays[message]),
+    actual: jsonNumber(actual[message]),
+    wrong: message === index,
+  };
+}
+
+function onWaiting(run: SimulateRequest, failure: Failure, { unblocked }: Prediction): string | undefined {
+  const { index = 0, actual = [] } = failure;
+  const streams = streamsOf(run);
+  if (index >= streams && isNear(actual[index], unblocked[index])) {
+    return `Message ${index} does not wait for message ${index - streams}, the one before it on its stream.`;
+  }
+  const other = waitedFor(failure);
+  if (other === undefined || (index - other) % streams === 0) return undefined;
+  return `Message ${index} is delivered together with message ${other}, which is on another stream.`;
+}
+
+/** It has no rows unless the failure is that of a run against a prediction. */
+export async function runTableOf(lab: Lab, { failure, model, part }: Witness): Promise<RunTable> {
+  const run = deciding(failure);
+  const { index = 0, expected, source, verdict } = failure;
+  if (run.name !== "simulate" || !source || !expected) return { rows: [] };
+  const prediction = await unlessTrouble(predict(lab.recall, run, source, standardOf(model)));
+  // Draws that are read off a port with state need not come out the same again.
+  const isSame = prediction && Math.abs(prediction.delays[index] - expected[index]) <= prediction.bound(index);
+  if (!isSame) return { rows: [] };
+  return {
+    rows: messagesToShow(run, failure).map((message) => rowOf(message, run, failure, prediction)),
+    sentence: part === "delivery" && verdict === "wrong" ? onWaiting(run, failure, prediction) : undefined,
+  };
+}

@@ -1,0 +1,66 @@
+// Makes a failing request as small and round as its fault allows.
+import { type Move, RUN_MOVES, SAMPLE_MOVES, SEEDED_MOVES, simplerBy } from "../../laws/simpler.ts";
+import { costOf, cutTo, type Request } from "../../port/request.ts";
+import type { Budget, Lab } from "./lab.ts";
+import { locate } from "./locate.ts";
+import { isolate } from "./parts.ts";
+import { isByLaw, retest, type Witness, withNote } from "./witness.ts";
+
+/** Where each round costs a start, requests up to this cost are sent before it is known that they are needed. */
+const COST_AHEAD = 60_000;
+const CUT_SHORT = "The port is slow to answer or to start, so shrinking was cut short.";
+
+function movesFor({ name }: Request): Move<Request>[] {
+  const moves: unknown = name === "simulate" ? RUN_MOVES : name === "random" ? SEEDED_MOVES : SAMPLE_MOVES;
+  return moves as Move<Request>[];
+}
+
+/** The requests to try, the boldest first. */
+function simplerThan(witness: Witness): Request[] {
+  const { request, failure } = witness;
+  const firstBad = failure.index ?? Infinity;
+  const cut = "count" in request && firstBad + 1 < request.count ? [cutTo(request, firstBad + 1)] : [];
+  // A guard or a law may need the later parts in order to show.
+  const part = witness.cause || isByLaw(witness) ? undefined : witness.part;
+  return [...cut, ...simplerBy(movesFor(request), request)].map((simpler) => isolate(part, simpler));
+}
+
+/** The witness on another request, where that shows the same fault: it fails alike, and is traced to the same part. */
+async function sameFaultOn(lab: Lab, witness: Witness, request: Request): Promise<Witness | undefined> {
+  const other = await locate(lab, await retest(witness, lab.recall, request));
+  return other && other.part === witness.part && other.cause === witness.cause ? other : undefined;
+}
+
+/** The first simpler request that shows the same fault. It and those before it are added to `tried`. */
+async function firstSimpler(
+  lab: Lab,
+  witness: Witness,
+  budget: Budget,
+  tried: Set<string>,
+): Promise<Witness | undefined> {
+  const left = simplerThan(witness).filter((request) => !tried.has(lab.keyOf(request)) && lab.mayAsk(request));
+  // Each crash would cost starts of its own.
+  const ahead = lab.session.port.isBatch && witness.failure.trouble !== "crash" ? COST_AHEAD : 0;
+  while (left.length > 0 && budget.isLeft()) {
+    const round = left.splice(0, Math.max(Math.floor(ahead / costOf(left[0])), 1));
+    const results = await Promise.all(round.map((request) => sameFaultOn(lab, witness, request)));
+    for (const [i, result] of results.entries()) {
+      tried.add(lab.keyOf(round[i]));
+      if (result) return result;
+    }
+  }
+  return undefined;
+}
+
+export async function shrink(lab: Lab, start: Witness): Promise<Witness> {
+  // State builds up in a process that is being searched. And a test over many seeds has no one request to shrink.
+  if (start.failure.stage === "state" || start.origin.testCase.kind === "first messages") return start;
+  const budget = lab.budgetFor(start.failure);
+  const tried = new Set<string>();
+  for (let best = start; ; ) {
+    tried.add(lab.keyOf(best.request));
+    const simpler = await firstSimpler(lab, best, budget, tried);
+    if (!simpler) return budget.isLate() ? withNote(best, CUT_SHORT) : best;
+    best = simpler;
+  }
+}

@@ -1,0 +1,56 @@
+// What can be read off a single failure.
+import { rounding } from "../../laws/tolerance.ts";
+import { deciding, type Failure } from "../judge/failure.ts";
+import { compareVerdicts } from "../verdict.ts";
+
+/** Whether two numbers are one, but for the ways in which a faulty model rounds. */
+export function isNear(a: number, b: number): boolean {
+  return a === b || Math.abs(a / b - 1) <= 1e-9;
+}
+
+/**
+ * Whether a wrong value is nearly right, or overflows as the right one does. A gross fault in one part may change how
+ * another rounds, so a slight error is never taken for a gross one.
+ */
+export function isSlight(failure: Failure): boolean {
+  const { verdict, expected, actual, index = 0 } = failure;
+  if (verdict !== "wrong" || !expected || !actual) return false;
+  const [got, wanted] = [actual[index], expected[index]];
+  const request = deciding(failure);
+  // A few units in the last place of the run's last send time.
+  const ofClock = request.name === "simulate" ? 2 ** -48 * request.count * request.intervalMs : 0;
+  const overflows = (x: number): boolean => !(Math.abs(x) < 1e300);
+  return isNear(got, wanted) || Math.abs(got - wanted) <= ofClock || (overflows(got) && overflows(wanted));
+}
+
+/** Whether a second failure may be of the same fault as a first. */
+export function failsAlike(first: Failure, second: Failure): boolean {
+  return (
+    second.verdict === first.verdict &&
+    second.trouble === first.trouble &&
+    second.cause === first.cause &&
+    second.subject === first.subject &&
+    (second.stage === "state") === (first.stage === "state") &&
+    (isSlight(first) || !isSlight(second))
+  );
+}
+
+/** Whether the result of a test is better than a failure. A request that could not be sent is not. */
+export function isBetter(result: Failure | undefined, than: Failure): boolean {
+  if (!result || (isSlight(result) && !isSlight(than))) return true;
+  return result.verdict !== "unchecked" && compareVerdicts(result.verdict, than.verdict) < 0;
+}
+
+/** Where the wrong message is later than it should be: the earlier one that it is delivered together with. */
+export function waitedFor(failure: Failure): number | undefined {
+  const run = deciding(failure);
+  const { index, expected, actual, verdict } = failure;
+  if (run.name !== "simulate" || verdict !== "wrong" || !actual || index === undefined) return undefined;
+  if (actual[index] <= (expected?.[index] ?? run.rttMs / 2)) return undefined;
+  const slack = rounding().slack(run, actual)(index, 0);
+  for (let earlier = index - 1; earlier >= 0; earlier--) {
+    const delayIfTogether = actual[earlier] - (index - earlier) * run.intervalMs;
+    if (Math.abs(delayIfTogether - actual[index]) <= slack) return earlier;
+  }
+  return undefined;
+}

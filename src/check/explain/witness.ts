@@ -1,0 +1,102 @@
+// A witness is a request that shows one fault.
+import type { FunctionName } from "../../model/functions.ts";
+import { type Ask, CHANGES_INPUT } from "../../port/connection.ts";
+import { functionOf, type Request } from "../../port/request.ts";
+import type { Cause, GuardCause } from "../causes/cause.ts";
+import { GUARDS } from "../causes/guards.ts";
+import type { FailedCase } from "../checks/failure-log.ts";
+import type { Case } from "../judge/case.ts";
+import { deciding, type Failure } from "../judge/failure.ts";
+import type { PartId } from "../report.ts";
+import { type Guess, getsAnswer, type Model, type Test, testFor } from "./model.ts";
+import { failsAlike, isSlight } from "./symptoms.ts";
+
+export interface Witness {
+  /** The failed case that it was found from. */
+  readonly origin: FailedCase;
+  readonly model: Model;
+  /** The request fails the test in this way. */
+  readonly test: Test;
+  readonly request: Request;
+  readonly failure: Failure;
+  /** Missing until it is located, and for a fault of state, of number text or of the process. */
+  readonly part?: PartId;
+  readonly cause?: Cause;
+  /** Set where the cause can be built into the model. */
+  readonly guess?: Guess;
+  /** Set where the request was not seen to fail by itself, on a fresh process. */
+  readonly isUnconfirmed?: boolean;
+  /** A request like it that passes. */
+  readonly nearest?: Request;
+  /** Further sentences on what was measured. */
+  readonly notes: readonly string[];
+  /** Where to read on. */
+  readonly advice?: string;
+}
+
+/** The kinds of witness, in the order in which they are looked at. Each may be the doing of an earlier one. */
+export const KINDS = ["state", "no answer", "wrong value", "rounding", "law", "guard"] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** The case that is to be examined. It is a plainer one than the check's, where a single request of that has failed. */
+function caseBehind({ testCase, failure }: FailedCase): Case {
+  if (failure.trouble) return { kind: "compare", request: deciding(failure) };
+  // A comparison finds state only where it has sent its run twice.
+  const isRepeat = testCase.kind === "compare" && failure.stage === "state";
+  return isRepeat ? { kind: "law", law: "repeatable", request: deciding(failure) } : testCase;
+}
+
+/** A failed case as it stands. */
+export function asFound(failed: FailedCase, model: Model): Witness {
+  const { failure } = failed;
+  const testCase = caseBehind(failed);
+  const request = testCase.kind === "compare" ? deciding(failure) : testCase.request;
+  const test = failure.trouble && failure.cause !== CHANGES_INPUT ? getsAnswer : testFor(testCase, model);
+  return { origin: { ...failed, testCase }, model, test, request, failure, notes: [] };
+}
+
+export function functionIn({ failure }: { readonly failure: Failure }): FunctionName {
+  return functionOf(deciding(failure));
+}
+
+/** Whether its test is a law, which no single wrong number breaks. */
+export function isByLaw({ origin }: Witness): boolean {
+  return origin.testCase.kind !== "compare";
+}
+
+/** The id of its cause, from the catalogue or from the judge. */
+export function causeOf({ cause, failure }: Witness): string | undefined {
+  return cause?.id ?? failure.cause;
+}
+
+/** A guard whose value the request has, and whose lack may be the reason for the failure. */
+export function guardOn({ request, failure: { trouble, cause, stage } }: Witness): GuardCause | undefined {
+  if (cause || stage === "state") return undefined;
+  const isRefusal = trouble === "error" || trouble === "crash";
+  return GUARDS.find(({ covers, needsRefusal }) => covers(request) && (isRefusal || !needsRefusal));
+}
+
+export function kindOf(witness: Witness): Kind {
+  const { failure, origin } = witness;
+  // Any fault that depends on the clock or the process also makes two starts differ, so that test comes with the laws.
+  if (failure.stage === "state" && origin.testCase.kind !== "second start") return "state";
+  if (isByLaw(witness)) return "law";
+  if (guardOn(witness)) return "guard";
+  if (failure.trouble || failure.cause === CHANGES_INPUT) return "no answer";
+  return failure.verdict === "close" || isSlight(failure) ? "rounding" : "wrong value";
+}
+
+/** The witness on another request, where the result of its test there is a failure of the same kind. */
+export function movedTo(witness: Witness, request: Request, result: Failure | undefined): Witness | undefined {
+  if (!result || !failsAlike(witness.failure, result)) return undefined;
+  // A comparison may cut a long run short, or find its failure in a request of its own.
+  return { ...witness, failure: result, request: isByLaw(witness) ? request : deciding(result) };
+}
+
+export async function retest(witness: Witness, ask: Ask, request: Request): Promise<Witness | undefined> {
+  return movedTo(witness, request, await witness.test(ask, request));
+}
+
+export function withNote(witness: Witness, note: string): Witness {
+  return { ...witness, notes: [...witness.notes, note] };
+}
