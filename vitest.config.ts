@@ -8,7 +8,14 @@ export default defineConfig({
     // Many tests wait on a port, and leave their core idle.
     maxWorkers: "150%",
     projects: [
-      { test: { name: "gate", include: ["{properties,fixtures,test}/*.test.ts"], ...timeouts } },
+      {
+        test: {
+          name: "gate",
+          include: ["{properties,fixtures,test}/**/*.test.ts"],
+          exclude: ["test/{slow,nightly}/**"],
+          ...timeouts,
+        },
+      },
       { test: { name: "slow", include: ["test/slow/*.test.ts"], ...timeouts } },
       { test: { name: "nightly", include: ["test/nightly/*.test.ts"], ...timeouts } },
     ],

@@ -5,14 +5,14 @@ import { Argument, program } from "commander";
 
 const MODEL = ["src/model/*.ts", "!src/model/seed-table.ts"];
 const VERDICT = [
-  "src/check/{verdict,settle,select}.ts",
+  "src/check/{verdict,settle,plan/selection}.ts",
   "src/check/judge/*.ts",
   "src/laws/{tolerance,significance}.ts",
 ];
 const PARTS = {
   properties: { mutate: MODEL, tests: "properties/{loads,invariants,laws,model,generator,refuted}.test.ts" },
   fixtures: { mutate: MODEL, tests: "{properties/loads,fixtures/fixtures}.test.ts" },
-  verdict: { mutate: VERDICT, tests: "test/{judge,draws,settle}.test.ts" },
+  verdict: { mutate: VERDICT, tests: "test/{check/{verdict,settle,plan/selection,judge/*},laws/tolerance}.test.ts" },
 };
 const VERDICT_TARGET = 0.9;
 /** Survivors in the model that no test could kill, each with its reason. */

@@ -1,0 +1,19 @@
+import { UNIDENTIFIED } from "../../../src/check/judge/profile.ts";
+import { call } from "../../../src/port/call.ts";
+import { unsupported } from "../../../src/port/connection.ts";
+import { SEED } from "../../zoo/faulty.ts";
+
+export const on = (source, more = {}, depth = "normal") => ({ profile: { ...UNIDENTIFIED, source, ...more }, depth });
+export const GO = on("go");
+
+/** Asks a port, and notes each request in `sent`. */
+export function noting(port, sent = []) {
+  return async (request) => {
+    sent.push(request);
+    if (!port[request.name]) throw unsupported(request);
+    return Float64Array.from(call(port, request));
+  };
+}
+
+/** Edits that pass draw number `n`, whose value is `x`, through an expression. */
+export const changingDraws = (code) => [SEED, `((next, n) => () => ((x) => ${code})(next(), n++))(${SEED}, -1)`];

@@ -1,0 +1,47 @@
+import { describe, expect, test } from "vitest";
+import { formatReport } from "../../../src/index.ts";
+import { checkEdited, KINDS, QUICK } from "../../zoo/build.ts";
+import { SEED, SENT, SORT } from "../../zoo/faulty.ts";
+
+const GO = KINDS["Go's generator"];
+const causesIn = ({ findings }) => findings.map(({ cause }) => cause);
+
+describe("an allowance", () => {
+  const REFUSES_STREAMS = [SENT, `${SENT} if (streams < 1) throw new Error("no streams");`];
+
+  test("is offered by the finding, accepts that deviation, and marks the report", async () => {
+    expect((await checkEdited(REFUSES_STREAMS, GO, QUICK)).findings[0].advice).toContain('{ allow: "streams-guard" }');
+    const report = await checkEdited(REFUSES_STREAMS, GO, { ...QUICK, allow: "streams-guard" });
+    expect(report).toMatchObject({ verdict: "exact", complete: false, allowed: ["streams-guard"], warnings: [] });
+    expect(formatReport(report, "text")).toMatch(/^exact \(incomplete: streams-guard allowed\)/);
+  });
+
+  test("hides no other guard", async () => {
+    const edits = [...REFUSES_STREAMS, "rtoFactor > 0", "rtoFactor >= 0"];
+    expect(causesIn(await checkEdited(edits, GO, { ...QUICK, allow: "streams-guard" }))).toEqual(["factor-guard"]);
+  });
+
+  test.each([
+    ["seed-refused", [SEED, `seed < 0 ? missing() : ${SEED}`]],
+    ["seed-32-bits", [SEED, "goRandom(BigInt.asIntN(32, BigInt(seed)))"]],
+    ["changes-input", [SORT, "samples.sort((a, b) => a - b)"]],
+    ["no-samples", ["samples.length === 0 ? 0 : ", ""]],
+  ])("for %s leaves the port exact", async (allow, edits) => {
+    const report = await checkEdited(edits, { generator: "go", random: false }, { ...QUICK, allow, skip: "summarize" });
+    expect(report).toMatchObject({ verdict: "exact", findings: [], warnings: [] });
+  });
+
+  test("for `changes-input` still has the answers judged", async () => {
+    const report = await checkEdited([SORT, "samples.sort((a, b) => b - a)"], GO, { ...QUICK, allow: "changes-input" });
+    expect(causesIn(report)).toEqual(["sorted-descending"]);
+  });
+
+  test.each(["streams-guard", "seed-sign", "changes-input"])(
+    "for %s that is not needed is a warning",
+    async (allow) => {
+      expect((await checkEdited([], GO, { ...QUICK, allow })).warnings).toEqual([
+        expect.stringContaining(`${allow} is no longer needed`),
+      ]);
+    },
+  );
+});

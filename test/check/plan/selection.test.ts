@@ -1,0 +1,49 @@
+import { describe, expect, test } from "vitest";
+import { CHECKS } from "../../../src/check/checks/table.ts";
+import { readOptions } from "../../../src/check/plan/options.ts";
+import { planCheck } from "../../../src/check/plan/plan.ts";
+
+const planOf = (options) => planCheck(CHECKS, readOptions(options), null);
+
+describe("a selection", () => {
+  const setOf = (options) => Object.fromEntries(planOf(options).selection);
+
+  test.each([
+    [{ only: "law,statistics" }, { skip: "compare,fixtures,state" }],
+    [{ only: "Percentile" }, { skip: "simulate mean summarize" }],
+    [{ only: "*ties" }, { only: ["fixtures/ties", "compare/ties/"] }],
+    [{ only: "*" }, { skip: "protocol" }],
+    [{ only: "protocol" }, { skip: "law,statistics,compare,fixtures,state" }],
+  ])("%j is the same set as %j", (first, second) => {
+    expect(setOf(first)).toEqual(setOf(second));
+  });
+
+  test("asks each check for its selected functions, and leaves out a law that lacks one", () => {
+    expect(setOf({ only: "law/summary,compare/samples,compare/runs", skip: "mean" })).toEqual({
+      "protocol/conversation": ["simulate", "percentile", "summarize"],
+      "compare/runs": ["simulate"],
+      "compare/samples": ["percentile", "summarize"],
+    });
+  });
+
+  test.each([
+    [{}, true],
+    [{ only: "*" }, true],
+    [{ skip: "mean" }, false],
+    [{ skip: "law/mean" }, false],
+    [{ allow: "seed-sign" }, false],
+  ])("%j is complete: %s", (options, complete) => {
+    expect(planOf(options).isComplete).toBe(complete);
+  });
+
+  test.each([
+    [{ only: "stream-order" }, 'only "stream-order" matches no check. Did you mean law/stream-order?'],
+    [{ skip: "nothing" }, 'skip "nothing" matches no check. Give simulate, percentile, mean, summarize, or an id'],
+    [{ only: "la" }, "matches no check"],
+    [{ only: "law.mean" }, "matches no check"],
+    [{ only: "" }, "matches no check. Give"],
+    [{ only: "law", skip: "law" }, "skip leaves no check to run."],
+  ])("%j is refused", (options, message) => {
+    expect(() => planOf(options)).toThrow(message);
+  });
+});

@@ -1,0 +1,15 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { formatReport } from "../../src/index.ts";
+import { ROOT } from "../support.ts";
+
+const STORED = ["0.1.0", "0.2.0"].flatMap((version) =>
+  ["text", "junit", "markdown", "json"].map((format) => [version, format]),
+);
+
+test.each(STORED)("a report that %s stored is given whole as %s", (version, format) => {
+  const stored = JSON.parse(readFileSync(`${ROOT}/test/stored/report-${version}.json`, "utf8"));
+  const text = formatReport(stored, format);
+  for (const { cause, requests } of stored.findings) expect(text).toMatch(new RegExp(`${cause}.*${requests[0]}`, "s"));
+  expect(text).not.toContain("undefined");
+});
