@@ -65,8 +65,10 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
       // A law knows nothing of the model. Only the delivery can be switched off for it.
       return !(fault.part === "delivery" && fault.guess);
     case "guard":
-      // A wrong value may depend on the guarded one too. A run that gets no answer at all is another matter.
-      return !isAccountedFor(fault) && !(witness.failure.trouble && witness.request.name === "simulate");
+      // A time that is wrong for no known reason may depend on the guarded value too. The delivery uses none of those
+      // values but its own, and a run that gets no answer at all is another matter.
+      if (isAccountedFor(fault) || fault.part === "delivery") return false;
+      return !(witness.failure.trouble && witness.request.name === "simulate");
     default:
       return false;
   }
@@ -80,9 +82,9 @@ export function isOpen(witness: Witness, found: readonly Witness[]): boolean {
 /** Parts with failures that were not looked into, since a known fault may or may not be their reason. */
 function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], { settings }: Plan): PartId[] {
   const hasOtherDraws = failed.some(({ failure }) => failure.verdict === "equivalent");
-  // Where a fault turns out to have hidden Go's draws from the checks, it is why they saw others.
-  const hidGoDraws = ({ model, guess }: Witness): boolean =>
-    (guess ?? model).source === "go" && model.standard.profile.source !== "go";
+  // Where a fault in the losses turns out to have hidden Go's draws from the checks, it is why they saw others.
+  const hidGoDraws = ({ part, model, guess }: Witness): boolean =>
+    part === "retransmission" && (guess ?? model).source === "go" && model.standard.profile.source !== "go";
   const areDrawsOpen = !wrong.some(hidGoDraws);
   const doubts: [boolean, PartId[]][] = [
     [areDrawsOpen && hasOtherDraws && !meets("equivalent", settings.require), ["generator"]],
