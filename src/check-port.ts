@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { unfinishedReport } from "./check/build-report.ts";
 import { CHECKS } from "./check/checks/table.ts";
 import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
@@ -27,8 +28,10 @@ function isCommand(target: Target): target is Command {
 }
 
 function portFor(target: Target, { settings, selection }: Plan): Port {
-  if (isCommand(target)) return portOf(target, settings.batch, { ...settings, functions: functionsOf(selection) });
-  return functionPort(target, settings.timeout);
+  if (!isCommand(target)) return functionPort(target, settings.timeout);
+  const [further] =
+    settings.recording?.cases.flatMap(({ request }) => ("further" in request ? [request.further] : [])) ?? [];
+  return portOf(target, settings.batch, { ...settings, functions: functionsOf(selection), further });
 }
 
 function validateFunctions(target: PortFunctions, isBatch: boolean): void {
@@ -58,6 +61,12 @@ function reportPaths({ report = [] }: CheckPortOptions): string[] {
 export function planFor(target: Target, options: CheckPortOptions, { caller }: Style): Plan {
   refuseUnknownKeys("an option", options, [...OPTION_NAMES, "report"]);
   const settings = readOptions(options, caller);
+  const { reference } = options;
+  if (reference !== undefined && reportPaths(options).some((path) => resolve(path) === resolve(reference))) {
+    throw new RangeError(
+      `${reference} is the recording, and a report would overwrite it. Give the report another name.`,
+    );
+  }
   refuseOptionsIn(target);
   if (isCommand(target)) {
     refuseUnknownKeys("a key of the port", target, ["command", "cwd"]);

@@ -4,7 +4,7 @@ import * as arbitraries from "./laws/arbitraries.ts";
 import { LAWS, type LawId, lawOf } from "./laws/index.ts";
 import type { Run, Sampling } from "./laws/law.ts";
 import { rounding, STRICT } from "./laws/tolerance.ts";
-import { BOOK } from "./model/config.ts";
+import { BOOK, RUN_FIELDS } from "./model/config.ts";
 import type { Implementation } from "./model/functions.ts";
 import { refuseUnknownKeys, validateType } from "./model/options.ts";
 import { refuse } from "./model/validate.ts";
@@ -70,7 +70,7 @@ function toProperty(id: LawId): LawProperty {
       validateType("extremes", extremes, "boolean");
       const missing = law.calls.find((name) => typeof implementation?.[name] !== "function");
       if (missing) throw new RangeError(`The law ${id} calls ${missing}, which the implementation does not have.`);
-      const fields = [...arbitraries.RUN_FIELDS, ...arbitraries.SAMPLING_FIELDS];
+      const fields = [...RUN_FIELDS, ...arbitraries.SAMPLING_FIELDS];
       const scope = narrowed(extremes ? arbitraries.WHOLE_DOMAIN : arbitraries.WORKING, inputs, fields);
       const port = implementationOn(askFunctions(implementation));
       return fc.asyncProperty(law.inputs(scope), async (input) => {
@@ -98,7 +98,7 @@ export const orderingLaws: readonly LawId[] = [
 
 /** A config with its `streams`, from the working range, guarded values included. */
 export function runs(overrides: Overrides<Omit<Run, "variation">> = {}): Arbitrary<Run> {
-  return arbitraries.runs(narrowed(arbitraries.WORKING, overrides, arbitraries.RUN_FIELDS));
+  return arbitraries.runs(narrowed(arbitraries.WORKING, overrides, RUN_FIELDS));
 }
 
 /** `samples` and a `p`, from the working range. There may be no samples, and p may lie outside 0 to 100. */

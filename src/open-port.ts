@@ -1,16 +1,19 @@
 // A port in any language as the model's four functions.
 
 import { readWaits } from "./check/plan/options.ts";
-import type { SimConfig } from "./model/config.ts";
-import { FUNCTION_NAMES } from "./model/functions.ts";
+import { RUN_FIELDS, type SimConfig } from "./model/config.ts";
+import { FUNCTION_NAMES, plainConfig } from "./model/functions.ts";
 import { refuseUnknownKeys } from "./model/options.ts";
 import type { Samples, Summary } from "./model/statistics.ts";
 import { implementationOn } from "./port/call.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import { type Ask, PortError } from "./port/connection.ts";
+import { describeError } from "./port/describe-error.ts";
+import { askFields, whatItTakes } from "./port/fields.ts";
 import { portOf } from "./port/kinds.ts";
+import { type Named, spellingIn } from "./port/named.ts";
 import { NotSent } from "./port/not-sent.ts";
-import { formatRequest, validateRequest } from "./port/request.ts";
+import { validateRequest } from "./port/request.ts";
 import { Session } from "./port/session.ts";
 import { excerpt } from "./port/text.ts";
 
@@ -25,10 +28,11 @@ export interface OpenPortOptions extends Command {
 
 /** A call that gets no usable answer rejects with its request and the port's output. The next call starts it again. */
 export interface OpenPort {
-  simulate(config: SimConfig, streams: number): Promise<Float64Array>;
+  /** Further keys of the config go to the port as named numbers. It may give fewer delays than the count. */
+  simulate<Config extends SimConfig>(config: Config, streams: number): Promise<Float64Array>;
   percentile(samples: Samples, p: number): Promise<number>;
   mean(samples: Samples): Promise<number>;
-  summarize(samples: Samples): Promise<Summary>;
+  summarize(samples: Samples): Promise<Summary & Record<string, number>>;
   /** Lets the port exit. Rejects if it then fails. */
   close(): Promise<void>;
 }
@@ -37,11 +41,18 @@ const NAMES = ["command", "cwd", "batch", "timeout", "startupTimeout"];
 /** Near certain loss, a wait that grows with the request would be days long. */
 const CEILING_SECONDS = 60;
 
-function toError({ message, details: { request, output } }: PortError): Error {
-  const shown = request ? [`request: ${excerpt(formatRequest(request))}`] : [];
-  // The bar keeps a CI runner from reading a port's line as a command.
-  const words = output ? output.split("\n").map((line) => `| ${line}`) : [];
-  return new Error([message, ...shown, ...words].join("\n"));
+/** The keys of a config that the book's does not have, as the port spells them. It must list each in its `fields`. */
+async function furtherIn(config: SimConfig, listed: () => Promise<Named | undefined>): Promise<Named> {
+  const entries = Object.entries(config).filter(([key, value]) => !RUN_FIELDS.includes(key) && value !== undefined);
+  if (entries.length === 0) return {};
+  const fields = await listed();
+  const why = fields ? whatItTakes(fields) : "it does not answer `fields`, which docs/porting.md describes";
+  const spelled = entries.map(([key, value]) => {
+    const name = spellingIn(fields ?? {}, key);
+    if (!name) throw new RangeError(`The port is not known to take the key "${excerpt(key)}" of the config: ${why}.`);
+    return [name, typeof value === "boolean" ? Number(value) : value];
+  });
+  return Object.fromEntries(spelled);
 }
 
 export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
@@ -55,21 +66,28 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   } as const;
   const session = new Session(portOf(options, settings.batch, settings), { asksAfterHang: true });
   await session.start();
-  if (session.stoppedBy) throw toError(session.stoppedBy);
+  if (session.stoppedBy) throw new Error(describeError(session.stoppedBy));
 
+  const rethrow = (error: unknown): never => {
+    const reason = error instanceof NotSent ? session.stoppedBy : error;
+    throw reason instanceof PortError ? new Error(describeError(reason)) : error;
+  };
   const ask: Ask = async (request) => {
     validateRequest(request);
-    return session.ask(request).catch((error) => {
-      const reason = error instanceof NotSent ? session.stoppedBy : error;
-      throw reason instanceof PortError ? toError(reason) : error;
-    });
+    return session.ask(request).catch(rethrow);
+  };
+  let fields: Promise<Named | undefined> | undefined;
+  const simulate: OpenPort["simulate"] = async (config, streams) => {
+    const run = { ...plainConfig(config), name: "simulate", streams } as const;
+    const further = await furtherIn(config, () => (fields ??= askFields(session.ask).catch(rethrow)));
+    return ask({ ...run, further });
   };
   let closing: Promise<void> | undefined;
   const close = async (): Promise<void> => {
     await session.finish();
     const fault = session.stoppedBy ?? session.failedAtExit?.error;
     await session.abort();
-    if (fault) throw toError(fault);
+    if (fault) throw new Error(describeError(fault));
   };
-  return { ...(implementationOn(ask) as Omit<OpenPort, "close">), close: () => (closing ??= close()) };
+  return { ...(implementationOn(ask) as Omit<OpenPort, "close">), simulate, close: () => (closing ??= close()) };
 }

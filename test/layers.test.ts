@@ -15,7 +15,7 @@ const LAYERS = [
   ["check/causes", "check/settle.ts"],
   ["check/explain", "check/build-report.ts"],
   ["check/run.ts"],
-  ["report"],
+  ["report", "record"],
   ["check-port.ts", "open-port.ts"],
   ["cli", "index.ts", "vitest.ts", "laws.ts"],
 ];

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { openPort } from "../src/index.ts";
 import { fc, laws } from "../src/laws.ts";
 import { eventually, isRunning, misbehaving, NODE_PORT, pidsIn, ROOT, scratch, starterWith } from "./support.ts";
+import { KCP } from "./zoo/changed.ts";
 import { DELIVERY } from "./zoo/faulty.ts";
 
 const CONFIG = { seed: 1, lossRate: 0, rttMs: 60, jitterMs: 0, rtoFactor: 2, count: 2, intervalMs: 1 };
@@ -22,6 +23,26 @@ describe.concurrent("an open port", () => {
     ).toEqual([Float64Array.of(30, 30), 1, 4, { p50: 4, p99: 7, max: 7, mean: 4 }]);
     await port.close();
     await expect(port.mean(samples)).rejects.toThrow("closed");
+  });
+
+  test("takes further keys of a config, gives further keys of a summary, and may drop messages", async () => {
+    const port = await openPort({ command: starterWith(KCP.edits) });
+    // Seed 2 loses the first message four times at 0.5, and not the second. It waits 1, 2, 2 and 2 timeouts of 120.
+    const lossy = { ...CONFIG, seed: 2, lossRate: 0.5, streams: 9 };
+    expect([...(await port.simulate({ ...lossy, MaxBackoff: 2 }, 2))]).toEqual([870, 30]);
+    expect([...(await port.simulate({ ...lossy, maxAttempts: 4 }, 2))]).toEqual([30]);
+    expect(await port.summarize([4, 1, 7])).toEqual({ p50: 4, p90: 7, p99: 7, max: 7, mean: 4 });
+    await expect(port.simulate({ ...lossy, maxBackof: 2 }, 2)).rejects.toThrow(
+      /"maxBackof".*lists maxBackoff, maxAttempts/,
+    );
+    await expect(port.simulate({ ...lossy, maxBackoff: "2" }, 2)).rejects.toThrow("maxBackoff must be a finite number");
+    await port.close();
+  });
+
+  test("that does not answer `fields` takes no further key", async () => {
+    const port = await openPort({ command: misbehaving("polite", "/dev/null") });
+    await expect(port.simulate({ ...CONFIG, maxBackoff: 2 }, 1)).rejects.toThrow("does not answer `fields`");
+    await port.close();
   });
 
   test("is held to the laws", async () => {

@@ -1,7 +1,7 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, vi } from "vitest";
+import { vi } from "vitest";
 import { run } from "../src/cli/program.ts";
 import { checkPort } from "../src/index.ts";
 import { edited, QUICK } from "./zoo/build.ts";
@@ -12,9 +12,11 @@ export const NODE_PORT = ["node", join(ROOT, "ports/node/adapter.mjs")];
 export const misbehaving = (...args) => ["node", join(ROOT, "test/zoo/misbehave.mjs"), ...args];
 
 const folders = [];
-afterAll(() => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
-});
+
+/** test/setup.ts calls this after each file. */
+export function removeScratch() {
+  for (const folder of folders.splice(0)) rmSync(folder, { recursive: true, force: true });
+}
 
 export function scratch() {
   folders.push(mkdtempSync(join(tmpdir(), "holcheck-")));
@@ -62,3 +64,12 @@ export async function cli(args, { tty = false, onStderr = () => {} } = {}) {
   const status = await run(words, { stdout: stream("stdout"), stderr: stream("stderr"), holcheck: "holcheck" });
   return { status, ...output };
 }
+
+/** Runs `holcheck record` on a command. `file` is where it was told to write. */
+export async function recordOf(command, fields = [], options = "--depth quick", file = `${scratch()}/reference.json`) {
+  const words = [...fields.flatMap((field) => ["--field", field]), ...options.split(" ").filter(Boolean)];
+  return { ...(await cli(["record", file, ...words, "--", ...command])), file };
+}
+
+/** Recorded by 0.4.0 from docs/kcp.go, built for amd64, at depth quick. */
+export const STORED_RECORDING = join(ROOT, "test/stored/recording-0.4.0.json");

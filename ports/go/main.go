@@ -1,4 +1,5 @@
 // The holcheck adapter for a Go port: one request a line in, one answer a line out.
+// It finds the fields that you add to SimConfig and to the summary by itself, so it needs no editing.
 package main
 
 import (
@@ -6,8 +7,10 @@ import (
 	"fmt"
 	"math/rand"
 	"os"
+	"reflect"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"holport/kcp" // your package
 )
@@ -30,9 +33,6 @@ func numbers(fields []string) []float64 {
 	return values
 }
 
-// Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
-func echoed(samples []float64, values ...float64) []float64 { return append(values, samples...) }
-
 // With no loss and no trip, the first delay is the second draw.
 func drawsFromMathRand() bool {
 	source := rand.New(rand.NewSource(1))
@@ -41,39 +41,145 @@ func drawsFromMathRand() bool {
 	return len(delays) == 1 && delays[0] == source.Float64()
 }
 
-func answer(name string, args []string) (values []float64, supported bool) {
+// The fields of the book's two structs. Any other that holds a number or a bool is a named number.
+var (
+	bookConfig  = strings.Fields("Seed LossRate RTTMs JitterMs RTOFactor Count IntervalMs")
+	bookSummary = strings.Fields("P50 P99 Max Mean")
+)
+
+type namedNumber struct {
+	name  string
+	value reflect.Value
+}
+
+func sameName(a, b string) bool {
+	return strings.EqualFold(strings.ReplaceAll(a, "_", ""), strings.ReplaceAll(b, "_", ""))
+}
+
+// lowerFirstWord turns MaxBackoff into maxBackoff, and RTOLimit into rtoLimit.
+func lowerFirstWord(name string) string {
+	capitals := len(name) - len(strings.TrimLeftFunc(name, unicode.IsUpper))
+	if capitals > 1 && capitals < len(name) && unicode.IsLower(rune(name[capitals])) {
+		capitals--
+	}
+	return strings.ToLower(name[:capitals]) + name[capitals:]
+}
+
+// further lists the exported numbers and bools of a struct, but for the book's. Those of a struct inside it follow,
+// under the names of both: Backoff.Limit is backoffLimit.
+func further(of reflect.Value, prefix string, book []string) (found []namedNumber) {
+	isBooks := map[string]bool{}
+	for _, name := range book {
+		isBooks[name] = true
+	}
+	for _, field := range reflect.VisibleFields(of.Type()) {
+		value, err := of.FieldByIndexErr(field.Index)
+		if err != nil || !field.IsExported() || field.Anonymous || isBooks[field.Name] {
+			continue
+		}
+		if value.Kind() == reflect.Struct {
+			found = append(found, further(value, prefix+field.Name, nil)...)
+		} else if value.CanFloat() || value.CanInt() || value.CanUint() || value.Kind() == reflect.Bool {
+			found = append(found, namedNumber{lowerFirstWord(prefix + field.Name), value})
+		}
+	}
+	return found
+}
+
+func (n namedNumber) get() float64 {
+	if n.value.Kind() != reflect.Bool {
+		return n.value.Convert(reflect.TypeOf(0.0)).Float()
+	}
+	if n.value.Bool() {
+		return 1
+	}
+	return 0
+}
+
+func (n namedNumber) set(x float64) {
+	if n.value.Kind() == reflect.Bool {
+		n.value.SetBool(x != 0)
+	} else {
+		n.value.Set(reflect.ValueOf(x).Convert(n.value.Type()))
+	}
+	if !n.value.CanFloat() && n.get() != x {
+		panic(fmt.Sprintf("%s is of type %s, and cannot hold %v", n.name, n.value.Type(), x))
+	}
+}
+
+// setField takes a word such as maxBackoff=4.
+func setField(config *kcp.SimConfig, word string) {
+	name, text, _ := strings.Cut(word, "=")
+	for _, field := range further(reflect.ValueOf(config).Elem(), "", bookConfig) {
+		if sameName(field.name, name) {
+			field.set(number(text))
+			return
+		}
+	}
+	panic("SimConfig has no further field " + name)
+}
+
+func plain(values ...float64) string {
+	var text []byte
+	for _, value := range values {
+		text = strconv.AppendFloat(append(text, ' '), value, 'g', -1, 64)
+	}
+	return string(text)
+}
+
+func named(of any, book []string) (text string) {
+	for _, field := range further(reflect.ValueOf(of), "", book) {
+		text += fmt.Sprintf(" %s=%v", field.name, field.get())
+	}
+	return text
+}
+
+// Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
+func answer(name string, args []string) (line string) {
+	defer func() {
+		if reason := recover(); reason != nil {
+			line = "error " + strings.Join(strings.Fields(fmt.Sprint(reason)), " ")
+		}
+	}()
 	switch name {
 	case "simulate":
-		return kcp.Simulate(kcp.SimConfig{
-			Seed:       integer(args[0]),
-			LossRate:   number(args[1]),
-			RTTMs:      number(args[2]),
-			JitterMs:   number(args[3]),
-			RTOFactor:  number(args[4]),
-			Count:      int(integer(args[5])),
-			IntervalMs: number(args[6]),
-		}, int(integer(args[7]))), true
+		var config kcp.SimConfig
+		config.Seed = integer(args[0])
+		config.LossRate = number(args[1])
+		config.RTTMs = number(args[2])
+		config.JitterMs = number(args[3])
+		config.RTOFactor = number(args[4])
+		config.Count = int(integer(args[5]))
+		config.IntervalMs = number(args[6])
+		for _, word := range args[8:] {
+			setField(&config, word)
+		}
+		return "ok" + plain(kcp.Simulate(config, int(integer(args[7])))...)
 	case "percentile":
 		samples := numbers(args[1:])
-		return echoed(samples, kcp.Percentile(samples, number(args[0]))), true
+		value := kcp.Percentile(samples, number(args[0]))
+		return "ok" + plain(value) + plain(samples...)
 	case "mean":
 		samples := numbers(args)
-		return echoed(samples, kcp.Mean(samples)), true
+		value := kcp.Mean(samples)
+		return "ok" + plain(value) + plain(samples...)
 	case "summarize":
 		samples := numbers(args)
 		stat := kcp.Summarize(samples)
-		return echoed(samples, stat.P50, stat.P99, stat.Max, stat.Mean), true
+		return "ok" + plain(stat.P50, stat.P99, stat.Max, stat.Mean) + named(stat, bookSummary) + plain(samples...)
+	case "fields":
+		return "ok" + named(kcp.SimConfig{}, bookConfig)
 	case "random":
-		if !drawsFromMathRand() {
-			return nil, false
+		if drawsFromMathRand() {
+			source := rand.New(rand.NewSource(integer(args[0])))
+			draws := make([]float64, integer(args[1]))
+			for i := range draws {
+				draws[i] = source.Float64()
+			}
+			return "ok" + plain(draws...)
 		}
-		source := rand.New(rand.NewSource(integer(args[0])))
-		for n := integer(args[1]); n > 0; n-- {
-			values = append(values, source.Float64())
-		}
-		return values, true
 	}
-	return nil, false
+	return "unsupported"
 }
 
 func main() {
@@ -81,15 +187,6 @@ func main() {
 	requests.Buffer(nil, 1<<30) // The default stops at lines of 64 KiB.
 	for requests.Scan() {
 		name, args, _ := strings.Cut(requests.Text(), " ")
-		values, supported := answer(name, strings.Fields(args))
-		if !supported {
-			fmt.Println("unsupported")
-			continue
-		}
-		line := []byte("ok")
-		for _, value := range values {
-			line = strconv.AppendFloat(append(line, ' '), value, 'g', -1, 64)
-		}
-		os.Stdout.Write(append(line, '\n'))
+		fmt.Println(answer(name, strings.Fields(args)))
 	}
 }

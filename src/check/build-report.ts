@@ -9,7 +9,7 @@ import { knowsDraws } from "./judge/profile.ts";
 import { DEPTHS } from "./plan/depth.ts";
 import type { Plan } from "./plan/plan.ts";
 import { functionsOf } from "./plan/selection.ts";
-import { type CheckResult, PART_IDS, type Report, SECONDS } from "./report.ts";
+import { allHidden, type CheckResult, type Report, SECONDS } from "./report.ts";
 import { resultsOf } from "./settle.ts";
 import { meets } from "./verdict.ts";
 
@@ -34,6 +34,7 @@ function assemble(
     functions: [...functionsOf(selection)],
     uncompared,
     batch: settings.batch,
+    reference: settings.recording?.file ?? null,
     command: command && [...command],
     starts,
     checks,
@@ -67,7 +68,9 @@ function blindSpots({ settings }: Plan, { coverage, withoutEcho, standard: { pro
   }
   const silent = FUNCTION_NAMES.filter((name) => withoutEcho.has(name)).map((name) => `\`${name}\``);
   if (silent.length > 0) notes.push(`whether ${silent.join(" or ")} changes its samples: the port does not echo them`);
-  if (messages > 0 && !knowsDraws(profile)) {
+  const refused = settings.recording?.refused ?? 0;
+  if (refused > 0) notes.push(`requests that the reference refused as it was recorded: ${refused}`);
+  if (messages > 0 && !knowsDraws(profile) && !settings.recording) {
     const why = profile.offersRandom
       ? "`simulate` does not spend the draws of `random` in Go's order"
       : "the port does not answer `random`";
@@ -77,9 +80,12 @@ function blindSpots({ settings }: Plan, { coverage, withoutEcho, standard: { pro
 }
 
 export function toReport(plan: Plan, outcome: Outcome, results: Results): Report {
+  const covered = outcome.coverage.summary();
+  // The branches are the book's. Those of a team's own reference are not known.
+  const noBranches = { reached: [], missed: [], counts: {} };
   const report = assemble(plan, {
     ...results,
-    covered: outcome.coverage.summary(),
+    covered: plan.settings.recording ? { ...covered, ...noBranches } : covered,
     unchecked: [...byReason(results.checks), ...blindSpots(plan, outcome)],
     warnings: [...outcome.warnings, ...results.warnings],
   });
@@ -94,7 +100,7 @@ export function unfinishedReport(plan: Plan): Report {
     uncompared: [...functionsOf(plan.selection)],
     checks: resultsOf(talliesFor(plan.selection, false), plan.settings.require),
     findings: [],
-    parts: Object.fromEntries(PART_IDS.map((id) => [id, "hidden"])) as Report["parts"],
+    parts: allHidden(),
     covered: new Coverage().summary(),
     unchecked: ["everything: the run is still under way, or it was interrupted"],
     warnings: [],

@@ -12,9 +12,9 @@ export function jsonNumber(value: number): JsonNumber {
 
 export type Depth = "quick" | "normal" | "deep";
 
-/** Where a port departs: in a stage of the model, in its seeding, or by not answering. */
+/** Where a port departs: in a stage of the model, in its seeding, by not answering, or from the delays of a recording. */
 export type Stage =
-  "seeding" | "draws" | "arrival" | "delivery" | "percentile" | "mean" | "summary" | "state" | "answer";
+  "seeding" | "draws" | "arrival" | "delivery" | "delays" | "percentile" | "mean" | "summary" | "state" | "answer";
 
 /** The parts of a port, in the order in which data flows through it. */
 export const PART_IDS = [
@@ -28,6 +28,11 @@ export const PART_IDS = [
   "summary",
 ] as const;
 export type PartId = (typeof PART_IDS)[number];
+
+/** For a report that can say nothing of any part. */
+export function allHidden(): Report["parts"] {
+  return Object.fromEntries(PART_IDS.map((id) => [id, "hidden"])) as Report["parts"];
+}
 
 export function functionOfPart(part: PartId): FunctionName {
   if (part === "percentile" || part === "mean") return part;
@@ -120,6 +125,8 @@ export interface Report {
   /** Those of them of which no answer was compared with the reference. */
   uncompared: FunctionName[];
   batch: boolean;
+  /** The file of the recording that the port was compared with. null for the book's simulator. */
+  reference: string | null;
   /** null for functions in this process. */
   command: string[] | null;
   /** How many times the command was started. */

@@ -1,9 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { DEFAULTS, MAX_RUNS } from "../check/plan/defaults.ts";
-import { DEPTH_NAMES, DEPTHS } from "../check/plan/depth.ts";
+import { DEPTHS } from "../check/plan/depth.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
 import type { CheckPortOptions } from "../check-port.ts";
 import { FORMATS, type Format, type Style } from "../report/style.ts";
+import { addPortOptions, refuseStrayWords, repeated, withProgress } from "./port-options.ts";
 import { hasColour, type Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
@@ -12,14 +13,11 @@ interface Flags extends CheckPortOptions {
   list?: boolean;
 }
 
-const CLEAR_LINE = "\r\u001b[K";
-const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-
 function seed(text: string): number | "random" {
   if (text.trim().toLowerCase() === "random") return "random";
   const given = Number(value.seed(text));
   if (Number.isSafeInteger(given)) return given;
-  throw new InvalidArgumentError(`It is too large. The seed of a check lies within ±${Number.MAX_SAFE_INTEGER}.`);
+  return value.reject(`It is too large. The seed of a check lies within ±${Number.MAX_SAFE_INTEGER}.`);
 }
 
 function styleOf(terminal: Terminal): Style {
@@ -37,29 +35,15 @@ async function listChecks({ only, skip }: Flags, { stdout }: Terminal): Promise<
   return 0;
 }
 
-/** A word between the options and `--` would be taken for the port's program. */
-function refuseStrayWords(program: Command, command: readonly string[], args: readonly string[]): void {
-  const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : command.length;
-  if (command.length > afterDashes && afterDashes > 0) {
-    program.error(
-      `error: "${command[0]}" stands before --, where only options go. Write a list with commas and no spaces, as in ` +
-        "--only law,state. If it is the port's program, put -- in front of it.",
-    );
-  }
-  if (command.length === 0)
-    program.error("error: give the port's command after --, as in: holcheck check -- python3 adapter.py");
-}
-
 async function check(command: string[], { format, ...options }: Flags, terminal: Terminal): Promise<number> {
-  const { stdout, stderr } = terminal;
+  const { stdout } = terminal;
   const style = styleOf(terminal);
   const [{ checkAndWrite, styleFor }, { render }] = await Promise.all([
     import("../check-port.ts"),
     import("../report/formats.ts"),
   ]);
-  const show = (text: string): unknown => stderr.isTTY && stderr.write(CLEAR_LINE + text);
-  const { report, unwritten } = await checkAndWrite({ command }, { ...options, onProgress: show }, style).finally(() =>
-    show(""),
+  const { report, unwritten } = await withProgress(terminal, (onProgress) =>
+    checkAndWrite({ command }, { ...options, onProgress }, style),
   );
   stdout.write(render(report, format, styleFor(options, style)));
   if (unwritten.length > 0) throw new RangeError(unwritten.join("; "));
@@ -73,31 +57,22 @@ export function addCheck(
   terminal: Terminal,
   exitWith: (status: number) => void,
 ): void {
-  // Defaults are only described here, since a check needs to know which options were given.
-  const { require, depth, startupTimeout } = DEFAULTS;
-  program
+  const { require, depth } = DEFAULTS;
+  const subcommand = program
     .command("check")
     .description("check a port that speaks the line protocol")
     .usage("[options] -- COMMAND...")
-    .argument("[command...]", "the port's program and its arguments")
+    .argument("[command...]", "the port's program and its arguments");
+  addPortOptions(subcommand)
+    .option("--reference <file>", "compare with this recording of your own simulator, from holcheck record")
     .addOption(
       new Option("--require <verdict>", `the lowest verdict that passes; by default ${require}`).choices(REQUIREMENTS),
     )
-    .addOption(new Option("--depth <depth>", `how large the requests get; by default ${depth}`).choices(DEPTH_NAMES))
-    .option(
-      "--only <what>",
-      "check only this function (percentile), check, group (law) or pattern; repeatable",
-      repeated,
-    )
-    .option("--skip <what>", "leave out this function, check, group or pattern; repeatable", repeated)
     .option("--allow <cause>", "accept this deviation, such as streams-guard; repeatable", repeated)
     .option("--replay <report.json>", "send that report's requests first, and stop if one still fails")
-    .option("--batch", "for a port that cannot hold a pipe: give it its requests in a file")
     .option("--seed <n|random>", `seeds the generated cases; by default ${DEFAULTS.seed}`, seed)
     .option("--runs <n>", `generated cases for each law; by default ${DEPTHS[depth].runs}`, value.whole(1, MAX_RUNS))
     .option("--list", "name the checks, and run none")
-    .option("--timeout <seconds>", "for each answer; by default it grows with the request", value.seconds)
-    .option("--startup-timeout <seconds>", `for the first answer; by default ${startupTimeout}`, value.seconds)
     .addOption(new Option("--format <format>", "for stdout").choices(FORMATS).default("text"))
     .option("--report <file>", "also write a .json, .xml (JUnit) or .md report; repeatable", repeated)
     .addHelpText(
@@ -107,7 +82,7 @@ export function addCheck(
     )
     .action(async (command: string[], flags: Flags) => {
       if (flags.list) return exitWith(await listChecks(flags, terminal));
-      refuseStrayWords(program, command, args);
+      refuseStrayWords(program, command, args, "holcheck check -- python3 adapter.py");
       exitWith(await check(command, flags, terminal));
     });
 }

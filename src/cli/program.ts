@@ -3,6 +3,7 @@ import { printable } from "../port/text.ts";
 import { VERSION } from "../version.ts";
 import { addCheck } from "./check.ts";
 import { addInit } from "./init.ts";
+import { addRecord } from "./record.ts";
 import { addSimulate } from "./simulate.ts";
 import type { Terminal } from "./terminal.ts";
 import { addTimeline } from "./timeline.ts";
@@ -14,7 +15,8 @@ function cureFor(complaint: string, args: readonly string[]): string {
   if (complaint.includes("too many arguments") && args.some((arg) => /^,|,$/.test(arg))) {
     return " Write a list with no spaces, as in 1%,5%.";
   }
-  const isPortOption = args[0] === "check" && !args.includes("--") && complaint.includes("unknown option");
+  const isPortOption =
+    ["check", "record"].includes(args[0]) && !args.includes("--") && complaint.includes("unknown option");
   return isPortOption ? " If that is an option of the port, put -- in front of the port's command." : "";
 }
 
@@ -42,6 +44,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
   addCheck(program, args, terminal, (code) => {
     status = code;
   });
+  addRecord(program, args, terminal);
   for (const add of [addInit, addSimulate, addTimeline]) add(program, terminal);
   try {
     await program.parseAsync(args, { from: "user" });

@@ -3,12 +3,12 @@ import { InvalidArgumentError } from "commander";
 
 type Parser<T> = (text: string) => T;
 
-function reject(message: string): never {
+export function reject(message: string): never {
   throw new InvalidArgumentError(message);
 }
 
 /** Full-width digits, a typeset minus, no-break spaces and capitals all read as their plain forms. */
-function tidy(text: string): string {
+export function tidy(text: string): string {
   return text.normalize("NFKC").replaceAll("−", "-").trim().toLowerCase();
 }
 

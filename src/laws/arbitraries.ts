@@ -1,4 +1,5 @@
 import fc, { type Arbitrary } from "fast-check";
+import { RUN_FIELDS } from "../model/config.ts";
 import { plainSeed } from "../model/functions.ts";
 import type { Run, Sampling } from "./law.ts";
 import { isInWorkingRange } from "./range.ts";
@@ -17,7 +18,6 @@ export interface Scope {
   readonly given?: Readonly<Record<string, Arbitrary<unknown>>>;
 }
 
-export const RUN_FIELDS = ["seed", "lossRate", "rttMs", "jitterMs", "rtoFactor", "count", "intervalMs", "streams"];
 export const SAMPLING_FIELDS = ["samples", "p"];
 
 /** Both sides of each width that a seed passes through, and the seeds that Go's seeding treats apart. */

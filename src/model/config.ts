@@ -14,6 +14,9 @@ export interface SimConfig {
   readonly intervalMs: number;
 }
 
+/** The fields of a run: those of its config, and then its streams. */
+export const RUN_FIELDS = ["seed", "lossRate", "rttMs", "jitterMs", "rtoFactor", "count", "intervalMs", "streams"];
+
 /** The channel of the book's test, at 5% loss. */
 export const BOOK: SimConfig = {
   seed: 42,

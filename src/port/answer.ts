@@ -1,5 +1,6 @@
 // From a port's stdout to numbers.
-import { PortError, type Reply, requireLength, unsupported } from "./connection.ts";
+import { type Answer, PortError, type Reply, requireLength, unsupported, withNamed } from "./connection.ts";
+import { parseNamed } from "./named.ts";
 import { answerLengths, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
@@ -14,6 +15,7 @@ const ANSWER = /^(?:ok|error|unsupported)(?:\s|$)/;
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITY = /^[+-]?(?:inf|infinity|∞|1\.#inf0*)$/i;
 const NOT_A_NUMBER = /^[+-]?(?:[qs]?nan[qs]?(?:\(\w*\))?|1\.#(?:ind|[qs]nan)0*)$/i;
+const NAMED = /\s[a-z]\w{0,63}=\S+/gi;
 
 /** Cuts output into lines. Answers go to `onAnswer`; chatter is never kept beyond its tail, however long its lines. */
 export class AnswerReader {
@@ -146,14 +148,21 @@ function readFields(line: string, request: Request, most: number): Float64Array 
 }
 
 /** The numbers of an answer line. Throws a `PortError` where it does not answer the request. */
-export function readAnswer(line: string, request: Request): Float64Array {
+export function readAnswer(line: string, request: Request): Answer {
   if (line.length > LONGEST_LINE) {
     throw new PortError("malformed", `The answer runs past ${LONGEST_LINE} characters without a newline.`, { request });
   }
   const most = Math.max(...answerLengths(request));
-  const numbers = readPlainly(line, most) ?? readFields(line, request, most);
+  const mayHaveNames = (request.name === "summarize" || request.name === "fields") && line.startsWith("ok");
+  const words = (mayHaveNames && line.includes("=") && line.match(NAMED)) || [];
+  const plain = words.length > 0 ? line.replace(NAMED, "") : line;
+  const numbers = readPlainly(plain, most) ?? readFields(plain, request, most);
   requireLength(request, numbers.length);
-  return numbers;
+  const named = parseNamed(
+    words.map((word) => word.trim()),
+    (text) => readNumber(text, request),
+  );
+  return withNamed(numbers, named);
 }
 
 export function readReply(line: string, request: Request): Reply {

@@ -75,9 +75,8 @@ export class BatchPort implements Port {
 
   async connect(): Promise<Connection> {
     if (this.#startMs === undefined) {
-      const { functions } = this.#settings;
-      const first = await this.#greet(greetingFor(functions));
-      await requireAllDigits(first.reply, functions, async (request) => (await this.#greet(request)).reply);
+      const first = await this.#greet(greetingFor(this.#settings));
+      await requireAllDigits(first.reply, this.#settings, async (request) => (await this.#greet(request)).reply);
       this.#startMs = first.ms;
     }
     return {

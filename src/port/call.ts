@@ -1,8 +1,10 @@
 // Between requests and the model's functions, in both directions. The laws and the checker both call a user's
 // functions through here, so each result is checked and copied before anything else can touch it.
+import type { SimConfig } from "../model/config.ts";
 import { type Implementation, type PortFunctions, plainConfig, plainSeed, SUMMARY_FIELDS } from "../model/functions.ts";
-import { type Ask, PortError, requireLength } from "./connection.ts";
-import type { Request, SamplesRequest } from "./request.ts";
+import { type Answer, type Ask, PortError, requireLength, unsupported, withNamed } from "./connection.ts";
+import { isName, type Named } from "./named.ts";
+import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
 
 function kindOf(value: unknown): string {
   if (value === undefined || value === null) return String(value);
@@ -43,21 +45,42 @@ function summaryValues(result: unknown, request: Request): number[] {
   });
 }
 
+/** The numbers that a summary has beside its four. */
+function furtherIn(summary: object): Named {
+  const isFurther = (key: string): boolean => isName(key) && !SUMMARY_FIELDS.some((field) => field === key);
+  const entries = Object.entries(summary).filter(([key, value]) => isFurther(key) && typeof value === "number");
+  return Object.fromEntries(entries);
+}
+
 /** A copy of the numbers in a function's result. Throws a `PortError` where it does not answer the request. */
-export function copyResult(result: unknown, request: Request): Float64Array {
+export function copyResult(result: unknown, request: Request): Answer {
   if (!("samples" in request)) return toList(result, request);
-  return Float64Array.from(request.name === "summarize" ? summaryValues(result, request) : [toNumber(result, request)]);
+  if (request.name !== "summarize") return Float64Array.of(toNumber(result, request));
+  return withNamed(Float64Array.from(summaryValues(result, request)), furtherIn(result as object));
+}
+
+/** A new config for a run, with its further fields. */
+export function configFor(run: SimulateRequest): SimConfig {
+  return { ...plainConfig(run), ...run.further };
 }
 
 /** What a request's function is given: a config or samples of its own, which it may spoil, or else the seed. */
 function inputFor(request: Request): unknown {
   if ("samples" in request) return request.samples.slice();
-  return request.name === "simulate" ? plainConfig(request) : plainSeed(request.seed);
+  if (request.name === "simulate") return configFor(request);
+  return request.name === "random" ? plainSeed(request.seed) : undefined;
+}
+
+/** The function that answers a request, if the port has one. */
+function functionFor(functions: PortFunctions, { name }: Request): ((...args: unknown[]) => unknown) | undefined {
+  const callee = name === "fields" ? undefined : functions[name];
+  return typeof callee === "function" ? (callee as (...args: unknown[]) => unknown).bind(functions) : undefined;
 }
 
 /** Calls the request's function on `input`, and gives its result as it comes. */
 export function call(functions: PortFunctions, request: Request, input = inputFor(request)): unknown {
-  const callee = (functions[request.name] as (...args: unknown[]) => unknown).bind(functions);
+  const callee = functionFor(functions, request);
+  if (!callee) throw unsupported(request);
   if (request.name === "simulate") return callee(input, request.streams);
   if (request.name === "random") return callee(input, request.count);
   return request.name === "percentile" ? callee(input, request.p) : callee(input);
@@ -79,15 +102,16 @@ export function askFunctions(functions: PortFunctions): Ask {
 
 /** The model's four functions, each as a request. */
 export function implementationOn(ask: Ask): Implementation {
-  const about = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Float64Array> =>
+  const about = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Answer> =>
     ask({ name, samples: Array.from(samples), p });
   return {
     simulate: (config, streams) => ask({ ...plainConfig(config), name: "simulate", streams }),
     percentile: async (samples, p) => (await about("percentile", samples, p))[0],
     mean: async (samples) => (await about("mean", samples))[0],
     summarize: async (samples) => {
-      const [p50, p99, max, mean] = await about("summarize", samples);
-      return { p50, p99, max, mean };
+      const answer = await about("summarize", samples);
+      const [p50, p99, max, mean] = answer;
+      return { ...answer.named, p50, p99, max, mean };
     },
   };
 }

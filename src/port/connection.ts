@@ -1,4 +1,5 @@
 // What every kind of port has in common.
+import type { Named } from "./named.ts";
 import { answerLengths, type Request } from "./request.ts";
 
 /**
@@ -28,6 +29,13 @@ export function endsProcess(trouble: Trouble | undefined): boolean {
 export const CHANGES_INPUT = "changes-input";
 export const FAILS_AT_EXIT = "fails-at-exit";
 
+/** The plain numbers of an answer, in their order, and any named ones. */
+export type Answer = Float64Array & { readonly named?: Named };
+
+export function withNamed(numbers: Float64Array, named: Named = {}): Answer {
+  return Object.keys(named).length > 0 ? Object.assign(numbers, { named }) : numbers;
+}
+
 export interface Details {
   readonly request?: Request;
   /** Requests that must come first for the trouble to show. */
@@ -36,7 +44,7 @@ export interface Details {
   readonly output?: string;
   readonly cause?: string;
   /** The answer itself, where only a side effect spoils it. */
-  readonly answer?: Float64Array;
+  readonly answer?: Answer;
 }
 
 export class PortError extends Error {
@@ -51,9 +59,9 @@ export class PortError extends Error {
 }
 
 /** Gives the numbers of the answer. Rejects with a `PortError` where the port gives none that is usable. */
-export type Ask = (request: Request) => Promise<Float64Array>;
+export type Ask = (request: Request) => Promise<Answer>;
 
-export type Reply = Float64Array | PortError;
+export type Reply = Answer | PortError;
 
 /** One life of a port. */
 export interface Connection {
@@ -87,8 +95,10 @@ export function unsupported(request: Request): PortError {
 /** Throws unless an answer of this length fits the request. */
 export function requireLength(request: Request, length: number): void {
   const lengths = answerLengths(request);
-  if (lengths.includes(length)) return;
+  const mayDrop = request.name === "simulate" && request.further !== undefined;
+  if (lengths.includes(length) || (mayDrop && length < request.count)) return;
   const seen = length > Math.max(...lengths) ? "too many" : length;
-  const message = `The answer has ${seen} number${seen === 1 ? "" : "s"}, where it needs ${lengths.join(" or ")}.`;
+  const needs = `${mayDrop ? "at most " : ""}${lengths.join(" or ")}`;
+  const message = `The answer has ${seen} number${seen === 1 ? "" : "s"}, where it needs ${needs}.`;
   throw new PortError("malformed", message, { request });
 }

@@ -1,9 +1,17 @@
 // A port that is a set of functions in this process.
 import { isDeepStrictEqual, types } from "node:util";
-import { type PortFunctions, plainConfig } from "../model/functions.ts";
-import { call, copyResult } from "./call.ts";
+import type { PortFunctions } from "../model/functions.ts";
+import { call, configFor, copyResult } from "./call.ts";
 import { nextTurn, nowMs } from "./clock.ts";
-import { CHANGES_INPUT, type Connection, type Port, PortError, type Reply, unsupported } from "./connection.ts";
+import {
+  type Answer,
+  CHANGES_INPUT,
+  type Connection,
+  type Port,
+  PortError,
+  type Reply,
+  withNamed,
+} from "./connection.ts";
 import { finishesInTime, type Steps } from "./interrupt.ts";
 import { greatestCost, Patience } from "./patience.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
@@ -78,9 +86,8 @@ class FunctionConnection implements Connection {
 
   *#reply(request: Request): Steps<Reply> {
     try {
-      if (typeof this.#port[request.name] !== "function") return unsupported(request);
       if (request.name === "simulate") return yield* this.#simulate(request);
-      if (request.name !== "random") return yield* this.#statisticOfBothKinds(request);
+      if ("samples" in request) return yield* this.#statisticOfBothKinds(request);
       return copyResult(yield* this.#call(request), request);
     } catch (thrown) {
       if (types.isNativeError(thrown) && thrown instanceof PortError) return thrown;
@@ -94,7 +101,7 @@ class FunctionConnection implements Connection {
   }
 
   /** The numbers that a function gives for `input`. It must leave its result of the call before as it was. */
-  *#answer(request: Request, input: unknown): Steps<Float64Array> {
+  *#answer(request: Request, input: unknown): Steps<Answer> {
     const result = yield* this.#call(request, input);
     const copy = copyResult(result, request);
     const before = this.#latest.get(request.name);
@@ -105,9 +112,9 @@ class FunctionConnection implements Connection {
   }
 
   *#simulate(request: SimulateRequest): Steps<Reply> {
-    const config = plainConfig(request);
+    const config = configFor(request);
     const answer = yield* this.#answer(request, config);
-    if (isDeepStrictEqual(config, plainConfig(request))) return answer;
+    if (isDeepStrictEqual(config, configFor(request))) return answer;
     const message =
       "`simulate` changes the config that it is given. Go passes a copy: keep defaults in local variables.";
     return new PortError("side-effect", message, { request, cause: CHANGES_INPUT, answer });
@@ -133,7 +140,7 @@ class FunctionConnection implements Connection {
     const echoed = new Float64Array(answer.length + samples.length);
     echoed.set(answer);
     echoed.set(samples.every((x, i) => x === plain[i]) ? typed : plain, answer.length);
-    return echoed;
+    return withNamed(echoed, answer.named);
   }
 }
 

@@ -4,6 +4,7 @@ import { type Caller, optionFor } from "./caller.ts";
 import { describeEnding, type Ending, troubleOf } from "./child.ts";
 import type { Command } from "./command.ts";
 import { PortError, type Reply } from "./connection.ts";
+import type { Named } from "./named.ts";
 import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
 import type { Request } from "./request.ts";
 
@@ -33,13 +34,22 @@ const UNROUNDED: Record<FunctionName, Request> = {
 const NOT_FOUND_ON_WINDOWS = 9009;
 const LOOKS_LIKE_THE_ANSWER = /2[.,]333/;
 
-function unroundedFor(functions: readonly FunctionName[]): Request[] {
-  return Object.values(UNROUNDED).filter(({ name }) => functions.includes(name as FunctionName));
+/** What a port may be greeted with. */
+export interface Askable {
+  readonly functions: readonly FunctionName[];
+  /** For a team's own simulator: values of its further fields. It need not work without them. */
+  readonly further?: Named;
 }
 
-/** The first request, which calls one of these functions. */
-export function greetingFor(functions: readonly FunctionName[]): Request {
-  return functions.includes("mean") ? MEAN_GREETING : unroundedFor(functions)[0];
+function unroundedFor({ functions, further }: Askable): Request[] {
+  return Object.values(UNROUNDED)
+    .filter(({ name }) => functions.includes(name as FunctionName))
+    .map((request) => (request.name === "simulate" && further ? { ...request, further } : request));
+}
+
+/** The first request. */
+export function greetingFor(askable: Askable): Request {
+  return askable.functions.includes("mean") ? MEAN_GREETING : unroundedFor(askable)[0];
 }
 
 function isShortened(value: number): boolean {
@@ -57,12 +67,12 @@ function firstNumber(reply: Reply): number | undefined {
 /** Throws where the reply to the greeting is unusable, or where every function of the port shortens its numbers. */
 export async function requireAllDigits(
   first: Reply,
-  functions: readonly FunctionName[],
+  askable: Askable,
   ask: (request: Request) => Promise<Reply>,
 ): Promise<void> {
   if (firstNumber(first) === SEVEN_THIRDS) return;
   let shortened: PortError | undefined;
-  for (const request of unroundedFor(functions)) {
+  for (const request of unroundedFor(askable)) {
     const value = firstNumber(await ask(request));
     if (value === undefined) continue;
     if (!isShortened(value)) return;

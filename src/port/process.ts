@@ -1,17 +1,14 @@
 // A port that holds a pipe. Starts its process, and makes sure that the conversation works before any answer is judged.
-import type { FunctionName } from "../model/functions.ts";
 import { type Caller, optionFor } from "./caller.ts";
 import { Stopwatch, settlesBefore } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
 import { Conversation } from "./conversation.ts";
-import { greetingFor, lateStart, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
+import { type Askable, greetingFor, lateStart, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
 import { Patience, type Waits } from "./patience.ts";
 import { formatRequest, type Request } from "./request.ts";
 
-export interface ProcessSettings extends Waits {
-  /** The functions that may be asked for. */
-  readonly functions: readonly FunctionName[];
+export interface ProcessSettings extends Waits, Askable {
   /** Seconds for the first answer. */
   readonly startupTimeout: number;
 }
@@ -47,7 +44,7 @@ export class ProcessPort implements Port {
     this.#command = command;
     this.#settings = settings;
     this.#patience = new Patience(settings);
-    this.greeting = greetingFor(settings.functions);
+    this.greeting = greetingFor(settings);
   }
 
   async connect(): Promise<Connection> {
@@ -68,7 +65,7 @@ export class ProcessPort implements Port {
    * then were "held". "late" ones come from a slow start behind a wrapper that reads ahead, as `docker run -i` does.
    */
   async #greet(silence?: number): Promise<Conversation | "held" | "late"> {
-    const { startupTimeout, functions } = this.#settings;
+    const { startupTimeout } = this.#settings;
     const scale = Math.min(startupTimeout / 60, 1);
     const sinceStart = new Stopwatch();
     const replies: Reply[] = [];
@@ -107,7 +104,7 @@ export class ProcessPort implements Port {
         await conversation.kill();
         return result;
       }
-      await requireAllDigits(replies[0], functions, async (request) => {
+      await requireAllDigits(replies[0], this.#settings, async (request) => {
         const ending = await conversation.exchange([request], keep);
         if (ending && ending.trouble !== "crash") throw ending;
         return ending ?? (replies.at(-1) as Reply);

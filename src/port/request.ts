@@ -2,10 +2,13 @@
 import type { SimConfig } from "../model/config.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { refuse, validateFinite, validateRun, validateSeed } from "../model/validate.ts";
+import { formatNamed, type Named, parseNamed } from "./named.ts";
 
 export interface SimulateRequest extends SimConfig {
   readonly name: "simulate";
   readonly streams: number;
+  /** Set for a team's own simulator: its further fields, if it has any. Such a simulator may drop messages. */
+  readonly further?: Named;
 }
 
 export interface SamplesRequest {
@@ -21,13 +24,21 @@ export interface RandomRequest {
   readonly count: number;
 }
 
-export type Request = SimulateRequest | SamplesRequest | RandomRequest;
+/** Asks which further fields `simulate` takes. Its answer has named numbers only. */
+export interface FieldsRequest {
+  readonly name: "fields";
+  readonly count: 0;
+}
+
+export type Request = SimulateRequest | SamplesRequest | RandomRequest | FieldsRequest;
 
 export function formatRequest(request: Request): string {
+  if (request.name === "fields") return request.name;
   if (request.name === "random") return `random ${request.seed} ${request.count}`;
   if (request.name === "simulate") {
     const { seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams } = request;
-    return ["simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams].join(" ");
+    const further = formatNamed(request.further ?? {});
+    return ["simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams, ...further].join(" ");
   }
   const head = request.name === "percentile" ? `percentile ${request.p}` : request.name;
   return request.samples.length === 0 ? head : `${head} ${request.samples.join(" ")}`;
@@ -37,10 +48,11 @@ export function formatRequest(request: Request): string {
 export function validateRequest(request: Request): void {
   if (request.name === "simulate") {
     validateRun(request, request.streams);
+    for (const [name, value] of Object.entries(request.further ?? {})) validateFinite(name, value);
   } else if (request.name === "random") {
     validateSeed(request.seed);
     if (!Number.isInteger(request.count) || request.count < 0) refuse("count", "a whole number from 0", request.count);
-  } else {
+  } else if (request.name !== "fields") {
     validateFinite("p", request.p);
     for (const x of request.samples) validateFinite("each sample", x);
   }
@@ -52,15 +64,17 @@ export function parseRequest(line: string): Request {
   const numbers = fields.map(Number);
   if (name === "percentile") return { name, p: numbers[0], samples: numbers.slice(1) };
   if (name === "mean" || name === "summarize") return { name, p: 50, samples: numbers };
+  if (name === "fields") return { name, count: 0 };
   const seed = BigInt(fields[0]);
   if (name === "random") return { name, seed, count: numbers[1] };
   const [, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams] = numbers;
-  return { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
+  const run = { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams } as const;
+  return line.includes("=") ? { ...run, further: parseNamed(fields, Number) } : run;
 }
 
-/** The function of the model that a request belongs to. `random` only serves to check `simulate`. */
+/** The function of the model that a request belongs to. `random` and `fields` only serve `simulate`. */
 export function functionOf({ name }: Request): FunctionName {
-  return name === "random" ? "simulate" : name;
+  return name === "random" || name === "fields" ? "simulate" : name;
 }
 
 /** Messages, samples or draws. */

@@ -1,7 +1,7 @@
 // A port across the lives of its process. Only a session starts or ends one, and it forgets no request.
 import type { FunctionName } from "../model/functions.ts";
 import { nextTurn } from "./clock.ts";
-import { type Connection, FAILS_AT_EXIT, type Port, PortError, type Reply } from "./connection.ts";
+import { type Answer, type Connection, FAILS_AT_EXIT, type Port, PortError, type Reply } from "./connection.ts";
 import { byHalves, oneByOne } from "./culprit.ts";
 import { NotSent } from "./not-sent.ts";
 import { costOf, functionOf, type Request } from "./request.ts";
@@ -49,7 +49,7 @@ export class Session {
    * Requests that are asked in one turn of the event loop go to the port as one round, in their order.
    * A request is not sent if `isWanted` says no when its round begins.
    */
-  readonly ask = (request: Request, isWanted = (): boolean => true): Promise<Float64Array> =>
+  readonly ask = (request: Request, isWanted = (): boolean => true): Promise<Answer> =>
     new Promise((resolve, reject) => {
       const settle = (reply: Reply | NotSent): void => (reply instanceof Error ? reject(reply) : resolve(reply));
       this.#queue.push({ request, isWanted, settle });

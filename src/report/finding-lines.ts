@@ -18,8 +18,8 @@ const PASTEABLE = 400;
 const READABLE = 100;
 
 /** The options that make holcheck find it again. */
-function optionsFor({ check, stage }: Finding, report: Report): string[] {
-  const { seed, runs, depth, allowed, functions, batch } = report;
+function optionsFor({ check, stage }: Finding, report: Report, shell: Shell): string[] {
+  const { seed, runs, depth, allowed, functions, batch, reference } = report;
   const skipped = FUNCTION_NAMES.filter((name) => !functions.includes(name));
   // History may come from other checks, and the conversation is made of them.
   const standsAlone = stage !== "state" && !check.startsWith("protocol/");
@@ -27,8 +27,8 @@ function optionsFor({ check, stage }: Finding, report: Report): string[] {
     standsAlone ? `--only ${check}` : [],
     skipped.length > 0 ? `--skip ${skipped.join()}` : [],
     allowed.length > 0 ? `--allow ${allowed.join()}` : [],
-    depth === "normal" ? [] : `--depth ${depth}`,
-    `--seed ${seed}`,
+    depth === "normal" && !reference ? [] : `--depth ${depth}`,
+    reference ? `--reference ${oneLine(shell.quote(reference))}` : `--seed ${seed}`,
     runs === DEPTHS[depth].runs ? [] : `--runs ${runs}`,
     batch ? "--batch" : [],
   ].flat();
@@ -58,7 +58,7 @@ function requestRows(finding: Finding, report: Report, style: Style, shell: Shel
   // Functions in this process never see a line of the protocol.
   if (!port) return isShort ? requests.slice(0, -1).map((request) => ["after", requestInWords(request)]) : inReport;
   const shown = isShort ? requests.map((request): Line => ["request", request]) : inReport;
-  return [...shown, ["run", `${style.holcheck} check ${optionsFor(finding, report).join(" ")} -- ${port}`]];
+  return [...shown, ["run", `${style.holcheck} check ${optionsFor(finding, report, shell).join(" ")} -- ${port}`]];
 }
 
 /** The deciding request in named fields, and what the expected values rest on. */

@@ -22,6 +22,7 @@ function runInWords({
   count: messages,
   intervalMs,
   streams,
+  further = {},
 }: SimulateRequest): string {
   return [
     `seed ${seed}`,
@@ -31,6 +32,7 @@ function runInWords({
     `RTO factor ${rtoFactor}`,
     `${count(messages, "message")} ${intervalMs} ms apart`,
     count(streams, "stream"),
+    ...Object.entries(further).map(([name, value]) => `${name} ${value}`),
   ].join(", ");
 }
 
@@ -43,6 +45,7 @@ function samplesInWords({ samples }: SamplesRequest): string {
 export function requestInWords(line: string): string {
   const request = parseRequest(line);
   if (request.name === "simulate") return runInWords(request);
+  if (request.name === "fields") return "the further fields";
   if (request.name === "random") {
     return `the first ${request.count === 1 ? "draw" : count(request.count, "draw")} of seed ${request.seed}`;
   }

@@ -1,5 +1,5 @@
 // Fills in the fields that a report of an older release lacks, so that no format has to know of them.
-import { comparesNothing, type Finding, PART_IDS, type Report } from "../check/report.ts";
+import { allHidden, comparesNothing, type Finding, type Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 
 function upgradedFinding(stored: Finding): Finding {
@@ -18,9 +18,11 @@ export function upgraded(stored: Report): Report {
     starts = 0,
     // Since 0.3.0.
     uncompared = hasCompared ? [] : functions,
-    parts = Object.fromEntries(PART_IDS.map((id) => [id, "hidden"])) as Report["parts"],
+    parts = allHidden(),
+    // Since 0.4.0.
+    reference = null,
   } = stored;
   const covered = { ...stored.covered, counts: stored.covered.counts ?? {} };
   const findings = stored.findings.map(upgradedFinding);
-  return { ...stored, depth, allowed, functions, batch, starts, uncompared, parts, covered, findings };
+  return { ...stored, depth, allowed, functions, batch, starts, uncompared, parts, reference, covered, findings };
 }

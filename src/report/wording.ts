@@ -2,6 +2,7 @@
 import { type Finding, functionOfPart, PART_IDS, type Report } from "../check/report.ts";
 import type { Verdict } from "../check/verdict.ts";
 import { optionFor } from "../port/caller.ts";
+import { oneLine } from "../port/text.ts";
 import { evidenceLines } from "./finding-lines.ts";
 import { count } from "./request-words.ts";
 import type { Style } from "./style.ts";
@@ -17,6 +18,27 @@ const MEANINGS: Record<Verdict, string> = {
 };
 
 const inCode = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(", ");
+
+/** A user's path as a code span, which it cannot end. */
+function pathInCode(path: string): string {
+  return `\`${oneLine(path).replaceAll("`", "\\u{60}")}\``;
+}
+
+function largestSizes({ covered: { largest } }: Report): string {
+  const sizes = [count(largest.messages, "message"), count(largest.samples, "sample")];
+  return sizes.filter((size) => !size.startsWith("0 ")).join(" and ") || "0 samples";
+}
+
+/** A verdict against a recording says nothing of any request that is not in it. */
+function meaningOf(report: Report): string {
+  const { verdict, reference } = report;
+  if (!reference || verdict === "unchecked") return MEANINGS[verdict];
+  const meaning = MEANINGS[verdict].replace(
+    /the reference('s)?/,
+    (_, of) => `${of ? "those of " : ""}the recording ${pathInCode(reference)}`,
+  );
+  return verdict === "wrong" ? meaning : `${meaning}. That holds for its cases, of up to ${largestSizes(report)}`;
+}
 
 /** The verdict, and the rest of its line. */
 export function headline(report: Report, { caller }: Style): [string, string] {
@@ -36,7 +58,7 @@ export function headline(report: Report, { caller }: Style): [string, string] {
     const scope = compared.length > 0 ? ` in ${inCode(compared)} only` : "";
     return [verdict, `${scope}${partial}: ${inCode(uncompared)} was not compared with the reference.${gate}`];
   }
-  return [verdict, `${partial}: ${MEANINGS[verdict]}.${gate}`];
+  return [verdict, `${partial}: ${meaningOf(report)}.${gate}`];
 }
 
 export function findingTitle({ part, cause, stage, verdict, message }: Finding): string {
@@ -67,30 +89,37 @@ export function foundBy({ check, checks }: Finding): string {
   return `Found by ${check}${checks.length > 1 ? ` and ${count(checks.length - 1, "other check")}` : ""}.`;
 }
 
-function whatRan({ checks, seed, depth }: Report): string {
+function whatRan({ checks, seed, depth, reference }: Report): string {
   const selected = checks.filter(({ status }) => status !== "skipped");
   const unreached = selected.filter(({ reason }) => reason !== undefined).length;
   const failed = selected.filter(({ status }) => status === "failed").length - unreached;
   const cases = selected.reduce((sum, check) => sum + check.cases, 0);
   const ran = `${count(cases, "case")} in ${count(selected.length - unreached, "check")} at depth ${depth}`;
   const results = `${failed} failed${unreached > 0 ? `, and ${unreached} more did not run to the end` : ""}`;
-  return `${ran} with seed ${seed}; ${results}.`;
+  return `${ran}${reference ? "" : ` with seed ${seed}`}; ${results}.`;
 }
 
-function whatWasReached({ covered: { reached, missed, largest } }: Report): Note[] {
+function whatWasReached(report: Report): Note[] {
+  const { reached, missed } = report.covered;
   if (reached.length === 0) return [];
   const branches = `${reached.length} of ${reached.length + missed.length} branches of the reference`;
-  const sizes = [count(largest.messages, "message"), count(largest.samples, "sample")].filter(
-    (size) => !size.startsWith("0 "),
-  );
   const lacking = missed.length > 0 && missed.length <= 3 ? ` Missed: ${missed.join(", ")}.` : "";
-  return [["Reached", `${branches}, with up to ${sizes.join(" and ") || "0 samples"}.${lacking}`]];
+  return [["Reached", `${branches}, with up to ${largestSizes(report)}.${lacking}`]];
 }
 
 /** For a reader of a failing log who has never heard of holcheck. */
-export const READ_ON =
-  "The reference is hol.go, the Go simulator of head-of-line blocking in section 5.1 of 《MMO 服务器开发》. In the " +
-  "holcheck package, docs/porting.md states its rules and docs/findings.md explains a finding.";
+export function readOn({ reference }: Report): string {
+  if (reference) {
+    return (
+      `The reference is ${pathInCode(reference)}, a recording of the answers of this project's own simulator. ` +
+      "In the holcheck package, docs/changed-go.md explains it."
+    );
+  }
+  return (
+    "The reference is hol.go, the Go simulator of head-of-line blocking in section 5.1 of 《MMO 服务器开发》. In the " +
+    "holcheck package, docs/porting.md states its rules and docs/findings.md explains a finding."
+  );
+}
 
 /** What was covered and what was not. The brief form leaves out what only matters once the port passes. */
 export function notesOn(report: Report, isBrief = false): Note[] {
@@ -100,7 +129,7 @@ export function notesOn(report: Report, isBrief = false): Note[] {
     ...(report.starts > 1 ? [["Starts", `The port was started ${report.starts} times.`] satisfies Note] : []),
     ...(isBrief ? [] : [...whatWasReached(report), ...unchecked]),
     ...report.warnings.map((warning): Note => ["Warning", warning]),
-    ...(report.passed ? [] : [["Read on", READ_ON] satisfies Note]),
+    ...(report.passed ? [] : [["Read on", readOn(report)] satisfies Note]),
   ];
 }
 

@@ -89,3 +89,9 @@ test("printable text holds no control character and no CI command", () =>
       expect(printable(pieces.join("")).replace(/[\n\t]/g, "")).not.toMatch(/\p{C}|##\w*\[/u);
     },
   ));
+
+test("a summary's named numbers stand between its four and the echo, in any spelling of a number", () => {
+  const answer = readAnswer("ok 1 2 2 1.5 p90=2 std_dev=+Inf\t1 2", { name: "summarize", samples: [1, 2] });
+  expect([[...answer], answer.named]).toEqual([[1, 2, 2, 1.5, 1, 2], { p90: 2, std_dev: Infinity }]);
+  expect(() => readAnswer("ok 0 0 0 0 p90=0,5", { name: "summarize", samples: [] })).toThrow("It has a comma");
+});

@@ -137,6 +137,7 @@ const HABITS = {
     answer: (values, line) => (empty(line) ? die("panic: \u001b[2J]]> ```\u0000\n::error::x ##[error]y") : ok(values)),
   },
   killed: { answer: (values, line) => (empty(line) ? process.kill(process.pid, "SIGSEGV") : ok(values)) },
+  refusing: { answer: (values, line) => (line.includes(file) ? say("error no\n") : ok(values)) },
   erring: { answer: (values, line) => (empty(line) ? say("error no samples\n") : ok(values)) },
   endless: { answer: (values, line) => (empty(line) ? [say("ok "), flood(process.stdout, "1 ", 1e4)][1] : ok(values)) },
   "one-shot": { answer: (values) => [writeSync(1, `ok ${values.join(" ")}\n`), process.exit(0)] },

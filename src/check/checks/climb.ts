@@ -17,7 +17,9 @@ export class Climb {
     const steps: Case[] = [];
     for (let step = size; step > CLIMB * largest; ) {
       step = Math.ceil(step / CLIMB);
-      steps.unshift({ ...testCase, request: cutTo(request, step) } as Case);
+      // A recorded answer holds for its own request alone.
+      const like = testCase.kind === "recorded" ? { kind: testCase.kind } : testCase;
+      steps.unshift({ ...like, request: cutTo(request, step) } as Case);
     }
     this.#largest.set(request.name, Math.max(largest, size));
     return steps;

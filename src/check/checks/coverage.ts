@@ -39,9 +39,9 @@ function taken<T extends unknown[]>(branches: Branches<T>, ...subject: T): strin
 }
 
 /** The branches that a request takes. Those that depend on chance need a prediction. */
-export function branchesOf(request: Request, prediction?: Prediction): string[] {
-  if (request.name === "random") return [];
-  if (request.name !== "simulate") return taken(OF_SAMPLES, request);
+function branchesOf(request: Request, prediction?: Prediction): string[] {
+  if ("samples" in request) return taken(OF_SAMPLES, request);
+  if (request.name !== "simulate") return [];
   const byChance = prediction && !prediction.failure ? taken(OF_PREDICTIONS, request, prediction) : [];
   return [...byChance, ...taken(OF_RUNS, request)];
 }

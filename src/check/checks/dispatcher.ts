@@ -3,6 +3,7 @@ import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, endsProcess, PortError } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import type { Session } from "../../port/session.ts";
+import { type Case, isComparison } from "../judge/case.ts";
 import { isWithinDepth } from "../plan/depth.ts";
 import { allowanceFor, excluding, whyLeftOut } from "../plan/exclusions.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -14,8 +15,8 @@ const MOST_LEFT_OUT = 200;
 
 export class Dispatcher {
   readonly session: Session;
-  /** For each allowed cause, the latest of the requests that it left out. */
-  readonly leftOut = new Map<string, Request[]>();
+  /** For each allowed cause, the latest of the cases that it left out. */
+  readonly leftOut = new Map<string, Case[]>();
   /** The statistics of which an answer came without its samples. */
   readonly withoutEcho = new Set<FunctionName>();
   readonly #plan: Plan;
@@ -31,11 +32,13 @@ export class Dispatcher {
     return whyLeftOut(request, this.#functionsOf(check), this.#plan.settings);
   }
 
-  /** Keeps a request that was left out, to see later whether its allowance is needed. */
-  setAside(request: Request): void {
+  /** Keeps a case that was left out, as a comparison, to see later whether its allowance is needed. */
+  setAside(testCase: Case): void {
+    const { request } = testCase;
+    const kept: Case = isComparison(testCase) ? testCase : { kind: "compare", request };
     const { depth, allow } = this.#plan.settings;
     const cause = isWithinDepth(request, depth) && allowanceFor(request, allow);
-    if (cause) this.leftOut.set(cause, [...(this.leftOut.get(cause) ?? []).slice(1 - MOST_LEFT_OUT), request]);
+    if (cause) this.leftOut.set(cause, [...(this.leftOut.get(cause) ?? []).slice(1 - MOST_LEFT_OUT), kept]);
   }
 
   /** Whether a function is asked no more. */

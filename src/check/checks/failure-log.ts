@@ -2,7 +2,7 @@
 import type { PortError } from "../../port/connection.ts";
 import { MEAN_GREETING } from "../../port/greeting.ts";
 import { costOf, type Request } from "../../port/request.ts";
-import type { Case } from "../judge/case.ts";
+import { type Case, isComparison } from "../judge/case.ts";
 import { type Failure, failureOf } from "../judge/failure.ts";
 import { CONVERSATION } from "../plan/selection.ts";
 
@@ -67,7 +67,7 @@ export class FailureLog {
       requests.at(-1)?.name,
     ].join();
     const kept = this.#counts.get(kind) ?? 0;
-    const isWrongComparison = verdict === "wrong" && origin === "case" && failed.testCase.kind === "compare";
+    const isWrongComparison = verdict === "wrong" && origin === "case" && isComparison(failed.testCase);
     const room = isWrongComparison ? MOST_KEPT.wrongComparisons : MOST_KEPT.others;
     const cost = [...failed.answers.keys()].map(costOf).reduce((sum, one) => sum + (one > LARGE ? one : 0), 0);
     // Only a fault or a broken conversation is ever traced through its history.

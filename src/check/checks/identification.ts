@@ -18,8 +18,10 @@ export interface Identification {
 }
 
 export async function identifyPort(dispatcher: Dispatcher, { settings, selection }: Plan): Promise<Identification> {
+  // A recording is compared as it stands, on whatever draws it has.
+  const isNeeded = functionsOf(selection).includes("simulate") && !settings.recording;
   const { result, answers, errors, isCutShort } = await watch(dispatcher.askFor(CONVERSATION), async (ask) =>
-    functionsOf(selection).includes("simulate") ? identifyDraws(ask, settings.depth, settings.seed) : UNIDENTIFIED,
+    isNeeded ? identifyDraws(ask, settings.depth, settings.seed) : UNIDENTIFIED,
   );
   const isOptional = ({ trouble, details }: PortError): boolean =>
     trouble === "unsupported" && details.request?.name === "random";

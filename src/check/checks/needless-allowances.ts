@@ -4,6 +4,7 @@ import { CHANGES_INPUT, FAILS_AT_EXIT } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
 import { attempt } from "../judge/attempt.ts";
+import type { Case } from "../judge/case.ts";
 import type { Standard } from "../judge/standard.ts";
 import type { Plan } from "../plan/plan.ts";
 import { functionsOf } from "../plan/selection.ts";
@@ -12,9 +13,11 @@ import { everyRequest } from "./cases/sample-edges.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** Allowing `changes-input` leaves no request out, so these stand in: samples to sort, and defaults to fill in. */
-const CHANGEABLE: Request[] = [...everyRequest([3, 1, 2]), { ...TYPICAL, rtoFactor: 0, jitterMs: -1, streams: 0 }];
+const CHANGEABLE = [...everyRequest([3, 1, 2]), { ...TYPICAL, rtoFactor: 0, jitterMs: -1, streams: 0 }].map(
+  (request): Case => ({ kind: "compare", request }),
+);
 
-async function failsOnAny(session: Session, requests: readonly Request[], standard: Standard): Promise<boolean> {
+async function failsOnAny(session: Session, cases: readonly Case[], standard: Standard): Promise<boolean> {
   let hasFailed = false;
   // One failure is enough, so a crash takes the requests behind it off the queue.
   const ask = (request: Request): Promise<Float64Array> =>
@@ -24,7 +27,7 @@ async function failsOnAny(session: Session, requests: readonly Request[], standa
         hasFailed = true;
         throw error;
       });
-  const attempts = await Promise.all(requests.map((request) => attempt({ kind: "compare", request }, ask, standard)));
+  const attempts = await Promise.all(cases.map((testCase) => attempt(testCase, ask, standard)));
   return hasFailed || attempts.some(({ failure }) => failure?.verdict === "wrong" || failure?.departure === "seed");
 }
 
@@ -38,9 +41,10 @@ export async function needlessAllowances(
   const session = new Session(port);
   const isNeedless = async (cause: string): Promise<boolean> => {
     if (cause === FAILS_AT_EXIT) return !failedAtExit;
-    const covered = cause === CHANGES_INPUT ? CHANGEABLE : (leftOut.get(cause) ?? []);
-    const requests = covered.filter((request) => functionsOf(selection).includes(functionOf(request)));
-    return requests.length > 0 && !(await failsOnAny(session, requests, standard));
+    // The book's answers to the stand-ins need not be those of a team's own reference.
+    const covered = cause === CHANGES_INPUT && !settings.recording ? CHANGEABLE : (leftOut.get(cause) ?? []);
+    const cases = covered.filter(({ request }) => functionsOf(selection).includes(functionOf(request)));
+    return cases.length > 0 && !(await failsOnAny(session, cases, standard));
   };
   const warnings: string[] = [];
   try {

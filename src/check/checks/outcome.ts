@@ -1,6 +1,7 @@
 // What running the checks leaves behind. The verdict, the explanation and the report are all made from it.
 import type { FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
+import type { Case } from "../judge/case.ts";
 import type { Standard } from "../judge/standard.ts";
 import type { Selection } from "../plan/selection.ts";
 import type { Verdict } from "../verdict.ts";
@@ -25,8 +26,10 @@ export interface Outcome {
   readonly coverage: Coverage;
   /** The functions of which an answer was compared with the reference. */
   readonly compared: ReadonlySet<string>;
-  /** For each allowed cause, some of the requests that it left out. */
-  readonly leftOut: ReadonlyMap<string, readonly Request[]>;
+  /** How each case of a recording went. */
+  readonly recorded: { readonly request: Request; readonly verdict: Verdict }[];
+  /** For each allowed cause, some of the cases that it left out. */
+  readonly leftOut: ReadonlyMap<string, readonly Case[]>;
   /** The statistics of which an answer came without its samples. */
   readonly withoutEcho: ReadonlySet<FunctionName>;
   readonly warnings: readonly string[];

@@ -5,9 +5,8 @@ import { type Ask, endsProcess } from "../../port/connection.ts";
 import { NotSent } from "../../port/not-sent.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import { type Attempt, attempt } from "../judge/attempt.ts";
-import { type Case, costOfCase } from "../judge/case.ts";
+import { type Case, costOfCase, isComparison } from "../judge/case.ts";
 import type { Prediction } from "../judge/prediction.ts";
-import type { DrawProfile } from "../judge/profile.ts";
 import type { Standard } from "../judge/standard.ts";
 import { depthFor, isWithinDepth } from "../plan/depth.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -22,6 +21,7 @@ import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.
 import type { Identification } from "./identification.ts";
 import { Observations } from "./observations.ts";
 import { type Outcome, type Tally, talliesFor } from "./outcome.ts";
+import { checksAgainst } from "./recorded.ts";
 import type { Replayed, ReplayedCase } from "./replayed.ts";
 import { auditorOf, CHECKS } from "./table.ts";
 
@@ -41,30 +41,28 @@ function countsWhenReplayed({ check, failure }: Judged): boolean {
 class Runner {
   readonly #dispatcher: Dispatcher;
   readonly #plan: Plan;
-  #standard: Standard;
+  readonly #standard: Standard;
   readonly #tallies: Map<string, Tally>;
   readonly #failures = new FailureLog();
   readonly #coverage = new Coverage();
   readonly #seen = new Observations();
   readonly #climb = new Climb();
   readonly #compared = new Set<string>();
+  readonly #recorded: Outcome["recorded"] = [];
   #lastJudgedAt = nowMs();
 
-  constructor(dispatcher: Dispatcher, plan: Plan, profile: DrawProfile) {
+  constructor(dispatcher: Dispatcher, plan: Plan, standard: Standard) {
     this.#dispatcher = dispatcher;
     this.#plan = plan;
-    this.#standard = { profile, depth: plan.settings.depth };
+    this.#standard = standard;
     this.#tallies = talliesFor(plan.selection, true);
     this.#tally(CONVERSATION).cases = 1;
   }
 
   /** Gives whether any is wrong. */
-  async judgeReplayed(stored: readonly ReplayedCase[]): Promise<boolean> {
-    // A stored request may lie beyond the depth of this run. It is judged, and explained, at a depth that has it.
-    const requests = stored.map(({ testCase }) => testCase.request);
-    this.#standard = { ...this.#standard, depth: depthFor(requests, this.#plan.settings.depth) };
-    const all = stored.map(async ({ check, testCase, reply, history }) => {
-      const judged = await this.#attempt(check, testCase, new Map([[testCase.request, reply]]));
+  async judgeReplayed(replayed: readonly ReplayedCase[], standard: Standard): Promise<boolean> {
+    const all = replayed.map(async ({ check, testCase, reply, history }) => {
+      const judged = await this.#attempt(check, testCase, standard, new Map([[testCase.request, reply]]));
       return { ...judged, history };
     });
     const failed = (await Promise.all(all)).filter(countsWhenReplayed);
@@ -75,17 +73,17 @@ class Runner {
   async runPhases({ profile, answers, errors, isCutShort }: Identification): Promise<void> {
     const { session } = this.#dispatcher;
     const { settings, selection } = this.#plan;
-    this.#standard = { profile, depth: settings.depth };
     const context: Context = { settings, selection, profile, seen: this.#seen, restarts: session.port.restarts };
     for (const error of errors) {
       this.#note({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
     }
     for (const [request, answer] of answers) this.#seen.noteAnswer(request, answer);
 
+    const table = settings.recording ? checksAgainst(settings.recording) : CHECKS;
     for (const phase of PHASES) {
-      const checks = CHECKS.filter((check) => (check.phase ?? "main") === phase && selection.has(check.id));
+      const checks = table.filter((check) => (check.phase ?? "main") === phase && selection.has(check.id));
       if (phase === "second start" && checks.some((check) => !check.skip?.(context))) await session.finish();
-      await Promise.all([phase === "main" && this.#audit(answers, new Map()), this.#runPhase(checks, context)]);
+      await Promise.all([phase === "main" && this.#audit(answers, this.#standard), this.#runPhase(checks, context)]);
     }
   }
 
@@ -99,6 +97,7 @@ class Runner {
       failed: this.#failures.all,
       coverage: this.#coverage,
       compared: this.#compared,
+      recorded: this.#recorded,
       leftOut,
       withoutEcho,
       warnings: [...warnings, ...session.warnings],
@@ -124,7 +123,7 @@ class Runner {
       for (const testCase of this.#casesOf(check, context)) {
         const cost = Math.max(costOfCase(testCase), isBatch ? 0 : LEAST_COST);
         const judged = this.#judge(check.id, testCase);
-        // An error in holcheck itself is thrown when its case comes to be recorded.
+        // An error in holcheck itself is thrown when its case comes to be counted.
         judged.catch(() => {});
         underWay.push({ cost, judged });
         load += cost;
@@ -154,7 +153,7 @@ class Runner {
     for (const testCase of skipped ? [] : check.cases(context)) {
       const exclusion = dispatcher.exclusionOf(testCase.request, id);
       if (exclusion) {
-        dispatcher.setAside(testCase.request);
+        dispatcher.setAside(testCase);
         whyEmpty &&= exclusion;
         continue;
       }
@@ -177,8 +176,8 @@ class Runner {
   async #attempt(
     check: string,
     testCase: Case,
-    known: ReadonlyMap<Request, Float64Array | Promise<Float64Array>>,
-    predictions = new Map<Request, Prediction>(),
+    standard: Standard,
+    known: ReadonlyMap<Request, Float64Array | Promise<Float64Array>> = new Map(),
   ): Promise<Judged> {
     const { session } = this.#dispatcher;
     let history = session.history;
@@ -186,7 +185,7 @@ class Runner {
     const askPort = this.#dispatcher.askFor(check, { hasBegun: () => first !== undefined });
     const ask: Ask = async (request) => {
       // A law makes further requests from its input, and those may go too far.
-      if (testCase.kind === "law" && !isWithinDepth(request, this.#standard.depth))
+      if (testCase.kind === "law" && !isWithinDepth(request, standard.depth))
         throw new NotSent("beyond the depth", true);
       try {
         return await (known.get(request) ?? askPort(request));
@@ -194,9 +193,8 @@ class Runner {
         if (!first) [first, history] = [request, session.history];
       }
     };
-    const onPrediction = (run: Request, prediction: Prediction): unknown => predictions.set(run, prediction);
-    const result = await attempt(testCase, ask, { ...this.#standard, onPrediction });
-    if (testCase.kind === "compare" && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
+    const result = await attempt(testCase, ask, standard);
+    if (isComparison(testCase) && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
     // A request that ended the process is not in its history, which stops just before it.
     const isWhole = !result.failure || endsProcess(result.failure.trouble);
     const end = isWhole ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
@@ -205,10 +203,12 @@ class Runner {
 
   async #judge(check: string, testCase: Case): Promise<Judged> {
     const predictions = new Map<Request, Prediction>();
-    const judged = await this.#attempt(check, testCase, new Map(), predictions);
+    const onPrediction = (run: Request, prediction: Prediction): unknown => predictions.set(run, prediction);
+    const standard = { ...this.#standard, onPrediction };
+    const judged = await this.#attempt(check, testCase, standard);
     // The answers of a second start are those of the first, which have been compared already.
-    const isCompared = testCase.kind === "compare" || testCase.kind === "second start";
-    if (!isCompared && !judged.failure) await this.#audit(judged.answers, predictions);
+    const isCompared = isComparison(testCase) || testCase.kind === "second start";
+    if (!isCompared && !judged.failure) await this.#audit(judged.answers, standard);
     this.#coverage.noteCase(judged.answers, predictions);
     return judged;
   }
@@ -217,14 +217,12 @@ class Runner {
    * A law or a probe looks at one side of an answer only. So that no wrong answer goes unseen, each is also compared
    * with the reference, on behalf of the check that compares its kind.
    */
-  async #audit(answers: ReadonlyMap<Request, Float64Array>, predictions: Map<Request, Prediction>): Promise<void> {
+  async #audit(answers: ReadonlyMap<Request, Float64Array>, standard: Standard): Promise<void> {
     const isAudited = (name: FunctionName): boolean =>
       this.#plan.selection.get(auditorOf(name))?.includes(name) ?? false;
     const all = [...answers.keys()]
       .filter((request) => isAudited(functionOf(request)))
-      .map((request) =>
-        this.#attempt(auditorOf(functionOf(request)), { kind: "compare", request }, answers, predictions),
-      );
+      .map((request) => this.#attempt(auditorOf(functionOf(request)), { kind: "compare", request }, standard, answers));
     for (const judged of await Promise.all(all)) this.#note(judged, "audit");
   }
 
@@ -233,7 +231,12 @@ class Runner {
     const now = nowMs();
     tally.seconds += (now - this.#lastJudgedAt) / 1000;
     this.#lastJudgedAt = now;
-    if (judged.failure || !(judged.isCutShort || judged.isLeftOut)) tally.cases++;
+    const { testCase, failure, isCutShort, isLeftOut } = judged;
+    const wasJudged = failure !== undefined || !(isCutShort || isLeftOut);
+    if (wasJudged) tally.cases++;
+    if (wasJudged && testCase.kind === "recorded" && testCase.recorded) {
+      this.#recorded.push({ request: testCase.request, verdict: failure?.verdict ?? "exact" });
+    }
     for (const [request, answer] of judged.answers) this.#seen.noteAnswer(request, answer);
     this.#note(judged, "case");
   }
@@ -256,9 +259,15 @@ export async function runChecks(
   identification: Identification,
   replayed: Replayed,
 ): Promise<Outcome> {
-  const runner = new Runner(dispatcher, plan, identification.profile);
-  const stillFails = await runner.judgeReplayed(replayed.cases);
+  const { profile } = identification;
+  const { depth } = plan.settings;
+  const runner = new Runner(dispatcher, plan, { profile, depth });
+  // A replayed request may lie beyond the depth of this run. It is judged, and explained, at a depth that has it.
+  const requests = replayed.cases.map(({ testCase }) => testCase.request);
+  const ofReplay = { profile, depth: depthFor(requests, depth) };
+  const stillFails = await runner.judgeReplayed(replayed.cases, ofReplay);
   if (!stillFails) await runner.runPhases(identification);
   await dispatcher.session.finish();
-  return runner.toOutcome(stillFails, replayed.warnings);
+  const outcome = runner.toOutcome(stillFails, replayed.warnings);
+  return stillFails ? { ...outcome, standard: ofReplay } : outcome;
 }

@@ -5,7 +5,7 @@ import { sentBefore } from "../checks/failure-log.ts";
 import { deciding, type Failure, type Judgement, unlessTrouble } from "../judge/failure.ts";
 import { withFewest } from "./history.ts";
 import type { Lab } from "./lab.ts";
-import { isNear } from "./symptoms.ts";
+import { isHang, isNear } from "./symptoms.ts";
 import { asFound, retest, type Witness, withNote } from "./witness.ts";
 
 const UNTRIED = "The port could not be started again to confirm this.";
@@ -18,7 +18,7 @@ const PLAIN_RUN = { lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 2, 
 function requestsToTry({ origin, request, failure }: Witness): Request[] {
   if (failure.stage !== "state" || origin.testCase.kind !== "law") return [request];
   const changes = "samples" in request ? [{ samples: [1, 2], p: 50 }] : [{ ...PLAIN_RUN, seed: 1 }, PLAIN_RUN];
-  return [...changes.map((change) => ({ ...request, ...change })), request];
+  return [...changes.map((change) => ({ ...request, ...change }) as Request), request];
 }
 
 /** How a witness fails on a fresh process that gets these requests first. */
@@ -55,7 +55,7 @@ async function withHistory(lab: Lab, witness: Witness): Promise<Witness> {
 
 export async function confirm(lab: Lab, witness: Witness): Promise<Witness> {
   // Other draws and rounding are no bugs to confirm, and rounding may well differ from one time to the next.
-  if (witness.failure.verdict !== "wrong") return witness;
+  if (witness.failure.verdict !== "wrong" || isHang(witness.failure)) return witness;
   for (const request of requestsToTry(witness)) {
     const again = await lab.afresh([], (ask) => retest(witness, ask, request));
     if (again) return again;

@@ -41,7 +41,7 @@ export async function onKnownDraws(lab: Lab, model: Model, failed: readonly Fail
 /** For other draws with no cause: the first draw of `random` that is not Go's, where there is one. */
 export async function withFirstDraw(lab: Lab, witness: Witness): Promise<Witness> {
   const { request, failure } = witness;
-  if (failure.verdict !== "equivalent" || "samples" in request) return witness;
+  if (failure.verdict !== "equivalent" || !("seed" in request)) return witness;
   const seed = isOrdinarySeed(request.seed) ? 1 : request.seed;
   const random: RandomRequest = { name: "random", seed, count: DRAWS };
   const actual = lab.reference.standard.profile.offersRandom && (await unlessTrouble(lab.recall(random)));

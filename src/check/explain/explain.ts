@@ -9,7 +9,7 @@ import { excerpt } from "../../port/text.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Outcome } from "../checks/outcome.ts";
 import type { Plan } from "../plan/plan.ts";
-import { PART_IDS, type Report } from "../report.ts";
+import { allHidden, PART_IDS, type Report } from "../report.ts";
 import type { Settled } from "../settle.ts";
 import { compareVerdicts, meets, type Requirement, worst } from "../verdict.ts";
 import { confirm } from "./confirm.ts";
@@ -21,16 +21,16 @@ import { withCause } from "./name.ts";
 import { withNearest } from "./nearest.ts";
 import { isOfProcess, processFindings } from "./process-faults.ts";
 import { isOpen, modelAfter, partsAfter, witnessesBehind } from "./reach.ts";
+import { smallestWitness } from "./recorded.ts";
 import { shrink } from "./shrink.ts";
+import { isHang } from "./symptoms.ts";
 import { asFound, functionIn, type Witness } from "./witness.ts";
 
 export type Explanation = Pick<Report, "findings" | "parts">;
 
 /** Each step takes a witness and gives a better one. `others` are against the same part, and help to prove a cause. */
 async function examine(lab: Lab, [first, ...others]: readonly Witness[]): Promise<Witness> {
-  const { trouble } = first.failure;
-  // A hang has been seen twice already, and each further try would cost the whole wait.
-  if (trouble === "hang" || trouble === "skipped") return first;
+  if (isHang(first.failure)) return first;
   const small = await shrink(lab, first);
   const confirmed = await confirm(lab, small);
   const named = await withCause(lab, confirmed, others);
@@ -58,7 +58,12 @@ function worthExplaining(all: readonly FailedCase[], name: FunctionName, require
   return isMinor ? [] : own.filter(({ failure }) => failure.verdict === verdict);
 }
 
-async function findWitnesses(lab: Lab, all: readonly FailedCase[], { settings }: Plan): Promise<Witness[]> {
+async function findWitnesses(
+  lab: Lab,
+  all: readonly FailedCase[],
+  { settings }: Plan,
+  outcome: Outcome,
+): Promise<Witness[]> {
   const found: Witness[] = [];
   for (const name of FUNCTION_NAMES) {
     const failed = worthExplaining(all, name, settings.require);
@@ -66,7 +71,8 @@ async function findWitnesses(lab: Lab, all: readonly FailedCase[], { settings }:
     const plain = asFound(failed[0], lab.reference);
     try {
       settings.onProgress(`explaining ${name}`);
-      await explainFunction(lab, failed, found);
+      if (settings.recording) found.push(await smallestWitness(lab, failed, outcome));
+      else await explainFunction(lab, failed, found);
       // Whatever else happens, a function that failed has a finding, or owes its failure to one that has.
       if (witnessesBehind(failed[0], found).length === 0) found.push(plain);
     } catch (error) {
@@ -90,14 +96,14 @@ export async function explainFailures(
   const failed = skipped.length > 0 ? skipped : ofAnswers;
   const lab = openLab(port, plan, outcome.standard, failed);
   try {
-    const found = await findWitnesses(lab, failed, plan);
+    const found = await findWitnesses(lab, failed, plan, outcome);
     const findings = await findingsOf(lab, found, failed, plan);
     // A port may hold a lock or a socket, so the lab's process ends before any other starts.
     await lab.session.abandon();
     const ofProcess = await processFindings(lab, settled.failed.filter(isOfProcess), plan);
     return {
       findings: [...ofProcess, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
-      parts: partsAfter(found, failed, plan, outcome),
+      parts: plan.settings.recording ? allHidden() : partsAfter(found, failed, plan, outcome),
     };
   } finally {
     await lab.session.abort();

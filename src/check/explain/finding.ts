@@ -34,11 +34,13 @@ function basisOf({ failure, model }: Witness): string | undefined {
 /** The names of the values of a statistic's answer, from `offset` on: its own, and then the samples that it echoes. */
 function namesOf({ failure }: Witness, offset: number): string[] | undefined {
   const request = failure.requests.at(-1);
-  const { actual = [] } = failure;
-  if (!request || !("samples" in request) || actual.length < 2) return undefined;
-  const own: readonly string[] = request.name === "summarize" ? SUMMARY_FIELDS : [request.name];
-  const length = Math.min(actual.length - offset, WINDOW.length);
-  return Array.from({ length }, (_, i) => own[offset + i] ?? `samples[${offset + i - own.length}]`);
+  const length = Math.max(failure.expected?.length ?? 0, failure.actual?.length ?? 0);
+  if (!request || !("samples" in request) || length < 2) return undefined;
+  const own: readonly string[] = failure.names ?? (request.name === "summarize" ? SUMMARY_FIELDS : [request.name]);
+  return Array.from(
+    { length: Math.min(length - offset, WINDOW.length) },
+    (_, i) => own[offset + i] ?? `samples[${offset + i - own.length}]`,
+  );
 }
 
 /** The law of chance that a replay must judge the request by. */

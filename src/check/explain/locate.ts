@@ -23,6 +23,7 @@ const OF_A_RUN = ["trip", "jitter", "retransmission", "delivery"] as const;
 /** The last part that each kind of request needs. */
 const LAST_PART: Record<Request["name"], PartId> = {
   random: "generator",
+  fields: "generator",
   simulate: "delivery",
   percentile: "percentile",
   mean: "mean",

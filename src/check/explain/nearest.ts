@@ -59,6 +59,7 @@ function timeDials(run: SimulateRequest): Dial[] {
 
 function dialsOf({ request, part }: Witness): Dial[] {
   if ("samples" in request) return lengthDials("sample", request);
+  if (request.name === "fields") return [];
   if (request.name === "random" || part === "generator") return seedDials(request);
   // A part that was seen alone needs its stream for each message.
   const isAlone = part !== undefined && part !== "delivery";

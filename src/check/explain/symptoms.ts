@@ -23,6 +23,11 @@ export function isSlight(failure: Failure): boolean {
   return isNear(got, wanted) || Math.abs(got - wanted) <= ofClock || (overflows(got) && overflows(wanted));
 }
 
+/** A hang has been seen twice already, and each further try would cost the whole wait. So it is left as it was found. */
+export function isHang({ trouble }: Failure): boolean {
+  return trouble === "hang" || trouble === "skipped";
+}
+
 /** Whether a second failure may be of the same fault as a first. */
 export function failsAlike(first: Failure, second: Failure): boolean {
   return (

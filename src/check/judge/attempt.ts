@@ -8,6 +8,7 @@ import { compare } from "./compare.ts";
 import { type Failure, failureOf, type Judgement, unlessTrouble } from "./failure.ts";
 import { judgeLaw } from "./law.ts";
 import { judgeDraws, judgeFirstMessages, judgeSecondStart } from "./own-draws.ts";
+import { judgeRecorded } from "./recorded.ts";
 import type { Standard } from "./standard.ts";
 
 interface Asked {
@@ -59,6 +60,8 @@ function judge(testCase: Case, ask: Ask, standard: Standard): Judgement {
   switch (testCase.kind) {
     case "compare":
       return compare(ask, testCase.request, standard);
+    case "recorded":
+      return judgeRecorded(ask, testCase.request, testCase.recorded);
     case "law":
       return judgeLaw(ask, testCase.law, testCase.request, standard);
     case "draws":

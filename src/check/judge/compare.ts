@@ -76,5 +76,6 @@ async function compareDraws(ask: Ask, request: RandomRequest, standard: Standard
 export async function compare(ask: Ask, request: Request, standard: Standard): Judgement {
   if (request.name === "simulate") return compareRun(ask, request, standard);
   if (request.name === "random") return compareDraws(ask, request, standard);
-  return compareStatistics(request, await ask(request), standard.variant ?? {});
+  const answer = await ask(request);
+  return "samples" in request ? compareStatistics(request, answer, standard.variant ?? {}) : undefined;
 }

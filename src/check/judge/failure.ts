@@ -17,6 +17,8 @@ export interface Failure {
   readonly index?: number;
   readonly expected?: ArrayLike<number>;
   readonly actual?: ArrayLike<number>;
+  /** The name of each of those values, where a summary has named numbers. */
+  readonly names?: readonly string[];
   /** Set where `expected` comes from the port's own answers to other requests, or to the same one before. */
   readonly isAgainstItself?: boolean;
   /** For a run that was compared: the draws that the expected delays rest on. */

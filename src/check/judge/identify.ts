@@ -80,6 +80,12 @@ async function sampleDraws(
   };
 }
 
+/** The profile of a port that has Go's draws. */
+export async function profileOfGo(depth: Depth, salt: number): Promise<DrawProfile> {
+  const { list: _, ...sample } = await sampleDraws(firstDraws, depth, salt);
+  return { ...UNIDENTIFIED, ...sample, step: 0, source: "go" };
+}
+
 /** The step of a generator that shows itself only in its jitter. */
 async function stepOfJitter(ask: Ask, standard: Standard): Promise<number | undefined> {
   const own = await predict(ask, LONG_PROBE, "inferred", standard);
@@ -97,8 +103,7 @@ export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promi
   const base = { ...UNIDENTIFIED, clockOrigin, offersRandom: offered !== undefined };
   const standard: Standard = { profile: base, depth };
   if (goProbe && !(await unlessTrouble(drifts(ask, "go", standard)))) {
-    const { list: _, ...sample } = await sampleDraws(firstDraws, depth, salt);
-    return { ...base, ...sample, step: 0, source: "go", probe: goProbe };
+    return { ...(await profileOfGo(depth, salt)), clockOrigin, offersRandom: base.offersRandom, probe: goProbe };
   }
 
   const askDraws = (seed: number, count: number): Promise<Float64Array> => ask({ name: "random", seed, count });

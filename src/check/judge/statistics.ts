@@ -66,7 +66,7 @@ function expectMean(samples: readonly number[], variant: Variant): Expectation {
   };
 }
 
-function expectStatistics(request: SamplesRequest, variant: Variant): Expectation[] {
+export function expectStatistics(request: SamplesRequest, variant: Variant): Expectation[] {
   const { samples } = request;
   if (request.name === "mean") return [expectMean(samples, variant)];
   if (request.name === "percentile") return expectPercentiles(samples, [request.p], variant);
@@ -81,7 +81,7 @@ function expectStatistics(request: SamplesRequest, variant: Variant): Expectatio
 }
 
 /** Compares the samples that follow an answer with those that were sent. */
-function compareEcho(
+export function compareEcho(
   request: SamplesRequest,
   actual: Float64Array,
   values: number[],
@@ -106,6 +106,15 @@ function compareEcho(
   return { ...shown, verdict: "wrong", index, message };
 }
 
+export function stageOf({ name }: SamplesRequest): "percentile" | "mean" | "summary" {
+  return name === "summarize" ? "summary" : name;
+}
+
+/** The start of a sentence on one number of a statistic. `field` is its name in a summary. */
+export function subjectOf(request: SamplesRequest, field: string): string {
+  return { percentile: `P${request.p}`, mean: "The mean", summarize: `The summary's ${field}` }[request.name];
+}
+
 export function compareStatistics(
   request: SamplesRequest,
   actual: Float64Array,
@@ -113,14 +122,9 @@ export function compareStatistics(
 ): Failure | undefined {
   const expectations = expectStatistics(request, variant);
   const expected = expectations.map(({ value }) => value);
-  const stage = request.name === "summarize" ? "summary" : request.name;
+  const stage = stageOf(request);
   const shown = { stage, requests: [request], expected, actual: actual.subarray(0, expected.length) } as const;
-  const says = (i: number): string => {
-    const name = { percentile: `P${request.p}`, mean: "The mean", summary: `The summary's ${SUMMARY_FIELDS[i]}` }[
-      stage
-    ];
-    return `${name} is ${actual[i]}, not ${expected[i]}`;
-  };
+  const says = (i: number): string => `${subjectOf(request, SUMMARY_FIELDS[i])} is ${actual[i]}, not ${expected[i]}`;
 
   const wrong = expectations.findIndex(({ value, roundsTo }, i) => actual[i] !== value && !roundsTo(actual[i]));
   if (wrong >= 0) return { ...shown, verdict: "wrong", index: wrong, message: `${says(wrong)}.` };

@@ -12,7 +12,8 @@ export const DEPTH_NAMES = Object.keys(DEPTHS) as Depth[];
 
 export function isWithinDepth(request: Request, depth: Depth): boolean {
   const { largestSize, extremes } = DEPTHS[depth];
-  return sizeOf(request) <= largestSize && (extremes || request.name === "random" || isInWorkingRange(request));
+  const hasMagnitudes = request.name === "simulate" || "samples" in request;
+  return sizeOf(request) <= largestSize && (extremes || !hasMagnitudes || isInWorkingRange(request));
 }
 
 /** The least depth, from `least` on, that has all of these requests. */

@@ -1,7 +1,7 @@
 // Requests that the options leave out: those of a function that is not selected, and those of an allowed cause.
 
 import type { FunctionName } from "../../model/functions.ts";
-import { type Ask, CHANGES_INPUT, PortError } from "../../port/connection.ts";
+import { type Ask, CHANGES_INPUT, PortError, withNamed } from "../../port/connection.ts";
 import { NotSent } from "../../port/not-sent.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import { ALLOWABLE } from "./allowable.ts";
@@ -30,7 +30,7 @@ export function overlookingChanges(ask: Ask): Ask {
     const answer = await ask(request).catch(
       (error) => (error instanceof PortError && error.details.answer) || Promise.reject(error),
     );
-    return answer.subarray(0, resultLength(request));
+    return withNamed(answer.subarray(0, resultLength(request)), answer.named);
   };
 }
 

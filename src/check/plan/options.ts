@@ -1,11 +1,12 @@
 import { validateType } from "../../model/options.ts";
 import { refuse } from "../../model/validate.ts";
-import type { Caller } from "../../port/caller.ts";
+import { type Caller, optionFor } from "../../port/caller.ts";
 import type { Depth } from "../report.ts";
 import { REQUIREMENTS, type Requirement } from "../verdict.ts";
 import { ALLOWABLE } from "./allowable.ts";
 import { DEFAULTS, MAX_RUNS } from "./defaults.ts";
 import { DEPTH_NAMES, DEPTHS } from "./depth.ts";
+import { type Recording, readRecording } from "./recording.ts";
 import { type ReplayedFinding, readReplay } from "./replay.ts";
 
 export interface CheckOptions {
@@ -24,6 +25,8 @@ export interface CheckOptions {
   allow?: string | readonly string[];
   /** The path of a JSON report, whose requests are sent first. */
   replay?: string;
+  /** The path of a recording from `holcheck record`, to compare the port with in place of the book's simulator. */
+  reference?: string;
   /** For a command that takes its requests from a file, a round at a time. */
   batch?: boolean;
   /** Seconds for each answer. By default the wait grows with the request and the port's speed. */
@@ -48,6 +51,8 @@ export interface Settings {
   readonly allow: readonly string[];
   /** The findings whose requests are sent first. */
   readonly replay: readonly ReplayedFinding[];
+  /** A team's own reference, and the file that it was read from. */
+  readonly recording?: Recording & { readonly file: string };
   readonly batch: boolean;
   readonly timeout?: number;
   readonly startupTimeout: number;
@@ -65,6 +70,7 @@ export const OPTION_NAMES: readonly (keyof CheckOptions)[] = [
   "skip",
   "allow",
   "replay",
+  "reference",
   "batch",
   "timeout",
   "startupTimeout",
@@ -101,9 +107,31 @@ function allowed(given: CheckOptions["allow"]): string[] {
   );
 }
 
+/** A recording has its cases and its draws, so the options that would choose others are wrong with it. */
+function recordingFor(given: CheckOptions, caller: Caller): Settings["recording"] {
+  const { reference: file, depth } = given;
+  validateType("reference", file, "string");
+  if (file === undefined) return undefined;
+  const other = (["replay", "seed", "runs"] as const).find((name) => given[name] !== undefined);
+  const clash =
+    given.require === "equivalent" ? optionFor(caller, "require", "equivalent") : other && optionFor(caller, other);
+  if (clash) {
+    const option = optionFor(caller, "reference");
+    throw new RangeError(`${clash} cannot go with ${option}. A recording fixes the cases, and the draws in them.`);
+  }
+  const recording = readRecording(file);
+  if (depth !== undefined && DEPTH_NAMES.indexOf(depth) > DEPTH_NAMES.indexOf(recording.depth)) {
+    throw new RangeError(
+      `${file} was recorded at depth ${recording.depth}. For depth ${depth}, record it at that depth.`,
+    );
+  }
+  return { ...recording, file };
+}
+
 /** Throws a `RangeError` for a wrong call. */
 export function readOptions(given: CheckOptions, caller: Caller = "library"): Settings {
-  const { require = DEFAULTS.require, depth = DEFAULTS.depth } = given;
+  const recording = recordingFor(given, caller);
+  const { require = DEFAULTS.require, depth = recording?.depth ?? DEFAULTS.depth } = given;
   const seed = given.seed === "random" ? Math.floor(Math.random() * 2 ** 31) : (given.seed ?? DEFAULTS.seed);
   if (!REQUIREMENTS.includes(require)) refuse("require", "exact, close or equivalent", require);
   if (!DEPTH_NAMES.includes(depth)) refuse("depth", "quick, normal or deep", depth);
@@ -125,6 +153,7 @@ export function readOptions(given: CheckOptions, caller: Caller = "library"): Se
     skip: words("skip", given.skip),
     allow: allowed(given.allow),
     replay: given.replay === undefined ? [] : readReplay(given.replay),
+    recording,
     ...readWaits(given),
     onProgress: given.onProgress ?? (() => {}),
     caller,

@@ -1,9 +1,9 @@
 // Takes the requests of a stored report, for --replay, and nothing else. Nothing in the file is trusted.
 import { CHANCE_LAWS } from "../../laws/index.ts";
-import { parseRequest, type Request, sizeOf, validateRequest } from "../../port/request.ts";
+import type { Request } from "../../port/request.ts";
 import type { Finding, Report } from "../report.ts";
-import { DEPTHS } from "./depth.ts";
 import { readJson } from "./stored-json.ts";
+import { readRequest } from "./stored-request.ts";
 
 type ChanceLaw = keyof typeof CHANCE_LAWS;
 
@@ -12,16 +12,6 @@ export interface ReplayedFinding {
   readonly requests: readonly Request[];
   /** What to judge its run by, where no single delay is wrong. */
   readonly law?: ChanceLaw;
-}
-
-function readRequest(line: string): Request {
-  if (!/^(simulate( \S+){8}|random( \S+){2}|percentile \S.*|(mean|summarize)( .*)?)$/.test(line)) {
-    throw new RangeError("a finding has a line that is not a request");
-  }
-  const request = parseRequest(line);
-  validateRequest(request);
-  if (sizeOf(request) <= DEPTHS.deep.largestSize) return request;
-  throw new RangeError("a finding has a request that is larger than any that holcheck sends");
 }
 
 function readFinding({ check, requests: lines, law }: Finding): ReplayedFinding {
@@ -36,6 +26,7 @@ function findingsIn(report: Partial<Report> | null): ReplayedFinding[] {
   // A run that ends `unchecked` has a finding that says why.
   if (report.verdict === "unchecked" && report.findings.length === 0)
     throw new RangeError("its run never finished, so it has no requests. Run the check again");
+  if (report.reference) throw new RangeError("it is the report of a check against a recording. Run that check again");
   return report.findings.map(readFinding);
 }
 

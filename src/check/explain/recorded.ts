@@ -1,0 +1,115 @@
+// The witness against a recording. Only recorded requests have a known answer, so nothing is located, shrunk or named.
+// The smallest case that fails is shown, with what all the failing cases have in common.
+import type { FunctionName } from "../../model/functions.ts";
+import { endsProcess } from "../../port/connection.ts";
+import { formatRequest, type Request, type SimulateRequest, sizeOf } from "../../port/request.ts";
+import type { FailedCase } from "../checks/failure-log.ts";
+import type { Outcome } from "../checks/outcome.ts";
+import { ALLOWABLE } from "../plan/allowable.ts";
+import { confirm } from "./confirm.ts";
+import type { Lab } from "./lab.ts";
+import { isHang } from "./symptoms.ts";
+import { asFound, functionIn, type Witness, withNote } from "./witness.ts";
+
+/** Something that a request may have, in words that follow "All have". */
+type Trait = readonly [words: string, has: (request: Request) => boolean];
+
+const ofRuns = (has: (run: SimulateRequest) => boolean) => (request: Request) =>
+  request.name === "simulate" && has(request);
+
+const OF_THE_BOOK: readonly Trait[] = [
+  ["loss", ofRuns((run) => run.lossRate > 0)],
+  ["no loss", ofRuns((run) => run.lossRate === 0)],
+  ["jitter", ofRuns((run) => run.jitterMs > 0)],
+  ["no jitter", ofRuns((run) => run.jitterMs <= 0)],
+  ["more than one stream", ofRuns((run) => run.streams > 1)],
+  ["streams below 1", ALLOWABLE["streams-guard"]],
+  ["an RTO factor at or below 0", ALLOWABLE["factor-guard"]],
+  ["jitter below 0", ALLOWABLE["jitter-guard"]],
+  ["a seed that is negative or wider than 31 bits", ALLOWABLE["seed-refused"]],
+  ["no samples", ALLOWABLE["no-samples"]],
+  ["a p at or below 0, or above 100", ALLOWABLE["rank-guard"]],
+];
+const NOUNS: Record<FunctionName, string> = {
+  simulate: "runs",
+  percentile: "percentiles",
+  mean: "means",
+  summarize: "summaries",
+};
+
+const MOST_TRAITS = 3;
+/** A trait that this share of the passing cases has too says little. */
+const TELLING_SHARE = 0.8;
+
+/** For each further field: the values that it has in the failing runs. */
+function traitsOfFields(failing: readonly Request[]): Trait[] {
+  const furtherOf = (request: Request) => (request.name === "simulate" && request.further) || {};
+  return Object.keys(furtherOf(failing[0])).map((field) => {
+    const values = [...new Set(failing.map((request) => furtherOf(request)[field]))].sort((a, b) => a - b);
+    return [`${field} ${values.join(" or ")}`, (request) => values.includes(furtherOf(request)[field])];
+  });
+}
+
+function traitOfSize(failing: readonly Request[]): Trait {
+  const least = failing.reduce((size, request) => Math.min(size, sizeOf(request)), Infinity);
+  const noun = "samples" in failing[0] ? "samples" : "messages";
+  return [`${least.toLocaleString("en-US")} or more ${noun}`, (request) => sizeOf(request) >= least];
+}
+
+/**
+ * Of the traits that all failing cases have, the few that set them apart best, and the passing cases that have those too.
+ * Each next trait is the one that the fewest of the remaining cases have.
+ */
+function tellingTraits(
+  failing: readonly Request[],
+  passing: readonly Request[],
+): { words: string[]; alike: readonly Request[] } {
+  const shared = [...traitsOfFields(failing), ...OF_THE_BOOK, traitOfSize(failing)].filter(([, has]) =>
+    failing.every(has),
+  );
+  const words: string[] = [];
+  let alike = passing;
+  while (words.length < MOST_TRAITS) {
+    const [best] = shared
+      .map(([text, has]) => ({ text, rest: alike.filter(has) }))
+      .sort((a, b) => a.rest.length - b.rest.length);
+    if (best.rest.length >= TELLING_SHARE * alike.length) break;
+    words.push(best.text);
+    alike = best.rest;
+  }
+  return { words, alike };
+}
+
+function whatFailuresShare(name: FunctionName, recorded: Outcome["recorded"]): string {
+  const own = recorded.filter(({ request, verdict }) => request.name === name && verdict !== "unchecked");
+  const failing = own.filter(({ verdict }) => verdict === "wrong").map(({ request }) => request);
+  const passing = own.filter(({ verdict }) => verdict !== "wrong").map(({ request }) => request);
+  const text = ({ length }: readonly unknown[]): string => length.toLocaleString("en-US");
+  if (failing.length < 2) return `${text(failing)} of ${text(own)} ${NOUNS[name]} fails.`;
+  const total = `${text(failing)} of ${text(own)} ${NOUNS[name]} fail.`;
+  const { words, alike } = tellingTraits(failing, passing);
+  if (words.length === 0) return total;
+  return `${total} All have ${words.join(", and ")}. So do ${text(alike)} of the ${text(passing)} that pass.`;
+}
+
+/** `failed` are the failures of one function. */
+export async function smallestWitness(
+  lab: Lab,
+  failed: readonly FailedCase[],
+  { recorded }: Outcome,
+): Promise<Witness> {
+  // Among requests of one size, the shortest line has the roundest numbers.
+  const sized = failed.map((one) => ({
+    one,
+    size: sizeOf(one.testCase.request),
+    text: formatRequest(one.testCase.request),
+  }));
+  const [{ one: smallest }] = sized.sort((a, b) => a.size - b.size || a.text.length - b.text.length);
+  const found = asFound(smallest, lab.reference);
+  const witness = await confirm(lab, found);
+  // After a crash or a hang, few cases are sent. Their counts would say nothing.
+  const isCounted =
+    witness.failure.verdict === "wrong" &&
+    failed.every(({ failure }) => !endsProcess(failure.trouble) && !isHang(failure));
+  return isCounted ? withNote(witness, whatFailuresShare(functionIn(smallest), recorded)) : witness;
+}

@@ -1,0 +1,48 @@
+// What `check` and `record` have in common: both start a port's command.
+import { type Command, Option } from "commander";
+import { DEFAULTS } from "../check/plan/defaults.ts";
+import { DEPTH_NAMES } from "../check/plan/depth.ts";
+import type { Terminal } from "./terminal.ts";
+import * as value from "./values.ts";
+
+const CLEAR_LINE = "\r\u001b[K";
+
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** Defaults are only described here, since a check needs to know which options were given. */
+export function addPortOptions(command: Command): Command {
+  const { depth, startupTimeout } = DEFAULTS;
+  return command
+    .addOption(new Option("--depth <depth>", `how large the requests get; by default ${depth}`).choices(DEPTH_NAMES))
+    .option("--only <what>", "only this function (percentile), check, group (law) or pattern; repeatable", repeated)
+    .option("--skip <what>", "leave out this function, check, group or pattern; repeatable", repeated)
+    .option("--batch", "for a port that cannot hold a pipe: give it its requests in a file")
+    .option("--timeout <seconds>", "for each answer; by default it grows with the request", value.seconds)
+    .option("--startup-timeout <seconds>", `for the first answer; by default ${startupTimeout}`, value.seconds);
+}
+
+/** A word between the options and `--` would be taken for the port's program. `example` is a right call. */
+export function refuseStrayWords(
+  program: Command,
+  command: readonly string[],
+  args: readonly string[],
+  example: string,
+): void {
+  const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : command.length;
+  if (command.length > afterDashes && afterDashes > 0) {
+    program.error(
+      `error: "${command[0]}" stands before --, where only options go. Write a list with commas and no spaces, as in ` +
+        "--only law,state. If it is the port's program, put -- in front of it.",
+    );
+  }
+  if (command.length === 0) program.error(`error: give the port's command after --, as in: ${example}`);
+}
+
+/** Runs work that reports its steps, and shows each on a terminal until the next. */
+export function withProgress<T>(
+  { stderr }: Terminal,
+  work: (onProgress: (step: string) => void) => Promise<T>,
+): Promise<T> {
+  const show = (text: string): unknown => stderr.isTTY && stderr.write(CLEAR_LINE + text);
+  return work(show).finally(() => show(""));
+}

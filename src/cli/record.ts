@@ -1,0 +1,68 @@
+import type { Command } from "commander";
+import { describeError } from "../port/describe-error.ts";
+import { oneLine, printable } from "../port/text.ts";
+import type { RecordOptions, Taken } from "../record/record.ts";
+import { openOutput } from "../report/files.ts";
+import { count } from "../report/request-words.ts";
+import { SHELL } from "../report/shell.ts";
+import { type Fields, field, MOST } from "./field.ts";
+import { addPortOptions, refuseStrayWords, withProgress } from "./port-options.ts";
+import type { Terminal } from "./terminal.ts";
+
+const EXAMPLE = "holcheck record reference.json -- ./adapter";
+
+function describe(file: string, bytes: number, { recording, refusals, warnings }: Taken, holcheck: string): string[] {
+  const { cases, fields } = recording;
+  const named = [...new Set(cases.flatMap((one) => Object.keys(one.named ?? {})))];
+  const values = Object.entries(fields).map(([name, list]) => `${name}=${list.join()}`);
+  const refused = `The program refused ${count(refusals.length, "request")}, which a check will leave out. The first:`;
+  return [
+    `Recorded ${count(cases.length, "case")} in ${oneLine(file)}, ${Math.ceil(bytes / 1000)} kB.`,
+    ...(values.length > 0 ? [`Further fields of a run: ${values.join(" ")}`] : []),
+    ...(named.length > 0 ? [`Further numbers of a summary: ${named.join(" ")}`] : []),
+    ...(refusals.length > 0 ? [refused, describeError(refusals[0]).replace(/.*\n/, "")] : []),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    "",
+    "Commit the file. To check a port against it:",
+    `  ${holcheck} check --reference ${oneLine(SHELL.quote(file))} -- COMMAND`,
+  ];
+}
+
+async function run(
+  file: string,
+  command: string[],
+  flags: RecordOptions & { field?: Fields },
+  terminal: Terminal,
+): Promise<void> {
+  const { field: fields = {}, ...options } = flags;
+  if (!/\.json$/i.test(file))
+    throw new RangeError(`the recording's name comes first, and ends in .json, as in: ${EXAMPLE}`);
+  const output = openOutput("the recording", file);
+  const [{ record }, { formatRecording }] = await Promise.all([
+    import("../record/record.ts"),
+    import("../check/plan/recording.ts"),
+  ]);
+  const taken = await withProgress(terminal, (onProgress) => record(command, fields, { ...options, onProgress }));
+  const text = formatRecording(taken.recording);
+  output.write(text);
+  terminal.stdout.write(`${printable(describe(file, text.length, taken, terminal.holcheck).join("\n"))}\n`);
+}
+
+/** `args` is the whole command line. */
+export function addRecord(program: Command, args: readonly string[], terminal: Terminal): void {
+  const subcommand = program
+    .command("record")
+    .description("record your own simulator's answers, for check --reference")
+    .usage("FILE [options] -- COMMAND...")
+    .argument("<file>", "the .json file to write")
+    .argument("[command...]", "the adapter of your simulator, and its arguments")
+    .option(
+      "--field <name=values>",
+      `values to try for a further field, such as maxBackoff=0,1,4,64; up to ${MOST.fields} fields of ${MOST.values} values`,
+      field,
+    );
+  addPortOptions(subcommand).action((file: string, command: string[], flags) => {
+    refuseStrayWords(program, command, args, EXAMPLE);
+    return run(file, command, flags, terminal);
+  });
+}

@@ -1,0 +1,82 @@
+// A check against a recording, from its options to its findings.
+import MarkdownIt from "markdown-it";
+import { describe, expect, test } from "vitest";
+import { checkPort, formatReport } from "../../../src/index.ts";
+import { cli, STORED_RECORDING, scratch, starterWith } from "../../support.ts";
+import { build } from "../../zoo/build.ts";
+import { KCP, REGROUPED } from "../../zoo/changed.ts";
+import { SENT } from "../../zoo/faulty.ts";
+
+const check = (edits, options) =>
+  checkPort(build([...KCP.edits, ...edits]), { reference: STORED_RECORDING, ...options });
+
+describe("the finding", () => {
+  test("is the smallest failing case, with no part and no cause, and what all failing cases share", async () => {
+    const { findings } = await check(KCP.bugs["has < for <= in its cap"]);
+    expect(findings).toMatchObject([{ verdict: "wrong", part: null, cause: null, stage: "delays" }]);
+    expect(findings[0].requests).toEqual([expect.stringMatching(/^simulate( \S+){5} 1 \S+ 1 maxBackoff=(4|64) /)]);
+    expect(findings[0].message).toMatch(
+      / \d+ of \d[\d,]* runs fail\. All have .*maxBackoff 4 or 64.*\. So do \d+ of the [\d,]+ that pass\.$/,
+    );
+  });
+
+  test.each([
+    [["rtoFactor > 0", "rtoFactor >= 0"], "All have an RTO factor at or below 0"],
+    [[SENT, "const sent = (i & 4095) * intervalMs;"], "or more messages"],
+    [["samples, 90", "samples, 91"], "or more samples"],
+  ])("on %j says %s", async (edits, words) => {
+    expect((await check(edits)).findings).toMatchObject([{ message: expect.stringContaining(words) }]);
+  });
+
+  test("shows a summary by name, and its command has the named fields", async () => {
+    const command = starterWith([...KCP.edits, "samples, 90", "samples, 10", "<= maxBackoff", "< maxBackoff"]);
+    const { status, stdout } = await cli([
+      "check",
+      "--reference",
+      STORED_RECORDING,
+      "--only",
+      "fixtures/guards,state",
+      "--",
+      ...command,
+    ]);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/1 stream, maxBackoff \d+, maxAttempts \d\n/);
+    expect(stdout).toMatch(/echo 'simulate .* maxBackoff=\d+ maxAttempts=\d' \|/);
+    expect(stdout).toMatch(/expected +p50 .*, p90 3\n +actual +p50 .*, p90 1\n/);
+    expect(stdout).not.toMatch(/Hidden|No fault seen/);
+  });
+});
+
+describe("the report", () => {
+  test("names the recording, and says that a verdict is of its cases", async () => {
+    const [headline] = formatReport(await check(REGROUPED)).split("\n");
+    expect(headline).toMatch(
+      /^close: .*recording-0\.4\.0\.json.* its cases, of up to 10,000 messages and [\d,]+ samples/,
+    );
+  });
+
+  test("keeps the recording's name as text", async () => {
+    const report = { ...(await check([], { only: "mean" })), passed: false, reference: "`<b>\n# x\u001b" };
+    expect(new MarkdownIt({ html: true }).render(formatReport(report, "markdown"))).not.toMatch(
+      /<b>|<h1>|(?!\n)\p{Cc}/u,
+    );
+  });
+
+  test("cannot be replayed", async () => {
+    const report = `${scratch()}/report.json`;
+    await check([], { only: "mean", report });
+    await expect(checkPort(build([]), { replay: report })).rejects.toThrow("against a recording");
+  });
+});
+
+test("an allowance leaves its cases out, and is a warning where they would pass", async () => {
+  const options = { allow: "factor-guard", only: "simulate" };
+  expect(await check(["rtoFactor > 0", "rtoFactor >= 0"], options)).toMatchObject({ verdict: "exact", warnings: [] });
+  expect((await check([], options)).warnings).toEqual([expect.stringContaining("no longer needed")]);
+});
+
+test("a command is checked in rounds, on `simulate` alone", async () => {
+  const command = starterWith(KCP.edits);
+  const report = await checkPort({ command }, { reference: STORED_RECORDING, only: "fixtures/long", batch: true });
+  expect(report).toMatchObject({ verdict: "exact", functions: ["simulate"] });
+});

@@ -1,0 +1,91 @@
+// Reading a recording. Nothing but a whole one may lead to a pass.
+import { readFileSync, writeFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { formatRecording, readRecording } from "../../../src/check/plan/recording.ts";
+import { checkPort } from "../../../src/index.ts";
+import { parseRequest } from "../../../src/port/request.ts";
+import { cli, ROOT, STORED_RECORDING, scratch } from "../../support.ts";
+import { build } from "../../zoo/build.ts";
+import { KCP } from "../../zoo/changed.ts";
+
+const TEXT = readFileSync(STORED_RECORDING, "utf8");
+
+function saved(text, encoding = "utf8") {
+  const file = `${scratch()}/reference.json`;
+  writeFileSync(file, text, encoding);
+  return file;
+}
+
+test("a recording that 0.4.0 stored is read whole: it passes a right port on every case, and fails a wrong one", async () => {
+  const report = await checkPort(build(KCP.edits), { reference: STORED_RECORDING });
+  expect(report).toMatchObject({ verdict: "exact", complete: true, depth: "quick", reference: STORED_RECORDING });
+  const compared = report.checks.slice(1).reduce((sum, { cases }) => sum + cases, 0);
+  expect(compared).toBe(JSON.parse(TEXT).cases.length);
+  const wrong = build([...KCP.edits, ...KCP.bugs["has < for <= in its cap"]]);
+  expect((await checkPort(wrong, { reference: STORED_RECORDING })).verdict).toBe("wrong");
+});
+
+test.each([
+  ["with CRLF", TEXT.replaceAll("\n", "\r\n")],
+  ["by a formatter", JSON.stringify(JSON.parse(TEXT), null, 2)],
+  ["with a byte-order mark", `\ufeff${TEXT}`],
+  ["as UTF-16", `\ufeff${TEXT}`, "utf16le"],
+])("a recording that was saved again %s is the same", (_, text, encoding) => {
+  expect(readRecording(saved(text, encoding))).toEqual(readRecording(STORED_RECORDING));
+});
+
+test("numbers that JSON lacks survive the file", () => {
+  const request = { ...parseRequest("simulate 1 0 2 0 2 3 1 1"), further: {} };
+  const cases = [{ check: "compare/runs", request, answer: [Infinity, -Infinity, Number.NaN] }];
+  expect(readRecording(saved(formatRecording({ depth: "quick", fields: {}, refused: 0, cases })))).toMatchObject({
+    cases,
+  });
+});
+
+describe("one line names the cause, and the exit status is 2,", () => {
+  const without = (start) => {
+    const file = JSON.parse(TEXT);
+    file.cases = file.cases.filter(({ request }) => !request.startsWith(start));
+    return JSON.stringify({ ...file, source: { ...file.source, cases: file.cases.length } });
+  };
+
+  async function expectRefusal(options, message) {
+    const { status, stdout, stderr } = await cli(["check", ...options, "--", "holcheck-no-such-program"]);
+    expect([status, stdout, stderr]).toEqual([2, "", expect.stringMatching(/^error: .*\n$/)]);
+    expect(stderr).toMatch(message);
+  }
+
+  test.each([
+    ["empty", "", /cut short/],
+    ["cut", TEXT.slice(0, 50_000), /cut short/],
+    ["short of a line", TEXT.split("\n").toSpliced(9, 1).join("\n"), /has \d+ cases, and was recorded with/],
+    ["a report", readFileSync(`${ROOT}/test/stored/report-0.2.0.json`), /not a file that `holcheck record` wrote/],
+    ["a fixture", readFileSync(`${ROOT}/fixtures/ties.json`), /not a file that/],
+    ["null", "null", /not a file that/],
+    ["of a later schema", TEXT.replace('"schema":1', '"schema":2'), /needs a later holcheck/],
+    ["without its depth", TEXT.replace('"depth"', '"other"'), /head is damaged/],
+    ["damaged in a request", TEXT.replace("maxBackoff=0", "; rm"), /case 1 is damaged: .*not a request/],
+    ["damaged in a field", TEXT.replace("maxBackoff=0", "maxBackoff=x"), /maxBackoff must be a finite number/],
+    ["damaged in an answer", TEXT.replace('"answer":[', '"answer":[null,'), /case 1 .*not a number/],
+    ["damaged in a long run", TEXT.replace('"indices":[0,', '"indices":['), /long run that is not whole/],
+    ["damaged in a name", TEXT.replace('"p90"', '"<b>"'), /name is not a plain word/],
+    ["of an unknown check", TEXT.replace("state/runs 1", "state/other 1"), /check that holcheck does not know/],
+    ["of a law", TEXT.replace("state/runs 1", "law/prefix 1"), /not one that `record` writes/],
+    ["without a function", without("mean"), /no cases of mean.*--skip mean/],
+  ])("for a recording that is %s", (_, text, message) => expectRefusal(["--reference", saved(text)], message));
+
+  test("for one that is missing", () =>
+    expectRefusal(["--reference", "none.json"], /none\.json cannot be.*no such file/));
+
+  test.each([
+    ["--seed 2", /--seed cannot go with --reference/],
+    ["--runs 5", /--runs cannot go/],
+    ["--replay r.json", /--replay cannot go/],
+    ["--require equivalent", /--require equivalent cannot go/],
+    ["--depth normal", /recorded at depth quick/],
+    ["--only law,mean", /no cases of simulate.* in the selected checks/],
+    [`--report ${STORED_RECORDING}`, /a report would overwrite it/],
+  ])("for a recording beside %s", (words, message) =>
+    expectRefusal(["--reference", STORED_RECORDING, ...words.split(" ")], message),
+  );
+});

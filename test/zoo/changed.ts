@@ -1,0 +1,132 @@
+// Simulators that a team has changed, as edits to the Node starter; and for each, ports with one bug.
+import { ARRIVAL, JITTER, LOOP, MEAN, PICK, SENT, STREAM } from "./faulty.ts";
+
+const PUSH = "delays.push(delivery - sent);";
+const taking = (...names) => [
+  "intervalMs }, streams) {",
+  `intervalMs, ${names.join(", ")} }, streams) {`,
+  "export const draws",
+  `export const fields = { ${names.map((name) => `${name}: 0`).join(", ")} };\nexport const draws`,
+];
+const summarizing = (entries) => ["    max: percentile", `    ${entries},\n    max: percentile`];
+
+/** Each bug is further edits, on top of those of its simulator. */
+export const CHANGED = {
+  // The port of docs/kcp.go.
+  "capped backoff, dropped messages and a P90": {
+    fields: ["maxBackoff=0,1,4,64", "maxAttempts=0,1,3"],
+    edits: [
+      ...taking("maxBackoff", "maxAttempts"),
+      LOOP,
+      `let backoff = 1, lost = 0, isDropped = false;
+      while (!isDropped && draw() < lossRate) {
+        isDropped = ++lost === maxAttempts;
+        attempt += backoff * timeout;
+        if (2 * backoff <= maxBackoff) backoff *= 2;
+      }
+      if (isDropped) continue;`,
+      ...summarizing("p90: percentile(samples, 90)"),
+    ],
+    bugs: {
+      "has < for <= in its cap": ["<= maxBackoff", "< maxBackoff"],
+      "doubles before it waits": [
+        "attempt += backoff * timeout;",
+        "",
+        "backoff *= 2;",
+        "backoff *= 2; attempt += backoff * timeout;",
+      ],
+      "never resets its backoff": ["let backoff = 1, ", "let ", "const delays", "let backoff = 1; const delays"],
+      "tries once too often": ["++lost === maxAttempts", "maxAttempts > 0 && lost++ === maxAttempts"],
+      "draws jitter for a dropped message": ["if (isDropped) continue;", `if (isDropped) { ${JITTER}; continue; }`],
+      "deals streams by the messages delivered": [STREAM, "delays.length % Math.max(streams, 1)"],
+      "caps its backoff at 32": ["<= maxBackoff", "<= Math.min(maxBackoff, 32)"],
+      "sends by a 16-bit index": [SENT, "const sent = (i & 65535) * intervalMs;"],
+      "gives P95 for P90": ["samples, 90", "samples, 95"],
+      "has no P90": ["p90: percentile(samples, 90),", ""],
+    },
+  },
+  "a deadline, past which a delay is infinite": {
+    fields: ["deadlineMs=0,100,250"],
+    edits: [
+      ...taking("deadlineMs"),
+      "const stream =",
+      "if (deadlineMs > 0 && arrival - sent > deadlineMs) { delays.push(Infinity); continue; }\nconst stream =",
+    ],
+    bugs: {
+      "is late at the deadline itself": ["> deadlineMs", ">= deadlineMs"],
+      "measures from the last attempt": ["arrival - sent >", "arrival - attempt >"],
+      "lets a late message block": [
+        "{ delays.push(Infinity);",
+        `{ lastDelivery.set(${STREAM}, arrival); delays.push(Infinity);`,
+      ],
+      "takes a deadline of 0 at its word": ["deadlineMs > 0 && ", ""],
+    },
+  },
+  "burst loss": {
+    fields: ["burst=0,0.3,0.8"],
+    edits: [
+      ...taking("burst"),
+      "const delays",
+      "let wasLost = false; const delays",
+      LOOP,
+      `const isLost = draw() < (wasLost ? Math.max(lossRate, burst) : lossRate);
+      if (isLost) do attempt += timeout; while (draw() < lossRate);
+      wasLost = isLost;`,
+    ],
+    bugs: {
+      "never leaves a burst": ["wasLost = isLost", "wasLost ||= isLost"],
+      "starts in a burst": ["let wasLost = false", "let wasLost = true"],
+      "may lose less in a burst": ["Math.max(lossRate, burst)", "burst || lossRate"],
+    },
+  },
+  "a narrow link, and redundant copies": {
+    fields: ["wireMs=0,0.5,12", "copies=1,2,3"],
+    edits: [
+      ...taking("wireMs", "copies"),
+      "const delays",
+      "let free = 0; const delays",
+      "let attempt = sent;",
+      "let attempt = (free = Math.max(free, sent) + wireMs * copies);",
+      LOOP,
+      "while (Array.from({ length: copies }, draw).every((x) => x < lossRate)) attempt += timeout;",
+    ],
+    bugs: {
+      "stops drawing at the first copy that arrives": [
+        "Array.from({ length: copies }, draw).every((x) => x <",
+        "Array.from({ length: copies }).every(() => draw() <",
+      ],
+      "pays the wire once for all copies": ["wireMs * copies", "wireMs"],
+      "never queues": ["Math.max(free, sent)", "sent"],
+    },
+  },
+  "interpolated percentiles, a deviation and a P99.9": {
+    fields: [],
+    edits: [
+      `return ${PICK};`,
+      `const at = (Math.min(Math.max(p, 0), 100) / 100) * (sorted.length - 1), low = sorted[Math.floor(at)];
+      return low + (sorted[Math.ceil(at)] - low) * (at - Math.floor(at));`,
+      ...summarizing(
+        "p999: percentile(samples, 99.9), deviation: Math.sqrt(mean(Array.from(samples, (x) => (x - mean(samples)) ** 2)))",
+      ),
+    ],
+    bugs: {
+      "interpolates over n": [
+        "(sorted.length - 1)",
+        "sorted.length",
+        "sorted[Math.ceil(at)]",
+        "(sorted[Math.ceil(at)] ?? low)",
+      ],
+      "gives the variance": ["Math.sqrt(", "("],
+      "sums in float32": [MEAN, "samples.reduce((sum, x) => Math.fround(sum + x), 0) / samples.length"],
+      "sends in float32": [PUSH, "delays.push(Math.fround(delivery - sent));"],
+    },
+  },
+  "a P99.9": {
+    fields: [],
+    edits: summarizing("p999: percentile(samples, 99.9)"),
+    bugs: { "gives the maximum for it": ["samples, 99.9", "samples, 100"] },
+  },
+};
+
+export const [KCP] = Object.values(CHANGED);
+export const REGROUPED = [ARRIVAL, "attempt + (rttMs / 2 + jitter)"];
