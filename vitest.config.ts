@@ -1,7 +1,13 @@
 import { defineConfig } from "vitest/config";
 
-// Timeouts only stop a stuck run. Speed is measured in bench/.
-const timeouts = { testTimeout: 1_800_000, hookTimeout: 600_000 };
+const common = {
+  // Timeouts only stop a stuck run. Speed is measured in bench/.
+  testTimeout: 1_800_000,
+  hookTimeout: 600_000,
+  // Loading and warming up the checker again for each file would take a third of the time.
+  isolate: false,
+  setupFiles: ["test/setup.ts"],
+};
 
 export default defineConfig({
   test: {
@@ -13,11 +19,11 @@ export default defineConfig({
           name: "gate",
           include: ["{properties,fixtures,test}/**/*.test.ts"],
           exclude: ["test/{slow,nightly}/**"],
-          ...timeouts,
+          ...common,
         },
       },
-      { test: { name: "slow", include: ["test/slow/*.test.ts"], ...timeouts } },
-      { test: { name: "nightly", include: ["test/nightly/*.test.ts"], ...timeouts } },
+      { test: { name: "slow", include: ["test/slow/*.test.ts"], ...common } },
+      { test: { name: "nightly", include: ["test/nightly/*.test.ts"], ...common } },
     ],
     coverage: {
       provider: "v8",

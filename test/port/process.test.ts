@@ -97,9 +97,8 @@ describe.concurrent("a request that gets no answer is wrong", () => {
     ["spinning", "gave no answer within 2 s"],
     ["killed", "was killed by SIGSEGV"],
     ["erring", "answered with an error"],
-    ["endless", "without a newline"],
   ])("%s", async (habit, message) => {
-    const { verdict, findings } = await check(misbehaving(habit), { timeout: habit === "endless" ? 5 : 2 });
+    const { verdict, findings } = await check(misbehaving(habit), { timeout: 2 });
     expect(verdict).toBe("wrong");
     expect(findings[0]).toMatchObject({ requests: ["mean"], message: expect.stringContaining(message) });
   });

@@ -24,6 +24,7 @@ describe.concurrent("waiting", () => {
     ["unflushed", "unchecked", /only once its input is closed.*batch: true/],
     ["no-newline", "unchecked", "end the answer with a newline"],
     ["hanging", "wrong", "no answer within 10 s"],
+    ["endless", "wrong", "without a newline"],
   ])("with the default waits, a port that is %s is %s", async (habit, verdict, message) => {
     const findings = [{ message: expect.stringMatching(message) }];
     expect(await check(misbehaving(habit))).toMatchObject({ verdict, findings });
