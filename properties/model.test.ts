@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import * as plain from "../ports/node/model.mjs";
 import { goRandom, mean, percentile, simulate, summarize } from "../src/index.ts";
 import { runs, samplings, WHOLE_DOMAIN } from "../src/laws/arbitraries.ts";
-import { BOOK } from "../src/model/config.ts";
+import { BOOK, RUN_FIELDS } from "../src/model/config.ts";
 import { goDraws, listedDraws, OutOfDraws } from "../src/model/draws.ts";
 import { firstDraws } from "../src/model/go-random.ts";
 import { simulateOn } from "../src/model/simulate.ts";
@@ -167,6 +167,7 @@ describe("a RangeError names the field", () => {
   test.each([
     [() => simulate(BOOK, 1.5), "streams must be a whole number, not 1.5"],
     [() => simulate({ ...BOOK, rttMs: "60" }, 1), 'rttMs must be a finite number, not the text "60"'],
+    [() => simulate({ ...BOOK, rttMs: [20, 60] }, 1), "rttMs must be a finite number, not the array [20, 60]"],
     [() => goRandom(0.5), "seed must be"],
     [() => validateRun({ ...BOOK, intervalMs: 1e306 }, 1), "the times overflow: lower rttMs, rtoFactor"],
     [() => validateRun({ ...BOOK, count: 2, intervalMs: 1.7e308, rttMs: 1e308 }, 1), "the times overflow"],
@@ -180,6 +181,14 @@ describe("a RangeError names the field", () => {
     [() => mean([1.7e308, 1.7e308]), "the sum of the samples must be a finite number"],
     [() => summarize(undefined), "samples must be an array of numbers"],
   ])("in %s", (call, message) => expect(refusal(call)).toContain(`RangeError: ${message}`));
+
+  test("for each field of a run", () => {
+    const refusals = RUN_FIELDS.map((field) => {
+      const { streams, ...config } = { ...BOOK, streams: 1, [field]: Number.NaN };
+      return refusal(() => simulate(config, streams))?.split(" ")[1];
+    });
+    expect(refusals).toEqual([...Object.keys(BOOK), "streams"]);
+  });
 
   test("but not at the limits themselves", () => {
     for (const limit of [

@@ -6,8 +6,8 @@ import type { Run, Sampling } from "./laws/law.ts";
 import { rounding, STRICT } from "./laws/tolerance.ts";
 import { BOOK, RUN_FIELDS } from "./model/config.ts";
 import type { Implementation } from "./model/functions.ts";
-import { refuseUnknownKeys, validateType } from "./model/options.ts";
 import { refuse } from "./model/validate.ts";
+import { refuseUnknownKeys, validateType } from "./option-checks.ts";
 import { askFunctions, implementationOn } from "./port/call.ts";
 import { type Request, validateRequest } from "./port/request.ts";
 

@@ -3,8 +3,8 @@
 import { readWaits } from "./check/plan/options.ts";
 import { RUN_FIELDS, type SimConfig } from "./model/config.ts";
 import { FUNCTION_NAMES, plainConfig } from "./model/functions.ts";
-import { refuseUnknownKeys } from "./model/options.ts";
 import type { Samples, Summary } from "./model/statistics.ts";
+import { refuseUnknownKeys } from "./option-checks.ts";
 import { implementationOn } from "./port/call.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import { type Ask, PortError } from "./port/connection.ts";

@@ -14,11 +14,15 @@ def fold(name):
     return name.lower().replace("_", "")
 
 
+def number(text):
+    return int(text) if text.lstrip("-").isdigit() else float(text)
+
+
 def further(words):
     """Words such as maxBackoff=4, as arguments for a parameter such as max_backoff."""
     parameters = {fold(name): name for name in signature(model.simulate).parameters} if words else {}
     pairs = (word.split("=") for word in words)
-    return {parameters.get(fold(name), name): int(text) if text.lstrip("-").isdigit() else float(text) for name, text in pairs}
+    return {parameters.get(fold(name), name): number(text) for name, text in pairs}
 
 
 def named(numbers):

@@ -12,7 +12,9 @@ export function jsonNumber(value: number): JsonNumber {
 
 export type Depth = "quick" | "normal" | "deep";
 
-/** Where a port departs: in a stage of the model, in its seeding, by not answering, or from the delays of a recording. */
+/**
+ * Where a port departs: in a stage of the model, in its seeding, by not answering, or from the delays of a recording.
+ */
 export type Stage =
   "seeding" | "draws" | "arrival" | "delivery" | "delays" | "percentile" | "mean" | "summary" | "state" | "answer";
 

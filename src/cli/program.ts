@@ -24,7 +24,10 @@ function errorLine(message: string): string {
   return `${printable(message.trim().replace(/\s*\n\s*/g, " "))}\n`;
 }
 
-/** A `RangeError` is a wrong call. Any other is holcheck's own. Neither may exit with 1, which says that the port failed. */
+/**
+ * A `RangeError` is a wrong call. Any other is holcheck's own. Neither may exit with 1, which says that the port
+ * failed.
+ */
 export function complaintOf(error: unknown): string {
   return errorLine(error instanceof RangeError ? `error: ${error.message}` : `error: holcheck itself failed: ${error}`);
 }

@@ -10,8 +10,8 @@ const NEGLIGIBLE = 1e-15;
 const POINTS = 500;
 
 /**
- * How far rounding may move a delay: 64 ulps of the run's last clock. It is at least 10^-5, for a port whose clock starts
- * late. That is far below any time of the checker's own runs.
+ * How far rounding may move a delay: 64 ulps of the run's last clock. It is at least 10^-5, for a port whose clock
+ * starts late. That is far below any time of the checker's own runs.
  */
 export function blurOf(run: Run): number {
   return Math.max(1e-5, 2 ** -46 * likelyEnd(run));

@@ -171,7 +171,9 @@ function withRateOnAStep(run: Run, { retries }: Trace): Run {
   return { ...run, lossRate: Math.min(Math.max(seen, run.lossRate - COARSEST_STEP), run.lossRate + COARSEST_STEP) };
 }
 
-/** Jitter can be tested only where it spans 2^22 steps of the clock. Fewer would repeat, and fill its shares unevenly. */
+/**
+ * Jitter can be tested only where it spans 2^22 steps of the clock. Fewer would repeat, and fill its shares unevenly.
+ */
 function showsJitter(run: Run): boolean {
   return run.jitterMs >= 2 ** 22 * ulp(likelyEnd(run));
 }

@@ -63,7 +63,10 @@ export class BatchPort implements Port {
     this.#patience = new Patience(settings);
   }
 
-  /** A port may save all its answers at the end, so only whole rounds show its speed. So each round is kept to a multiple of the largest so far. */
+  /**
+   * A port may save all its answers at the end, so only whole rounds show its speed. So each round is kept to a
+   * multiple of the largest so far.
+   */
   roomFor(requests: readonly Request[]): number {
     let work = 0;
     const beyond = requests.findIndex((request) => {

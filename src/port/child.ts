@@ -96,7 +96,9 @@ export function troubleOf({ status, signal }: Ending): "killed" | "crash" {
     : "crash";
 }
 
-/** What is wrong with how a port ended once it had given all its answers. It has no `ending` where it had to be killed. */
+/**
+ * What is wrong with how a port ended once it had given all its answers. It has no `ending` where it had to be killed.
+ */
 export function faultAtExit(ending: Ending | undefined, output: string): PortError | undefined {
   if (ending?.status === 0) return undefined;
   if (!ending) {

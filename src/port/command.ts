@@ -1,4 +1,4 @@
-import { validateType } from "../model/options.ts";
+import { validateType } from "../option-checks.ts";
 
 export interface Command {
   /** The program and its arguments. No shell reads them. */

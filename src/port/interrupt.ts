@@ -22,7 +22,9 @@ function within<T>(ms: number, run: () => T): T | undefined {
   }
 }
 
-/** Runs the steps to their end. Gives false where they were interrupted, for running past the limit between two waits. */
+/**
+ * Runs the steps to their end. Gives false where they were interrupted, for running past the limit between two waits.
+ */
 export async function finishesInTime(steps: Steps<void>, limitMs: () => number): Promise<boolean> {
   let step = within(limitMs(), () => steps.next());
   while (step && !step.done) {

@@ -45,8 +45,8 @@ export function rowsOf(fields: Recording["fields"]): Named[] {
 }
 
 /**
- * Runs of round numbers and a few messages, which take the place of shrinking. The lengths of the lists share no factor,
- * so that the values meet in many ways.
+ * Runs of round numbers and a few messages, which take the place of shrinking. The lengths of the lists share no
+ * factor, so that the values meet in many ways.
  */
 function roundRun(i: number): SimulateRequest {
   const of = <T>(values: readonly T[]): T => values[i % values.length];

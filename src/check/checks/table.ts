@@ -40,7 +40,9 @@ function unlessOtherDraws(context: Context): string | false {
   return profile.source === "go" && !hasDepartures(context) && isWhole && NEEDLESS;
 }
 
-/** These laws relate two runs that have the same draws. They apply only to a port that is known to give both the same. */
+/**
+ * These laws relate two runs that have the same draws. They apply only to a port that is known to give both the same.
+ */
 const PREMISES: Partial<Record<LawId, Check["skip"]>> = {
   scaling: unlessDrawsIgnoreTimes,
   "slower-link": unlessDrawsIgnoreTimes,

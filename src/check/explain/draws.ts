@@ -26,7 +26,8 @@ export function knownSources({ standard }: Model): Source[] {
 
 /**
  * A fault in the losses upsets the probes that identify a port's draws. The checks then read the losses off its own
- * delays, and only a test of chance sees the fault. But if its jitter with no loss has known draws, so should its losses.
+ * delays, and only a test of chance sees the fault. But if its jitter with no loss has known draws, so should its
+ * losses.
  */
 export async function onKnownDraws(lab: Lab, model: Model, failed: readonly FailedCase[]): Promise<Model> {
   if (knowsDraws(standardOf(model).profile) || !failed.some(isOffByChance)) return model;

@@ -1,5 +1,5 @@
-// Traces a witness to its part: switches off the last suspect; if the request then passes, blames it; and otherwise goes
-// on with the next.
+// Traces a witness to its part: switches off the last suspect; if the request then passes, blames it; and otherwise
+// goes on with the next.
 import { isDeepStrictEqual } from "node:util";
 import { alone } from "../../laws/law.ts";
 import { SUMMARY_PERCENTILES } from "../../model/functions.ts";
@@ -13,7 +13,9 @@ import { isolate, spaced } from "./parts.ts";
 import { isBetter, waitedFor } from "./symptoms.ts";
 import { guardOn, isByLaw, movedTo, type Witness } from "./witness.ts";
 
-/** The last thing that may be at fault. `controls` are the request without it, and are missing where nothing is left. */
+/**
+ * The last thing that may be at fault. `controls` are the request without it, and are missing where nothing is left.
+ */
 interface Suspect extends Pick<Witness, "part" | "cause"> {
   readonly controls?: readonly Request[];
 }

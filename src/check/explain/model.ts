@@ -97,7 +97,9 @@ function attempting(testCase: Case, standard: Standard, { overlooksChanges }: Mo
   };
 }
 
-/** A value is at fault where it is neither the model's nor the reference's. A named cause need not apply to every run. */
+/**
+ * A value is at fault where it is neither the model's nor the reference's. A named cause need not apply to every run.
+ */
 function beyondTheCauses(testCase: Case, model: Model): Test {
   return async (ask, request) => {
     const failure = await attempting(testCase, standardOf(model), model)(ask, request);

@@ -20,7 +20,9 @@ import { isByLaw, type Witness } from "./witness.ts";
 /** The causes to try on a model's draws. */
 type Candidates = (model: Model, part: PartId) => readonly ModelCause[] | Promise<readonly ModelCause[]>;
 
-/** The witness's model, on each source of draws that the port may have. A fault can hide the true one from the checks. */
+/**
+ * The witness's model, on each source of draws that the port may have. A fault can hide the true one from the checks.
+ */
 function modelsFor({ request, failure, model }: Witness): Model[] {
   if (request.name !== "simulate") return [model];
   // A port that is `equivalent` has a cause only where it means to have Go's draws.

@@ -43,7 +43,9 @@ function runsLike(shown: SimulateRequest, part: PartId): SimulateRequest[] {
   return all.map((run, i) => isolate(part, part === "delivery" || i % 2 === 0 ? run : spaced(run)));
 }
 
-/** A guess must hold just below the loss rate and just above it. Otherwise any coarse threshold would pass for a tie. */
+/**
+ * A guess must hold just below the loss rate and just above it. Otherwise any coarse threshold would pass for a tie.
+ */
 function bothSidesOf(run: SimulateRequest): SimulateRequest[] {
   return run.lossRate > 0 ? [1 - 2 ** -45, 1 + 2 ** -45].map((by) => ({ ...run, lossRate: run.lossRate * by })) : [];
 }

@@ -62,7 +62,9 @@ async function predictedOf(lab: Lab, model: Model, panel: readonly Request[], pa
   return predicted;
 }
 
-/** The one of these causes that predicts the port, on the draws of `model`. The first witness is the one to be shown. */
+/**
+ * The one of these causes that predicts the port, on the draws of `model`. The first witness is the one to be shown.
+ */
 export async function prove(
   lab: Lab,
   causes: readonly ModelCause[],

@@ -57,8 +57,8 @@ function traitOfSize(failing: readonly Request[]): Trait {
 }
 
 /**
- * Of the traits that all failing cases have, the few that set them apart best, and the passing cases that have those too.
- * Each next trait is the one that the fewest of the remaining cases have.
+ * Of the traits that all failing cases have, the few that set them apart best, and the passing cases that have those
+ * too. Each next trait is the one that the fewest of the remaining cases have.
  */
 function tellingTraits(
   failing: readonly Request[],

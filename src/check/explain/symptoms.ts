@@ -23,7 +23,9 @@ export function isSlight(failure: Failure): boolean {
   return isNear(got, wanted) || Math.abs(got - wanted) <= ofClock || (overflows(got) && overflows(wanted));
 }
 
-/** A hang has been seen twice already, and each further try would cost the whole wait. So it is left as it was found. */
+/**
+ * A hang has been seen twice already, and each further try would cost the whole wait. So it is left as it was found.
+ */
 export function isHang({ trouble }: Failure): boolean {
   return trouble === "hang" || trouble === "skipped";
 }

@@ -20,8 +20,9 @@ export async function measureClockOrigin(ask: Ask): Promise<number> {
   const origin = ulp * 2 ** 53;
   if (Math.abs(got - TELLTALE) >= ulp || origin < 4 * TELLTALE || origin > WORKING_RANGE.most / 2) return 0;
 
-  // Two long trips, one ulp apart, confirm it. They carry the clock past its power of two, where its ulp doubles, so one
-  // of them is rounded. A port that rounds each delay to a fixed step would keep both, and float32 would keep neither.
+  // Two long trips, one ulp apart, confirm it. They carry the clock past its power of two, where its ulp doubles, so
+  // one of them is rounded. A port that rounds each delay to a fixed step would keep both, and float32 would keep
+  // neither.
   const trip = Math.round(0.7 * 2 ** 53) * ulp;
   const errors = await Promise.all([trip, trip + ulp].map(async (one) => Math.abs((await delayOf(ask, one)) - one)));
   return Math.max(...errors) === ulp ? origin : 0;

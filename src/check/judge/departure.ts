@@ -30,7 +30,10 @@ function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean
   return own.trace.retries[i] === trace.retries[i] && Math.abs(own.trace.jitters[i] - trace.jitters[i]) <= own.error(i);
 }
 
-/** Sends a run that loses nothing. Gives the share of its messages, from `from` on, whose jitter is not the predicted one. */
+/**
+ * Sends a run that loses nothing. Gives the share of its messages, from `from` on, whose jitter is not the predicted
+ * one.
+ */
 async function shareAstray(
   ask: Ask,
   seed: number | bigint,

@@ -1,7 +1,9 @@
 // What stands for all the delays of a long run.
 import { createHash } from "node:crypto";
 
-/** SHA-256 of the numbers as little-endian doubles, in hex. Minus zero counts as zero, and every NaN as the same one. */
+/**
+ * SHA-256 of the numbers as little-endian doubles, in hex. Minus zero counts as zero, and every NaN as the same one.
+ */
 export function digest(numbers: ArrayLike<number>): string {
   const plain = new Float64Array(numbers);
   for (let i = 0; i < plain.length; i++) plain[i] = Number.isNaN(plain[i]) ? Number.NaN : plain[i] + 0;

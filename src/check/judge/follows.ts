@@ -8,7 +8,9 @@ import type { Standard } from "./standard.ts";
 
 /** On a probe's link, two delays that are this far apart keep their order under any rounding. */
 const CLEAR_GAP = 2;
-/** A first message that is lost this often, and has the predicted delay, is proof enough that the draws are the same. */
+/**
+ * A first message that is lost this often, and has the predicted delay, is proof enough that the draws are the same.
+ */
 const TELLING_RETRIES = 12;
 
 /** The messages to compare. Where loss is rare, the few that are lost say the most. */

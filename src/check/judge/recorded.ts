@@ -20,7 +20,9 @@ function isWithin(bound: number, got: number, wanted: number): boolean {
   return isSame(got, wanted) || (Number.isFinite(got - wanted) && Math.abs(got - wanted) <= bound);
 }
 
-/** How far rounding may move each delay. With messages dropped, a delay belongs to a later message than its place says. */
+/**
+ * How far rounding may move each delay. With messages dropped, a delay belongs to a later message than its place says.
+ */
 function boundFor(run: SimulateRequest, delays: Float64Array): (i: number) => number {
   const shift = (run.count - delays.length) * run.intervalMs;
   return roundingBound(run, delays, FURTHER_ROUNDINGS + mostRetries(run.lossRate), shift);
@@ -79,8 +81,8 @@ function roundingsOf(request: SamplesRequest, { answer, named = {} }: Recorded):
         ? isSame(got, wanted) || ofTheBook[i].roundsTo(got)
         : isWithin((request.samples.length + 2) * 2 ** -48 * scale, got, wanted),
   );
-  // A standard deviation may be the root of a difference that cancels, which keeps only half of the digits. A variance is
-  // on the scale of the squares, so it also gets a share of its own size.
+  // A standard deviation may be the root of a difference that cancels, which keeps only half of the digits. A variance
+  // is on the scale of the squares, so it also gets a share of its own size.
   const ofNamed = Object.values(named).map(
     (wanted) => (got: number) => isWithin(2 ** -22 * scale + 2 ** -40 * Math.abs(wanted), got, wanted),
   );

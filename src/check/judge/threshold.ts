@@ -39,7 +39,9 @@ export function hangsOnThreshold(misfit: Misfit, gap: number): boolean {
   return changesLosses(misfit, -gap) || changesLosses(misfit, gap);
 }
 
-/** A port that misreads the last bit of the loss rate decides a tie the other way. Sent as an RTT, the rate shows that. */
+/**
+ * A port that misreads the last bit of the loss rate decides a tie the other way. Sent as an RTT, the rate shows that.
+ */
 async function misreadLoss(ask: Ask, { run }: Misfit): Judgement {
   const { lossRate } = run;
   const echo = { ...run, lossRate: 0, rttMs: lossRate, jitterMs: 0, count: 1, intervalMs: 0 };

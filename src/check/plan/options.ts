@@ -1,5 +1,5 @@
-import { validateType } from "../../model/options.ts";
 import { refuse } from "../../model/validate.ts";
+import { validateType } from "../../option-checks.ts";
 import { type Caller, optionFor } from "../../port/caller.ts";
 import type { Depth } from "../report.ts";
 import { REQUIREMENTS, type Requirement } from "../verdict.ts";

@@ -57,7 +57,9 @@ function fewValues(n: number, salt: number): number[] {
 
 const [LOW, MIDDLE, HIGH] = [2.5, 40, 99.9];
 
-/** Each shape, with the p that its largest list is sent with. At the other end, a naive quickselect takes far longer. */
+/**
+ * Each shape, with the p that its largest list is sent with. At the other end, a naive quickselect takes far longer.
+ */
 const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = [
   { samples: (n, salt) => shuffled(n, salt).map((x) => x - (n >> 2)), p: LOW },
   { samples: fewValues, p: LOW },

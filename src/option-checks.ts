@@ -1,5 +1,5 @@
 // Checks on the objects of options that the library takes.
-import { refuse } from "./validate.ts";
+import { refuse } from "./model/validate.ts";
 
 /** `kind` is what one key is called, such as "an option". */
 export function refuseUnknownKeys(kind: string, given: object, known: readonly string[]): void {
