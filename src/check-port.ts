@@ -3,6 +3,7 @@ import { unfinishedReport } from "./check/build-report.ts";
 import { CHECKS } from "./check/checks/table.ts";
 import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
 import { type Plan, planCheck } from "./check/plan/plan.ts";
+import { acceptedFields } from "./check/plan/recording.ts";
 import { functionsOf } from "./check/plan/selection.ts";
 import type { Report } from "./check/report.ts";
 import { runCheck } from "./check/run.ts";
@@ -29,8 +30,7 @@ function isCommand(target: Target): target is Command {
 
 function portFor(target: Target, { settings, selection }: Plan): Port {
   if (!isCommand(target)) return functionPort(target, settings.timeout);
-  const [further] =
-    settings.recording?.cases.flatMap(({ request }) => ("further" in request ? [request.further] : [])) ?? [];
+  const further = settings.recording && acceptedFields(settings.recording);
   return portOf(target, settings.batch, { ...settings, functions: functionsOf(selection), further });
 }
 

@@ -1,10 +1,12 @@
 // The step of a check that finds out where the port's draws come from.
-import type { PortError } from "../../port/connection.ts";
+import type { Ask, PortError } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 import { watch } from "../judge/attempt.ts";
+import { measureClockOrigin } from "../judge/clock-origin.ts";
 import { identifyDraws } from "../judge/identify.ts";
 import { type DrawProfile, UNIDENTIFIED } from "../judge/profile.ts";
 import type { Plan } from "../plan/plan.ts";
+import { acceptedFields, type Recording } from "../plan/recording.ts";
 import { CONVERSATION, functionsOf } from "../plan/selection.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 
@@ -17,9 +19,20 @@ export interface Identification {
   readonly isCutShort: boolean;
 }
 
+/**
+ * A recording is compared as it stands, on whatever draws it has, so only the start of the port's clock is measured.
+ * The recording has no answer to those probes, and they are not judged.
+ */
+async function identifyClock(ask: Ask, recording: Recording): Promise<Identification> {
+  const further = acceptedFields(recording);
+  const withFields: Ask = (request) => ask(request.name === "simulate" ? { ...request, further } : request);
+  const { result: clockOrigin = 0 } = await watch(withFields, measureClockOrigin);
+  return { profile: { ...UNIDENTIFIED, clockOrigin }, answers: new Map(), errors: [], isCutShort: false };
+}
+
 export async function identifyPort(dispatcher: Dispatcher, { settings, selection }: Plan): Promise<Identification> {
-  // A recording is compared as it stands, on whatever draws it has.
-  const isNeeded = functionsOf(selection).includes("simulate") && !settings.recording;
+  const isNeeded = functionsOf(selection).includes("simulate");
+  if (isNeeded && settings.recording) return identifyClock(dispatcher.askFor(CONVERSATION), settings.recording);
   const { result, answers, errors, isCutShort } = await watch(dispatcher.askFor(CONVERSATION), async (ask) =>
     isNeeded ? identifyDraws(ask, settings.depth, settings.seed) : UNIDENTIFIED,
   );

@@ -61,7 +61,7 @@ function judge(testCase: Case, ask: Ask, standard: Standard): Judgement {
     case "compare":
       return compare(ask, testCase.request, standard);
     case "recorded":
-      return judgeRecorded(ask, testCase.request, testCase.recorded);
+      return judgeRecorded(ask, testCase.request, testCase.recorded, standard.profile.clockOrigin);
     case "law":
       return judgeLaw(ask, testCase.law, testCase.request, standard);
     case "draws":

@@ -23,9 +23,9 @@ function isWithin(bound: number, got: number, wanted: number): boolean {
 /**
  * How far rounding may move each delay. With messages dropped, a delay belongs to a later message than its place says.
  */
-function boundFor(run: SimulateRequest, delays: Float64Array): (i: number) => number {
+function boundFor(run: SimulateRequest, delays: Float64Array, clockOrigin: number): (i: number) => number {
   const shift = (run.count - delays.length) * run.intervalMs;
-  return roundingBound(run, delays, FURTHER_ROUNDINGS + mostRetries(run.lossRate), shift);
+  return roundingBound(run, delays, FURTHER_ROUNDINGS + mostRetries(run.lossRate), clockOrigin + shift);
 }
 
 /** Whether the sum shows a wrong delay among those that were not kept. It may round once more for each addition. */
@@ -35,12 +35,17 @@ function hasWrongSum(long: Abstract, actual: Float64Array, bound: (i: number) =>
   return !isWithin(ofDelays + ofAdding, finiteSum(actual), long.sum);
 }
 
-function compareRun(run: SimulateRequest, { answer, long }: Recorded, actual: Float64Array): Failure | undefined {
+function compareRun(
+  run: SimulateRequest,
+  { answer, long }: Recorded,
+  actual: Float64Array,
+  clockOrigin: number,
+): Failure | undefined {
   const { length, indices } = long ?? { length: answer.length, indices: [...answer.keys()] };
   const isExact = long ? digest(actual) === long.sha256 : answer.every((delay, i) => isSame(actual[i], delay));
   if (isExact && actual.length === length) return undefined;
 
-  const bound = boundFor(run, actual);
+  const bound = boundFor(run, actual, clockOrigin);
   const wrong = indices.findIndex((at, i) => !isWithin(bound(at), actual[at], answer[i]));
   // Only the first delays of a long run are kept with no gap between them.
   const shown = {
@@ -117,9 +122,9 @@ function compareStatistic(request: SamplesRequest, recorded: Recorded, answer: A
 }
 
 /** With nothing recorded, any answer will do. Such a request only measures the port's speed. */
-export async function judgeRecorded(ask: Ask, request: Request, recorded?: Recorded): Judgement {
+export async function judgeRecorded(ask: Ask, request: Request, recorded?: Recorded, clockOrigin = 0): Judgement {
   const answer = await ask(request);
   if (!recorded) return undefined;
-  if (request.name === "simulate") return compareRun(request, recorded, answer);
+  if (request.name === "simulate") return compareRun(request, recorded, answer, clockOrigin);
   return "samples" in request ? compareStatistic(request, recorded, answer) : undefined;
 }

@@ -130,3 +130,8 @@ export function readRecording(path: string): Recording {
     throw new RangeError(`${path} cannot be the reference: ${why}.`);
   }
 }
+
+/** Values of the further fields that the reference accepts, for a run that the recording does not have. */
+export function acceptedFields({ cases }: Recording): Named | undefined {
+  return cases.flatMap(({ request }) => ("further" in request ? [request.further] : []))[0];
+}

@@ -13,6 +13,15 @@ test("a request with nothing recorded only has to be answered", async () => {
   expect(await judged("simulate 1 0 2 0 2 1 0 1", undefined, [5])).toBeUndefined();
 });
 
+test("a clock that starts late rounds by its own ulps", async () => {
+  // The bound is 1,024 + 6 ulps of 2^20 + 1, which lies between these two.
+  const verdicts = [1030, 1031].map(async (ulps) => {
+    const ask = async () => Float64Array.of(1 + ulps * 2 ** -32);
+    return (await judgeRecorded(ask, parseRequest("simulate 1 0 2 0 2 1 0 1"), { answer: [1] }, 2 ** 20)).verdict;
+  });
+  expect(await Promise.all(verdicts)).toEqual(["close", "wrong"]);
+});
+
 test("a digest is of the bits, but for the sign of zero and the kind of NaN; and a sum is of the finite delays", () => {
   // SHA-256 of eight zero bytes.
   expect(digest([-0])).toBe("af5570f5a1810b7af78caf4bc70a660f0df51e42baf91d4de5b2328de0e83dfc");
