@@ -13,7 +13,7 @@ export function jsonNumber(value: number): JsonNumber {
 export type Depth = "quick" | "normal" | "deep";
 
 /**
- * Where a port departs: in a stage of the model, in its seeding, by not answering, or from the delays of a recording.
+ * Where a port departs: in a stage of the model, in its seeding, by not answering, or in delays that were not traced to a stage.
  */
 export type Stage =
   "seeding" | "draws" | "arrival" | "delivery" | "delays" | "percentile" | "mean" | "summary" | "state" | "answer";

@@ -5,7 +5,7 @@ import { optionFor } from "../../port/caller.ts";
 import { formatRequest } from "../../port/request.ts";
 import { ALLOWABLE } from "../plan/allowable.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type Finding, type JsonNumber, jsonNumber } from "../report.ts";
+import { type Finding, type JsonNumber, jsonNumber, type Stage } from "../report.ts";
 import { meets } from "../verdict.ts";
 import { PARTS } from "./parts.ts";
 import type { RunTable } from "./run-table.ts";
@@ -41,6 +41,12 @@ function namesOf({ failure }: Witness, offset: number): string[] | undefined {
     { length: Math.min(length - offset, WINDOW.length) },
     (_, i) => own[offset + i] ?? `samples[${offset + i - own.length}]`,
   );
+}
+
+/** The judge takes every wrong delay for one of arrival, since it does not look for the part. */
+function stageOf({ part, failure: { stage } }: Witness): Stage {
+  if (stage !== "arrival") return stage;
+  return part ? PARTS[part].stage : "delays";
 }
 
 /** The law of chance that a replay must judge the request by. */
@@ -82,8 +88,7 @@ export function toFinding(witness: Witness, plan: Plan, table: RunTable = { rows
     verdict: failure.verdict,
     part: part ?? null,
     cause: causeOf(witness) ?? null,
-    // The judge takes every wrong delay for one of arrival, since it does not look for the part.
-    stage: part && failure.stage === "arrival" ? PARTS[part].stage : failure.stage,
+    stage: stageOf(witness),
     message: messageOf(witness, table),
     requests: failure.requests.map(formatRequest),
     offset,
