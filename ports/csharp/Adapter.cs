@@ -58,7 +58,8 @@ static class Adapter
             string[] fields = line.Trim().Split(' ');
             var values = Answer(fields[0], fields.Skip(1).ToArray());
             // "R" loses a bit of some numbers on Mono and the .NET Framework. "G17" never does.
-            output.WriteLine(values == null ? "unsupported" : "ok " + string.Join(" ", values.Select(x => x.ToString("G17", Invariant))));
+            var words = values?.Select(x => x.ToString("G17", Invariant));
+            output.WriteLine(words == null ? "unsupported" : "ok " + string.Join(" ", words));
             output.Flush();
         }
     }

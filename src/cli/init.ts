@@ -10,9 +10,10 @@ import type { Terminal } from "./terminal.ts";
 
 const LANGUAGES = Object.keys(STARTERS).join(", ");
 const PLACEHOLDER = "holport/kcp";
-const STRICT_GO =
+const ABOUT_GO =
   "On amd64 that build has strict arithmetic and can be `exact`. On arm64 Go fuses multiply-adds, which is `close`;\n" +
-  "for `exact` there, wrap each product in float64(...).";
+  "for `exact` there, wrap each product in float64(...).\n\n" +
+  "That check is against the book. If you have changed the simulator, record it instead: see docs/changed-go.md.";
 
 /** The import path of the `kcp` package in the Go module around a folder. */
 function findKcp(folder: string): string | undefined {
@@ -89,7 +90,7 @@ function init(given: string, directory: string, { stdout, holcheck, tarball }: T
       ...config.lines.map((line) => `    ${line}`),
     ]),
     ...commands,
-    ...(ownPort ? [] : ["", STRICT_GO]),
+    ...(ownPort ? [] : ["", ABOUT_GO]),
   ];
   stdout.write(`${printable(lines.join("\n"))}\n`);
 }

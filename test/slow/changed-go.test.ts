@@ -5,12 +5,13 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { HOST } from "../../scripts/build-go.ts";
 import { checkPort, openPort } from "../../src/index.ts";
 import { fc, runs } from "../../src/laws.ts";
+import { blocksOf } from "../docs.ts";
 import { recordOf, scratch } from "../support.ts";
 import { build } from "../zoo/build.ts";
 import { KCP } from "../zoo/changed.ts";
-import { edit, init } from "./following.ts";
+import { applyDiff, edit, init } from "./following.ts";
 import { changedGo } from "./go.ts";
-import { lacks } from "./tools.ts";
+import { lacks, shell } from "./tools.ts";
 
 const WITH_BAD_CAP = [...KCP.edits, ...KCP.bugs["has < for <= in its cap"]];
 
@@ -67,11 +68,35 @@ describe.skipIf(lacks("go")).each([
   });
 });
 
+test.skipIf(lacks("go") || lacks("mcs"))("the porting guide's lines let a C# port take named numbers", async () => {
+  const folder = scratch();
+  init("csharp", folder, "", ".");
+  applyDiff(`${folder}/Adapter.cs`, blocksOf("docs/porting.md").find(({ language }) => language === "diff").code);
+  const model = `${folder}/Model.cs`;
+  edit(model, "IntervalMs;", "IntervalMs, MaxBackoff;");
+  edit(model, "P50, ", "P50, P90, ");
+  edit(model, "P50 = ", "P90 = Percentile(samples, 90), $&");
+  edit(
+    model,
+    /while .*/,
+    "for (double k = 1; draw() < config.LossRate; k *= 2 * k <= config.MaxBackoff ? 2 : 1) attempt += k * timeout;",
+  );
+  expect(shell("mcs -out:port.exe *.cs", folder).status).toBe(0);
+  const { file } = await recordOf(changedGo(HOST), ["maxBackoff=0,1,4,64", "maxAttempts=0"], "");
+  expect((await checkPort({ command: ["mono", `${folder}/port.exe`] }, { reference: file })).passed).toBe(true);
+});
+
 describe.skipIf(lacks("go"))("the Go adapter", () => {
   const answersOf = (command, ...lines) =>
     execFileSync(command[0], command.slice(1), { input: `${lines.join("\n")}\n`, encoding: "utf8" })
       .trim()
       .split("\n");
+
+  test("answers the porting guide's example as shown", () => {
+    const { code } = blocksOf("docs/porting.md").find((block) => block.code.startsWith("> fields"));
+    const side = (mark) => code.match(new RegExp(`(?<=^${mark} ).*`, "gm"));
+    expect(answersOf(changedGo(HOST), ...side(">"))).toEqual(side("<"));
+  });
 
   test("lists, sets and reads further fields of every kind, and turns a panic into an error", () => {
     const command = changedGo(HOST, [

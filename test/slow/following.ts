@@ -22,6 +22,14 @@ export function edit(path, from, to) {
   writeFileSync(path, text.replace(from, to));
 }
 
+/** Makes the changes of a diff in the docs, whose hunks have no line numbers. */
+export function applyDiff(path, diff) {
+  for (const hunk of diff.split("@@\n")) {
+    const without = (mark) => hunk.replace(new RegExp(`^\\${mark}.*\\n`, "gm"), "").replace(/^./gm, "");
+    edit(path, without("+"), without("-"));
+  }
+}
+
 /** Runs the block of a page that holds `words`, with this checkout for holcheck. It goes on after a failing check. */
 export function followDocs(words, folder, page = "docs/ci.md") {
   const { code } = blocksOf(page).find(({ code }) => code.includes(words));

@@ -3,6 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "no
 import { describe, expect, test } from "vitest";
 import { blocksOf } from "../docs.ts";
 import { ROOT, scratch } from "../support.ts";
+import { applyDiff } from "./following.ts";
 import { lacks, shell } from "./tools.ts";
 
 const succeeds = (script, cwd) => {
@@ -75,6 +76,21 @@ describe("from npm pack", () => {
       writeFileSync(`${folder}/model.ts`, model);
     });
 
+    test("a function that throws is shown with its file and line, and one that loops for ever is a hang", () => {
+      const model = readFileSync(`${folder}/model.ts`, "utf8");
+      const code = `import { describePort } from "holcheck/vitest"; import * as port from "./broken.js";
+        describePort("broken", port, { depth: "quick", timeout: 2 });`;
+      const broken = model
+        .replace("draw() < lossRate", "draw() >= lossRate")
+        .replace("return 0;", "throw new Error();");
+      const line = broken.split("\n").findIndex((text) => text.includes("throw")) + 1;
+      writeFileSync(`${folder}/broken.ts`, broken);
+      writeFileSync(`${folder}/broken.test.ts`, code);
+      expect(shell("npx vitest run broken; rm broken*", folder).output).toMatch(
+        new RegExp(`^(?=.*broken\\.ts:${line}:)(?=.*no answer within 2 s)`, "s"),
+      );
+    });
+
     test("the glue of the docs fits a port with its own classes", () => {
       cpSync(`${ROOT}/test/zoo/network.ts`, `${folder}/network.ts`);
       writeFileSync(`${folder}/network.test.ts`, block("docs/typescript.md", "PortFunctions"));
@@ -83,13 +99,16 @@ describe("from npm pack", () => {
 
     test("all of that passes strict tsc, and holcheck's own types need no @types/node", () => {
       expect(existsSync(`${folder}/node_modules/@types/node`)).toBe(false);
+      const imports = readFileSync(`${folder}/model.test.ts`, "utf8").split("\n\n")[0];
+      const port = "const port = { simulate, percentile, mean, summarize };";
+      writeFileSync(`${folder}/watch.ts`, [imports, port, block("docs/typescript.md", '"quick"')].join("\n"));
       writeFileSync(`${folder}/laws.ts`, block("docs/laws.md", "orderingLaws"));
       writeFileSync(
         `${folder}/types.ts`,
         'export * from "holcheck"; export * from "holcheck/laws"; export * from "holcheck/vitest";',
       );
       writeFileSync(`${folder}/alone.json`, '{ "extends": "./tsconfig.json", "include": ["types.ts"] }');
-      succeeds("npx tsc && npx tsc --project alone.json --skipLibCheck false", folder);
+      succeeds("npx tsc --noUncheckedIndexedAccess && npx tsc --project alone.json --skipLibCheck false", folder);
     });
 
     test("describePort fails the laws of a command that does not exist", () => {
@@ -101,6 +120,22 @@ describe("from npm pack", () => {
         output: expect.stringContaining("was not found"),
       });
     });
+  });
+
+  test.skipIf(lacks("go"))("the walk for a changed Go gets from red to green, with no Go once it is recorded", () => {
+    const folder = besideTarball();
+    const step = (words) => block("docs/changed-go.md", words);
+    succeeds(`${step("go mod init")}${step("holcheck record")}go vet ./...`, folder);
+    const tools = `mkdir -p bin && ln -sf ${process.execPath} $(command -v sh) bin && rm -f adapter`;
+    const vitest = () => shell(`${tools}\nPATH=$PWD/bin node_modules/.bin/vitest run`, folder);
+
+    applyDiff(`${folder}/model.test.ts`, step("describePort"));
+    expect(vitest()).toMatchObject({ status: 1, output: expect.stringContaining("The summary has no p90") });
+    applyDiff(`${folder}/model.ts`, step("p90"));
+    expect(vitest()).toMatchObject({ status: 1, output: expect.stringContaining(step("Error: ")) });
+    applyDiff(`${folder}/model.ts`, step("<="));
+    expect(vitest().status).toBe(0);
+    succeeds(`npx tsc\n${step("reference.json -- ./adapter")}`, folder);
   });
 
   test.skipIf(lacks("python3"))("the README's walk for other languages needs no package.json", () => {
