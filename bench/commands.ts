@@ -1,6 +1,6 @@
 // The command line, and memory.
 import { execFileSync, execSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -44,6 +44,8 @@ export function benchCommands(directory: string): void {
     "Python with another generator": edit("other", "x . pow(48271, 20", "x * pow(48271, 21"),
     "Python that never blocks": edit("unblocked", "delivery = max(.*", "delivery = arrival"),
     "Python with a 16-bit index": edit("narrow", "i . interval", "i % 65536 * interval"),
+    "Python with a capped jitter": edit("capped", ") . jitter", ") * min(jitter, 250)"),
+    "Python with a rounded rank": edit("rounded", "math.ceil", "round"),
   };
   const rows = Object.entries(ports).map(([name, port]) => [name, { ms: time(check(port), 3) }]);
   console.log("a default check");
@@ -51,6 +53,7 @@ export function benchCommands(directory: string): void {
 
   const requests = join(folder, "requests");
   time(check(["sh", "-c", `tee ${requests} | ${python.join(" ")}`]), 1);
+  const recording = join(folder, "recording.json");
   const bare = time(["node", "-e", ""], 21);
   const peakOfCheck = (options: object): number =>
     peak(`await holcheck.checkPort({ command: ${JSON.stringify(native)} }, ${JSON.stringify(options)})`);
@@ -66,6 +69,10 @@ export function benchCommands(directory: string): void {
     "check --depth quick, Python (ms)": time(check(python, "--depth", "quick"), 5),
     "check --depth deep, Python (ms)": time(check(python, "--depth", "deep"), 1),
     "check --batch, Python (ms)": time(check(python, "--batch"), 3),
+    "record, Go (ms)": time(["node", BIN, "record", recording, "--", ...native], 3),
+    "its recording (kB)": Math.round(statSync(recording).size / 1000),
+    "check --reference, Go (ms)": time(check(native, "--reference", recording), 3),
+    "check --reference, Python (ms)": time(check(python, "--reference", recording), 3),
     "simulate of 10^7 messages, an 80 MB result (MB)": peak(`holcheck.simulate(${run}, 5e6)`) - peak(""),
     "check, peak (MB)": peakOfCheck({}),
     "check --batch, peak (MB)": peakOfCheck({ batch: true }),
