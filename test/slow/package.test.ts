@@ -87,7 +87,7 @@ describe("from npm pack", () => {
       writeFileSync(`${folder}/broken.ts`, broken);
       writeFileSync(`${folder}/broken.test.ts`, code);
       expect(shell("npx vitest run broken; rm broken*", folder).output).toMatch(
-        new RegExp(`^(?=.*broken\\.ts:${line}:)(?=.*no answer within 2 s)`, "s"),
+        new RegExp(`^(?=.*broken\\.ts:${line}:)(?=.*did not return within 2 s)`, "s"),
       );
     });
 

@@ -24,10 +24,16 @@ describe.concurrent("waiting", () => {
     ["unflushed", "unchecked", /only once its input is closed.*batch: true/],
     ["no-newline", "unchecked", "end the answer with a newline"],
     ["hanging", "wrong", "no answer within 10 s"],
-    ["endless", "wrong", "without a newline"],
   ])("with the default waits, a port that is %s is %s", async (habit, verdict, message) => {
     const findings = [{ message: expect.stringMatching(message) }];
     expect(await check(misbehaving(habit))).toMatchObject({ verdict, findings });
+  });
+
+  test("a port whose answer never ends is wrong", async () => {
+    const { verdict, findings } = await check(misbehaving("endless"), { timeout: 5 });
+    expect(verdict).toBe("wrong");
+    // The flood also holds up later requests. Whether that makes a second finding depends on the machine's speed.
+    expect(findings[0]).toMatchObject({ requests: ["mean"], message: expect.stringContaining("without a newline") });
   });
 
   test.each(["silent", "babbling"])("a port that is %s is unchecked", async (habit) => {
