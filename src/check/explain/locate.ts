@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { alone } from "../../laws/law.ts";
 import { SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
+import type { GuardCause } from "../causes/cause.ts";
 import { isOrdinarySeed } from "../checks/cases/run-edges.ts";
 import type { Failure } from "../judge/failure.ts";
 import { NUMBER_TEXT } from "../judge/statistics.ts";
@@ -62,9 +63,17 @@ function fieldsBehind(request: SamplesRequest, { index = Infinity }: Failure): R
   return index < fields.length ? [fields[index]] : fields;
 }
 
-function suspectIn(witness: Witness): Suspect {
+/** A faulty delivery may depend on a guarded time too. So the guard of an earlier part is suspected only without it. */
+function suspectedGuard(witness: Witness): GuardCause | undefined {
   const { request, failure } = witness;
   const guard = guardOn(witness);
+  const isDeliveryOff = isDeepStrictEqual(isolate("retransmission", request), request);
+  return isDeliveryOff || guard?.part === "delivery" || failure.trouble ? guard : undefined;
+}
+
+function suspectIn(witness: Witness): Suspect {
+  const { request, failure } = witness;
+  const guard = suspectedGuard(witness);
   if (guard) {
     const controls = [{ ...request, ...guard.change(request) }];
     return { part: guard.part ?? LAST_PART[request.name], cause: guard, controls };

@@ -65,8 +65,8 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
       // A law knows nothing of the model. Only the delivery can be switched off for it.
       return !(fault.part === "delivery" && fault.guess);
     case "guard":
-      // A time that is wrong for no known reason may depend on the guarded value too. The delivery uses none of those
-      // values but its own, and a run that gets no answer at all is another matter.
+      // A time that is wrong for no known reason may depend on the guarded value too. The delivery is switched off
+      // before a guard is blamed, and a run that gets no answer at all is another matter.
       if (isAccountedFor(fault) || fault.part === "delivery") return false;
       return !(witness.failure.trouble && witness.request.name === "simulate");
     default:

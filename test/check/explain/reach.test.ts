@@ -105,6 +105,11 @@ describe("a guard comes last", () => {
     expect((await explained(edits)).findings).toMatchObject([{ part, cause: null }]);
   });
 
+  test("and is not blamed where only the delivery goes wrong by its value", async () => {
+    const { findings } = await explained([DELIVERY, `jitterMs < 0 ? arrival : ${DELIVERY}`]);
+    expect(findings).toMatchObject([{ part: "delivery", cause: null }]);
+  });
+
   test("and gets one finding for all the statistics that lack it", async () => {
     const { findings, parts } = await explained([
       "samples.length === 0 ? 0 : ",
