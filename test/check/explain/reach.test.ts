@@ -110,6 +110,12 @@ describe("a guard comes last", () => {
     expect(findings).toMatchObject([{ part: "delivery", cause: null }]);
   });
 
+  test("and is not blamed where its value only changes how a faulty port rounds", async () => {
+    const rounds = "simulate 1 0 0.001 -1 2 2 0 2";
+    const { findings } = await explained([SENT, "const sent = i * jitterMs;"], GO, [rounds]);
+    expect(findings).toMatchObject([{ part: "delivery", cause: null }]);
+  });
+
   test("and gets one finding for all the statistics that lack it", async () => {
     const { findings, parts } = await explained([
       "samples.length === 0 ? 0 : ",
