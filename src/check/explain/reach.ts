@@ -11,6 +11,7 @@ import { functionOfPart, PART_IDS, type PartId, type Report } from "../report.ts
 import { compareVerdicts, meets } from "../verdict.ts";
 import { type Model, withGuess } from "./model.ts";
 import { PARTS } from "./parts.ts";
+import { isSlight } from "./symptoms.ts";
 import { causeOf, functionIn, kindOf, type Witness } from "./witness.ts";
 
 /** The guard whose lack a witness has shown. */
@@ -65,6 +66,8 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
       // A law knows nothing of the model. Only the delivery can be switched off for it.
       return !(fault.part === "delivery" && fault.guess);
     case "guard":
+      // A slight error may be no more than rounding, with a guarded value as without.
+      if (isSlight(witness.failure)) return true;
       // A time that is wrong for no known reason may depend on the guarded value too. The delivery is switched off
       // before a guard is blamed, and a run that gets no answer at all is another matter.
       if (isAccountedFor(fault) || fault.part === "delivery") return false;

@@ -69,10 +69,9 @@ export function causeOf({ cause, failure }: Witness): string | undefined {
   return cause?.id ?? failure.cause;
 }
 
-/** A guard whose value the request has, and whose lack may be the reason for an error that is not slight. */
-export function guardOn({ request, failure }: Witness): GuardCause | undefined {
-  const { trouble, cause, stage } = failure;
-  if (cause || stage === "state" || isSlight(failure)) return undefined;
+/** A guard whose value the request has, and whose lack may be the reason for the failure. */
+export function guardOn({ request, failure: { trouble, cause, stage } }: Witness): GuardCause | undefined {
+  if (cause || stage === "state") return undefined;
   const isRefusal = trouble === "error" || trouble === "crash";
   return GUARDS.find(({ covers, needsRefusal }) => covers(request) && (isRefusal || !needsRefusal));
 }

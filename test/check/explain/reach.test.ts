@@ -116,6 +116,12 @@ describe("a guard comes last", () => {
     expect(findings).toMatchObject([{ part: "delivery", cause: null }]);
   });
 
+  test("and is named though its lack also makes a slight error", async () => {
+    const slight = "simulate 1 0 1e10 -1 2 1 1 1";
+    const { findings } = await explained(editsOf("applies negative jitter"), GO, [slight]);
+    expect(findings).toMatchObject([{ cause: "jitter-guard" }]);
+  });
+
   test("and gets one finding for all the statistics that lack it", async () => {
     const { findings, parts } = await explained([
       "samples.length === 0 ? 0 : ",
