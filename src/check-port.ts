@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { unfinishedReport } from "./check/build-report.ts";
 import { CHECKS } from "./check/checks/table.ts";
 import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
@@ -61,12 +60,6 @@ function reportPaths({ report = [] }: CheckPortOptions): string[] {
 export function planFor(target: Target, options: CheckPortOptions, { caller }: Style): Plan {
   refuseUnknownKeys("an option", options, [...OPTION_NAMES, "report"]);
   const settings = readOptions(options, caller);
-  const { reference } = options;
-  if (reference !== undefined && reportPaths(options).some((path) => resolve(path) === resolve(reference))) {
-    throw new RangeError(
-      `${reference} is the recording, and a report would overwrite it. Give the report another name.`,
-    );
-  }
   refuseOptionsIn(target);
   if (isCommand(target)) {
     refuseUnknownKeys("a key of the port", target, ["command", "cwd"]);

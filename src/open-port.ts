@@ -11,8 +11,7 @@ import { type Ask, PortError } from "./port/connection.ts";
 import { describeError } from "./port/describe-error.ts";
 import { askFields, whatItTakes } from "./port/fields.ts";
 import { portOf } from "./port/kinds.ts";
-import { type Named, spellingIn } from "./port/named.ts";
-import { NotSent } from "./port/not-sent.ts";
+import { type Json, type Named, spellingIn } from "./port/named.ts";
 import { validateRequest } from "./port/request.ts";
 import { Session } from "./port/session.ts";
 import { excerpt } from "./port/text.ts";
@@ -28,7 +27,7 @@ export interface OpenPortOptions extends Command {
 
 /** A call that gets no usable answer rejects with its request and the port's output. The next call starts it again. */
 export interface OpenPort {
-  /** Further keys of the config go to the port as named numbers. It may give fewer delays than the count. */
+  /** Further keys of the config go to the port as JSON. It may give fewer delays than the count. */
   simulate<Config extends SimConfig>(config: Config, streams: number): Promise<Float64Array>;
   percentile(samples: Samples, p: number): Promise<number>;
   mean(samples: Samples): Promise<number>;
@@ -42,11 +41,11 @@ const NAMES = ["command", "cwd", "batch", "timeout", "startupTimeout"];
 const CEILING_SECONDS = 60;
 
 /** The keys of a config that the book's does not have, as the port spells them. It must list each in its `fields`. */
-async function furtherIn(config: SimConfig, listed: () => Promise<Named | undefined>): Promise<Named> {
+async function furtherIn(config: SimConfig, listed: () => Promise<Named<string> | undefined>): Promise<Named<Json>> {
   const entries = Object.entries(config).filter(([key, value]) => !RUN_FIELDS.includes(key) && value !== undefined);
   if (entries.length === 0) return {};
   const fields = await listed();
-  const why = fields ? whatItTakes(fields) : "it does not answer `fields`, which docs/porting.md describes";
+  const why = fields ? whatItTakes(fields) : "it does not answer `fields`, which docs/changed-go.md describes";
   const spelled = entries.map(([key, value]) => {
     const name = spellingIn(fields ?? {}, key);
     if (!name) throw new RangeError(`The port is not known to take the key "${excerpt(key)}" of the config: ${why}.`);
@@ -69,23 +68,22 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   if (session.stoppedBy) throw new Error(describeError(session.stoppedBy));
 
   const rethrow = (error: unknown): never => {
-    const reason = error instanceof NotSent ? session.stoppedBy : error;
-    throw reason instanceof PortError ? new Error(describeError(reason)) : error;
+    throw error instanceof PortError ? new Error(describeError(error)) : error;
   };
   const ask: Ask = async (request) => {
     validateRequest(request);
-    return session.ask(request).catch(rethrow);
+    return session.demand(request).catch(rethrow);
   };
-  let fields: Promise<Named | undefined> | undefined;
+  let fields: Promise<Named<string> | undefined> | undefined;
   const simulate: OpenPort["simulate"] = async (config, streams) => {
     const run = { ...plainConfig(config), name: "simulate", streams } as const;
-    const further = await furtherIn(config, () => (fields ??= askFields(session.ask).catch(rethrow)));
+    const further = await furtherIn(config, () => (fields ??= askFields(session.demand).catch(rethrow)));
     return ask({ ...run, further });
   };
   let closing: Promise<void> | undefined;
   const close = async (): Promise<void> => {
     await session.finish();
-    const fault = session.stoppedBy ?? session.failedAtExit?.error;
+    const { fault } = session;
     await session.abort();
     if (fault) throw new Error(describeError(fault));
   };

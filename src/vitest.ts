@@ -1,6 +1,9 @@
-import { beforeAll, describe, test } from "vitest";
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
 import { CHECKS } from "./check/checks/table.ts";
 import { DEFAULTS } from "./check/plan/defaults.ts";
+import { CONVERSATION } from "./check/plan/selection.ts";
 import type { Finding, Report } from "./check/report.ts";
 import { type CheckPortOptions, checkPort, planFor, styleFor, type Target } from "./check-port.ts";
 import { IN_LIBRARY } from "./report/style.ts";
@@ -10,9 +13,20 @@ import { describeFinding, findingsBehind, findingTitle, headline, partLines, rea
 /** The checker has its own timeouts. This one only has to outlast them. */
 const A_DAY_MS = 86_400_000;
 
+/**
+ * Under `vitest --root`, the working directory is not the project's. So a relative path that is not found there is
+ * looked for beside the test file, and then in each folder above it.
+ */
+function locate(path: string, near: string | undefined = expect.getState().testPath): string {
+  if (existsSync(path) || !near || dirname(near) === near) return path;
+  const candidate = resolve(dirname(near), path);
+  return existsSync(candidate) ? candidate : locate(path, dirname(near));
+}
+
 /** Checks a port once, and gives each check a test that fails with its findings. */
-export function describePort(name: string, target: Target, options: CheckPortOptions = {}): void {
-  const { selection, isComplete } = planFor(target, options, IN_LIBRARY);
+export function describePort(name: string, target: Target, given: CheckPortOptions = {}): void {
+  const options = typeof given?.reference === "string" ? { ...given, reference: locate(given.reference) } : given;
+  const { selection, isComplete, settings } = planFor(target, options, IN_LIBRARY);
   const style = styleFor(options, IN_LIBRARY);
   describe(isComplete ? name : `${name} (incomplete: only some checks run)`, () => {
     let report: Report;
@@ -34,7 +48,8 @@ export function describePort(name: string, target: Target, options: CheckPortOpt
     }
 
     for (const [i, { id, title }] of CHECKS.entries()) {
-      if (!selection.has(id)) continue;
+      const canRun = id === CONVERSATION || (settings.recording?.cases.some(({ check }) => check === id) ?? true);
+      if (!selection.has(id) || !canRun) continue;
       test(`${id}: ${title}`, ({ skip }) => {
         const { status, reason } = report.checks[i];
         if (status === "skipped") skip(reason);

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { openPort } from "../src/index.ts";
 import { fc, laws } from "../src/laws.ts";
 import { eventually, isRunning, misbehaving, NODE_PORT, pidsIn, ROOT, scratch, starterWith } from "./support.ts";
-import { KCP } from "./zoo/changed.ts";
+import { KCP, MODES } from "./zoo/changed.ts";
 import { DELIVERY } from "./zoo/faulty.ts";
 
 const CONFIG = { seed: 1, lossRate: 0, rttMs: 60, jitterMs: 0, rtoFactor: 2, count: 2, intervalMs: 1 };
@@ -35,7 +35,17 @@ describe.concurrent("an open port", () => {
     await expect(port.simulate({ ...lossy, maxBackof: 2 }, 2)).rejects.toThrow(
       /"maxBackof".*lists maxBackoff, maxAttempts/,
     );
-    await expect(port.simulate({ ...lossy, maxBackoff: "2" }, 2)).rejects.toThrow("maxBackoff must be a finite number");
+    await expect(port.simulate({ ...lossy, maxBackoff: [Number.NaN] }, 2)).rejects.toThrow(
+      "a value that JSON can hold",
+    );
+    await port.close();
+  });
+
+  test("takes a string and a list", async () => {
+    const port = await openPort({ command: starterWith(MODES.edits) });
+    // The first message waits 1, 3, 3 and 3 round trips.
+    const config = { ...CONFIG, seed: 2, lossRate: 0.5, mode: "fast", backoff: [1, 3] };
+    expect([...(await port.simulate(config, 2))]).toEqual([630, 30]);
     await port.close();
   });
 

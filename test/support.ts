@@ -71,5 +71,14 @@ export async function recordOf(command, fields = [], options = "--depth quick", 
   return { ...(await cli(["record", file, ...words, "--", ...command])), file };
 }
 
-/** Recorded by 0.4.0 from docs/kcp.go, built for amd64, at depth quick. */
+/** Recorded by 0.4.0 from Go on amd64, at depth quick. `KCP` in test/zoo/changed.ts is its port. */
 export const STORED_RECORDING = join(ROOT, "test/stored/recording-0.4.0.json");
+
+/** Remembers what `make` gives for each argument, so that tests can share costly work and still pass alone. */
+export function once(make) {
+  const made = new Map();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key);
+  };
+}

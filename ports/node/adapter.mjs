@@ -5,14 +5,15 @@ import * as model from "./model.mjs";
 
 const { simulate, percentile, mean, summarize, draws } = model;
 
-// A model with further fields lists them, each with its default: export const fields = { maxBackoff: 0 };
-const named = (numbers) => Object.entries(numbers).map(([name, value]) => `${name}=${Number(value)}`);
 const fold = (name) => name.toLowerCase().replaceAll("_", "");
+const named = (values, asText) => Object.entries(values).map(([name, value]) => `${name}=${asText(value)}`);
+const asJson = (value) => JSON.stringify(typeof value === "boolean" ? Number(value) : value) ?? "null";
 
+// A model with further fields lists them, each with its default: export const fields = { maxBackoff: 0 };
 function further(words) {
   const config = { ...model.fields };
-  for (const [name, value] of words.map((word) => word.split("="))) {
-    config[Object.keys(config).find((key) => fold(key) === fold(name)) ?? name] = Number(value);
+  for (const [name, text] of words.map((word) => word.split(/=(.*)/))) {
+    config[Object.keys(config).find((key) => fold(key) === fold(name)) ?? name] = JSON.parse(text);
   }
   return config;
 }
@@ -33,17 +34,24 @@ function answer(name, fields) {
       return [mean(numbers)].concat(numbers);
     case "summarize": {
       const { p50, p99, max, mean, ...others } = summarize(numbers);
-      return [p50, p99, max, mean].concat(named(others), numbers);
+      return [p50, p99, max, mean].concat(named(others, Number), numbers);
     }
     case "fields":
-      return model.fields && named(model.fields);
+      return model.fields && named(model.fields, (value) => asJson(value).replaceAll(" ", "\\u0020"));
     case "random": // Answered only if the model has `draws`.
       return draws && Array.from({ length: numbers[1] }, draws(BigInt(fields[0])));
   }
 }
 
-for await (const line of createInterface({ input: process.stdin })) {
+// An exception refuses the request.
+function reply(line) {
   const [name, ...fields] = line.trim().split(/\s+/);
-  const values = answer(name, fields);
-  console.log(values ? `ok ${values.join(" ")}` : "unsupported");
+  try {
+    const values = answer(name, fields);
+    return values ? `ok ${values.join(" ")}` : "unsupported";
+  } catch (error) {
+    return `error ${String(error?.stack ?? error).replace(/\s+/g, " ")}`;
+  }
 }
+
+for await (const line of createInterface({ input: process.stdin })) console.log(reply(line));

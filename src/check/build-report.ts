@@ -58,23 +58,23 @@ function byReason(checks: readonly CheckResult[]): string[] {
 
 function blindSpots({ settings }: Plan, { coverage, withoutEcho, standard: { profile } }: Outcome): string[] {
   const { messages, samples } = coverage.summary().largest;
-  const size = Math.max(messages, samples).toLocaleString("en-US");
+  const { allow, depth, recording } = settings;
   const range = `times and samples outside ${WORKING_RANGE.least.toExponential()} to ${WORKING_RANGE.most.toExponential()}`;
-  const notes = settings.allow.map((cause) => `${cause}, which is allowed`);
-  if (messages + samples > 0) {
-    notes.push(
-      `at depth ${settings.depth}: sizes above ${size}${DEPTHS[settings.depth].extremes ? "" : `, and ${range}`}`,
-    );
-  }
+  const larger = Object.entries({ messages, samples })
+    .filter(([, most]) => most > 0)
+    .map(([noun, most]) => `more than ${most.toLocaleString("en-US")} ${noun}`)
+    .join(" or ");
+  const notes = allow.map((cause) => `${cause}, which is allowed`);
+  if (larger && recording) notes.push(`any request that the recording lacks, such as one with ${larger}`);
+  if (larger && !recording) notes.push(`at depth ${depth}: ${larger}${DEPTHS[depth].extremes ? "" : `, and ${range}`}`);
   const silent = FUNCTION_NAMES.filter((name) => withoutEcho.has(name)).map((name) => `\`${name}\``);
   if (silent.length > 0) notes.push(`whether ${silent.join(" or ")} changes its samples: the port does not echo them`);
-  const refused = settings.recording?.refused ?? 0;
-  if (refused > 0) notes.push(`requests that the reference refused as it was recorded: ${refused}`);
-  if (messages > 0 && !knowsDraws(profile) && !settings.recording) {
+  if (recording?.omitted) notes.push(`requests that the reference refused as it was recorded: ${recording.omitted}`);
+  if (messages > 0 && !knowsDraws(profile) && !recording) {
     const why = profile.offersRandom
       ? "`simulate` does not spend the draws of `random` in Go's order"
       : "the port does not answer `random`";
-    notes.push(`a loss rate that is off by less than about ${settings.depth === "quick" ? 0.03 : 0.006}: ${why}`);
+    notes.push(`a loss rate that is off by less than about ${depth === "quick" ? 0.03 : 0.006}: ${why}`);
   }
   return notes;
 }

@@ -1,36 +1,57 @@
-// The values of --field.
-import { isFieldOfTheBook } from "../port/fields.ts";
-import { isName, isSameName } from "../port/named.ts";
-import { reject, tidy } from "./values.ts";
+// The values of --field: JSON values with commas between them, where a bare word is a string.
+import type { FieldValues } from "../check/plan/recording.ts";
+import { RUN_FIELDS } from "../model/config.ts";
+import { formatValue, isName, isSameName, type Json, NAME_RULE, spellingIn } from "../port/named.ts";
+import { reject } from "./values.ts";
 
-export type Fields = Record<string, number[]>;
+const EXAMPLE = "as in maxBackoff=0,1,4,64 or mode=normal,fast or 'backoff=[],[1,2,4]'";
+/** A quoted string, a mark of JSON, or a bare word, which may have spaces inside. */
+const TOKEN = /"(?:\\.|[^"\\])*"|[[\]{},:，]|[^[\]{},:，\s](?:[^[\]{},:，]*[^[\]{},:，\s])?/g;
 
-/** Every two values of two fields stand together in some run, so a recording grows with the square of the values. */
-export const MOST = { fields: 16, values: 16 };
-const EXAMPLE = "as in --field maxBackoff=0,1,4,64";
-
-function plainNumber(text: string): number {
+/** One token as JSON. Full-width digits and commas, and a typeset minus, read as their plain forms. */
+function asJson(token: string): string {
+  if (/^["[\]{}]|^(true|false|null)$/.test(token)) return token;
+  if (/^[\p{L}_][^"]*$/u.test(token)) return JSON.stringify(token);
+  const plain = token.normalize("NFKC").replaceAll("−", "-");
+  if (plain === "," || plain === ":") return plain;
   // In 0,05 and 1,000 the comma is more likely part of one number.
-  if (/^0\d/.test(text)) reject(`It is not clear what "${text}" is. Write a fraction with a point, and no grouping.`);
-  const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/.test(text) ? Number(text) : Number.NaN;
-  if (Number.isFinite(value)) return value + 0;
-  return reject(`Give plain numbers with commas between them, ${EXAMPLE}. They have no units, and true is 1.`);
+  if (/^0\d/.test(plain)) reject(`It is not clear what "${token}" is. Write a fraction with a point, and no grouping.`);
+  const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
+  if (!Number.isFinite(value)) {
+    reject(
+      `${token} is no number. Numbers have no units, and a time.Duration is in nanoseconds. Quote it if it is text.`,
+    );
+  }
+  if (/^-?\d+$/.test(plain) && !Number.isSafeInteger(value))
+    reject(`${token} lies beyond ±2^53, and would lose digits.`);
+  return String(value);
+}
+
+function valuesIn(list: string): Json[] {
+  const tokens = (list.match(TOKEN) ?? []).map(asJson);
+  const withoutSpareCommas = tokens.filter((token, i) => token !== "," || (i > 0 && (tokens[i + 1] ?? ",") !== ","));
+  try {
+    const values: Json[] = JSON.parse(`[${withoutSpareCommas.join(" ")}]`);
+    // The protocol sends a boolean field as 0 or 1.
+    return values.map((value) => (typeof value === "boolean" ? Number(value) : value));
+  } catch {
+    return reject(`Give JSON values or bare words with commas between them, ${EXAMPLE}.`);
+  }
 }
 
 /** The option may be given again, for another field or for more values of the same. */
-export function field(text: string, earlier: Fields = {}): Fields {
-  const [given, list] = text.normalize("NFKC").split(/=(.*)/s);
-  if (list === undefined || !isName(given.trim())) reject(`Give a name and its values, ${EXAMPLE}.`);
-  const name = Object.keys(earlier).find((other) => isSameName(other, given.trim())) ?? given.trim();
-  if (isFieldOfTheBook(name)) reject(`holcheck chooses ${name} itself. Give only the fields that your simulator adds.`);
-  const items = tidy(list)
-    .split(",")
-    .map((item) => item.trim())
-    .filter((item) => item !== "");
-  if (items.length === 0) reject(`It needs a value, ${EXAMPLE}.`);
-  const before = Object.hasOwn(earlier, name) ? earlier[name] : [];
-  const fields = { ...earlier, [name]: [...new Set([...before, ...items.map(plainNumber)])] };
-  if (fields[name].length > MOST.values) reject(`A field can have ${MOST.values} values at most.`);
-  if (Object.keys(fields).length > MOST.fields) reject(`A recording can have ${MOST.fields} fields at most.`);
-  return fields;
+export function field(text: string, earlier: FieldValues = {}): FieldValues {
+  const [start, list] = text.split(/[=＝](.*)/s);
+  const given = start.normalize("NFKC").trim();
+  if (list === undefined) reject(`Give a name and its values, ${EXAMPLE}.`);
+  if (!isName(given)) reject(NAME_RULE);
+  if (RUN_FIELDS.some((own) => isSameName(own, given))) {
+    reject(`holcheck chooses ${given} itself. Give only the fields that your simulator adds.`);
+  }
+  const values = valuesIn(list);
+  if (values.length === 0) reject(`It needs a value, ${EXAMPLE}.`);
+  const name = spellingIn(earlier, given);
+  const all = name ? [...earlier[name], ...values] : values;
+  const distinct = new Map(all.map((value) => [formatValue(value), value]));
+  return { ...earlier, [name ?? given]: [...distinct.values()] };
 }

@@ -1,11 +1,13 @@
 import type { Command } from "commander";
+import type { FieldValues } from "../check/plan/recording.ts";
 import { describeError } from "../port/describe-error.ts";
 import { oneLine, printable } from "../port/text.ts";
+import { fieldInWords } from "../record/fields.ts";
 import type { RecordOptions, Taken } from "../record/record.ts";
-import { openOutput } from "../report/files.ts";
+import { onDisk, openOutput } from "../report/files.ts";
 import { count } from "../report/request-words.ts";
 import { SHELL } from "../report/shell.ts";
-import { type Fields, field, MOST } from "./field.ts";
+import { field } from "./field.ts";
 import { addPortOptions, refuseStrayWords, withProgress } from "./port-options.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -14,8 +16,8 @@ const EXAMPLE = "holcheck record reference.json -- ./adapter";
 function describe(file: string, bytes: number, { recording, refusals, warnings }: Taken, holcheck: string): string[] {
   const { cases, fields } = recording;
   const named = [...new Set(cases.flatMap((one) => Object.keys(one.named ?? {})))];
-  const values = Object.entries(fields).map(([name, list]) => `${name}=${list.join()}`);
-  const refused = `The program refused ${count(refusals.length, "request")}, which a check will leave out. The first:`;
+  const values = Object.entries(fields).map(([name, list]) => fieldInWords(name, list));
+  const refused = `The program refused ${count(refusals.length, "request")}, and a port must refuse them too. The first:`;
   return [
     `Recorded ${count(cases.length, "case")} in ${oneLine(file)}, ${Math.ceil(bytes / 1000)} kB.`,
     ...(values.length > 0 ? [`Further fields of a run: ${values.join(" ")}`] : []),
@@ -31,20 +33,25 @@ function describe(file: string, bytes: number, { recording, refusals, warnings }
 async function run(
   file: string,
   command: string[],
-  flags: RecordOptions & { field?: Fields },
+  flags: RecordOptions & { field?: FieldValues },
   terminal: Terminal,
 ): Promise<void> {
   const { field: fields = {}, ...options } = flags;
   if (!/\.json$/i.test(file))
     throw new RangeError(`the recording's name comes first, and ends in .json, as in: ${EXAMPLE}`);
-  const output = openOutput("the recording", file);
-  const [{ record }, { formatRecording }] = await Promise.all([
+  // Only opening the file shows that it can be written, and that is better known before the program runs.
+  openOutput("the recording", file);
+  const [{ record }, { fieldsOfEarlier, replaceFile }, { formatRecording }] = await Promise.all([
     import("../record/record.ts"),
+    import("../record/file.ts"),
     import("../check/plan/recording.ts"),
   ]);
-  const taken = await withProgress(terminal, (onProgress) => record(command, fields, { ...options, onProgress }));
+  const earlier = fieldsOfEarlier(file);
+  const taken = await withProgress(terminal, (onProgress) =>
+    record(command, fields, earlier, { ...options, onProgress }),
+  );
   const text = formatRecording(taken.recording);
-  output.write(text);
+  onDisk(`the recording ${file}`, () => replaceFile(file, text));
   terminal.stdout.write(`${printable(describe(file, text.length, taken, terminal.holcheck).join("\n"))}\n`);
 }
 
@@ -58,7 +65,7 @@ export function addRecord(program: Command, args: readonly string[], terminal: T
     .argument("[command...]", "the adapter of your simulator, and its arguments")
     .option(
       "--field <name=values>",
-      `values to try for a further field, such as maxBackoff=0,1,4,64; up to ${MOST.fields} fields of ${MOST.values} values`,
+      "values to try for a further field, such as mode=normal,fast; by default those in the file; repeatable",
       field,
     );
   addPortOptions(subcommand).action((file: string, command: string[], flags) => {

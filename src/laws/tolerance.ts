@@ -31,18 +31,19 @@ export function largest(values: ArrayLike<number>): number {
  * the clock. That clock may start one interval late, or at an `origin` other than 0.
  *
  * A port may add the interval to a clock for each message, instead of multiplying. A blocked message then collects
- * one more rounding for each message that it waits behind.
+ * one more rounding for each message that it waits behind. `queued` gives that number, where it is not the book's.
  */
 export function roundingBound(
   { intervalMs }: SimConfig,
   delays: ArrayLike<number>,
   retries: number,
   origin = 0,
+  queued?: (i: number) => number,
 ): (i: number) => number {
   const longestQueue = intervalMs > 0 ? largest(delays) / intervalMs : 0;
   return (i) => {
     const clock = origin + (i + 1) * intervalMs + Math.abs(delays[i]);
-    return (retries + 6 + Math.min(i, longestQueue)) * (2 ** -52 * clock + Number.MIN_VALUE);
+    return (retries + 6 + (queued?.(i) ?? Math.min(i, longestQueue))) * (2 ** -52 * clock + Number.MIN_VALUE);
   };
 }
 

@@ -1,6 +1,6 @@
 // From a port's stdout to numbers.
 import { type Answer, PortError, type Reply, requireLength, unsupported, withNamed } from "./connection.ts";
-import { parseNamed } from "./named.ts";
+import { isName, NAME_RULE, parseNamed } from "./named.ts";
 import { answerLengths, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
@@ -15,7 +15,7 @@ const ANSWER = /^(?:ok|error|unsupported)(?:\s|$)/;
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITY = /^[+-]?(?:inf|infinity|∞|1\.#inf0*)$/i;
 const NOT_A_NUMBER = /^[+-]?(?:[qs]?nan[qs]?(?:\(\w*\))?|1\.#(?:ind|[qs]nan)0*)$/i;
-const NAMED = /\s[a-z]\w{0,63}=\S+/gi;
+const NAMED = /\s[^\s=]+=\S+/g;
 
 /** Cuts output into lines. Answers go to `onAnswer`; chatter is never kept beyond its tail, however long its lines. */
 export class AnswerReader {
@@ -154,15 +154,20 @@ export function readAnswer(line: string, request: Request): Answer {
   }
   const most = Math.max(...answerLengths(request));
   const mayHaveNames = (request.name === "summarize" || request.name === "fields") && line.startsWith("ok");
-  const words = (mayHaveNames && line.includes("=") && line.match(NAMED)) || [];
+  const words = (mayHaveNames && line.includes("=") && line.match(NAMED)?.map((word) => word.trim())) || [];
   const plain = words.length > 0 ? line.replace(NAMED, "") : line;
   const numbers = readPlainly(plain, most) ?? readFields(plain, request, most);
   requireLength(request, numbers.length);
-  const named = parseNamed(
-    words.map((word) => word.trim()),
-    (text) => readNumber(text, request),
+  const badName = words.find((word) => !isName(word.split("=")[0]));
+  if (badName) {
+    const message = `The answer has a name that the protocol cannot carry. Rename it. ${NAME_RULE}`;
+    throw new PortError("malformed", message, { request, output: excerpt(badName) });
+  }
+  if (request.name === "fields") return Object.assign(numbers, { defaults: parseNamed(words, excerpt) });
+  return withNamed(
+    numbers,
+    parseNamed(words, (text) => readNumber(text, request)),
   );
-  return withNamed(numbers, named);
 }
 
 export function readReply(line: string, request: Request): Reply {

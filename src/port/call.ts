@@ -59,9 +59,9 @@ export function copyResult(result: unknown, request: Request): Answer {
   return withNamed(Float64Array.from(summaryValues(result, request)), furtherIn(result as object));
 }
 
-/** A new config for a run, with its further fields. */
+/** A new config for a run, with its own copy of each further field. */
 export function configFor(run: SimulateRequest): SimConfig {
-  return { ...plainConfig(run), ...run.further };
+  return { ...plainConfig(run), ...(run.further && structuredClone(run.further)) };
 }
 
 /** What a request's function is given: a config or samples of its own, which it may spoil, or else the seed. */

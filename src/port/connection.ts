@@ -29,8 +29,13 @@ export function endsProcess(trouble: Trouble | undefined): boolean {
 export const CHANGES_INPUT = "changes-input";
 export const FAILS_AT_EXIT = "fails-at-exit";
 
-/** The plain numbers of an answer, in their order, and any named ones. */
-export type Answer = Float64Array & { readonly named?: Named };
+/** The plain numbers of an answer, in their order. */
+export type Answer = Float64Array & {
+  /** The further numbers of a summary. */
+  readonly named?: Named;
+  /** For `fields`: each further field, with the text of its default. */
+  readonly defaults?: Named<string>;
+};
 
 export function withNamed(numbers: Float64Array, named: Named = {}): Answer {
   return Object.keys(named).length > 0 ? Object.assign(numbers, { named }) : numbers;

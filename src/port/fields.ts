@@ -1,16 +1,14 @@
 // The further fields that a port's `simulate` takes.
-import { RUN_FIELDS } from "../model/config.ts";
 import { type Ask, PortError } from "./connection.ts";
-import { isSameName, type Named } from "./named.ts";
+import type { Named } from "./named.ts";
+import type { FieldsRequest } from "./request.ts";
 
-export function isFieldOfTheBook(name: string): boolean {
-  return RUN_FIELDS.some((field) => isSameName(field, name));
-}
+export const FIELDS: FieldsRequest = { name: "fields", count: 0 };
 
-/** Each further field with its default. Nothing for a port that does not answer `fields`. */
-export async function askFields(ask: Ask): Promise<Named | undefined> {
+/** Each further field, with the text of its default. Nothing for a port that does not answer `fields`. */
+export async function askFields(ask: Ask): Promise<Named<string> | undefined> {
   try {
-    return (await ask({ name: "fields", count: 0 })).named ?? {};
+    return (await ask(FIELDS)).defaults;
   } catch (error) {
     if (error instanceof PortError && error.trouble === "unsupported") return undefined;
     throw error;
@@ -18,6 +16,6 @@ export async function askFields(ask: Ask): Promise<Named | undefined> {
 }
 
 /** What a port takes, as the end of a sentence on a name that is not among it. */
-export function whatItTakes(fields: Named): string {
+export function whatItTakes(fields: Named<string>): string {
   return `its \`fields\` lists ${Object.keys(fields).join(", ") || "none"}`;
 }

@@ -1,4 +1,5 @@
 // A port that is a set of functions in this process.
+import inspector from "node:inspector";
 import { isDeepStrictEqual, types } from "node:util";
 import type { PortFunctions } from "../model/functions.ts";
 import { call, configFor, copyResult } from "./call.ts";
@@ -144,8 +145,11 @@ class FunctionConnection implements Connection {
   }
 }
 
-/** `timeout` is in seconds. */
+/**
+ * `timeout` is in seconds. A function may stand at a breakpoint for any time, so under a debugger there is no limit by
+ * default. Coverage tools use the inspector too, but only a debugger gives it a URL.
+ */
 export function functionPort(port: PortFunctions, timeout?: number): Port {
-  const patience = new Patience({ timeout, caller: "library" });
+  const patience = new Patience({ timeout: timeout ?? (inspector.url() ? Infinity : undefined), caller: "library" });
   return { connect: async () => new FunctionConnection(port, patience), restarts: false, starts: 0 };
 }

@@ -4,7 +4,7 @@ import { type Caller, optionFor } from "./caller.ts";
 import { describeEnding, type Ending, troubleOf } from "./child.ts";
 import type { Command } from "./command.ts";
 import { PortError, type Reply } from "./connection.ts";
-import type { Named } from "./named.ts";
+import type { Json, Named } from "./named.ts";
 import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
 import type { Request } from "./request.ts";
 
@@ -37,8 +37,8 @@ const LOOKS_LIKE_THE_ANSWER = /2[.,]333/;
 /** What a port may be greeted with. */
 export interface Askable {
   readonly functions: readonly FunctionName[];
-  /** For a team's own simulator: values of its further fields. It need not work without them. */
-  readonly further?: Named;
+  /** Set for a team's own simulator: values of its further fields. It need not work without them. */
+  readonly further?: Named<Json>;
 }
 
 function unroundedFor({ functions, further }: Askable): Request[] {
@@ -57,10 +57,10 @@ function isShortened(value: number): boolean {
   return digits > 1 && digits < 17 && Math.abs(value - SEVEN_THIRDS) < Math.max(10 ** (1 - digits), 2 ** -22);
 }
 
-/** Nothing for a function that the port lacks: it may still be checked on the others. */
-function firstNumber(reply: Reply): number | undefined {
+/** Nothing for a function that the port lacks, or where a team's own simulator refuses the request. */
+function firstNumber(reply: Reply, { further }: Askable): number | undefined {
   if (!(reply instanceof PortError)) return reply[0];
-  if (reply.trouble === "unsupported") return undefined;
+  if (reply.trouble === "unsupported" || (reply.trouble === "error" && further)) return undefined;
   throw new PortError("broken", reply.message, reply.details);
 }
 
@@ -70,10 +70,10 @@ export async function requireAllDigits(
   askable: Askable,
   ask: (request: Request) => Promise<Reply>,
 ): Promise<void> {
-  if (firstNumber(first) === SEVEN_THIRDS) return;
+  if (firstNumber(first, askable) === SEVEN_THIRDS) return;
   let shortened: PortError | undefined;
   for (const request of unroundedFor(askable)) {
-    const value = firstNumber(await ask(request));
+    const value = firstNumber(await ask(request), askable);
     if (value === undefined) continue;
     if (!isShortened(value)) return;
     const message =

@@ -2,13 +2,13 @@
 import type { SimConfig } from "../model/config.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { refuse, validateFinite, validateRun, validateSeed } from "../model/validate.ts";
-import { formatNamed, type Named, parseNamed } from "./named.ts";
+import { formatValue, isJson, isName, type Json, type Named, parseNamed } from "./named.ts";
 
 export interface SimulateRequest extends SimConfig {
   readonly name: "simulate";
   readonly streams: number;
   /** Set for a team's own simulator: its further fields, if it has any. Such a simulator may drop messages. */
-  readonly further?: Named;
+  readonly further?: Named<Json>;
 }
 
 export interface SamplesRequest {
@@ -24,7 +24,7 @@ export interface RandomRequest {
   readonly count: number;
 }
 
-/** Asks which further fields `simulate` takes. Its answer has named numbers only. */
+/** Asks which further fields `simulate` takes. Its answer has no plain numbers. */
 export interface FieldsRequest {
   readonly name: "fields";
   readonly count: 0;
@@ -37,7 +37,7 @@ export function formatRequest(request: Request): string {
   if (request.name === "random") return `random ${request.seed} ${request.count}`;
   if (request.name === "simulate") {
     const { seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams } = request;
-    const further = formatNamed(request.further ?? {});
+    const further = Object.entries(request.further ?? {}).map(([name, value]) => `${name}=${formatValue(value)}`);
     return ["simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams, ...further].join(" ");
   }
   const head = request.name === "percentile" ? `percentile ${request.p}` : request.name;
@@ -48,7 +48,10 @@ export function formatRequest(request: Request): string {
 export function validateRequest(request: Request): void {
   if (request.name === "simulate") {
     validateRun(request, request.streams);
-    for (const [name, value] of Object.entries(request.further ?? {})) validateFinite(name, value);
+    for (const [name, value] of Object.entries(request.further ?? {})) {
+      if (!isName(name)) refuse("the name of a field", "a plain word", name);
+      if (!isJson(value)) refuse(name, "a value that JSON can hold", value);
+    }
   } else if (request.name === "random") {
     validateSeed(request.seed);
     if (!Number.isInteger(request.count) || request.count < 0) refuse("count", "a whole number from 0", request.count);
@@ -69,7 +72,7 @@ export function parseRequest(line: string): Request {
   if (name === "random") return { name, seed, count: numbers[1] };
   const [, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams] = numbers;
   const run = { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams } as const;
-  return line.includes("=") ? { ...run, further: parseNamed(fields, Number) } : run;
+  return line.includes("=") ? { ...run, further: parseNamed<Json>(fields, JSON.parse) } : run;
 }
 
 /** The function of the model that a request belongs to. `random` and `fields` only serve `simulate`. */

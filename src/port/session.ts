@@ -56,6 +56,15 @@ export class Session {
       this.#serving ??= this.#serve();
     });
 
+  /** Like `ask`, but where the conversation is broken, it rejects with what broke it. */
+  readonly demand = (request: Request, isWanted?: () => boolean): Promise<Answer> =>
+    this.ask(request, isWanted).catch((error) => Promise.reject((error instanceof NotSent && this.stoppedBy) || error));
+
+  /** What went wrong with the conversation, or else with the end of a process. */
+  get fault(): PortError | undefined {
+    return this.stoppedBy ?? this.failedAtExit?.error;
+  }
+
   /** Starts the port ahead of any request. */
   async start(): Promise<void> {
     if (!this.stoppedBy) await this.#stopOnError(() => this.#connect());

@@ -1,4 +1,5 @@
 // Asks the reference, and keeps of each answer what a recording holds.
+import { isDeepStrictEqual } from "node:util";
 import { digest, finiteSum } from "../check/judge/digest.ts";
 import type { Recorded } from "../check/plan/recording.ts";
 import { type Answer, PortError } from "../port/connection.ts";
@@ -52,16 +53,12 @@ export async function askAll(session: Session, requests: readonly Request[]): Pr
   const responses = await Promise.all(requests.map(ask));
   // Only its end shows that the process gave no surplus answer.
   await session.finish();
-  const fault = trouble ?? session.stoppedBy ?? session.failedAtExit?.error;
+  const fault = trouble ?? session.fault;
   if (fault) throw fault;
   return responses as Response[];
 }
 
 /** Two refusals are the same, whatever their words. */
 export function isSameResponse(a: Response, b: Response): boolean {
-  const textOf = (response: Response): string =>
-    response instanceof PortError
-      ? "error"
-      : JSON.stringify(response, (_, value) => (typeof value === "number" ? String(value) : value));
-  return textOf(a) === textOf(b);
+  return (a instanceof PortError && b instanceof PortError) || isDeepStrictEqual(a, b);
 }

@@ -1,106 +1,95 @@
-// The requests to record: those of the checks that compare, each run with values for the further fields.
-import { coveringRows } from "../check/checks/cases/covering.ts";
+// The requests to record: those of the book's comparisons that suit any simulator, and some that are made for a
+// recording. Each run gets values for the further fields.
 import { seededDice } from "../check/checks/cases/dice.ts";
-import { shuffled } from "../check/checks/cases/sample-edges.ts";
 import { Observations } from "../check/checks/observations.ts";
-import { auditorOf, CHECKS } from "../check/checks/table.ts";
+import { CHECKS } from "../check/checks/table.ts";
 import { profileOfGo } from "../check/judge/identify.ts";
 import { THRESHOLD_ROUNDING } from "../check/judge/threshold.ts";
+import { DEPTHS } from "../check/plan/depth.ts";
 import { whyLeftOut } from "../check/plan/exclusions.ts";
 import type { Plan } from "../check/plan/plan.ts";
-import type { Recording } from "../check/plan/recording.ts";
-import { comparesNothing } from "../check/report.ts";
+import type { FieldValues, Question } from "../check/plan/recording.ts";
+import { comparesNothing, type Depth } from "../check/report.ts";
+import { largest } from "../laws/tolerance.ts";
+import { rtoOf } from "../model/config.ts";
 import { firstDraws } from "../model/go-random.ts";
-import type { Named } from "../port/named.ts";
-import type { Request, SimulateRequest } from "../port/request.ts";
-
-export interface Question {
-  readonly check: string;
-  readonly request: Request;
-}
-
-/** A request is stored as text, so longer lists of samples would make up most of the file. */
-export const MOST_SAMPLES = 130;
-/** A named number may be a P99.9, which only more than 1,000 samples tell from the maximum. */
-const LONG_SUMMARIES = [1100, 2300];
-/** The round runs of all rows together, and the fewest for one row. */
-const ROUND_RUNS = { inAll: 600, least: 8, most: 72 };
-
-/** On the first three links, delays are multiples of 1, 10 and 50, so some are equal to a team's round limits. */
-const ROUND_LINKS = [
-  { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },
-  { rttMs: 20, rtoFactor: 0.5, intervalMs: 10 },
-  { rttMs: 100, rtoFactor: 0.5, intervalMs: 50 },
-  { rttMs: 60, rtoFactor: 2, intervalMs: 10 },
-  { rttMs: 200, rtoFactor: 2, intervalMs: 0 },
-];
-
-/** Rows of values in which every two values of two fields stand together. */
-export function rowsOf(fields: Recording["fields"]): Named[] {
-  const names = Object.keys(fields);
-  if (names.length === 0) return [{}];
-  const classes = Object.fromEntries(names.map((name) => [name, fields[name].map(String)]));
-  const rows = coveringRows(classes, Math.min(names.length, 2), seededDice(1).roll);
-  return rows.map((row) => Object.fromEntries(names.map((name) => [name, Number(row[name])])));
-}
+import { simulate } from "../model/simulate.ts";
+import type { Json, Named } from "../port/named.ts";
+import { formatRequest, type Request, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
+import { longLists, wholeNumberLists } from "./lists.ts";
+import { everydayRuns, longRuns, roundRuns } from "./runs.ts";
 
 /**
- * Runs of round numbers and a few messages, which take the place of shrinking. The lengths of the lists share no
- * factor, so that the values meet in many ways.
+ * In milliseconds. The book's checks go far beyond these. There a team's Go may step through ticks for ever, or
+ * overflow an int32, and a right port would then be blamed for not overflowing.
  */
-function roundRun(i: number): SimulateRequest {
-  const of = <T>(values: readonly T[]): T => values[i % values.length];
-  const count = of([1, 2, 3, 2, 1, 3, 6]);
-  return {
-    name: "simulate",
-    seed: 1 + i,
-    lossRate: of([0.5, 0.9, 0.5, 0.75, 0, 0.9, 0.5, 0.25, 0.9, 0.5, 0.75]),
-    jitterMs: of([0, 0, 10]),
-    ...of(ROUND_LINKS),
-    count,
-    streams: count > 1 ? of([1, 1, 1, 2]) : 1,
-  };
-}
+const ORDINARY = { leastTime: 0.01, mostTime: 60_000, end: 1e7 };
+/** The characters of a request that is stored as text. Longer ones would make up most of the file. */
+const LONGEST_LINE = 2500;
 
-function roundRuns(rows: readonly Named[]): SimulateRequest[] {
-  const length = Math.min(Math.max(Math.floor(ROUND_RUNS.inAll / rows.length), ROUND_RUNS.least), ROUND_RUNS.most);
-  // Where there are many rows, each gets few runs. So each row starts elsewhere in the list.
-  const all = rows.flatMap((further, row) =>
-    Array.from({ length }, (_, i) => ({ ...roundRun((row * length + i) % ROUND_RUNS.most), further })),
+function isOrdinary(request: SimulateRequest | SamplesRequest): boolean {
+  if (request.name !== "simulate") return request.samples.every((sample) => Math.abs(sample) <= ORDINARY.end);
+  const { rttMs, jitterMs, intervalMs, count, streams } = request;
+  const times = [rttMs, jitterMs, intervalMs, rtoOf(request)].map(Math.abs);
+  return (
+    times.every((time) => time === 0 || (time >= ORDINARY.leastTime && time <= ORDINARY.mostTime)) &&
+    count * intervalMs + largest(simulate(request, streams)) <= ORDINARY.end
   );
-  return all.sort((a, b) => a.count - b.count);
 }
 
 /** Where the first draw is within rounding of the loss rate without being equal to it, either outcome is right. */
-function hangsOnRounding({ seed, lossRate }: SimulateRequest): boolean {
+function hasTwoRightAnswers({ seed, lossRate }: SimulateRequest): boolean {
   const gap = Math.abs(firstDraws(seed, 1)[0] - lossRate);
   return gap > 0 && gap <= THRESHOLD_ROUNDING;
 }
 
-function isRecordable(request: Request): boolean {
-  if (request.name === "simulate") return !hangsOnRounding(request);
-  return "samples" in request && request.samples.length <= MOST_SAMPLES;
+function isRecordable(request: Request, depth: Depth): boolean {
+  if (request.name === "random" || request.name === "fields") return false;
+  // Each sample takes two characters or more, so a long list need not be formatted to be ruled out.
+  const isLong = "samples" in request && request.samples.length > LONGEST_LINE / 2;
+  if (isLong || formatRequest(request).length > LONGEST_LINE) return false;
+  if (request.name === "simulate" && hasTwoRightAnswers(request)) return false;
+  return DEPTHS[depth].extremes || isOrdinary(request);
 }
 
-export async function questionsFor({ settings, selection }: Plan, rows: readonly Named[]): Promise<Question[]> {
-  const profile = await profileOfGo(settings.depth, settings.seed);
-  const context = { settings, selection, profile, seen: new Observations(), restarts: false };
-  let runs = 0;
-  // Two runs in a row get the same values, since the checks of state send pairs that differ in one field.
-  const withRow = (request: Request): Request =>
-    request.name === "simulate" ? { ...request, further: rows[Math.floor(runs++ / 2) % rows.length] } : request;
-  const more: Record<string, Request[]> = {
-    [auditorOf("simulate")]: roundRuns(rows),
-    [auditorOf("summarize")]: LONG_SUMMARIES.map((n) => ({ name: "summarize", p: 50, samples: shuffled(n, 1) })),
+/** The questions that only a recording has, by the check that they join. */
+function ownQuestions(depth: Depth): Record<string, Omit<Question, "check">[]> {
+  const plain = (requests: readonly Request[]) => requests.map((request) => ({ request }));
+  return {
+    "compare/runs": plain([...roundRuns(), ...everydayRuns(depth)]),
+    "compare/counts": plain(longRuns()),
+    "compare/samples": plain(wholeNumberLists()),
+    "compare/sample-counts": [...longLists(DEPTHS[depth].largestSize)],
   };
+}
 
+/** Each run draws each field's value by itself. A thousand runs then try most sets of three values many times. */
+function withFields(questions: readonly Question[], fields: FieldValues): Question[] {
+  const { whole } = seededDice(1);
+  const draw = (): Named<Json> =>
+    Object.fromEntries(Object.entries(fields).map(([name, values]) => [name, values[whole(0, values.length - 1)]]));
+  let further = draw();
+  return questions.map((question, i) => {
+    // The runs of this check come first, in pairs that must differ in a single field.
+    const isSecondOfPair = question.check === "state/runs" && i % 2 === 1;
+    if (question.request.name !== "simulate") return question;
+    if (!isSecondOfPair) further = draw();
+    return { ...question, request: { ...question.request, further } };
+  });
+}
+
+export async function questionsFor({ settings, selection }: Plan, fields: FieldValues): Promise<Question[]> {
+  const { depth, seed } = settings;
+  const profile = await profileOfGo(depth, seed);
+  const context = { settings, selection, profile, seen: new Observations(), restarts: false };
+  const own = ownQuestions(depth);
   const questions: Question[] = [];
-  for (const { id, cases } of CHECKS.filter((check) => selection.has(check.id) && !comparesNothing(check.id))) {
-    const isSelected = (request: Request): boolean => !whyLeftOut(request, selection.get(id) ?? [], settings);
-    for (const request of (more[id] ?? []).filter(isSelected)) questions.push({ check: id, request });
+  for (const { id: check, cases } of CHECKS.filter(({ id }) => selection.has(id) && !comparesNothing(id))) {
+    const isSelected = (request: Request): boolean => !whyLeftOut(request, selection.get(check) ?? [], settings);
+    for (const question of own[check] ?? []) if (isSelected(question.request)) questions.push({ check, ...question });
     for (const { request } of cases(context)) {
-      if (isRecordable(request) && isSelected(request)) questions.push({ check: id, request: withRow(request) });
+      if (isSelected(request) && isRecordable(request, depth)) questions.push({ check, request });
     }
   }
-  return questions;
+  return withFields(questions, fields);
 }

@@ -4,10 +4,12 @@ import type { Style } from "./style.ts";
 import { messageTable, type Rows } from "./table.ts";
 import { findingTitle, foundBy, headline, notesOn, partLines } from "./wording.ts";
 
-/**
- * Words from a port or a user go here and nowhere else. Every line starts with a label or spaces, so none ends the
- * fence.
- */
+/** A sentence may quote the value of a further field. Such a value has no backtick, so all code spans are our own. */
+function escaped(sentence: string): string {
+  return sentence.replace(/`[^`]*`|[\\<[*_~&$@]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+}
+
+/** A port's output and a user's command go here. Every line starts with a label or spaces, so none ends the fence. */
 function fenced(lines: string[]): string[] {
   return lines.length === 0 ? [] : [["```text", ...lines, "```"].join("\n")];
 }
@@ -21,8 +23,8 @@ function blocksOf(finding: Finding, report: Report, style: Style): string[] {
   const marked = messageTable(finding).map((row) => row.map((cell) => (cell === "<" ? "**first wrong**" : cell)));
   const [request, ...basis] = requestLines(finding);
   return [
-    `${finding.message} ${foundBy(finding)}`,
-    ...(request ? [`Request: ${request}`] : []),
+    `${escaped(finding.message)} ${foundBy(finding)}`,
+    ...(request ? [`Request: ${escaped(request)}`] : []),
     ...table(marked),
     ...basis,
     ...fenced(findingLines(finding, report, style)),

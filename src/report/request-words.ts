@@ -1,4 +1,5 @@
 // A request in named fields. Every number keeps all its digits, so that the request can be typed in from these words.
+import { formatValue } from "../port/named.ts";
 import { parseRequest, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
 
 const MOST_SAMPLES = 12;
@@ -32,7 +33,7 @@ function runInWords({
     `RTO factor ${rtoFactor}`,
     `${count(messages, "message")} ${intervalMs} ms apart`,
     count(streams, "stream"),
-    ...Object.entries(further).map(([name, value]) => `${name} ${value}`),
+    ...Object.entries(further).map(([name, value]) => `${name} ${formatValue(value)}`),
   ].join(", ");
 }
 

@@ -4,7 +4,7 @@ import { quote } from "shlex";
 export interface Shell {
   readonly quote: (word: string) => string;
   readonly join: (words: readonly string[]) => string;
-  /** A command that prints these lines of the protocol, which hold no character that needs escaping. */
+  /** A command that prints these lines of the protocol. They are printable ASCII. */
   readonly print: (lines: readonly string[]) => string;
   /** What to pipe an answer through for its last line, and for some of its fields. Windows has nothing for either. */
   readonly filters?: { readonly lastLine: string; readonly fields: (from: number, to: number) => string };
@@ -18,7 +18,11 @@ export interface Shell {
 const POSIX: Shell = {
   quote,
   join: (words) => words.map(quote).join(" "),
-  print: (lines) => `${lines.length === 1 ? "echo" : "printf '%s\\n'"} ${lines.map(quote).join(" ")}`,
+  print(lines) {
+    // In some shells, `echo` acts on a backslash.
+    const isPlain = lines.length === 1 && !lines[0].includes("\\");
+    return `${isPlain ? "echo" : "printf '%s\\n'"} ${lines.map(quote).join(" ")}`;
+  },
   filters: { lastLine: "tail -n 1", fields: (from, to) => `cut -d ' ' -f ${from}-${to}` },
   python: "python3",
   programSuffix: "",
@@ -31,12 +35,17 @@ function quoteForCmd(word: string): string {
   return `"${word.replace(/(\\*)("|$)/g, "$1$1$2$2").replaceAll("%", '"^%"')}"`;
 }
 
+/** The inside of a JavaScript string, with no character that cmd.exe or PowerShell acts on. */
+function inertInNode(line: string): string {
+  return line.replace(/[^\w .,:=+[\]{}-]/g, (character) => `\\x${character.charCodeAt(0).toString(16)}`);
+}
+
 const WINDOWS: Shell = {
   quote: quoteForCmd,
   // cmd.exe takes a forward slash in the program's path for the start of an option.
   join: ([program, ...args]) => [program.replaceAll("/", "\\"), ...args].map(quoteForCmd).join(" "),
   // `echo` means something else in each of Windows's two shells. Node is there wherever holcheck is.
-  print: (lines) => `node -p "'${lines.join("\\n")}'"`,
+  print: (lines) => `node -p "'${lines.map(inertInNode).join("\\n")}'"`,
   python: "python",
   programSuffix: ".exe",
   withVariable: (name, value, command) => `set ${name}=${value}&& ${command}`,

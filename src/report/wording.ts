@@ -62,6 +62,7 @@ export function headline(report: Report, { caller }: Style): [string, string] {
 }
 
 export function findingTitle({ part, cause, stage, verdict, message }: Finding): string {
+  if (message.startsWith("The port lists ")) return `stale recording (${verdict})`;
   const unnamed = {
     exact: "no known cause",
     close: "rounding",

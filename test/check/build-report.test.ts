@@ -17,7 +17,9 @@ describe("a report", () => {
     expect(report).toMatchObject({ depth: "normal", allowed: [], covered: { missed: [] } });
     expect(Object.keys(report.covered.counts)).toEqual(report.covered.reached);
     expect(report.unchecked).toEqual([
-      expect.stringMatching(/sizes above 131,\d+, and times and samples outside 1e-6 to 1e\+13/),
+      expect.stringMatching(
+        /more than 131,\d+ messages or more than 131,\d+ samples, and times and samples outside 1e-6 to 1e\+13/,
+      ),
     ]);
     expect(report.covered.largest.messages).toBeGreaterThan(100_000);
     expect(report.covered.largest.retransmissions).toBeGreaterThan(2 ** 17);

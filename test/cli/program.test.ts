@@ -45,15 +45,7 @@ test.each([
   ["record -- ./adapter", /command after --/],
   ["record -- python3 adapter.py", /name comes first, and ends in \.json/],
   ["record r.json --field maxBackoff -- true", /--field.*name and its values/],
-  ["record r.json --field a= -- true", /--field.*needs a value/],
-  ["record r.json --field a=1;2 -- true", /--field.*plain numbers with commas/],
-  ["record r.json --field a=200ms -- true", /--field.*no units/],
-  ["record r.json --field a=0,05 -- true", /--field.*fraction with a point/],
-  ["record r.json --field a=1,000 -- true", /--field.*no grouping/],
   ["record r.json --field a=0, 1 -- true", /"1" stands before --/],
-  ["record r.json --field RTTMs=1 -- true", /--field.*chooses RTTMs itself/],
-  [`record r.json --field a=${[...Array(17).keys()]} -- true`, /16 values at most/],
-  [`record r.json ${[...Array(17).keys()].map((i) => `--field a${i}=1`).join(" ")} -- true`, /16 fields at most/],
   ["init cobol here", /typescript, csharp, java, lua, godot, node, python, cpp, rust, go/],
 ])("holcheck %s is one line of error", async (line, message) => {
   const { status, stdout, stderr } = await cli(line);

@@ -1,6 +1,8 @@
+import inspector from "node:inspector";
 import fc from "fast-check";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkPort, mean, percentile, simulate, summarize } from "../../src/index.ts";
+import { Patience } from "../../src/port/patience.ts";
 import { build, QUICK } from "../zoo/build.ts";
 import { DELIVERY } from "../zoo/faulty.ts";
 
@@ -163,4 +165,16 @@ describe("functions in this process", () => {
       "did not happen again",
     );
   });
+});
+
+test.each([
+  ["has no time limit under a debugger", "ws://localhost/debugger", undefined, Infinity],
+  ["has the limit that is given, under a debugger too", "ws://localhost/debugger", 3, 3000],
+  ["has a limit under coverage alone", undefined, undefined, expect.toSatisfy(Number.isFinite)],
+])("a function %s", async (_, url, timeout, limit) => {
+  const [asked, limits] = [vi.spyOn(inspector, "url"), vi.spyOn(Patience.prototype, "limitMs")];
+  onTestFinished(() => vi.restoreAllMocks());
+  if (url) asked.mockReturnValue(url);
+  await checkPort(build([]), { only: "law/mean", runs: 1, timeout });
+  expect(limits.mock.results[0].value).toEqual(limit);
 });

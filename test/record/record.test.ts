@@ -1,13 +1,15 @@
 // `holcheck record`, on changed copies of the Node starter. test/slow/changed-go.test.ts records real Go.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { checkPort } from "../../src/index.ts";
-import { misbehaving, NODE_PORT, recordOf, scratch, starterWith } from "../support.ts";
+import { BIN, misbehaving, NODE_PORT, recordOf, STORED_RECORDING, scratch, starterWith } from "../support.ts";
 import { build } from "../zoo/build.ts";
-import { KCP } from "../zoo/changed.ts";
+import { KCP, MODES } from "../zoo/changed.ts";
 import { SEED, SENT, SORT } from "../zoo/faulty.ts";
 
 const FEW = "--depth quick --only state,fixtures/guards";
+const EARLIER = '{"schema":2,"kind":"holcheck recording","source":{"depth":"quick","fields":{},"cases":0},"cases":[]}';
 const casesIn = (file) => JSON.parse(readFileSync(file, "utf8")).cases;
 
 describe.concurrent("a recording", () => {
@@ -23,18 +25,55 @@ describe.concurrent("a recording", () => {
     expect(readFileSync(second.file, "utf8")).toBe(readFileSync(first.file, "utf8"));
   });
 
-  test("has every two values of two fields together, in runs of up to six messages", async () => {
-    const { file } = await recordOf(starterWith(KCP.edits), KCP.fields, "--depth quick --only compare/runs");
-    const short = casesIn(file).filter(({ request }) => request.split(" ")[6] <= 6);
-    expect(new Set(short.map(({ request }) => request.split(" ").slice(9).join())).size).toBe(4 * 3);
+  test("has every setting of three fields, in runs of up to six messages, and only ordinary times", async () => {
+    const { file } = await recordOf(
+      starterWith(MODES.edits),
+      MODES.fields,
+      "--depth quick --only compare/runs,*/times",
+    );
+    const runs = casesIn(file).map(({ request }) => request.split(" "));
+    const short = runs.filter((words) => words[6] <= 6);
+    expect(new Set(short.map((words) => words.slice(9).join())).size).toBe(2 * 2 * 3);
+    const times = runs.flatMap((words) => [words[3], words[4], words[7]]).filter((time) => time > 0);
+    expect(times.filter((time) => time < 0.01 || time > 60_000)).toEqual([]);
   });
 
-  test("leaves out and counts the requests that the program refuses", async () => {
-    const { stdout, file } = await recordOf(misbehaving("erring"), [], `${FEW} --skip simulate`);
-    expect(stdout).toMatch(/refused 1 request.*\nrequest: mean\n\| error no samples/);
-    expect(casesIn(file).filter(({ request }) => request === "mean")).toEqual([]);
-    const { unchecked } = await checkPort(build([]), { reference: file, skip: "simulate" });
-    expect(unchecked).toContain("requests that the reference refused as it was recorded: 1");
+  test("stores a long list as one line, and so catches a percentile of the last 256 samples", async () => {
+    const { file } = await recordOf(NODE_PORT, [], "--depth quick --only compare/sample-counts --skip mean,summarize");
+    expect(casesIn(file)).toContainEqual(
+      expect.objectContaining({
+        request: "percentile 99.99",
+        samplesFrom: expect.stringMatching(/^simulate .* 8200 /),
+      }),
+    );
+    const verdictOf = async (edits) => (await checkPort(build(edits), { reference: file, only: "percentile" })).verdict;
+    expect(await verdictOf([])).toBe("exact");
+    expect(await verdictOf([SORT, "Float64Array.from(samples.slice(-256)).sort()"])).toBe("wrong");
+  });
+
+  test("holds a port to refuse what the program refuses, in any words, and not by a crash", async () => {
+    const refusing = (how) => ["const delays", `if (streams < 1) ${how}; const delays`];
+    const { stdout, file } = await recordOf(starterWith(refusing('throw new Error("no")')), [], FEW);
+    expect(stdout).toMatch(/refused \d+ requests.*\nrequest: simulate.*\n\| error Error: no /);
+    const check = (port) => checkPort(port, { reference: file, only: "simulate" });
+    expect((await check(build(refusing("throw 5")))).verdict).toBe("exact");
+    expect((await check(build([]))).findings).toMatchObject([
+      { verdict: "wrong", message: expect.stringMatching(/refuses this request.* have streams below 1/) },
+    ]);
+    expect((await check({ command: starterWith(refusing("process.exit(1)")) })).findings).toMatchObject([
+      { verdict: "wrong", message: expect.stringContaining("must answer `error`") },
+    ]);
+  });
+
+  test("is made again with the values of the one that it replaces, unless others are given", async () => {
+    const file = `${scratch()}/reference.json`;
+    cpSync(STORED_RECORDING, file);
+    const again = (fields, edits = KCP.edits) => recordOf(starterWith(edits), fields, FEW, file);
+    expect((await again([])).stdout).toContain("maxBackoff=0,1,4,64 maxAttempts=0,1,3\n");
+    expect((await again(["max_attempts=0,2"])).stdout).toContain("maxBackoff=0,1,4,64 maxAttempts=0,2\n");
+    expect((await again(MODES.fields.slice(0, 2), MODES.edits)).stdout).toMatch(
+      /mode="normal","fast" backoff=\[\],\[1,2,4\] maxAttempts=0,2\n.*no longer lists the field maxBackoff/s,
+    );
   });
 
   test("does not hold a port to leave its samples alone where the reference does not", async () => {
@@ -84,13 +123,19 @@ describe.concurrent("record fails closed, and leaves the file as it was,", () =>
     ["where an old adapter ignores a field", () => NODE_PORT, ["mtu=1,2"], /No answer changes with mtu=1,2/],
     [
       "where it crashes",
-      () => starterWith([SENT, `${SENT} if (streams < 1) throw 1;`]),
+      () => starterWith([SENT, `${SENT} if (streams < 1) process.exit(1);`]),
       [],
       /status 1.*must answer `error`/,
     ],
     ["where it fails as it exits", () => misbehaving("grumpy"), [], /After its last answer.*leak of 8 bytes/],
     ["where it gives a surplus answer", () => misbehaving("farewell"), [], /more answers than/],
     ["where it lacks a function", () => misbehaving("only", "mean"), [], /not support `simulate`.*--skip simulate/],
+    [
+      "where a field's name is not ASCII",
+      () => changed("maxBackoff: 0", "größe: 0"),
+      KCP.fields,
+      /cannot carry\. Rename it\..*größe/,
+    ],
     ["where it does not start", () => ["holcheck-no-such-program"], [], /was not found/],
     [
       "where a value is always refused",
@@ -106,10 +151,30 @@ describe.concurrent("record fails closed, and leaves the file as it was,", () =>
     ],
   ])("%s", async (_, command, fields, message) => {
     const file = `${scratch()}/reference.json`;
-    writeFileSync(file, "mine");
+    writeFileSync(file, EARLIER);
     const { status, stderr } = await recordOf(command(), fields, FEW, file);
-    expect([status, stderr, readFileSync(file, "utf8")]).toEqual([2, expect.stringMatching(/^error: .*\n$/), "mine"]);
+    expect([status, stderr, readFileSync(file, "utf8")]).toEqual([2, expect.stringMatching(/^error: .*\n$/), EARLIER]);
     expect(stderr).toMatch(message);
+  });
+
+  test.each([
+    ["package.json", '{ "name": "mine" }', /not a file that `holcheck record` wrote/],
+    ["a recording of a later holcheck", EARLIER.replace('"schema":2', '"schema":3'), /needs a later holcheck/],
+    ["text", "mine", /is not JSON/],
+  ])("where the file is %s", async (_, text, message) => {
+    const file = `${scratch()}/mine.json`;
+    writeFileSync(file, text);
+    const { status, stderr } = await recordOf(NODE_PORT, [], FEW, file);
+    expect([status, stderr, readFileSync(file, "utf8")]).toEqual([2, expect.stringMatching(message), text]);
+  });
+
+  test("where the write is cut short", () => {
+    const folder = scratch();
+    writeFileSync(`${folder}/r.json`, EARLIER);
+    const script = `ulimit -f 4; node ${BIN} record r.json ${FEW} -- ${NODE_PORT.join(" ")}`;
+    const { status, stderr } = spawnSync("sh", ["-c", script], { cwd: folder, encoding: "utf8" });
+    expect([status, stderr]).toEqual([2, expect.stringContaining("cannot be written")]);
+    expect([readdirSync(folder), readFileSync(`${folder}/r.json`, "utf8")]).toEqual([["r.json"], EARLIER]);
   });
 
   test("where the selection has nothing to compare", async () => {

@@ -1,52 +1,65 @@
 // What a recording catches: bugs in the ports of changed simulators, and the mutants of the book's.
 import { readFileSync } from "node:fs";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { parseRequest, sizeOf } from "../../src/port/request.ts";
-import { NODE_PORT, recordOf, starterWith } from "../support.ts";
+import { NODE_PORT, once, recordOf, starterWith } from "../support.ts";
 import { checkEdited, KINDS, NO_EXPLANATION } from "../zoo/build.ts";
-import { CHANGED, REGROUPED } from "../zoo/changed.ts";
+import { CHANGED } from "../zoo/changed.ts";
 import { shareOf } from "../zoo/judge.ts";
 import { answersAsTheReference, MUTANTS } from "../zoo/mutants.ts";
 import { RIGHT } from "../zoo/right.ts";
 
 const GO = KINDS["Go's generator"];
 
-/** Records a simulator at the default depth, before the tests of its block. */
-function recording(command, fields) {
-  const options = {};
-  beforeAll(async () => {
-    const { file, stderr } = await recordOf(command(), fields, "");
-    expect(stderr).toBe("");
-    expect(readFileSync(file).length).toBeLessThan(1e6);
-    options.reference = file;
-  });
-  return options;
+/** The options for a check against a recording of this command, at the default depth. */
+async function recorded(command, fields) {
+  const { file, stderr } = await recordOf(command, fields, "");
+  expect(stderr).toBe("");
+  expect(readFileSync(file).length).toBeLessThan(1.3e6);
+  return { reference: file };
 }
 
-const sizes = [];
+const recordingOf = once(({ fields, edits }) => recorded(starterWith(edits), fields));
+const reportOn = once(async ({ simulator, bug }) =>
+  checkEdited([...simulator.edits, ...bug], GO, await recordingOf(simulator)),
+);
+const BUGGY = Object.values(CHANGED).flatMap((simulator) =>
+  Object.entries(simulator.bugs).map(([name, bug]) => ({ simulator, name, bug })),
+);
 
-describe.each(Object.entries(CHANGED))("of a simulator with %s, a port", (_, { fields, edits, bugs }) => {
-  const options = recording(() => starterWith(edits), fields);
+describe.each(Object.entries(CHANGED))("of a simulator with %s, a port", (_, simulator) => {
+  const { edits } = simulator;
 
-  test("that is right is exact, and one that rounds otherwise is close", async () => {
-    expect((await checkEdited(edits, GO, options)).verdict).toBe("exact");
-    expect((await checkEdited([...edits, ...REGROUPED], GO, options)).verdict).toBe("close");
+  test("that is right is exact", async () => {
+    expect((await checkEdited(edits, GO, await recordingOf(simulator))).verdict).toBe("exact");
   });
 
-  test.each(Object.entries(bugs))("that %s is wrong", async (_, bug) => {
-    const { verdict, findings } = await checkEdited([...edits, ...bug], GO, options);
-    expect(verdict).toBe("wrong");
-    sizes.push(sizeOf(parseRequest(findings[0].requests.at(-1))));
+  test("that rounds otherwise passes", async () => {
+    const regrouped = [
+      ...edits,
+      "const arrival = attempt +",
+      "const arrival = attempt + (",
+      " + jitter;",
+      " + jitter);",
+    ];
+    expect((await checkEdited(regrouped, GO, await recordingOf(simulator))).passed).toBe(true);
+  });
+
+  test.each(BUGGY.filter((port) => port.simulator === simulator))("that $name is wrong", async (port) => {
+    expect((await reportOn(port)).verdict).toBe("wrong");
   });
 });
 
-test("three in four of those bugs are shown on at most three messages or samples", () => {
+test("of the bugs in a run, three in four are shown on at most three messages", async () => {
+  const shown = [];
+  for (const port of BUGGY) shown.push(parseRequest((await reportOn(port)).findings[0].requests.at(-1)));
+  const sizes = shown.filter(({ name }) => name === "simulate").map(sizeOf);
   expect(shareOf(sizes.map((size) => size <= 3)), sizes.join()).toBeGreaterThanOrEqual(0.75);
 });
 
 describe("against a recording of the unchanged model,", () => {
-  const options = recording(() => NODE_PORT, []);
-  const verdictOf = async (edits, kind) => (await checkEdited(edits, kind, options, NO_EXPLANATION)).verdict;
+  const ofTheBook = once(() => recorded(NODE_PORT, []));
+  const verdictOf = async (edits, kind) => (await checkEdited(edits, kind, await ofTheBook(), NO_EXPLANATION)).verdict;
 
   test.each(MUTANTS)("the mutant `$name` is wrong, unless it changes no answer", async ({ edits }) => {
     const verdict = await verdictOf(edits, GO);

@@ -1,5 +1,5 @@
 // Simulators that a team has changed, as edits to the Node starter; and for each, ports with one bug.
-import { ARRIVAL, JITTER, LOOP, MEAN, PICK, SENT, STREAM } from "./faulty.ts";
+import { ARRIVAL, JITTER, LOOP, MEAN, PICK, SENT, SORT, STREAM, TIMEOUT } from "./faulty.ts";
 
 const PUSH = "delays.push(delivery - sent);";
 const taking = (...names) => [
@@ -12,7 +12,7 @@ const summarizing = (entries) => ["    max: percentile", `    ${entries},\n    m
 
 /** Each bug is further edits, on top of those of its simulator. */
 export const CHANGED = {
-  // The port of docs/kcp.go.
+  // test/stored has a recording of this one, made from Go by 0.4.0.
   "capped backoff, dropped messages and a P90": {
     fields: ["maxBackoff=0,1,4,64", "maxAttempts=0,1,3"],
     edits: [
@@ -44,6 +44,50 @@ export const CHANGED = {
       "gives P95 for P90": ["samples, 90", "samples, 95"],
       "has no P90": ["p90: percentile(samples, 90),", ""],
     },
+  },
+  // The port of docs/kcp.go.
+  "a mode and a list of timeouts": {
+    fields: ["mode=normal,fast", "backoff=[],[1,2,4]", "maxAttempts=0,1,3"],
+    edits: [
+      ...taking("mode", "backoff", "maxAttempts"),
+      TIMEOUT,
+      `mode === "fast" ? rttMs : ${TIMEOUT}`,
+      LOOP,
+      `let lost = 0, isDropped = false;
+      while (!isDropped && draw() < lossRate) {
+        attempt += (backoff[lost] ?? backoff.at(-1) ?? 1) * timeout;
+        isDropped = ++lost === maxAttempts;
+      }
+      if (isDropped) continue;`,
+      ...summarizing("p90: percentile(samples, 90)"),
+    ],
+    bugs: {
+      "has no mode": ['mode === "fast"', "false"],
+      "does not repeat the last entry": ["backoff.at(-1) ?? ", ""],
+    },
+  },
+  "four switches": {
+    fields: ["a", "b", "c", "d"].map((name) => `${name}=false,true`),
+    edits: [...taking("a", "b", "c", "d"), "rttMs / 2", "rttMs / 2 + (a && b && c && !d ? 1 : 0)"],
+    bugs: { "differs only in one setting of all four": ["? 1 : 0", "? 0 : 0"] },
+  },
+  "a check of its input": {
+    fields: [],
+    edits: ["const delays", 'if (streams < 1 || count % 2500 === 1) throw new RangeError("refused"); const delays'],
+    bugs: {
+      "accepts no streams": ["streams < 1 ||", "streams < 0 ||"],
+      "refuses too much": ["streams < 1 ||", "streams < 2 ||"],
+    },
+  },
+  "a clock of 32 bits that steps in ticks": {
+    fields: [],
+    edits: [
+      "const delays",
+      "let tick = 0; const delays",
+      PUSH,
+      "while (tick < delivery) tick = (tick + 16) | 0; delays.push(tick - sent);",
+    ],
+    bugs: { "is a tick late at a tick": ["tick < delivery", "tick <= delivery"] },
   },
   "a deadline, past which a delay is infinite": {
     fields: ["deadlineMs=0,100,250"],
@@ -106,7 +150,7 @@ export const CHANGED = {
       `const at = (Math.min(Math.max(p, 0), 100) / 100) * (sorted.length - 1), low = sorted[Math.floor(at)];
       return low + (sorted[Math.ceil(at)] - low) * (at - Math.floor(at));`,
       ...summarizing(
-        "p999: percentile(samples, 99.9), deviation: Math.sqrt(mean(Array.from(samples, (x) => (x - mean(samples)) ** 2)))",
+        "p999: percentile(samples, 99.9), deviation: Math.sqrt(((m) => mean(Array.from(samples, (x) => (x - m) ** 2)))(mean(samples)))",
       ),
     ],
     bugs: {
@@ -121,12 +165,35 @@ export const CHANGED = {
       "sends in float32": [PUSH, "delays.push(Math.fround(delivery - sent));"],
     },
   },
-  "a P99.9": {
+  "a P99.9, a P99.99 and a count of stalls": {
     fields: [],
-    edits: summarizing("p999: percentile(samples, 99.9)"),
-    bugs: { "gives the maximum for it": ["samples, 99.9", "samples, 100"] },
+    edits: summarizing(
+      "p999: percentile(samples, 99.9), p9999: percentile(samples, 99.99), stalls: samples.filter((x) => x > 837).length",
+    ),
+    bugs: {
+      "gives the maximum for P99.9": ["samples, 99.9)", "samples, 100)"],
+      "gives the maximum for P99.99": ["samples, 99.99", "samples, 100"],
+      "rounds the rank of P99.99": [
+        "percentile(samples, 99.99)",
+        `${SORT}[Math.round(0.9999 * samples.length) - 1] ?? 0`,
+      ],
+      "keeps only the last 100,000 samples": [SORT, "Float64Array.from(samples.slice(-100000)).sort()"],
+      "counts a sample at the limit": ["> 837", ">= 837"],
+    },
+  },
+  "a send window of one": {
+    fields: [],
+    edits: [
+      "const delays",
+      "let acked = 0; const delays",
+      "attempt = sent;",
+      "attempt = Math.max(sent, acked);",
+      PUSH,
+      `${PUSH} acked = arrival + rttMs / 2 + 0.3;`,
+    ],
+    bugs: { "takes a microsecond longer to answer": ["+ 0.3", "+ 0.301"] },
   },
 };
 
-export const [KCP] = Object.values(CHANGED);
+export const [KCP, MODES] = Object.values(CHANGED);
 export const REGROUPED = [ARRIVAL, "attempt + (rttMs / 2 + jitter)"];

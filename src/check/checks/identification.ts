@@ -1,5 +1,7 @@
 // The step of a check that finds out where the port's draws come from.
-import type { Ask, PortError } from "../../port/connection.ts";
+import { type Ask, PortError } from "../../port/connection.ts";
+import { askFields, FIELDS } from "../../port/fields.ts";
+import { spellingIn } from "../../port/named.ts";
 import type { Request } from "../../port/request.ts";
 import { watch } from "../judge/attempt.ts";
 import { measureClockOrigin } from "../judge/clock-origin.ts";
@@ -19,24 +21,41 @@ export interface Identification {
   readonly isCutShort: boolean;
 }
 
-/**
- * A recording is compared as it stands, on whatever draws it has, so only the start of the port's clock is measured.
- * The recording has no answer to those probes, and they are not judged.
- */
-async function identifyClock(ask: Ask, recording: Recording): Promise<Identification> {
+/** A field that the recording lacks is a feature of the port, or of the Go, that no case tests. */
+function staleness(listed: readonly string[], { fields }: Recording): PortError[] {
+  const lacking = listed.filter((name) => !spellingIn(fields, name));
+  if (lacking.length === 0) return [];
+  const message =
+    `The port lists ${lacking.map((name) => `\`${name}\``).join(" and ")} in its \`fields\`, and the recording has no ` +
+    "such field. If your simulator has gained it, record again with values for it. If not, take it out of the port.";
+  return [new PortError("broken", message, { request: FIELDS })];
+}
+
+/** The port need not answer `random` or `fields`. */
+function isOptional({ trouble, details: { request } }: PortError): boolean {
+  return trouble === "unsupported" && (request?.name === "random" || request?.name === "fields");
+}
+
+/** A recording is compared on whatever draws it has. So this asks only for the port's fields and its clock's start. */
+async function identifyAgainst(recording: Recording, ask: Ask): Promise<Identification> {
   const further = acceptedFields(recording);
-  const withFields: Ask = (request) => ask(request.name === "simulate" ? { ...request, further } : request);
-  const { result: clockOrigin = 0 } = await watch(withFields, measureClockOrigin);
-  return { profile: { ...UNIDENTIFIED, clockOrigin }, answers: new Map(), errors: [], isCutShort: false };
+  const withFields: Ask = (request) => ask({ ...request, further } as Request);
+  const [fields, clock] = await Promise.all([watch(ask, askFields), watch(withFields, measureClockOrigin)]);
+  const errors = [
+    ...staleness(Object.keys(fields.result ?? {}), recording),
+    ...fields.errors.filter((error) => !isOptional(error)),
+    // The probes of the clock are not recorded, so the team's own simulator may refuse them too.
+    ...clock.errors.filter(({ trouble }) => trouble !== "error"),
+  ];
+  const profile = { ...UNIDENTIFIED, clockOrigin: clock.result ?? 0 };
+  return { profile, answers: new Map(), errors, isCutShort: fields.isCutShort || clock.isCutShort };
 }
 
 export async function identifyPort(dispatcher: Dispatcher, { settings, selection }: Plan): Promise<Identification> {
   const isNeeded = functionsOf(selection).includes("simulate");
-  if (isNeeded && settings.recording) return identifyClock(dispatcher.askFor(CONVERSATION), settings.recording);
+  if (isNeeded && settings.recording) return identifyAgainst(settings.recording, dispatcher.askFor(CONVERSATION));
   const { result, answers, errors, isCutShort } = await watch(dispatcher.askFor(CONVERSATION), async (ask) =>
     isNeeded ? identifyDraws(ask, settings.depth, settings.seed) : UNIDENTIFIED,
   );
-  const isOptional = ({ trouble, details }: PortError): boolean =>
-    trouble === "unsupported" && details.request?.name === "random";
   return { profile: result ?? UNIDENTIFIED, answers, errors: errors.filter((error) => !isOptional(error)), isCutShort };
 }

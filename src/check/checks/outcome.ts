@@ -27,7 +27,7 @@ export interface Outcome {
   /** The functions of which an answer was compared with the reference. */
   readonly compared: ReadonlySet<string>;
   /** How each case of a recording went. */
-  readonly recorded: { readonly request: Request; readonly verdict: Verdict }[];
+  readonly recorded: ReadonlyMap<Request, Verdict>;
   /** For each allowed cause, some of the cases that it left out. */
   readonly leftOut: ReadonlyMap<string, readonly Case[]>;
   /** The statistics of which an answer came without its samples. */

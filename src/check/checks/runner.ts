@@ -12,7 +12,7 @@ import { depthFor, isWithinDepth } from "../plan/depth.ts";
 import type { Plan } from "../plan/plan.ts";
 import { CONVERSATION } from "../plan/selection.ts";
 import { comparesNothing } from "../report.ts";
-import { worst } from "../verdict.ts";
+import { type Verdict, worst } from "../verdict.ts";
 import { type Check, type Context, PHASES } from "./check.ts";
 import { Climb } from "./climb.ts";
 import { Coverage } from "./coverage.ts";
@@ -46,15 +46,16 @@ class Runner {
   readonly #failures = new FailureLog();
   readonly #coverage = new Coverage();
   readonly #seen = new Observations();
-  readonly #climb = new Climb();
+  readonly #climb: Climb;
   readonly #compared = new Set<string>();
-  readonly #recorded: Outcome["recorded"] = [];
+  readonly #recorded = new Map<Request, Verdict>();
   #lastJudgedAt = nowMs();
 
   constructor(dispatcher: Dispatcher, plan: Plan, standard: Standard) {
     this.#dispatcher = dispatcher;
     this.#plan = plan;
     this.#standard = standard;
+    this.#climb = new Climb(plan.settings.recording?.cases);
     this.#tallies = talliesFor(plan.selection, true);
     this.#tally(CONVERSATION).cases = 1;
   }
@@ -234,9 +235,7 @@ class Runner {
     const { testCase, failure, isCutShort, isLeftOut } = judged;
     const wasJudged = failure !== undefined || !(isCutShort || isLeftOut);
     if (wasJudged) tally.cases++;
-    if (wasJudged && testCase.kind === "recorded" && testCase.recorded) {
-      this.#recorded.push({ request: testCase.request, verdict: failure?.verdict ?? "exact" });
-    }
+    if (wasJudged && testCase.kind === "recorded") this.#recorded.set(testCase.request, failure?.verdict ?? "exact");
     for (const [request, answer] of judged.answers) this.#seen.noteAnswer(request, answer);
     this.#note(judged, "case");
   }

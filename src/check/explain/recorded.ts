@@ -2,16 +2,18 @@
 // The smallest case that fails is shown, with what all the failing cases have in common.
 import type { FunctionName } from "../../model/functions.ts";
 import { endsProcess } from "../../port/connection.ts";
+import { formatValue } from "../../port/named.ts";
 import { formatRequest, type Request, type SimulateRequest, sizeOf } from "../../port/request.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Outcome } from "../checks/outcome.ts";
+import { deciding } from "../judge/failure.ts";
 import { ALLOWABLE } from "../plan/allowable.ts";
 import { confirm } from "./confirm.ts";
 import type { Lab } from "./lab.ts";
 import { isHang } from "./symptoms.ts";
 import { asFound, functionIn, type Witness, withNote } from "./witness.ts";
 
-/** Something that a request may have, in words that follow "All have". */
+/** Something that a request may have, in words that follow "All failing runs have". */
 type Trait = readonly [words: string, has: (request: Request) => boolean];
 
 const ofRuns = (has: (run: SimulateRequest) => boolean) => (request: Request) =>
@@ -45,8 +47,9 @@ const TELLING_SHARE = 0.8;
 function traitsOfFields(failing: readonly Request[]): Trait[] {
   const furtherOf = (request: Request) => (request.name === "simulate" && request.further) || {};
   return Object.keys(furtherOf(failing[0])).map((field) => {
-    const values = [...new Set(failing.map((request) => furtherOf(request)[field]))].sort((a, b) => a - b);
-    return [`${field} ${values.join(" or ")}`, (request) => values.includes(furtherOf(request)[field])];
+    const valueIn = (request: Request): string => formatValue(furtherOf(request)[field] ?? null);
+    const values = [...new Set(failing.map(valueIn))].sort(new Intl.Collator("en", { numeric: true }).compare);
+    return [`${field} ${values.join(" or ")}`, (request) => values.includes(valueIn(request))];
   });
 }
 
@@ -80,16 +83,20 @@ function tellingTraits(
   return { words, alike };
 }
 
-function whatFailuresShare(name: FunctionName, recorded: Outcome["recorded"]): string {
-  const own = recorded.filter(({ request, verdict }) => request.name === name && verdict !== "unchecked");
-  const failing = own.filter(({ verdict }) => verdict === "wrong").map(({ request }) => request);
-  const passing = own.filter(({ verdict }) => verdict !== "wrong").map(({ request }) => request);
+function whatFailuresShare(name: FunctionName, recorded: Outcome["recorded"]): string[] {
+  const own = [...recorded].filter(([request, verdict]) => request.name === name && verdict !== "unchecked");
+  const failing = own.filter(([, verdict]) => verdict === "wrong").map(([request]) => request);
+  const passing = own.filter(([, verdict]) => verdict !== "wrong").map(([request]) => request);
   const text = ({ length }: readonly unknown[]): string => length.toLocaleString("en-US");
-  if (failing.length < 2) return `${text(failing)} of ${text(own)} ${NOUNS[name]} fails.`;
-  const total = `${text(failing)} of ${text(own)} ${NOUNS[name]} fail.`;
+  const noun = NOUNS[name];
+  if (failing.length < 2) return failing.map(() => `Of ${text(own)} ${noun}, only this one fails.`);
   const { words, alike } = tellingTraits(failing, passing);
-  if (words.length === 0) return total;
-  return `${total} All have ${words.join(", and ")}. So do ${text(alike)} of the ${text(passing)} that pass.`;
+  if (words.length === 0) return [`Of ${text(own)} ${noun}, ${text(failing)} fail.`];
+  const rest = `Of the ${text([...failing, ...alike])} such ${noun}, ${text(alike)} pass${alike.length === 1 ? "es" : ""}.`;
+  return [
+    `All ${text(failing)} failing ${noun} have ${words.join(", and ")}.`,
+    alike.length > 0 ? rest : `No such ${noun} pass.`,
+  ];
 }
 
 /** `failed` are the failures of one function. */
@@ -98,18 +105,17 @@ export async function smallestWitness(
   failed: readonly FailedCase[],
   { recorded }: Outcome,
 ): Promise<Witness> {
+  const sizeIn = ({ failure }: FailedCase): number => sizeOf(deciding(failure));
+  const least = Math.min(...failed.map(sizeIn));
   // Among requests of one size, the shortest line has the roundest numbers.
-  const sized = failed.map((one) => ({
-    one,
-    size: sizeOf(one.testCase.request),
-    text: formatRequest(one.testCase.request),
-  }));
-  const [{ one: smallest }] = sized.sort((a, b) => a.size - b.size || a.text.length - b.text.length);
-  const found = asFound(smallest, lab.reference);
-  const witness = await confirm(lab, found);
+  const lengthIn = ({ failure }: FailedCase): number => formatRequest(deciding(failure)).length;
+  const [smallest] = failed.filter((one) => sizeIn(one) === least).sort((a, b) => lengthIn(a) - lengthIn(b));
+  const witness = await confirm(lab, asFound(smallest, lab.reference));
+  const { testCase, failure } = smallest;
+  if (testCase.kind === "recorded" && testCase.recorded.refused && endsProcess(failure.trouble)) {
+    return withNote(witness, "The recorded program refuses this request. The port must answer `error`, and go on.");
+  }
   // After a crash or a hang, few cases are sent. Their counts would say nothing.
-  const isCounted =
-    witness.failure.verdict === "wrong" &&
-    failed.every(({ failure }) => !endsProcess(failure.trouble) && !isHang(failure));
-  return isCounted ? withNote(witness, whatFailuresShare(functionIn(smallest), recorded)) : witness;
+  const isCounted = failed.every((one) => !endsProcess(one.failure.trouble) && !isHang(one.failure));
+  return (isCounted ? whatFailuresShare(functionIn(smallest), recorded) : []).reduce(withNote, witness);
 }

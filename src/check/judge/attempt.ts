@@ -76,6 +76,9 @@ function judge(testCase: Case, ask: Ask, standard: Standard): Judgement {
 /** A request that got no usable answer is a failure like any other, and the worst one counts. */
 export async function attempt(testCase: Case, ask: Ask, standard: Standard): Promise<Attempt> {
   const { result, errors, ...asked } = await watch(ask, (watched) => judge(testCase, watched, standard));
-  const failures = [...errors.map(failureOf), ...(result ? [result] : [])];
+  // Where a team's own reference refused the request, an error is the right answer.
+  const mustRefuse = testCase.kind === "recorded" && testCase.recorded.refused;
+  const faults = errors.filter(({ trouble }) => !(mustRefuse && trouble === "error"));
+  const failures = [...faults.map(failureOf), ...(result ? [result] : [])];
   return { ...asked, failure: failures.sort((a, b) => compareVerdicts(b.verdict, a.verdict))[0] };
 }

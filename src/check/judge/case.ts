@@ -7,7 +7,7 @@ export type Case =
   /** The answer is the reference's. */
   | { readonly kind: "compare"; readonly request: Request }
   /** The answer is the one that a team's own reference gave. */
-  | { readonly kind: "recorded"; readonly request: Request; readonly recorded?: Recorded }
+  | { readonly kind: "recorded"; readonly request: Request; readonly recorded: Recorded }
   /** A law holds with this request as its input. */
   | { readonly kind: "law"; readonly law: LawId; readonly request: Request }
   /** The port's own draws are uniform and independent. */

@@ -2,8 +2,11 @@
 import { WORKING_RANGE } from "../../laws/range.ts";
 import type { Ask } from "../../port/connection.ts";
 
-/** Its bits are 0101..., so wherever it is rounded, the last bit that is kept is a 1. That bit is the clock's ulp. */
-const TELLTALE = 2 ** -9 / 3;
+/**
+ * A short one-way time, yet one that a team's own simulator can take. Its bits are 0101..., so wherever it is rounded,
+ * the last bit that is kept is a 1. That bit is the clock's ulp.
+ */
+const TELLTALE = 2 ** -6 / 3;
 
 async function delayOf(ask: Ask, oneWay: number): Promise<number> {
   const link = { lossRate: 0, rttMs: 2 * oneWay, jitterMs: 0, rtoFactor: 2, intervalMs: 0 };

@@ -5,7 +5,7 @@ import { SUMMARY_FIELDS } from "../../model/functions.ts";
 import type { Answer, Ask } from "../../port/connection.ts";
 import { spellingIn } from "../../port/named.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
-import type { Abstract, Recorded } from "../plan/recording.ts";
+import type { LongRun, Recorded } from "../plan/recording.ts";
 import { digest, finiteSum } from "./digest.ts";
 import type { Failure, Judgement } from "./failure.ts";
 import { compareEcho, expectStatistics, stageOf, subjectOf } from "./statistics.ts";
@@ -21,15 +21,19 @@ function isWithin(bound: number, got: number, wanted: number): boolean {
 }
 
 /**
- * How far rounding may move each delay. With messages dropped, a delay belongs to a later message than its place says.
+ * How far rounding may move each delay. Behind a send window a message waits for every earlier one, whatever the
+ * interval, so it may collect a rounding for each of their attempts. Where messages are dropped, a delay may belong to
+ * a later message than its place says.
  */
 function boundFor(run: SimulateRequest, delays: Float64Array, clockOrigin: number): (i: number) => number {
-  const shift = (run.count - delays.length) * run.intervalMs;
-  return roundingBound(run, delays, FURTHER_ROUNDINGS + mostRetries(run.lossRate), clockOrigin + shift);
+  const dropped = run.count - delays.length;
+  const origin = clockOrigin + dropped * run.intervalMs;
+  const earlierAttempts = (i: number): number => (i + dropped) / (1 - run.lossRate);
+  return roundingBound(run, delays, FURTHER_ROUNDINGS + mostRetries(run.lossRate), origin, earlierAttempts);
 }
 
 /** Whether the sum shows a wrong delay among those that were not kept. It may round once more for each addition. */
-function hasWrongSum(long: Abstract, actual: Float64Array, bound: (i: number) => number): boolean {
+function hasWrongSum(long: LongRun, actual: Float64Array, bound: (i: number) => number): boolean {
   const ofDelays = finiteSum(actual.map((_, i) => bound(i)));
   const ofAdding = actual.length * 2 ** -52 * finiteSum(actual.map(Math.abs));
   return !isWithin(ofDelays + ofAdding, finiteSum(actual), long.sum);
@@ -121,10 +125,18 @@ function compareStatistic(request: SamplesRequest, recorded: Recorded, answer: A
   return failureAt(inexact, "close", ", by rounding alone.");
 }
 
-/** With nothing recorded, any answer will do. Such a request only measures the port's speed. */
-export async function judgeRecorded(ask: Ask, request: Request, recorded?: Recorded, clockOrigin = 0): Judgement {
+/** Where the port refuses the request, this rejects. `attempt` decides whether that is a fault. */
+export async function judgeRecorded(ask: Ask, request: Request, recorded: Recorded, clockOrigin = 0): Judgement {
   const answer = await ask(request);
-  if (!recorded) return undefined;
+  if (recorded.refused) {
+    const message = "The recorded program refuses this request with an error, and the port answers it.";
+    return {
+      verdict: "wrong",
+      stage: "samples" in request ? stageOf(request) : "delays",
+      message,
+      requests: [request],
+    };
+  }
   if (request.name === "simulate") return compareRun(request, recorded, answer, clockOrigin);
-  return "samples" in request ? compareStatistic(request, recorded, answer) : undefined;
+  return compareStatistic(request as SamplesRequest, recorded, answer);
 }

@@ -1,13 +1,15 @@
-// A recording: the answers of a team's own reference, as a file. docs/fixtures.md describes the format.
-import { isName, type Named } from "../../port/named.ts";
-import { formatRequest, type Request, resultLength } from "../../port/request.ts";
+// A recording: the answers of a team's own reference, as a file. docs/changed-go.md describes the format.
+import { statSync } from "node:fs";
+import * as v from "valibot";
+import { simulate } from "../../model/simulate.ts";
+import { isJson, isName, type Json, type Named } from "../../port/named.ts";
+import { formatRequest, type Request, resultLength, type SimulateRequest } from "../../port/request.ts";
 import { comparesNothing, type Depth, jsonNumber } from "../report.ts";
 import { DEPTH_NAMES } from "./depth.ts";
-import { readJson } from "./stored-json.ts";
-import { readRequest } from "./stored-request.ts";
+import { readStored, readText, STORED_REQUEST } from "./stored.ts";
 
-/** What is kept of a long run, beside a few of its delays. */
-export interface Abstract {
+/** What stands for the delays of a long run, of which `answer` keeps only a few. */
+export interface LongRun {
   /** How many delays it has, and which of them are kept. */
   readonly length: number;
   readonly indices: readonly number[];
@@ -19,119 +21,138 @@ export interface Abstract {
 /** One answer of the reference. */
 export interface Recorded {
   readonly answer: readonly number[];
-  readonly long?: Abstract;
+  readonly long?: LongRun;
   /** The further numbers of a summary. */
   readonly named?: Named;
   /** Set where the reference itself changed its caller's samples. */
   readonly changesSamples?: boolean;
+  /** Set where the reference answered `error`. */
+  readonly refused?: boolean;
 }
 
-export interface RecordedCase extends Recorded {
+export interface Question {
   readonly check: string;
   readonly request: Request;
+  /** Set where the request's samples are the delays of this run of the book's simulator. Only the run is stored. */
+  readonly samplesFrom?: SimulateRequest;
 }
+
+export interface RecordedCase extends Question, Recorded {}
+
+/** The values that each further field is given. */
+export type FieldValues = Named<readonly Json[]>;
 
 export interface Recording {
   readonly depth: Depth;
-  /** The values that each further field was given. */
-  readonly fields: Readonly<Record<string, readonly number[]>>;
-  /** How many requests the reference answered with `error`. They have no case. */
-  readonly refused: number;
+  readonly fields: FieldValues;
+  /** Schema 1 has no case for a request that the reference refused. This is how many there were. */
+  readonly omitted?: number;
   readonly cases: readonly RecordedCase[];
 }
 
-const SCHEMA = 1;
+const SCHEMA = 2;
 const KIND = "holcheck recording";
 
 /** One case a line, so that a change to the reference shows in a diff as the cases that it touches. */
-export function formatRecording({ depth, fields, refused, cases }: Recording): string {
+export function formatRecording({ depth, fields, cases }: Recording): string {
   const numbers = new Map<string, number>();
-  const lines = cases.map(({ check, request, answer, long, named, changesSamples }) => {
+  const lines = cases.map(({ check, request, samplesFrom, answer, long, named, changesSamples, refused }) => {
     numbers.set(check, (numbers.get(check) ?? 0) + 1);
-    const stored = { name: `${check} ${numbers.get(check)}`, request: formatRequest(request), answer };
+    const question = {
+      name: `${check} ${numbers.get(check)}`,
+      request: formatRequest({ ...request, ...(samplesFrom && { samples: [] }) }),
+      samplesFrom: samplesFrom && formatRequest(samplesFrom),
+    };
     const text = (_: string, value: unknown): unknown => (typeof value === "number" ? jsonNumber(value) : value);
-    return JSON.stringify({ ...stored, ...long, named, changesSamples }, text);
+    return JSON.stringify({ ...question, answer, ...long, named, changesSamples, refused }, text);
   });
-  const source = JSON.stringify({ depth, fields, refused, cases: cases.length });
+  const source = JSON.stringify({ depth, fields, cases: cases.length });
   return `{"schema":${SCHEMA},"kind":"${KIND}","source":${source},"cases":[\n${lines.join(",\n")}\n]}\n`;
 }
 
-type Stored = Record<string, unknown>;
+const NUMBER = v.pipe(
+  v.union([v.number(), v.picklist(["NaN", "Infinity", "-Infinity"])], "this is not a number"),
+  v.transform(Number),
+);
+const COUNT = v.pipe(v.number(), v.integer(), v.minValue(0));
+const NAME = v.pipe(v.string(), v.check(isName, "this name is not a plain word"));
+const RUN = v.pipe(
+  STORED_REQUEST,
+  v.guard((request) => request.name === "simulate", "this is not a run"),
+);
 
-function demand(condition: boolean, complaint: string): asserts condition {
-  if (!condition) throw new RangeError(complaint);
+const CASE = v.pipe(
+  v.object({
+    name: v.string(),
+    request: STORED_REQUEST,
+    samplesFrom: v.optional(RUN),
+    answer: v.array(NUMBER),
+    length: v.optional(COUNT),
+    indices: v.optional(v.array(COUNT)),
+    sha256: v.optional(v.string()),
+    sum: v.optional(NUMBER),
+    named: v.optional(v.record(NAME, NUMBER)),
+    changesSamples: v.optional(v.boolean()),
+    refused: v.optional(v.boolean()),
+  }),
+  v.transform(({ name, length, indices, sha256, sum, ...rest }): RecordedCase => {
+    const long = length === undefined ? undefined : ({ length, indices, sha256, sum } as LongRun);
+    return { ...rest, check: name.split(" ")[0], long };
+  }),
+  v.check(({ check, request }) => request.name !== "random" && !comparesNothing(check), "`record` writes no such case"),
+  v.check(hasWholeAnswer, "its answer is not whole"),
+);
+
+function hasWholeAnswer({ request, answer, long, refused }: RecordedCase): boolean {
+  if (!long) return refused || request.name === "simulate" || answer.length === resultLength(request);
+  const { length, indices } = long;
+  const hasEveryKey = !Object.values(long).includes(undefined);
+  return hasEveryKey && indices.length === answer.length && indices.every((index) => index < length);
 }
 
-function readNumber(value: unknown): number {
-  const isNumber = typeof value === "number" || value === "NaN" || value === "Infinity" || value === "-Infinity";
-  demand(isNumber, "it has an answer that is not a number");
-  return Number(value);
-}
-
-function readNamed(stored: unknown): Named {
-  const entries = Object.entries(Object(stored));
-  demand(
-    entries.every(([name]) => isName(name)),
-    "it has a named number whose name is not a plain word",
-  );
-  return Object.fromEntries(entries.map(([name, value]) => [name, readNumber(value)]));
-}
-
-function readAbstract({ length, indices, sha256, sum }: Stored, kept: number): Abstract {
-  const isIndex = (index: unknown): boolean =>
-    Number.isInteger(index) && Number(index) >= 0 && Number(index) < Number(length);
-  const hasIndices = Array.isArray(indices) && indices.length === kept && indices.every(isIndex);
-  demand(hasIndices && Number.isInteger(length) && typeof sha256 === "string", "it has a long run that is not whole");
-  return { length: Number(length), indices, sha256, sum: readNumber(sum) };
-}
-
-function readCase(stored: Stored): RecordedCase {
-  const [check] = String(stored.name).split(" ");
-  const parsed = readRequest(stored.request);
-  demand(Array.isArray(stored.answer), "it has no answer");
-  demand(parsed.name !== "random" && !comparesNothing(check), "it is not one that `record` writes");
-  const answer = stored.answer.map(readNumber);
-  if (parsed.name === "simulate") {
-    const long = "length" in stored ? readAbstract(stored, answer.length) : undefined;
-    return { check, request: { further: {}, ...parsed }, answer, long };
-  }
-  demand(answer.length === resultLength(parsed), "its answer has the wrong length");
-  return {
-    check,
-    request: parsed,
-    answer,
-    named: readNamed(stored.named),
-    changesSamples: stored.changesSamples === true,
-  };
-}
-
-function toRecording(file: Stored): Recording {
-  demand(file.kind === KIND, "it is not a file that `holcheck record` wrote");
-  demand(file.schema === SCHEMA, `its schema is not ${SCHEMA}, so it needs a later holcheck`);
-  const { depth, fields = {}, refused, cases: total } = Object(file.source);
-  demand(DEPTH_NAMES.includes(depth) && Number.isInteger(refused) && Array.isArray(file.cases), "its head is damaged");
-  demand(file.cases.length === total, `it has ${file.cases.length} cases, and was recorded with ${Number(total)}`);
-  const cases = file.cases.map((stored, i) => {
-    try {
-      return readCase(Object(stored));
-    } catch (error) {
-      throw new RangeError(`case ${i + 1} is damaged: ${(error as Error).message}`);
-    }
-  });
-  return { depth, fields, refused, cases };
-}
+/** Schema 2 only adds to schema 1, so this reads both. */
+const FILE = v.pipe(
+  v.any(),
+  v.check((file) => file?.kind === KIND, "it is not a file that `holcheck record` wrote"),
+  v.check(({ schema }) => schema === 1 || schema === SCHEMA, "its schema is unknown, so it needs a later holcheck"),
+  v.object({
+    source: v.object({
+      depth: v.picklist(DEPTH_NAMES),
+      fields: v.record(NAME, v.pipe(v.array(v.custom<Json>(isJson)), v.nonEmpty())),
+      refused: v.optional(COUNT),
+      cases: COUNT,
+    }),
+    cases: v.array(CASE),
+  }),
+  v.check(
+    ({ source, cases }) => source.cases === cases.length,
+    ({ input: { source, cases } }) => `it has ${cases.length} cases, and was recorded with ${source.cases}`,
+  ),
+);
 
 /** Throws a `RangeError` for a file that is not a whole recording. */
-export function readRecording(path: string): Recording {
-  try {
-    return toRecording(Object(readJson(path)));
-  } catch (error) {
-    const why = error instanceof SyntaxError ? "it is cut short, or is not JSON" : (error as Error).message;
-    throw new RangeError(`${path} cannot be the reference: ${why}.`);
-  }
+export function readRecording(path: string, complaint = "cannot be the reference"): Recording {
+  const { source, cases } = readStored(path, FILE, complaint);
+  // Several cases use each list of samples, and share one copy of it.
+  const lists = new Map<string, number[]>();
+  const completed = ({ request, samplesFrom }: RecordedCase): Request => {
+    if (request.name === "simulate") return { further: {}, ...request };
+    if (!samplesFrom) return request;
+    const line = formatRequest(samplesFrom);
+    if (!lists.has(line)) lists.set(line, Array.from(simulate(samplesFrom, samplesFrom.streams)));
+    return { ...request, samples: lists.get(line) } as Request;
+  };
+  const { depth, fields, refused: omitted } = source;
+  return { depth, fields, omitted, cases: cases.map((one) => ({ ...one, request: completed(one) })) };
+}
+
+/** Whether a file is a recording, even one that is cut short or has the marks of a merge in it. */
+export function holdsRecording(path: string): boolean {
+  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  return isFile && new RegExp(`"kind":\\s*"${KIND}"`).test(readText(path));
 }
 
 /** Values of the further fields that the reference accepts, for a run that the recording does not have. */
-export function acceptedFields({ cases }: Recording): Named | undefined {
-  return cases.flatMap(({ request }) => ("further" in request ? [request.further] : []))[0];
+export function acceptedFields({ cases }: Recording): Named<Json> {
+  return cases.flatMap(({ request, refused }) => ("further" in request && !refused ? [request.further] : []))[0] ?? {};
 }

@@ -1,9 +1,8 @@
-// Takes the requests of a stored report, for --replay, and nothing else. Nothing in the file is trusted.
+// Takes the requests of a stored report, for --replay, and nothing else.
+import * as v from "valibot";
 import { CHANCE_LAWS } from "../../laws/index.ts";
 import type { Request } from "../../port/request.ts";
-import type { Finding, Report } from "../report.ts";
-import { readJson } from "./stored-json.ts";
-import { readRequest } from "./stored-request.ts";
+import { readStored, STORED_REQUEST } from "./stored.ts";
 
 type ChanceLaw = keyof typeof CHANCE_LAWS;
 
@@ -14,27 +13,27 @@ export interface ReplayedFinding {
   readonly law?: ChanceLaw;
 }
 
-function readFinding({ check, requests: lines, law }: Finding): ReplayedFinding {
-  const requests = lines.map(readRequest);
-  const isOfLaw = Object.hasOwn(CHANCE_LAWS, String(law)) && requests.every(({ name }) => name === "simulate");
-  return { check: String(check), requests, law: isOfLaw ? (law as ChanceLaw) : undefined };
-}
+const FINDING = v.pipe(
+  v.object({
+    check: v.string(),
+    requests: v.array(STORED_REQUEST),
+    law: v.optional(v.picklist(Object.keys(CHANCE_LAWS) as ChanceLaw[])),
+  }),
+  v.check(({ law, requests }) => !law || requests.every(({ name }) => name === "simulate"), "its law needs a run"),
+);
 
-function findingsIn(report: Partial<Report> | null): ReplayedFinding[] {
-  if (report?.schema !== 1 || !Array.isArray(report.findings))
-    throw new RangeError("it is not a holcheck report of schema 1");
+const REPORT = v.pipe(
+  v.any(),
+  v.check((file) => file?.schema === 1 && Array.isArray(file.findings), "it is not a holcheck report of schema 1"),
   // A run that ends `unchecked` has a finding that says why.
-  if (report.verdict === "unchecked" && report.findings.length === 0)
-    throw new RangeError("its run never finished, so it has no requests. Run the check again");
-  if (report.reference) throw new RangeError("it is the report of a check against a recording. Run that check again");
-  return report.findings.map(readFinding);
-}
+  v.check(
+    ({ verdict, findings }) => verdict !== "unchecked" || findings.length > 0,
+    "its run never finished, so it has no requests. Run the check again",
+  ),
+  v.check(({ reference }) => !reference, "it is the report of a check against a recording. Run that check again"),
+  v.object({ findings: v.array(FINDING) }),
+);
 
 export function readReplay(path: string): ReplayedFinding[] {
-  try {
-    return findingsIn(readJson(path) as Partial<Report> | null);
-  } catch (error) {
-    const why = error instanceof SyntaxError ? "it is not a JSON report" : (error as Error).message;
-    throw new RangeError(`${path} cannot be replayed: ${why}.`);
-  }
+  return readStored(path, REPORT, "cannot be replayed").findings;
 }

@@ -91,7 +91,7 @@ describe("a replay", () => {
   });
 
   test.each([
-    ["<html>", "not a JSON report"],
+    ["<html>", "is not JSON"],
     ['{"schema": 2, "findings": []}', "not a holcheck report"],
     [readFileSync(OLD_REPORT, "utf8").replace('"mean"\n', '"rm -rf"\n'), "not a request"],
     [readFileSync(OLD_REPORT, "utf8").replace("0.5 2 0 2 2 1 1", "1 2 0 2 2 1 1"), "lossRate must be"],

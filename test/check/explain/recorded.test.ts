@@ -1,8 +1,9 @@
 // A check against a recording, from its options to its findings.
+import { execSync } from "node:child_process";
 import MarkdownIt from "markdown-it";
 import { describe, expect, test } from "vitest";
 import { checkPort, formatReport } from "../../../src/index.ts";
-import { cli, STORED_RECORDING, scratch, starterWith } from "../../support.ts";
+import { cli, recordOf, STORED_RECORDING, scratch, starterWith } from "../../support.ts";
 import { build } from "../../zoo/build.ts";
 import { KCP, REGROUPED } from "../../zoo/changed.ts";
 import { SENT } from "../../zoo/faulty.ts";
@@ -16,12 +17,12 @@ describe("the finding", () => {
     expect(findings).toMatchObject([{ verdict: "wrong", part: null, cause: null, stage: "delays" }]);
     expect(findings[0].requests).toEqual([expect.stringMatching(/^simulate( \S+){5} 1 \S+ 1 maxBackoff=(4|64) /)]);
     expect(findings[0].message).toMatch(
-      / \d+ of \d[\d,]* runs fail\. All have .*maxBackoff 4 or 64.*\. So do \d+ of the [\d,]+ that pass\.$/,
+      / All \d+ failing runs have .*maxBackoff 4 or 64.*\. Of the \d+ such runs, \d+ pass\.$/,
     );
   });
 
   test.each([
-    [["rtoFactor > 0", "rtoFactor >= 0"], "All have an RTO factor at or below 0"],
+    [["rtoFactor > 0", "rtoFactor >= 0"], "have an RTO factor at or below 0"],
     [[SENT, "const sent = (i & 4095) * intervalMs;"], "or more messages"],
     [["samples, 90", "samples, 91"], "or more samples"],
   ])("on %j says %s", async (edits, words) => {
@@ -60,6 +61,17 @@ describe("the report", () => {
     expect(new MarkdownIt({ html: true }).render(formatReport(report, "markdown"))).not.toMatch(
       /<b>|<h1>|(?!\n)\p{Cc}/u,
     );
+  });
+
+  test("keeps a field's value as text, in Markdown and in the command to paste", async () => {
+    const value = "<b>[x](y) *`é`* \\n ##[error]'$HOME";
+    const edits = ["const delays", `if (arguments[0].mode === ${JSON.stringify(value)}) rttMs++; const delays`];
+    const { file } = await recordOf(starterWith(edits), [`mode=a,${JSON.stringify(value)}`], "--only state/runs");
+    const report = await checkPort({ command: starterWith([]) }, { reference: file, only: "simulate" });
+    const html = new MarkdownIt({ html: true }).render(formatReport(report, "markdown"));
+    expect(html).not.toMatch(/<b>|<a |<em>|##\[/);
+    const [, print] = /run +(.*) \| node/.exec(formatReport(report));
+    expect(JSON.parse(execSync(print, { encoding: "utf8" }).split("mode=")[1])).toBe(value);
   });
 
   test("cannot be replayed", async () => {

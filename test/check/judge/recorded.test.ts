@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { attempt } from "../../../src/check/judge/attempt.ts";
 import { digest, finiteSum } from "../../../src/check/judge/digest.ts";
+import { UNIDENTIFIED } from "../../../src/check/judge/profile.ts";
 import { judgeRecorded } from "../../../src/check/judge/recorded.ts";
-import { withNamed } from "../../../src/port/connection.ts";
+import { PortError, withNamed } from "../../../src/port/connection.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 
 const EPSILON = 2 ** -52;
@@ -9,9 +11,28 @@ const judged = (line, recorded, values, named) =>
   judgeRecorded(async () => withNamed(Float64Array.from(values), named), parseRequest(line), recorded);
 const verdictOf = async (...args) => (await judged(...args))?.verdict ?? "exact";
 
-test("a request with nothing recorded only has to be answered", async () => {
-  expect(await judged("simulate 1 0 2 0 2 1 0 1", undefined, [5])).toBeUndefined();
-});
+test.each([
+  ["simulate 1 0 2 0 2 1 0 0", [1]],
+  ["mean", [0]],
+])(
+  "%s, which the reference refused, must be refused and not answered, and a crash is no refusal",
+  async (line, values) => {
+    const request = parseRequest(line);
+    const failureOn = async (ask, refused = true) => {
+      const testCase = { kind: "recorded", request, recorded: { answer: values, refused } };
+      return (await attempt(testCase, ask, { profile: UNIDENTIFIED })).failure;
+    };
+    const failing = (trouble) => () => Promise.reject(new PortError(trouble, "no", { request }));
+    expect(await failureOn(failing("error"))).toBeUndefined();
+    expect(await failureOn(failing("error"), false)).toMatchObject({ verdict: "wrong", trouble: "error" });
+    expect(await failureOn(failing("crash"))).toMatchObject({ verdict: "wrong", trouble: "crash" });
+    expect(await failureOn(async () => Float64Array.from(values))).toMatchObject({
+      verdict: "wrong",
+      message: expect.stringContaining("refuses this request"),
+      requests: [request],
+    });
+  },
+);
 
 test("a clock that starts late rounds by its own ulps", async () => {
   // The bound is 1,024 + 6 ulps of 2^20 + 1, which lies between these two.
@@ -59,11 +80,19 @@ describe("a short run", () => {
     expect(await verdictOf(lossy, { answer: [1] }, [1 + 1175 * EPSILON])).toBe("wrong");
   });
 
+  test("may round once more for each attempt of each earlier message, as behind a send window", async () => {
+    // At a loss rate of a half, each of the 10 earlier messages takes two attempts.
+    const answer = Array(11).fill(1);
+    const verdictAt = (ulps) =>
+      verdictOf("simulate 1 0.5 2 0 2 11 0 1", { answer }, answer.with(10, 1 + ulps * EPSILON));
+    expect([await verdictAt(1174 + 20), await verdictAt(1174 + 21)]).toEqual(["close", "wrong"]);
+  });
+
   test("that drops messages rounds as the clock of the last one that a delay may belong to", async () => {
-    // That is message 2, whose clock is three intervals and the delay.
+    // That is message 2, whose clock is three intervals and the delay. It may wait behind two others.
     const line = "simulate 1 0 2 0 2 3 100 1";
-    expect(await verdictOf(line, { answer: [1] }, [1 + 1030 * 300 * EPSILON])).toBe("close");
-    expect(await verdictOf(line, { answer: [1] }, [1 + 1030 * 302 * EPSILON])).toBe("wrong");
+    expect(await verdictOf(line, { answer: [1] }, [1 + 1032 * 300.9 * EPSILON])).toBe("close");
+    expect(await verdictOf(line, { answer: [1] }, [1 + 1032 * 301.1 * EPSILON])).toBe("wrong");
   });
 
   test.each([
@@ -93,9 +122,9 @@ describe("a long run", () => {
     [50, Infinity, "wrong", expect.stringContaining("98, not 99")],
     [70, 1, "wrong", expect.stringContaining("100, not 99")],
     [99, 1 + EPSILON, "close", expect.stringContaining("Message 99")],
-    // The sum may be off by 1,030 ulps for each of its 99 delays, and by one of itself for each of 100 additions.
-    [50, 1 + 99 * 1129 * EPSILON, "close", expect.stringContaining("does not keep")],
-    [50, 1 + 99 * 1132 * EPSILON, "wrong", expect.stringContaining("add up")],
+    // The sum may be off by 1,030 + i ulps for each finite delay i, and by 99 for each of 100 additions: 116,750 in all.
+    [50, 1 + 116_700 * EPSILON, "close", expect.stringContaining("does not keep")],
+    [50, 1 + 116_850 * EPSILON, "wrong", expect.stringContaining("add up")],
   ])("with delay %d at %d is %s", async (i, delay, verdict, message) => {
     const failure = await judged(LINE, recorded, delays.with(i, delay));
     expect([failure?.verdict ?? "exact", failure?.message]).toEqual([verdict, message]);

@@ -34,10 +34,16 @@ test.each([
   expect(readRecording(saved(text, encoding))).toEqual(readRecording(STORED_RECORDING));
 });
 
+test("the refusals that 0.4.0 counted and left out are said to be unchecked", async () => {
+  const reference = saved(TEXT.replace('"refused":0', '"refused":3'));
+  const { unchecked } = await checkPort(build([]), { reference, only: "mean" });
+  expect(unchecked).toContain("requests that the reference refused as it was recorded: 3");
+});
+
 test("numbers that JSON lacks survive the file", () => {
   const request = { ...parseRequest("simulate 1 0 2 0 2 3 1 1"), further: {} };
   const cases = [{ check: "compare/runs", request, answer: [Infinity, -Infinity, Number.NaN] }];
-  expect(readRecording(saved(formatRecording({ depth: "quick", fields: {}, refused: 0, cases })))).toMatchObject({
+  expect(readRecording(saved(formatRecording({ depth: "quick", fields: {}, cases })))).toMatchObject({
     cases,
   });
 });
@@ -62,17 +68,34 @@ describe("one line names the cause, and the exit status is 2,", () => {
     ["a report", readFileSync(`${ROOT}/test/stored/report-0.2.0.json`), /not a file that `holcheck record` wrote/],
     ["a fixture", readFileSync(`${ROOT}/fixtures/ties.json`), /not a file that/],
     ["null", "null", /not a file that/],
-    ["of a later schema", TEXT.replace('"schema":1', '"schema":2'), /needs a later holcheck/],
-    ["without its depth", TEXT.replace('"depth"', '"other"'), /head is damaged/],
-    ["damaged in a request", TEXT.replace("maxBackoff=0", "; rm"), /case 1 is damaged: .*not a request/],
-    ["damaged in a field", TEXT.replace("maxBackoff=0", "maxBackoff=x"), /maxBackoff must be a finite number/],
-    ["damaged in an answer", TEXT.replace('"answer":[', '"answer":[null,'), /case 1 .*not a number/],
-    ["damaged in a long run", TEXT.replace('"indices":[0,', '"indices":['), /long run that is not whole/],
+    ["of a later schema", TEXT.replace('"schema":1', '"schema":3'), /needs a later holcheck/],
+    ["without its depth", TEXT.replace('"depth"', '"other"'), /damaged at source.depth/],
+    ["damaged in a request", TEXT.replace("maxBackoff=0", "; rm"), /damaged at cases.0.request: this is not a request/],
+    [
+      "damaged in a field",
+      TEXT.replace("maxBackoff=0", "maxBackoff=x"),
+      /damaged at cases.0.request: .*not valid JSON/,
+    ],
+    [
+      "damaged in an answer",
+      TEXT.replace('"answer":[', '"answer":[null,'),
+      /damaged at cases.0.answer.0: this is not a number/,
+    ],
+    ["damaged in a long run", TEXT.replace('"indices":[0,', '"indices":['), /its answer is not whole/],
     ["damaged in a name", TEXT.replace('"p90"', '"<b>"'), /name is not a plain word/],
     ["of an unknown check", TEXT.replace("state/runs 1", "state/other 1"), /check that holcheck does not know/],
-    ["of a law", TEXT.replace("state/runs 1", "law/prefix 1"), /not one that `record` writes/],
+    ["of a law", TEXT.replace("state/runs 1", "law/prefix 1"), /`record` writes no such case/],
     ["without a function", without("mean"), /no cases of mean.*--skip mean/],
   ])("for a recording that is %s", (_, text, message) => expectRefusal(["--reference", saved(text)], message));
+
+  test.each([
+    ["whole", TEXT],
+    ["cut", TEXT.slice(0, 50_000)],
+  ])("for a recording that is %s, given as a report, which leaves it as it was", async (_, text) => {
+    const file = saved(text);
+    await expectRefusal(["--report", file], /a report would overwrite it.*--reference/);
+    expect(readFileSync(file, "utf8")).toBe(text);
+  });
 
   test("for one that is missing", () =>
     expectRefusal(["--reference", "none.json"], /none\.json cannot be.*no such file/));
@@ -84,7 +107,6 @@ describe("one line names the cause, and the exit status is 2,", () => {
     ["--require equivalent", /--require equivalent cannot go/],
     ["--depth normal", /recorded at depth quick/],
     ["--only law,mean", /no cases of simulate.* in the selected checks/],
-    [`--report ${STORED_RECORDING}`, /a report would overwrite it/],
   ])("for a recording beside %s", (words, message) =>
     expectRefusal(["--reference", STORED_RECORDING, ...words.split(" ")], message),
   );

@@ -1,0 +1,65 @@
+// The runs of a recording, beside those that it takes from the book's checks.
+import { seededDice } from "../check/checks/cases/dice.ts";
+import { LONGEST_RUN } from "../check/checks/cases/large.ts";
+import { typical } from "../check/checks/cases/run-edges.ts";
+import type { Depth } from "../check/report.ts";
+import type { SimulateRequest } from "../port/request.ts";
+
+const ROUND_RUNS = 600;
+const EVERYDAY_RUNS: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
+
+/** On the first three links, delays are multiples of 1, 10 and 50, so some are equal to a team's round limits. */
+const ROUND_LINKS = [
+  { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },
+  { rttMs: 20, rtoFactor: 0.5, intervalMs: 10 },
+  { rttMs: 100, rtoFactor: 0.5, intervalMs: 50 },
+  { rttMs: 60, rtoFactor: 2, intervalMs: 10 },
+  { rttMs: 200, rtoFactor: 2, intervalMs: 0 },
+];
+
+/**
+ * Runs of round numbers and a few messages. A failure against a recording cannot be shrunk, so these give its finding a
+ * small case. The lengths of the lists share no factor, so that their values meet in many ways.
+ */
+export function roundRuns(): SimulateRequest[] {
+  const runs = Array.from({ length: ROUND_RUNS }, (_, i): SimulateRequest => {
+    const of = <T>(values: readonly T[]): T => values[i % values.length];
+    const count = of([1, 2, 3, 2, 1, 3, 6]);
+    return {
+      name: "simulate",
+      seed: 1 + i,
+      lossRate: of([0.5, 0.9, 0.5, 0.75, 0, 0.9, 0.5, 0.25, 0.9, 0.5, 0.75]),
+      jitterMs: of([0, 0, 10]),
+      ...of(ROUND_LINKS),
+      count,
+      streams: count > 1 ? of([1, 1, 1, 2]) : 1,
+    };
+  });
+  return runs.sort((a, b) => a.count - b.count);
+}
+
+/** Runs like those that a team studies. Its own limits, such as a deadline or a send window, are set for these. */
+export function everydayRuns(depth: Depth): SimulateRequest[] {
+  const { whole } = seededDice(2);
+  const oneOf = (values: readonly number[]): number => values[whole(0, values.length - 1)];
+  return Array.from({ length: EVERYDAY_RUNS[depth] }, () => ({
+    name: "simulate",
+    seed: whole(1, 100_000),
+    lossRate: whole(1, 50) / 100,
+    rttMs: oneOf([whole(5, 100), whole(50, 6000) / 10]),
+    jitterMs: oneOf([0, whole(1, 20), whole(1, 1000) / 10]),
+    rtoFactor: oneOf([1, 1.5, 2, 3]),
+    count: whole(10, 600),
+    intervalMs: oneOf([1, 5, 10, 16.7, 33.3, 50, 100, 250]),
+    streams: oneOf([1, whole(2, 16)]),
+  }));
+}
+
+/** Most long runs of the book's checks have unusual times. These have ordinary ones, and each is 4 times the last. */
+export function longRuns(): SimulateRequest[] {
+  const counts = [8200, 32_800, LONGEST_RUN.normal];
+  return typical(
+    1,
+    counts.map((count) => ({ count })),
+  );
+}

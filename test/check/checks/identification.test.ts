@@ -1,0 +1,37 @@
+// Against a recording, only two things are asked that it does not hold: the port's fields, and where its clock starts.
+import { expect, test } from "vitest";
+import { Climb } from "../../../src/check/checks/climb.ts";
+import { readRecording } from "../../../src/check/plan/recording.ts";
+import { checkPort, formatReport } from "../../../src/index.ts";
+import { STORED_RECORDING, starterWith } from "../../support.ts";
+import { KCP } from "../../zoo/changed.ts";
+
+const OPTIONS = { reference: STORED_RECORDING, only: "state/runs" };
+const check = (...edits) => checkPort({ command: starterWith([...KCP.edits, ...edits]) }, OPTIONS);
+
+test("a port that lists a field which the recording lacks is unchecked, and one that spells a field otherwise is not", async () => {
+  const report = await check("{ maxBackoff: 0", '{ mode: "low latency", maxBackoff: 0');
+  expect(formatReport(report)).toMatch(/^unchecked.*stale recording.*lists `mode`/s);
+  const respelled = [
+    "{ maxBackoff: 0",
+    "{ max_backoff: 0",
+    "intervalMs, maxBackoff",
+    "intervalMs, max_backoff: maxBackoff",
+  ];
+  expect((await check(...respelled)).verdict).toBe("exact");
+});
+
+test.each([
+  ["crashes", "wrong", "process.exit(3)"],
+  ["refuses", "exact", "throw 1"],
+])("a port that %s on the probe of its clock is %s", async (_, verdict, how) => {
+  expect((await check("const delays", `if (rttMs < 0.1) ${how}; const delays`)).verdict).toBe(verdict);
+});
+
+test("a long run is reached by way of recorded runs, and no run is cut down", async () => {
+  const { cases } = readRecording(STORED_RECORDING);
+  const longest = { ...cases[0], request: { ...cases[0].request, count: 50_000 } };
+  const middle = [9000, 13_000, 20_000].map((count) => ({ ...longest, request: { ...longest.request, count } }));
+  const steps = new Climb([longest, ...middle, cases[0]]).stepsBelow({ kind: "recorded", request: longest.request });
+  expect(steps.map(({ recorded }) => recorded)).toEqual(middle.slice(0, 2));
+});
