@@ -1,5 +1,5 @@
-// Package kcp is a simulator that has outgrown the book, for the walk in changed-go.md. With MaxBackoff and MaxAttempts
-// at 0, it still gives the book's answers.
+// Package kcp is a simulator that has outgrown the book, for the walk in changed-go.md. With its further fields unset,
+// it still gives the book's answers.
 package kcp
 
 import (
@@ -13,25 +13,28 @@ type SimConfig struct {
 	LossRate, RTTMs, JitterMs, RTOFactor, IntervalMs float64
 	Count                                            int
 
-	MaxBackoff  float64 // The timeout doubles after each loss, up to this many times the first.
-	MaxAttempts int     // A message is dropped once this many attempts are lost. 0 means never.
+	Mode        string    // In the mode "fast", the timeout is one round trip.
+	Backoff     []float64 // Multiplies the timeout after each loss in turn. The last entry repeats.
+	MaxAttempts int       // A message is dropped once this many attempts are lost. 0 means never.
 }
 
 // departure gives the time of the attempt that gets through, or false where the message is dropped.
 func departure(link SimConfig, draw func() float64, sent float64) (float64, bool) {
 	timeout := 2 * link.RTTMs
-	if link.RTOFactor > 0 {
+	if link.Mode == "fast" {
+		timeout = link.RTTMs
+	} else if link.RTOFactor > 0 {
 		timeout = link.RTOFactor * link.RTTMs
 	}
-	attempt, backoff := sent, 1.0
-	for lost := 1; draw() < link.LossRate; lost++ {
-		if lost == link.MaxAttempts {
+	attempt, multiple := sent, 1.0
+	for lost := 0; draw() < link.LossRate; lost++ {
+		if lost+1 == link.MaxAttempts {
 			return 0, false
 		}
-		attempt += backoff * timeout
-		if 2*backoff <= link.MaxBackoff {
-			backoff *= 2
+		if lost < len(link.Backoff) {
+			multiple = link.Backoff[lost]
 		}
+		attempt += multiple * timeout
 	}
 	return attempt, true
 }

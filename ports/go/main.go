@@ -4,6 +4,8 @@ package main
 
 import (
 	"bufio"
+	"encoding"
+	"encoding/json"
 	"fmt"
 	"math/rand"
 	"os"
@@ -15,20 +17,28 @@ import (
 	"holport/kcp" // your package
 )
 
-func must[T any](value T, err error) T {
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+func integer(word string) int64 {
+	value, err := strconv.ParseInt(word, 10, 64)
+	check(err)
 	return value
 }
 
-func integer(field string) int64  { return must(strconv.ParseInt(field, 10, 64)) }
-func number(field string) float64 { return must(strconv.ParseFloat(field, 64)) }
+func number(word string) float64 {
+	value, err := strconv.ParseFloat(word, 64)
+	check(err)
+	return value
+}
 
-func numbers(fields []string) []float64 {
-	values := make([]float64, len(fields))
-	for i, field := range fields {
-		values[i] = number(field)
+func numbers(words []string) []float64 {
+	values := make([]float64, len(words))
+	for i, word := range words {
+		values[i] = number(word)
 	}
 	return values
 }
@@ -41,82 +51,157 @@ func drawsFromMathRand() bool {
 	return len(delays) == 1 && delays[0] == source.Float64()
 }
 
-// The fields of the book's two structs. Any other that holds a number or a bool is a named number.
+// The fields of the book's two structs. Any other is a further field. A Streams field gets the run's number of streams.
 var (
-	bookConfig  = strings.Fields("Seed LossRate RTTMs JitterMs RTOFactor Count IntervalMs")
+	bookConfig  = strings.Fields("Seed LossRate RTTMs JitterMs RTOFactor Count IntervalMs Streams")
 	bookSummary = strings.Fields("P50 P99 Max Mean")
 )
 
-type namedNumber struct {
+type field struct {
 	name  string
 	value reflect.Value
 }
 
-func sameName(a, b string) bool {
-	return strings.EqualFold(strings.ReplaceAll(a, "_", ""), strings.ReplaceAll(b, "_", ""))
+// fold gives the form in which names are compared: MaxBackoff and max_backoff are one name.
+func fold(name string) string {
+	return strings.ToLower(strings.ReplaceAll(name, "_", ""))
 }
 
 // lowerFirstWord turns MaxBackoff into maxBackoff, and RTOLimit into rtoLimit.
 func lowerFirstWord(name string) string {
 	capitals := len(name) - len(strings.TrimLeftFunc(name, unicode.IsUpper))
-	if capitals > 1 && capitals < len(name) && unicode.IsLower(rune(name[capitals])) {
+	if capitals > 1 && strings.IndexFunc(name[capitals:], unicode.IsLower) == 0 {
 		capitals--
 	}
 	return strings.ToLower(name[:capitals]) + name[capitals:]
 }
 
-// further lists the exported numbers and bools of a struct, but for the book's. Those of a struct inside it follow,
-// under the names of both: Backoff.Limit is backoffLimit.
-func further(of reflect.Value, prefix string, book []string) (found []namedNumber) {
-	isBooks := map[string]bool{}
+// isPlainStruct is false for a struct that decodes itself, such as time.Time.
+func isPlainStruct(value reflect.Value) bool {
+	pointer := reflect.New(value.Type()).Interface()
+	_, isJSON := pointer.(json.Unmarshaler)
+	_, isText := pointer.(encoding.TextUnmarshaler)
+	return value.Kind() == reflect.Struct && !isJSON && !isText
+}
+
+// fieldsOf lists the exported fields of a struct. Those of a plain struct inside it have names of their own:
+// FEC.Group is FECGroup.
+func fieldsOf(outer reflect.Value, prefix string) (found []field) {
+	// `via` names the embedded structs on the way to a field. Its name includes them only where it is shadowed.
+	var walk func(inner reflect.Value, path []int, via string)
+	walk = func(inner reflect.Value, path []int, via string) {
+		for i := 0; i < inner.NumField(); i++ {
+			declared, value := inner.Type().Field(i), inner.Field(i)
+			index := append(path[:len(path):len(path)], i)
+			name := prefix + declared.Name
+			if visible, _ := outer.Type().FieldByName(declared.Name); !reflect.DeepEqual(visible.Index, index) {
+				name = prefix + via + declared.Name
+			}
+			switch {
+			case declared.Anonymous && isPlainStruct(value):
+				walk(value, index, via+declared.Name)
+			case declared.IsExported() && isPlainStruct(value):
+				found = append(found, fieldsOf(value, name)...)
+			case declared.IsExported() || declared.Anonymous && value.Kind() == reflect.Ptr:
+				found = append(found, field{name, value})
+			}
+		}
+	}
+	walk(outer, nil, "")
+	return found
+}
+
+// further lists the fields that the book's struct lacks, under the names that the protocol has for them.
+func further(of reflect.Value, book []string) (found []field) {
+	isBooks, taken := map[string]bool{}, map[string]bool{}
 	for _, name := range book {
 		isBooks[name] = true
 	}
-	for _, field := range reflect.VisibleFields(of.Type()) {
-		value, err := of.FieldByIndexErr(field.Index)
-		if err != nil || !field.IsExported() || field.Anonymous || isBooks[field.Name] {
-			continue
+	for _, one := range fieldsOf(of, "") {
+		if taken[fold(one.name)] {
+			panic("two fields of " + of.Type().Name() + " have the name " + one.name + " in the protocol; rename one")
 		}
-		if value.Kind() == reflect.Struct {
-			found = append(found, further(value, prefix+field.Name, nil)...)
-		} else if value.CanFloat() || value.CanInt() || value.CanUint() || value.Kind() == reflect.Bool {
-			found = append(found, namedNumber{lowerFirstWord(prefix + field.Name), value})
+		taken[fold(one.name)] = true
+		if !isBooks[one.name] {
+			found = append(found, field{lowerFirstWord(one.name), one.value})
 		}
 	}
 	return found
 }
 
-func (n namedNumber) get() float64 {
-	if n.value.Kind() != reflect.Bool {
-		return n.value.Convert(reflect.TypeOf(0.0)).Float()
-	}
-	if n.value.Bool() {
-		return 1
-	}
-	return 0
+func isBool(kind reflect.Type) bool {
+	return kind.Kind() == reflect.Bool || kind.Kind() == reflect.Ptr && isBool(kind.Elem())
 }
 
-func (n namedNumber) set(x float64) {
-	if n.value.Kind() == reflect.Bool {
-		n.value.SetBool(x != 0)
-	} else {
-		n.value.Set(reflect.ValueOf(x).Convert(n.value.Type()))
+// zero gives the JSON of a field that has not been set. It is null for a type that JSON cannot hold, such as a func.
+func (f field) zero() string {
+	if f.value.Kind() == reflect.Bool {
+		return "0"
 	}
-	if !n.value.CanFloat() && n.get() != x {
-		panic(fmt.Sprintf("%s is of type %s, and cannot hold %v", n.name, n.value.Type(), x))
+	text, err := json.Marshal(reflect.Zero(f.value.Type()).Interface())
+	if err != nil {
+		return "null"
+	}
+	return strings.ReplaceAll(string(text), " ", `\u0020`)
+}
+
+func (f field) set(text string) {
+	if text == "null" && f.zero() == "null" {
+		return
+	}
+	if isBool(f.value.Type()) && (text == "0" || text == "1") {
+		text = strconv.FormatBool(text == "1")
+	}
+	decoded := reflect.New(f.value.Type())
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(decoded.Interface()); err != nil || text == "null" || !f.value.CanSet() {
+		cure := "give it a value of that type, or " + f.zero() + " alone to leave it unset"
+		panic(fmt.Sprintf("%s is of type %s, and cannot be set to %s; %s (%v)", f.name, f.value.Type(), text, cure, err))
+	}
+	f.value.Set(decoded.Elem())
+}
+
+// setFields takes words such as maxBackoff=4 and mode="fast".
+func setFields(config *kcp.SimConfig, streams string, words []string) {
+	whole := reflect.ValueOf(config).Elem()
+	if value := whole.FieldByName("Streams"); value.IsValid() {
+		field{"Streams", value}.set(streams)
+	}
+	if len(words) == 0 {
+		return
+	}
+	byName := map[string]field{}
+	for _, one := range further(whole, bookConfig) {
+		byName[fold(one.name)] = one
+	}
+	for _, word := range words {
+		name, text, _ := strings.Cut(word, "=")
+		one, isKnown := byName[fold(name)]
+		if !isKnown {
+			panic("SimConfig has no further field " + name)
+		}
+		one.set(text)
 	}
 }
 
-// setField takes a word such as maxBackoff=4.
-func setField(config *kcp.SimConfig, word string) {
-	name, text, _ := strings.Cut(word, "=")
-	for _, field := range further(reflect.ValueOf(config).Elem(), "", bookConfig) {
-		if sameName(field.name, name) {
-			field.set(number(text))
-			return
+func listFields() (text string) {
+	for _, one := range further(reflect.ValueOf(kcp.SimConfig{}), bookConfig) {
+		text += " " + one.name + "=" + one.zero()
+	}
+	return text
+}
+
+// furtherNumbers gives the further fields of a summary that are numbers or bools.
+func furtherNumbers(stat interface{}) (text string) {
+	for _, one := range further(reflect.Indirect(reflect.ValueOf(stat)), bookSummary) {
+		if value := one.value; value.Kind() == reflect.Bool {
+			text += " " + one.name + "=" + map[bool]string{false: "0", true: "1"}[value.Bool()]
+		} else if value.CanFloat() || value.CanInt() || value.CanUint() {
+			text += fmt.Sprintf(" %s=%v", one.name, value.Convert(reflect.TypeOf(0.0)).Float())
 		}
 	}
-	panic("SimConfig has no further field " + name)
+	return text
 }
 
 func plain(values ...float64) string {
@@ -127,13 +212,7 @@ func plain(values ...float64) string {
 	return string(text)
 }
 
-func named(of any, book []string) (text string) {
-	for _, field := range further(reflect.ValueOf(of), "", book) {
-		text += fmt.Sprintf(" %s=%v", field.name, field.get())
-	}
-	return text
-}
-
+// A panic refuses the request.
 // Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
 func answer(name string, args []string) (line string) {
 	defer func() {
@@ -151,9 +230,7 @@ func answer(name string, args []string) (line string) {
 		config.RTOFactor = number(args[4])
 		config.Count = int(integer(args[5]))
 		config.IntervalMs = number(args[6])
-		for _, word := range args[8:] {
-			setField(&config, word)
-		}
+		setFields(&config, args[7], args[8:])
 		return "ok" + plain(kcp.Simulate(config, int(integer(args[7])))...)
 	case "percentile":
 		samples := numbers(args[1:])
@@ -166,9 +243,9 @@ func answer(name string, args []string) (line string) {
 	case "summarize":
 		samples := numbers(args)
 		stat := kcp.Summarize(samples)
-		return "ok" + plain(stat.P50, stat.P99, stat.Max, stat.Mean) + named(stat, bookSummary) + plain(samples...)
+		return "ok" + plain(stat.P50, stat.P99, stat.Max, stat.Mean) + furtherNumbers(stat) + plain(samples...)
 	case "fields":
-		return "ok" + named(kcp.SimConfig{}, bookConfig)
+		return "ok" + listFields()
 	case "random":
 		if drawsFromMathRand() {
 			source := rand.New(rand.NewSource(integer(args[0])))

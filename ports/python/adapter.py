@@ -3,7 +3,9 @@
 Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
 """
 
+import json
 import sys
+import traceback
 from inspect import signature
 from itertools import islice
 
@@ -14,15 +16,24 @@ def fold(name):
     return name.lower().replace("_", "")
 
 
-def number(text):
-    return int(text) if text.lstrip("-").isdigit() else float(text)
+def further_parameters():
+    """The parameters of simulate that follow the book's eight."""
+    return list(signature(model.simulate).parameters.values())[8:]
 
 
 def further(words):
-    """Words such as maxBackoff=4, as arguments for a parameter such as max_backoff."""
-    parameters = {fold(name): name for name in signature(model.simulate).parameters} if words else {}
-    pairs = (word.split("=") for word in words)
-    return {parameters.get(fold(name), name): number(text) for name, text in pairs}
+    """Words such as maxBackoff=4, as arguments for a parameter such as max_backoff. Each value is JSON."""
+    parameters = further_parameters() if words else []
+    names = {fold(one.name): one.name for one in parameters}
+    takes_any = any(one.kind is one.VAR_KEYWORD for one in parameters)
+    pairs = (word.split("=", 1) for word in words)
+    return {names.get(fold(name), name): json.loads(text) for name, text in pairs if takes_any or fold(name) in names}
+
+
+def listed(parameter):
+    default = int(parameter.default) if isinstance(parameter.default, bool) else parameter.default
+    text = json.dumps(default, separators=(",", ":"), default=lambda _: None)
+    return parameter.name + "=" + text.replace(" ", "\\u0020")
 
 
 def named(numbers):
@@ -44,14 +55,23 @@ def answer(name, fields):
         p50, p99, most, mean, *others = model.summarize(samples)  # A dict of further numbers may follow the four.
         return [p50, p99, most, mean, *named(dict(*others)), *samples]
     if name == "fields":
-        parameters = list(signature(model.simulate).parameters.values())[8:]
-        return named({one.name: one.default for one in parameters if isinstance(one.default, (int, float))})
+        own = (one for one in further_parameters() if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD))
+        return [listed(one) for one in own if not one.name.startswith("_")]
     if name == "random" and hasattr(model, "draws"):
         return islice(model.draws(int(fields[0])), int(fields[1]))
     return None
 
 
-for line in sys.stdin:
+def reply(line):
+    """An exception refuses the request."""
     name, *fields = line.split() or [""]
-    values = answer(name, fields)
-    print("unsupported" if values is None else " ".join(["ok", *map(str, values)]), flush=True)
+    try:
+        values = answer(name, fields)
+        return "unsupported" if values is None else " ".join(["ok", *map(str, values)])
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return " ".join(f"error {error!a} at {place.filename!a}, line {place.lineno}".split())
+
+
+for line in sys.stdin:
+    print(reply(line), flush=True)

@@ -1,6 +1,6 @@
-// A changed Go behind the adapter that `init` writes: docs/kcp.go, with capped backoff, dropped messages and a P90.
+// A changed Go behind the adapter that `init` writes: docs/kcp.go, with a string, a slice, dropped messages and a P90.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { HOST } from "../../scripts/build-go.ts";
 import { checkPort, openPort } from "../../src/index.ts";
@@ -8,27 +8,28 @@ import { fc, runs } from "../../src/laws.ts";
 import { blocksOf } from "../docs.ts";
 import { recordOf, scratch } from "../support.ts";
 import { build } from "../zoo/build.ts";
-import { KCP } from "../zoo/changed.ts";
-import { applyDiff, edit, init } from "./following.ts";
+import { MODES } from "../zoo/changed.ts";
+import { edit, init } from "./following.ts";
 import { changedGo } from "./go.ts";
 import { lacks, shell } from "./tools.ts";
 
-const WITH_BAD_CAP = [...KCP.edits, ...KCP.bugs["has < for <= in its cap"]];
+const WITH_SLIP = [...MODES.edits, ...MODES.bugs["does not repeat the last entry"]];
+const SHORT = "--depth quick";
 
-function pythonPort(cap) {
+function pythonPort(afterTheList) {
   const folder = scratch();
   init("python", folder, "", "port");
   const model = `${folder}/port/model.py`;
-  edit(model, "interval, streams):", "interval, streams, max_backoff=0, max_attempts=0):");
+  edit(model, "interval, streams):", 'interval, streams, mode="not fast", backoff=(), max_attempts=0):');
+  edit(model, "timeout = ", 'timeout = rtt if mode == "fast" else ');
   edit(
     model,
     / {8}while next.*\n.*\n/,
-    `        backoff, lost = 1, 0
+    `        multiple, lost = 1, 0
         while (lost < max_attempts or not max_attempts) and next(generator) < loss_rate:
+            multiple = backoff[lost] if lost < len(backoff) else ${afterTheList}
             lost += 1
-            attempt += backoff * timeout
-            if 2 * backoff ${cap} max_backoff:
-                backoff *= 2
+            attempt += multiple * timeout
         if lost == max_attempts > 0:
             continue
 `,
@@ -46,44 +47,110 @@ describe.skipIf(lacks("go")).each([
   const verdictOf = async (port) => (await checkPort(port, { reference })).verdict;
   beforeAll(async () => {
     command = changedGo(architecture);
-    reference = (await recordOf(command, KCP.fields, "")).file;
+    reference = (await recordOf(command, MODES.fields, "")).file;
   });
 
-  test("the file is under 1 MB, and has the same bytes twice", async () => {
-    const again = readFileSync((await recordOf(command, KCP.fields, "")).file);
-    expect([again.length < 1e6, again.equals(readFileSync(reference))]).toEqual([true, true]);
+  test("the file is under 1.3 MB, and has the same bytes twice", async () => {
+    const again = readFileSync((await recordOf(command, MODES.fields, "")).file);
+    expect([again.length < 1.3e6, again.equals(readFileSync(reference))]).toEqual([true, true]);
   });
 
-  test(`a right JavaScript port is ${verdict}, and one with < for <= in its cap is wrong`, async () => {
-    expect([await verdictOf(build(KCP.edits)), await verdictOf(build(WITH_BAD_CAP))]).toEqual([verdict, "wrong"]);
+  test(`a right JavaScript port is ${verdict}, and one with a slip is wrong`, async () => {
+    expect([await verdictOf(build(MODES.edits)), await verdictOf(build(WITH_SLIP))]).toEqual([verdict, "wrong"]);
   });
 
   test.skipIf(lacks("python3"))("so it is for a Python port", async () => {
-    expect([await verdictOf(pythonPort("<=")), await verdictOf(pythonPort("<"))]).toEqual([verdict, "wrong"]);
+    expect([await verdictOf(pythonPort("multiple")), await verdictOf(pythonPort("1"))]).toEqual([verdict, "wrong"]);
   });
 
   test("the Go is held to its own recording, which shows when that is stale", async () => {
-    const later = changedGo(HOST, [["backoff *= 2", "backoff *= 3"]]);
+    const later = changedGo(HOST, [["= link.Backoff[lost]", "*= link.Backoff[lost]"]]);
     expect([await verdictOf({ command }), await verdictOf({ command: later })]).toEqual(["exact", "wrong"]);
+    expect(await verdictOf({ command: changedGo(HOST, [["\tMode ", "\tDeadlineMs *float64\n$&"]]) })).toBe("unchecked");
   });
 });
 
-test.skipIf(lacks("go") || lacks("mcs"))("the porting guide's lines let a C# port take named numbers", async () => {
-  const folder = scratch();
-  init("csharp", folder, "", ".");
-  applyDiff(`${folder}/Adapter.cs`, blocksOf("docs/porting.md").find(({ language }) => language === "diff").code);
-  const model = `${folder}/Model.cs`;
-  edit(model, "IntervalMs;", "IntervalMs, MaxBackoff;");
-  edit(model, "P50, ", "P50, P90, ");
-  edit(model, "P50 = ", "P90 = Percentile(samples, 90), $&");
-  edit(
-    model,
-    /while .*/,
-    "for (double k = 1; draw() < config.LossRate; k *= 2 * k <= config.MaxBackoff ? 2 : 1) attempt += k * timeout;",
-  );
-  expect(shell("mcs -out:port.exe *.cs", folder).status).toBe(0);
-  const { file } = await recordOf(changedGo(HOST), ["maxBackoff=0,1,4,64", "maxAttempts=0"], "");
-  expect((await checkPort({ command: ["mono", `${folder}/port.exe`] }, { reference: file })).passed).toBe(true);
+describe("a starter takes fields of every kind, gives further results and refuses as the Go does:", () => {
+  const LINE =
+    'simulate 1 0 2 0 2 1 1 1 FAST=1 mode="a\\u0020\\"b,]" steps=[1,2.5] deadline_ms=7 burst={"loss":0.25} other=[]';
+  const answersOf = (script, folder) => {
+    const lines = [
+      "fields",
+      LINE,
+      "simulate 1 0 2 0 2 1 1 1 deadlineMs=null",
+      "simulate 1 0 2 0 2 1 1 0",
+      "summarize 3",
+    ];
+    writeFileSync(`${folder}/in`, `${lines.join("\n")}\n`);
+    const { stdout } = shell(`${script} < in`, folder);
+    return stdout.replaceAll(".0", "").toLowerCase().trim().split("\n");
+  };
+  const EXPECTED = [
+    "ok fast=0 mode=null steps=null deadlinems=null burst=null",
+    "ok 1 6 2.5 7 0.25",
+    "ok -1",
+    expect.stringMatching(/^error .*no streams.*model/),
+    "ok 3 3 3 3 p90=9 3",
+  ];
+
+  test.skipIf(lacks("mcs"))("C#", () => {
+    const folder = scratch();
+    init("csharp", folder, "", ".");
+    const model = `${folder}/Model.cs`;
+    edit(
+      model,
+      "int Count;",
+      "$& public bool Fast; public string Mode; public double[] Steps; public double? DeadlineMs;",
+    );
+    edit(
+      model,
+      "double? DeadlineMs;",
+      "$& public Burst Burst { get; set; } } public class Burst { public double Loss;",
+    );
+    edit(model, "P50, ", "P50, P90, ");
+    edit(model, "P50 = ", "P90 = 9, $&");
+    edit(
+      model,
+      "Func<double> draw =",
+      `if (streams < 1) throw new ArgumentException("no streams");
+      if (config.DeadlineMs == null) return new[] { -1.0 };
+      if (config.Fast) return new[] { 1, config.Mode.Length, config.Steps[1], config.DeadlineMs.Value, config.Burst.Loss }; $&`,
+    );
+    expect(answersOf("mcs -out:port.exe *.cs && mono port.exe", folder)).toEqual(EXPECTED);
+  });
+
+  test.skipIf(lacks("javac"))("Java", () => {
+    const folder = scratch();
+    init("java", folder, "", ".");
+    const model = `${folder}/Model.java`;
+    const further = "boolean fast, String mode, java.util.List<Double> steps, Double deadlineMs, Burst burst";
+    edit(model, "double intervalMs) {}", `double intervalMs, ${further}) {} record Burst(double loss) {}`);
+    edit(model, "Summary(double p50,", "Summary(int p90, double p50,");
+    edit(model, "new Summary(", "$&9, ");
+    edit(
+      model,
+      "DoubleSupplier draw =",
+      `if (streams < 1) throw new IllegalArgumentException("no streams");
+      if (config.deadlineMs() == null) return new double[] { -1 };
+      if (config.fast()) return new double[] { 1, config.mode().length(), config.steps().get(1), config.deadlineMs(), config.burst().loss() }; $&`,
+    );
+    expect(answersOf("javac *.java && java Adapter", folder)).toEqual(EXPECTED);
+  });
+
+  test.skipIf(lacks("python3"))("Python", () => {
+    const folder = scratch();
+    init("python", folder, "", ".");
+    const model = `${folder}/model.py`;
+    edit(
+      model,
+      "streams):",
+      `streams, fast=False, mode=None, steps=None, deadlineMs=None, burst=None):
+    if streams < 1: raise ValueError("no streams")
+    return [-1] if deadlineMs is None else [fast, len(mode), steps[1], deadlineMs, burst["loss"]]`,
+    );
+    edit(model, "[mean(samples)]", '[mean(samples), {"p90": 9}]');
+    expect(answersOf("python3 adapter.py", folder)).toEqual(EXPECTED);
+  });
 });
 
 describe.skipIf(lacks("go"))("the Go adapter", () => {
@@ -92,53 +159,75 @@ describe.skipIf(lacks("go"))("the Go adapter", () => {
       .trim()
       .split("\n");
 
-  test("answers the porting guide's example as shown", () => {
-    const { code } = blocksOf("docs/porting.md").find((block) => block.code.startsWith("> fields"));
+  test("answers the manual's example as shown", () => {
+    const { code } = blocksOf("docs/changed-go.md").find((block) => block.code.startsWith("> fields"));
     const side = (mark) => code.match(new RegExp(`(?<=^${mark} ).*`, "gm"));
     expect(answersOf(changedGo(HOST), ...side(">"))).toEqual(side("<"));
   });
 
-  test("lists, sets and reads further fields of every kind, and turns a panic into an error", () => {
-    const command = changedGo(HOST, [
-      ["\tMaxBackoff ", "\tRTOLimit uint8\n\tFast bool\n\tFEC struct{ Group int }\n\tName string\n\thidden int\n$&"],
-      [
-        /func Simulate.*/,
-        '$&\n\tif link.Fast {\n\t\tpanic("too\\nfast")\n\t}\n\tlink.RTTMs += float64(link.FEC.Group)',
-      ],
-      ["Max, Mean float64 }", "Max, Mean float64; Count int }"],
-      ["{P50: ", "{Count: len(samples), P50: "],
+  const RUN = "simulate 1 0 2 0 2 1 1 1";
+  /** A Go with these further fields, whose Simulate shows its config in a panic. */
+  const showing = (fields, types = "") =>
+    changedGo(HOST, [
+      ["\tMode ", `${fields}\n$&`],
+      ['"math"', '"fmt"\n"math"\n"time"'],
+      [/func Simulate.*/, `var _ time.Time\n${types}\n$&\npanic(fmt.Sprintf("%+v", link))`],
     ]);
-    const run = "simulate 1 0 2 0 2 1 1 1";
-    expect(
-      answersOf(
-        command,
-        "fields",
-        `${run} FECGROUP=2`,
-        `${run} fast=1`,
-        `${run} mtu=1`,
-        `${run} rto_limit=2.5`,
-        "summarize 3",
+
+  test("lists and sets every exported field, whatever its type", () => {
+    const command = showing(
+      "RTOLimit uint8\nFast bool\nFEC struct{ Group int }\nWait time.Duration\nAt time.Time\nBy map[string]int\nhidden int\nbase\nStreams int",
+      "type base struct{ Mode, Window int }",
+    );
+    const words = 'FECGROUP=2 fast=1 wait=2000000 by={"a":1} baseMode=7 window=3 mode="a\\u0020b" backoff=[1,2]';
+    expect(answersOf(command, "fields", `simulate 1 0 2 0 2 1 1 9 ${words}`)).toEqual([
+      'ok rtoLimit=0 fast=0 fecGroup=0 wait=0 at="0001-01-01T00:00:00Z" by=null baseMode=0 window=0 mode="" backoff=null maxAttempts=0',
+      expect.stringMatching(
+        /^error .*Fast:true FEC:{Group:2} Wait:2ms .* By:map\[a:1\] .*{Mode:7 Window:3} Streams:9 Mode:a b Backoff:\[1 2\]/,
       ),
-    ).toEqual([
-      "ok rtoLimit=0 fast=0 fecGroup=0 maxBackoff=0 maxAttempts=0",
-      "ok 2",
-      "error too fast",
-      "error SimConfig has no further field mtu",
-      "error rtoLimit is of type uint8, and cannot hold 2.5",
-      "ok 3 3 3 3 p90=3 count=1 3",
     ]);
   });
 
-  test("as an open port, tells a right cap from < for <=", async () => {
+  test("names the cause and the cure where a field cannot take a value", () => {
+    const command = showing("OnDrop func()\nOn *bool\nBurst *struct{ Loss float64 }");
+    const words = ["onDrop=null on=1", "onDrop=1", "maxAttempts=2.5", "maxAttempts=null", 'burst={"los":1}', "mtu=1"];
+    expect(answersOf(command, ...words.map((word) => `${RUN} ${word}`))).toEqual(
+      [
+        /OnDrop:<nil> On:0x/,
+        /onDrop is of type func\(\), and cannot be set to 1; .* null alone/,
+        /maxAttempts is of type int, and cannot be set to 2.5/,
+        /cannot be set to null/,
+        /unknown field "los"/,
+        /no further field mtu/,
+      ].map((pattern) => expect.stringMatching(pattern)),
+    );
+  });
+
+  test.each([
+    ["Größe int", /Rename it.*größe/],
+    ["Loss struct{ Rate float64 }", /two fields of SimConfig have the name LossRate/],
+  ])("with the field %s, is told to rename it", async (field, message) => {
+    expect((await recordOf(showing(field), MODES.fields, SHORT)).stderr).toMatch(message);
+  });
+
+  test("gives the further numbers of a summary", () => {
+    const command = changedGo(HOST, [
+      ["Max, Mean float64 }", "Max, Mean float64; Count int; Any bool }"],
+      ["{P50: ", "{Count: len(samples), Any: true, P50: "],
+    ]);
+    expect(answersOf(command, "summarize 3")).toEqual(["ok 3 3 3 3 p90=3 count=1 any=1 3"]);
+  });
+
+  test("as an open port, tells a right port from one with a slip", async () => {
     const go = await openPort({ command: changedGo("amd64") });
     const agrees = async ({ simulate }) => {
-      const property = fc.asyncProperty(runs(), fc.nat(8), fc.nat(4), async (run, maxBackoff, maxAttempts) => {
-        const config = { ...run, maxBackoff, maxAttempts };
+      const property = fc.asyncProperty(runs(), fc.array(fc.nat(8)), fc.nat(4), async (run, backoff, maxAttempts) => {
+        const config = { ...run, mode: "fast", backoff, maxAttempts };
         expect(simulate(config, run.streams)).toEqual([...(await go.simulate(config, run.streams))]);
       });
       return !(await fc.check(property, { seed: 1, endOnFailure: true })).failed;
     };
-    expect([await agrees(build(KCP.edits)), await agrees(build(WITH_BAD_CAP))]).toEqual([true, false]);
+    expect([await agrees(build(MODES.edits)), await agrees(build(WITH_SLIP))]).toEqual([true, false]);
     await go.close();
   });
 });

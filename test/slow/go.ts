@@ -18,6 +18,6 @@ export function changedGo(architecture, changes = [], source = OWN) {
 export function goModule(source = OWN) {
   const folder = scratch();
   cpSync(source, `${folder}/internal/kcp/hol.go`);
-  writeFileSync(`${folder}/go.mod`, "module example.com/mmo\n\ngo 1.18\n");
+  writeFileSync(`${folder}/go.mod`, "module example.com/mmo\n\ngo 1.17\n");
   return folder;
 }

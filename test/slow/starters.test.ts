@@ -121,7 +121,7 @@ describe("coverage, as the docs measure it,", () => {
   test.skipIf(lacks("python3-coverage"))("adds up across the starts of a Python port that crashes", () => {
     const folder = scratch();
     init("python", folder, "", "port");
-    edit(`${folder}/port/model.py`, /max\(streams, 1\)/, "streams");
+    edit(`${folder}/port/model.py`, /max\(streams, 1\)/, "(streams or exit(1))");
     expect(followDocs("coverage combine", folder).stdout).toMatch(
       /streams-guard.*was started\s+\d+\s+times.*model\.py .* 100%/s,
     );
