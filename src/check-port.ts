@@ -1,14 +1,13 @@
 import { unfinishedReport } from "./check/build-report.ts";
 import { CHECKS } from "./check/checks/table.ts";
-import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
+import { type CheckOptions, OPTION_RULES, readOptions } from "./check/plan/options.ts";
 import { type Plan, planCheck } from "./check/plan/plan.ts";
 import { acceptedFields } from "./check/plan/recording.ts";
 import { functionsOf } from "./check/plan/selection.ts";
 import type { Report } from "./check/report.ts";
 import { runCheck } from "./check/run.ts";
 import { FUNCTION_NAMES, type PortFunctions } from "./model/functions.ts";
-import { refuse } from "./model/validate.ts";
-import { refuseUnknownKeys } from "./option-checks.ts";
+import { isTextOrTexts, refuseUnknownKeys, validateOptions } from "./option-checks.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import type { Port } from "./port/connection.ts";
 import { functionPort } from "./port/functions.ts";
@@ -22,6 +21,8 @@ export interface CheckPortOptions extends CheckOptions {
   /** Files to write the report to: `.json`, `.xml` (JUnit) or `.md`. */
   report?: string | readonly string[];
 }
+
+const OPTION_NAMES = [...Object.keys(OPTION_RULES), "report"];
 
 function isCommand(target: Target): target is Command {
   return typeof target === "object" && target !== null && "command" in target;
@@ -45,20 +46,14 @@ function validateFunctions(target: PortFunctions, isBatch: boolean): void {
 /** A module or an instance of a class may have any further keys. In a plain object, an option's name is a slip. */
 function refuseOptionsIn(target: Target): void {
   const isPlain = Object.getPrototypeOf(Object(target)) === Object.prototype && !(Symbol.toStringTag in Object(target));
-  const misplaced = isPlain && [...OPTION_NAMES, "report"].find((name) => name in Object(target));
+  const misplaced = isPlain && OPTION_NAMES.find((name) => name in Object(target));
   if (misplaced) throw new RangeError(`${misplaced} is an option. Give it in the argument after the port.`);
-}
-
-function reportPaths({ report = [] }: CheckPortOptions): string[] {
-  const paths = [report].flat();
-  return paths.every((path) => typeof path === "string")
-    ? paths
-    : refuse("report", "a path or an array of paths", report);
 }
 
 /** Throws a `RangeError` for a wrong call. */
 export function planFor(target: Target, options: CheckPortOptions, { caller }: Style): Plan {
-  refuseUnknownKeys("an option", options, [...OPTION_NAMES, "report"]);
+  refuseUnknownKeys("an option", options, OPTION_NAMES);
+  validateOptions(options, { report: ["a path or an array of paths", isTextOrTexts] });
   const settings = readOptions(options, caller);
   refuseOptionsIn(target);
   if (isCommand(target)) {
@@ -72,7 +67,7 @@ export function planFor(target: Target, options: CheckPortOptions, { caller }: S
 
 /** The style for the findings of a check with these options. */
 export function styleFor(options: CheckPortOptions, style: Style): Style {
-  return { ...style, jsonFile: reportPaths(options).find((path) => formatOf(path) === "json") };
+  return { ...style, jsonFile: [options.report ?? []].flat().find((path) => formatOf(path) === "json") };
 }
 
 /** Checks a port and writes its report files. `unwritten` has a line for each file that could not be written. */
@@ -83,7 +78,7 @@ export async function checkAndWrite(
 ): Promise<{ report: Report; unwritten: string[] }> {
   const plan = planFor(target, options, given);
   const style = styleFor(options, given);
-  const files = openReports(reportPaths(options), style);
+  const files = openReports([options.report ?? []].flat(), style);
   // A stream keeps all that it is sent, so it gets the finished report only.
   const replaceable = files.filter(({ output }) => !output.isStream);
   const [problem] = writeReports(replaceable, unfinishedReport(plan), style);

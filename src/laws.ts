@@ -7,7 +7,7 @@ import { rounding, STRICT } from "./laws/tolerance.ts";
 import { BOOK, RUN_FIELDS } from "./model/config.ts";
 import type { Implementation } from "./model/functions.ts";
 import { refuse } from "./model/validate.ts";
-import { refuseUnknownKeys, validateType } from "./option-checks.ts";
+import { ofType, refuseUnknownKeys, validateOptions } from "./option-checks.ts";
 import { askFunctions, implementationOn } from "./port/call.ts";
 import { type Request, validateRequest } from "./port/request.ts";
 
@@ -66,8 +66,7 @@ function toProperty(id: LawId): LawProperty {
     property(implementation, options = {}) {
       refuseUnknownKeys("an option", options, ["strict", "extremes", "inputs"]);
       const { strict = false, extremes = false, inputs = {} } = options;
-      validateType("strict", strict, "boolean");
-      validateType("extremes", extremes, "boolean");
+      validateOptions(options, { strict: ofType("boolean"), extremes: ofType("boolean") });
       const missing = law.calls.find((name) => typeof implementation?.[name] !== "function");
       if (missing) throw new RangeError(`The law ${id} calls ${missing}, which the implementation does not have.`);
       const fields = [...RUN_FIELDS, ...arbitraries.SAMPLING_FIELDS];

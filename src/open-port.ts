@@ -1,14 +1,13 @@
 // A port in any language as the model's four functions.
 
-import { readWaits } from "./check/plan/options.ts";
+import { readOptions } from "./check/plan/options.ts";
 import { RUN_FIELDS, type SimConfig } from "./model/config.ts";
 import { FUNCTION_NAMES, plainConfig } from "./model/functions.ts";
 import type { Samples, Summary } from "./model/statistics.ts";
 import { refuseUnknownKeys } from "./option-checks.ts";
 import { implementationOn } from "./port/call.ts";
 import { type Command, validateCommand } from "./port/command.ts";
-import { type Ask, PortError } from "./port/connection.ts";
-import { describeError } from "./port/describe-error.ts";
+import { type Ask, describeError, PortError } from "./port/connection.ts";
 import { askFields, whatItTakes } from "./port/fields.ts";
 import { portOf } from "./port/kinds.ts";
 import { type Json, type Named, spellingIn } from "./port/named.ts";
@@ -57,12 +56,7 @@ async function furtherIn(config: SimConfig, listed: () => Promise<Named<string> 
 export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   validateCommand(options);
   refuseUnknownKeys("an option", options, NAMES);
-  const settings = {
-    ...readWaits(options),
-    ceiling: CEILING_SECONDS,
-    functions: FUNCTION_NAMES,
-    caller: "library",
-  } as const;
+  const settings = { ...readOptions(options), ceiling: CEILING_SECONDS, functions: FUNCTION_NAMES };
   const session = new Session(portOf(options, settings.batch, settings), { asksAfterHang: true });
   await session.start();
   if (session.stoppedBy) throw new Error(describeError(session.stoppedBy));

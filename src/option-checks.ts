@@ -8,7 +8,21 @@ export function refuseUnknownKeys(kind: string, given: object, known: readonly s
   if (unknown !== undefined) refuse(kind, `one of ${known.join(", ")}`, unknown);
 }
 
-/** Refuses an option that is given and has another type. */
-export function validateType(option: string, value: unknown, type: "boolean" | "string" | "function"): void {
-  if (value !== undefined && typeof value !== type) refuse(option, `a ${type}`, value);
+/** What a value must be, in words and as a test. */
+export type Rule = readonly [words: string, holds: (value: unknown) => boolean];
+
+export function ofType(type: "boolean" | "string" | "function"): Rule {
+  return [`a ${type}`, (value) => typeof value === type];
+}
+
+export function isTextOrTexts(value: unknown): boolean {
+  return [value].flat().every((one) => typeof one === "string");
+}
+
+/** Refuses an option that is given and breaks its rule. */
+export function validateOptions(given: object, rules: Readonly<Record<string, Rule>>): void {
+  for (const [name, [words, holds]] of Object.entries(rules)) {
+    const value = (given as Record<string, unknown>)[name];
+    if (value !== undefined && !holds(value)) refuse(name, words, value);
+  }
 }

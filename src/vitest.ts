@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { CHECKS } from "./check/checks/table.ts";
-import { DEFAULTS } from "./check/plan/defaults.ts";
+import { DEFAULTS } from "./check/plan/depth.ts";
 import { CONVERSATION } from "./check/plan/selection.ts";
 import type { Finding, Report } from "./check/report.ts";
 import { type CheckPortOptions, checkPort, planFor, styleFor, type Target } from "./check-port.ts";

@@ -4,7 +4,6 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { load } from "../fixtures/load.ts";
-import { CAUSES } from "../src/check/causes/catalogue.ts";
 import { goRandom } from "../src/index.ts";
 import { laws } from "../src/laws.ts";
 import { SEED_TABLE } from "../src/model/seed-table.ts";
@@ -67,7 +66,10 @@ test("the worked example follows from the rules beside it and the table as it is
 
 test("every law and every cause has its entry", () => {
   for (const id of Object.keys(laws)) expect(read("docs/laws.md")).toContain(`\`${id}\``);
-  for (const { id } of CAUSES.filter(({ id }) => id)) expect(read("docs/findings.md")).toContain(`\`${id}\``);
+  const files = Object.values(import.meta.glob("../src/check/causes/*.ts", { eager: true }));
+  const ids = files.flatMap((file) => Object.values(file).flat()).flatMap(({ id }) => id ?? []);
+  expect(ids).toContain("no-blocking");
+  for (const id of ids) expect(read("docs/findings.md")).toContain(`\`${id}\``);
 });
 
 test("the reference's SHA-256 is the one that the fixtures were recorded from", () => {

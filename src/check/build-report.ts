@@ -19,7 +19,7 @@ function assemble(
   { settings, selection, isComplete, command }: Plan,
   results: Results & Pick<Report, "covered" | "unchecked">,
 ): Report {
-  const { verdict, uncompared, checks, findings, parts, covered, unchecked, warnings, starts } = results;
+  const { verdict, ...rest } = results;
   return {
     schema: 1,
     version: VERSION,
@@ -32,17 +32,10 @@ function assemble(
     depth: settings.depth,
     allowed: [...settings.allow],
     functions: [...functionsOf(selection)],
-    uncompared,
     batch: settings.batch,
     reference: settings.recording?.file ?? null,
     command: command && [...command],
-    starts,
-    checks,
-    findings,
-    parts,
-    covered,
-    unchecked,
-    warnings,
+    ...rest,
   };
 }
 

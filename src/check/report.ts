@@ -1,4 +1,4 @@
-// The JSON report. docs/reports.md describes it.
+// The JSON report. docs/ci.md describes the fields that a script reads. Fields may be added within a schema.
 import type { FunctionName } from "../model/functions.ts";
 import type { Requirement, Verdict } from "./verdict.ts";
 
@@ -13,7 +13,8 @@ export function jsonNumber(value: number): JsonNumber {
 export type Depth = "quick" | "normal" | "deep";
 
 /**
- * Where a port departs: in a stage of the model, in its seeding, by not answering, or in delays that were not traced to a stage.
+ * A coarser form of a finding's part, which only the report has. `answer` is for a missing answer, and `delays` for a
+ * run that was not traced to a part.
  */
 export type Stage =
   "seeding" | "draws" | "arrival" | "delivery" | "delays" | "percentile" | "mean" | "summary" | "state" | "answer";
@@ -83,7 +84,7 @@ export interface Finding {
   basis?: string;
   /** The statistical law that the run breaks, where no single delay is wrong. */
   law?: string;
-  /** A request that takes the same branches and differs as little as it can, but is answered rightly. */
+  /** A request that the port answers rightly. It differs from the failing one in a single field, by as little as was found. */
   nearest: string | null;
   /** The end of the port's own output, where it helps. */
   output?: string;

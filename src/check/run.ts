@@ -21,8 +21,8 @@ export async function runCheck(port: Port, plan: Plan, explain = explainFailures
     await session.start();
     const identification = await identifyPort(dispatcher, plan);
     const outcome = await runChecks(dispatcher, plan, identification, stored);
-    const settled = settleVerdict(plan, outcome);
-    const explanation = await explain(port, plan, outcome, settled);
+    const { failed, ...settled } = settleVerdict(plan, outcome);
+    const explanation = await explain(port, plan, outcome, failed);
     const warnings = await needlessAllowances(port, plan, outcome);
     return toReport(plan, outcome, { ...settled, ...explanation, warnings, starts: port.starts });
   } finally {

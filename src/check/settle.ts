@@ -27,13 +27,8 @@ function resultOf({ id, title }: Check, tally: Tally | undefined, require: Requi
   if (!tally || (skipped && tally.verdict === "exact"))
     return { id, title, status: "skipped", verdict: null, cases: 0, reason: skipped };
   const verdict = tally.isFinished ? tally.verdict : worst([tally.verdict, "unchecked"]);
-  const result: CheckResult = {
-    id,
-    title,
-    status: meets(verdict, require) ? "passed" : "failed",
-    verdict,
-    cases: tally.cases,
-  };
+  const status = meets(verdict, require) ? "passed" : "failed";
+  const result: CheckResult = { id, title, status, verdict, cases: tally.cases };
   return verdict === "unchecked" && !tally.isFinished ? { ...result, reason: NOT_REACHED } : result;
 }
 

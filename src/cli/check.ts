@@ -1,11 +1,10 @@
 import { type Command, Option } from "commander";
-import { DEFAULTS, MAX_RUNS } from "../check/plan/defaults.ts";
-import { DEPTHS } from "../check/plan/depth.ts";
+import { DEFAULTS, DEPTHS, MAX_RUNS } from "../check/plan/depth.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
 import type { CheckPortOptions } from "../check-port.ts";
 import { FORMATS, type Format, type Style } from "../report/style.ts";
 import { addPortOptions, refuseStrayWords, repeated, withProgress } from "./port-options.ts";
-import { hasColour, type Terminal } from "./terminal.ts";
+import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
 interface Flags extends CheckPortOptions {
@@ -20,16 +19,10 @@ function seed(text: string): number | "random" {
   return value.reject(`It is too large. The seed of a check lies within ±${Number.MAX_SAFE_INTEGER}.`);
 }
 
-function styleOf(terminal: Terminal): Style {
-  return { colour: hasColour(terminal), caller: "command line", holcheck: terminal.holcheck };
-}
-
 async function listChecks({ only, skip }: Flags, { stdout }: Terminal): Promise<number> {
-  const [{ CHECKS }, { readOptions }, { selectChecks }] = await Promise.all([
-    import("../check/checks/table.ts"),
-    import("../check/plan/options.ts"),
-    import("../check/plan/selection.ts"),
-  ]);
+  const { CHECKS } = await import("../check/checks/table.ts");
+  const { readOptions } = await import("../check/plan/options.ts");
+  const { selectChecks } = await import("../check/plan/selection.ts");
   const selection = selectChecks(CHECKS, readOptions({ only, skip }));
   stdout.write(CHECKS.map(({ id, title }) => (selection.has(id) ? `${id.padEnd(27)}${title}\n` : "")).join(""));
   return 0;
@@ -37,11 +30,9 @@ async function listChecks({ only, skip }: Flags, { stdout }: Terminal): Promise<
 
 async function check(command: string[], { format, ...options }: Flags, terminal: Terminal): Promise<number> {
   const { stdout } = terminal;
-  const style = styleOf(terminal);
-  const [{ checkAndWrite, styleFor }, { render }] = await Promise.all([
-    import("../check-port.ts"),
-    import("../report/formats.ts"),
-  ]);
+  const style: Style = { colour: stdout.hasColors?.() ?? false, caller: "command line", holcheck: terminal.holcheck };
+  const { checkAndWrite, styleFor } = await import("../check-port.ts");
+  const { render } = await import("../report/formats.ts");
   const { report, unwritten } = await withProgress(terminal, (onProgress) =>
     checkAndWrite({ command }, { ...options, onProgress }, style),
   );
@@ -58,6 +49,7 @@ export function addCheck(
   exitWith: (status: number) => void,
 ): void {
   const { require, depth } = DEFAULTS;
+  const { runs } = DEPTHS[depth];
   const subcommand = program
     .command("check")
     .description("check a port that speaks the line protocol")
@@ -71,7 +63,11 @@ export function addCheck(
     .option("--allow <cause>", "accept this deviation, such as streams-guard; repeatable", repeated)
     .option("--replay <report.json>", "send that report's requests first, and stop if one still fails")
     .option("--seed <n|random>", `seeds the generated cases; by default ${DEFAULTS.seed}`, seed)
-    .option("--runs <n>", `generated cases for each law; by default ${DEPTHS[depth].runs}`, value.whole(1, MAX_RUNS))
+    .option(
+      "--runs <n>",
+      `generated cases for each law; by default ${runs / 5} for a port with Go's draws, else ${runs}; a tenth when quick`,
+      value.whole(1, MAX_RUNS),
+    )
     .option("--list", "name the checks, and run none")
     .addOption(new Option("--format <format>", "for stdout").choices(FORMATS).default("text"))
     .option("--report <file>", "also write a .json, .xml (JUnit) or .md report; repeatable", repeated)

@@ -1,7 +1,6 @@
 // What `check` and `record` have in common: both start a port's command.
 import { type Command, Option } from "commander";
-import { DEFAULTS } from "../check/plan/defaults.ts";
-import { DEPTH_NAMES } from "../check/plan/depth.ts";
+import { DEFAULTS, DEPTH_NAMES } from "../check/plan/depth.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import type { CheckOptions } from "../check/plan/options.ts";
 import type { FieldValues } from "../check/plan/recording.ts";
-import { describeError } from "../port/describe-error.ts";
+import { describeError } from "../port/connection.ts";
 import { oneLine, printable } from "../port/text.ts";
 import { fieldInWords } from "../record/fields.ts";
-import type { RecordOptions, Taken } from "../record/record.ts";
+import type { Taken } from "../record/record.ts";
 import { onDisk, openOutput } from "../report/files.ts";
 import { count } from "../report/request-words.ts";
 import { SHELL } from "../report/shell.ts";
@@ -30,29 +31,22 @@ function describe(file: string, bytes: number, { recording, refusals, warnings }
   ];
 }
 
-async function run(
-  file: string,
-  command: string[],
-  flags: RecordOptions & { field?: FieldValues },
-  terminal: Terminal,
-): Promise<void> {
-  const { field: fields = {}, ...options } = flags;
+type Flags = CheckOptions & { field?: FieldValues };
+
+async function run(file: string, command: string[], flags: Flags, terminal: Terminal): Promise<void> {
+  const { field: given = {}, ...options } = flags;
   if (!/\.json$/i.test(file))
     throw new RangeError(`the recording's name comes first, and ends in .json, as in: ${EXAMPLE}`);
   // Only opening the file shows that it can be written, and that is better known before the program runs.
   openOutput("the recording", file);
-  const [{ record }, { fieldsOfEarlier, replaceFile }, { formatRecording }] = await Promise.all([
-    import("../record/record.ts"),
-    import("../record/file.ts"),
-    import("../check/plan/recording.ts"),
-  ]);
+  const { record } = await import("../record/record.ts");
+  const { fieldsOfEarlier, writeRecording } = await import("../record/file.ts");
   const earlier = fieldsOfEarlier(file);
   const taken = await withProgress(terminal, (onProgress) =>
-    record(command, fields, earlier, { ...options, onProgress }),
+    record(command, given, earlier, { ...options, onProgress }),
   );
-  const text = formatRecording(taken.recording);
-  onDisk(`the recording ${file}`, () => replaceFile(file, text));
-  terminal.stdout.write(`${printable(describe(file, text.length, taken, terminal.holcheck).join("\n"))}\n`);
+  const bytes = onDisk(`the recording ${file}`, () => writeRecording(file, taken.recording));
+  terminal.stdout.write(`${printable(describe(file, bytes, taken, terminal.holcheck).join("\n"))}\n`);
 }
 
 /** `args` is the whole command line. */

@@ -88,13 +88,8 @@ async function run(flags: Flags, { stdout }: Terminal): Promise<void> {
 export function addSimulate(program: Command, terminal: Terminal): void {
   const command = program.command("simulate").description("print the latency table; with no options, the book's");
   for (const { field, flag, help, parse } of LINK) {
-    addOption(
-      command,
-      field,
-      flag,
-      `${help} (default: ${field === "lossRate" ? "5%,20%" : BOOK[field]})`,
-      value.list(parse),
-    );
+    const usual = field === "lossRate" ? "5%,20%" : BOOK[field];
+    addOption(command, field, flag, `${help} (default: ${usual})`, value.list(parse));
   }
   command
     .option("--streams <n>", "ordered streams (default: 1,4,16 and one for each message)", value.list(STREAMS, false))

@@ -13,7 +13,3 @@ export interface Terminal {
   /** What to give npm to install this holcheck. Missing where it is installed already. */
   readonly tarball?: string;
 }
-
-export function hasColour({ stdout }: Terminal): boolean {
-  return stdout.hasColors?.() ?? false;
-}

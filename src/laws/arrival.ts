@@ -3,10 +3,10 @@
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import { sendsExactly } from "./delivery.ts";
-import { alone, delaysOf, firstBreach, type LawResult, pick, type Run } from "./law.ts";
+import { alone, delaysOf, firstBreach, type LawResult, pick, type Run, streamsOf } from "./law.ts";
 import type { Tolerance } from "./tolerance.ts";
 
-/** A delay is at least the one-way time. */
+/** A delay is at least the one-way time: within 1 ulp of the clock, and exactly where all times are whole. */
 export async function oneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const oneWay = run.rttMs / 2;
@@ -27,7 +27,7 @@ export function outsideSupport(run: Run, i: number): string {
   );
 }
 
-/** Unblocked, a delay is the one-way time, a whole number of timeouts, and jitter from 0 to its limit. */
+/** Unblocked, a delay is the one-way time, k whole timeouts and jitter from 0 to its limit, within k / 2 + 2 ulp. */
 export async function support(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G] = await delaysOf(port, alone(run));
   const rto = run.lossRate > 0 ? rtoOf(run) : 0;
@@ -91,24 +91,25 @@ export async function slowerLink(port: Implementation, run: Run, tolerance: Tole
   );
 }
 
+/** The run with each guarded value replaced by the one that the reference takes for it. */
+function unguarded(run: Run): Run {
+  const rtoFactor = run.rtoFactor > 0 ? run.rtoFactor : 2;
+  return { ...run, rtoFactor, streams: streamsOf(run), jitterMs: Math.max(run.jitterMs, 0) };
+}
+
 export function isGuarded(run: Run): boolean {
-  return run.streams < 1 || run.rtoFactor <= 0 || run.jitterMs < 0;
+  return Object.entries(unguarded(run)).some(([field, value]) => value !== run[field as keyof Run]);
 }
 
 /** Streams below 1 act as 1, a factor at or below 0 as 2, and jitter below 0 as 0. */
 export async function guards(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const plain = {
-    ...run,
-    streams: Math.max(run.streams, 1),
-    rtoFactor: run.rtoFactor > 0 ? run.rtoFactor : 2,
-    jitterMs: Math.max(run.jitterMs, 0),
-  };
-  const [expected, D] = await delaysOf(port, plain, run);
+  const [expected, D] = await delaysOf(port, unguarded(run), run);
   const slack = tolerance.slack(run, expected);
   return firstBreach(
     run.count,
     (i) => Math.abs(D[i] - expected[i]) <= slack(i, 0),
-    (i) => `The reference reads these two runs as the same, yet they differ at message ${i}.`,
+    (i) =>
+      `Writing out the default of a guarded value changes the delay of message ${i}. In the reference it changes nothing.`,
     expected,
   );
 }

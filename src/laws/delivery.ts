@@ -30,7 +30,10 @@ export function fitsTheGap(run: Run): boolean {
   return run.lossRate === 0 && run.jitterMs <= gapOf(run);
 }
 
-/** Where a run fits the gap, the stream count makes no difference. */
+/**
+ * Where a run fits the gap, the stream count makes no difference. That holds bit for bit if the jitter is 2 ulp below the
+ * gap, and otherwise within 2 ulp.
+ */
 export async function noLoss(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, alone(run), run);
   const ulps = run.jitterMs <= Math.max(0, gapOf(run) - 2 * ulp(latestClock(run, G))) ? 0 : 2;
@@ -43,7 +46,10 @@ export async function noLoss(port: Implementation, run: Run, tolerance: Toleranc
   );
 }
 
-/** No message is delivered before the one ahead of it on its stream. */
+/**
+ * No message is delivered before the one ahead of it on its stream. That holds within 1 ulp for the delays, within 2
+ * for the times of delivery, and exactly where the interval is whole.
+ */
 export async function streamOrder(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const S = streamsOf(run);
@@ -104,7 +110,7 @@ export async function worstDelay(port: Implementation, run: Run, tolerance: Tole
   );
 }
 
-/** A message is delivered when it has arrived and the one ahead of it is delivered. This pins all of the ordering. */
+/** A message is delivered when it has arrived and the one ahead of it is delivered, within 1 ulp. */
 export async function recurrence(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, alone(run), run);
   const S = streamsOf(run);

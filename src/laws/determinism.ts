@@ -79,11 +79,7 @@ export async function seedMatters(port: Implementation, run: Run): LawResult {
 
 /** The loss rate matters. */
 export async function lossMatters(port: Implementation, run: Run): LawResult {
-  const [light, heavy] = await delaysOf(
-    port,
-    { ...revealing(run), lossRate: 0.1 },
-    { ...revealing(run), lossRate: 0.9 },
-  );
+  const [light, heavy] = await delaysOf(port, ...[0.1, 0.9].map((lossRate) => ({ ...revealing(run), lossRate })));
   if (!sameDelays(light, heavy)) return undefined;
-  return { subject: "delays", message: "Loss rates of 0.1 and 0.9 give the same delays." };
+  return { part: "retransmission", message: "Loss rates of 0.1 and 0.9 give the same delays." };
 }

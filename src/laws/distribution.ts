@@ -2,9 +2,9 @@
 
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
-import { type Breach, delaysOf, type LawResult, type Run, streamsOf } from "./law.ts";
+import { type Breach, delaysOf, type LawResult, partBehindDelays, type Run, streamsOf } from "./law.ts";
 import { likelyEnd } from "./range.ts";
-import { about, dkwBound } from "./significance.ts";
+import { againstChance, dkwBound } from "./significance.ts";
 
 const NEGLIGIBLE = 1e-15;
 const POINTS = 500;
@@ -55,10 +55,9 @@ export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | 
     if (!((i + 1) / streams - most <= bound && least - i / streams <= bound)) {
       const isTooFew = least > i / streams;
       const seen = sorted.filter((delay) => (isTooFew ? delay < x : delay <= x)).length;
-      const which = `Of the delays of messages ${first} to ${first + streams - 1}`;
-      const counted = `${seen} are ${isTooFew ? "below" : "at most"} ${x}`;
-      const message = `${which}, ${counted}, where the model expects ${about(streams * (isTooFew ? least : most))}.`;
-      return { subject: "delays", message };
+      const what = isTooFew ? `Too few delays are below ${x}` : `Too many delays are at most ${x}`;
+      const counted = `${what}: ${seen} among messages ${first} to ${first + streams - 1}`;
+      return { part: partBehindDelays(run), message: againstChance(counted, streams * (isTooFew ? least : most)) };
     }
   }
   return undefined;

@@ -6,16 +6,16 @@ import { canScale, canSlowDown, guards, isGuarded, oneWayFloor, scaling, slowerL
 import { fitsTheGap, moreStreams, noLoss, recurrence, spareStreams, streamOrder, worstDelay } from "./delivery.ts";
 import { lossMatters, prefix, repeatable, repeatableStatistics, seedMatters } from "./determinism.ts";
 import { distribution, hasTimeouts } from "./distribution.ts";
-import type { LawTest, Run, Sampling } from "./law.ts";
+import type { Breach, LawTest, Run, Sampling } from "./law.ts";
 import { ignoresOrder, meanOfSum, nearestRank, rankCeiling, risesWithP, summaryParts } from "./percentile.ts";
 import { randomness } from "./randomness.ts";
 
-/** The part of the model that a law is about. */
-export type LawStage = "state" | "draws" | "arrival" | "delivery" | "percentile" | "mean" | "summary";
-
 export interface Law<Input> {
   readonly title: string;
-  readonly stage: LawStage;
+  /** The part of a port that a breach points to, unless the breach names another. */
+  readonly part?: Breach["part"];
+  /** Set where a breach shows that the port keeps something from one call to the next. */
+  readonly isOfState?: boolean;
   /** The functions that its test calls. */
   readonly calls: readonly FunctionName[];
   readonly inputs: (scope: Scope) => Arbitrary<Input>;
@@ -24,66 +24,65 @@ export interface Law<Input> {
   readonly test: LawTest<Input>;
 }
 
-function ofRuns(stage: LawStage, test: LawTest<Run>, title: string, more: Partial<Law<Run>> = {}): Law<Run> {
+function ofRuns(test: LawTest<Run>, title: string, more: Partial<Law<Run>> = {}): Law<Run> {
   const inputs = (scope: Scope): Arbitrary<Run> => varied(runs(scope));
-  return { title, stage, test, calls: ["simulate"], inputs, applies: () => true, ...more };
+  return { title, test, calls: ["simulate"], inputs, applies: () => true, ...more };
 }
 
-function ofSamples(
-  stage: LawStage,
-  test: LawTest<Sampling>,
-  title: string,
-  more: Partial<Law<Sampling>> = {},
-): Law<Sampling> {
+function ofSamples(test: LawTest<Sampling>, title: string, more: Partial<Law<Sampling>> = {}): Law<Sampling> {
   const inputs = (scope: Scope): Arbitrary<Sampling> => varied(samplings(scope));
-  return { title, stage, test, calls: ["percentile"], inputs, applies: () => true, ...more };
+  return { title, test, calls: ["percentile"], inputs, applies: () => true, ...more };
 }
 
+const OF_GENERATOR = { part: "generator" } as const;
+const OF_DELIVERY = { part: "delivery" } as const;
 const ALL_STATISTICS: FunctionName[] = ["percentile", "mean", "summarize"];
 
 export const RUN_LAWS = {
-  repeatable: ofRuns("state", repeatable, "The same run gives the same delays"),
-  "seed-matters": ofRuns("draws", seedMatters, "The seed changes the delays"),
-  "loss-matters": ofRuns("draws", lossMatters, "The loss rate changes the delays"),
-  "one-way-floor": ofRuns("arrival", oneWayFloor, "A delay is at least the one-way time"),
-  support: ofRuns("arrival", support, "An unblocked delay is a trip, whole timeouts and jitter"),
-  "stream-order": ofRuns("delivery", streamOrder, "Delivery on each stream is monotonic"),
-  recurrence: ofRuns("delivery", recurrence, "A message waits for the one ahead of it, and no longer"),
-  "no-loss": ofRuns("delivery", noLoss, "With no loss and little jitter, streams make no difference", {
+  repeatable: ofRuns(repeatable, "The same run gives the same delays", { isOfState: true }),
+  "seed-matters": ofRuns(seedMatters, "The seed changes the delays", OF_GENERATOR),
+  "loss-matters": ofRuns(lossMatters, "The loss rate changes the delays", OF_GENERATOR),
+  "one-way-floor": ofRuns(oneWayFloor, "A delay is at least the one-way time"),
+  support: ofRuns(support, "An unblocked delay is a trip, whole timeouts and jitter"),
+  "stream-order": ofRuns(streamOrder, "Delivery on each stream is monotonic", OF_DELIVERY),
+  recurrence: ofRuns(recurrence, "A message waits for the one ahead of it, and no longer", OF_DELIVERY),
+  "no-loss": ofRuns(noLoss, "With no loss and little jitter, streams make no difference", {
+    ...OF_DELIVERY,
     inputs: runsWithinTheGap,
     applies: fitsTheGap,
   }),
-  "more-streams": ofRuns("delivery", moreStreams, "Splitting streams never raises a delay"),
-  "spare-streams": ofRuns("delivery", spareStreams, "Unused streams change nothing"),
-  "worst-delay": ofRuns("delivery", worstDelay, "The largest delay does not depend on the streams"),
-  prefix: ofRuns("draws", prefix, "A shorter run is a prefix of a longer one"),
-  scaling: ofRuns("arrival", scaling, "Delays scale with the times", { applies: canScale }),
-  "slower-link": ofRuns("arrival", slowerLink, "A slower link never lowers a delay", { applies: canSlowDown }),
-  guards: ofRuns("arrival", guards, "Guarded values act as their defaults", {
+  "more-streams": ofRuns(moreStreams, "Splitting streams never raises a delay", OF_DELIVERY),
+  "spare-streams": ofRuns(spareStreams, "Unused streams change nothing", OF_DELIVERY),
+  "worst-delay": ofRuns(worstDelay, "The largest delay does not depend on the streams", OF_DELIVERY),
+  prefix: ofRuns(prefix, "A shorter run is a prefix of a longer one", OF_GENERATOR),
+  scaling: ofRuns(scaling, "Delays scale with the times", { applies: canScale }),
+  "slower-link": ofRuns(slowerLink, "A slower link never lowers a delay", { applies: canSlowDown }),
+  guards: ofRuns(guards, "Guarded values act as their defaults", {
     inputs: (scope) => runs({ ...scope, guards: true }),
     applies: isGuarded,
   }),
 };
 
 export const SAMPLE_LAWS = {
-  "repeatable-statistics": ofSamples("state", repeatableStatistics, "The same samples give the same statistics", {
+  "repeatable-statistics": ofSamples(repeatableStatistics, "The same samples give the same statistics", {
+    isOfState: true,
     calls: ALL_STATISTICS,
   }),
-  "nearest-rank": ofSamples("percentile", nearestRank, "A percentile is a sample within the nearest-rank bounds"),
-  "rank-ceiling": ofSamples("percentile", rankCeiling, "The rank is the ceiling where nothing rounds", {
+  "nearest-rank": ofSamples(nearestRank, "A percentile is a sample within the nearest-rank bounds"),
+  "rank-ceiling": ofSamples(rankCeiling, "The rank is the ceiling where nothing rounds", {
     applies: ({ samples }) => samples.length > 0,
   }),
-  "rises-with-p": ofSamples("percentile", risesWithP, "A percentile never falls as p rises"),
-  "ignores-order": ofSamples("percentile", ignoresOrder, "A percentile ignores the order of the samples"),
-  mean: ofSamples("mean", meanOfSum, "The mean is the sum over the count", { calls: ["mean"] }),
-  summary: ofSamples("summary", summaryParts, "A summary agrees with its parts", { calls: ALL_STATISTICS }),
+  "rises-with-p": ofSamples(risesWithP, "A percentile never falls as p rises"),
+  "ignores-order": ofSamples(ignoresOrder, "A percentile ignores the order of the samples"),
+  mean: ofSamples(meanOfSum, "The mean is the sum over the count", { calls: ["mean"] }),
+  summary: ofSamples(summaryParts, "A summary agrees with its parts", { calls: ALL_STATISTICS }),
 };
 
-const IN_CROWDS = { inputs: crowds, applies: hasTimeouts };
+const IN_CROWDS = { ...OF_GENERATOR, inputs: crowds, applies: hasTimeouts };
 
 export const CHANCE_LAWS = {
-  randomness: ofRuns("draws", randomness, "Losses and jitter are independent, at their rates", IN_CROWDS),
-  distribution: ofRuns("draws", distribution, "Delays follow the closed-form distribution", IN_CROWDS),
+  randomness: ofRuns(randomness, "Losses and jitter are independent, at their rates", IN_CROWDS),
+  distribution: ofRuns(distribution, "Delays follow the closed-form distribution", IN_CROWDS),
 };
 
 export const LAWS = { ...RUN_LAWS, ...SAMPLE_LAWS, ...CHANCE_LAWS };

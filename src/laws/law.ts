@@ -21,8 +21,13 @@ export interface Breach {
   readonly message: string;
   readonly index?: number;
   readonly expected?: ArrayLike<number>;
-  /** For a law of chance: what is off. Missing where it is the draws themselves, which repeat or hang together. */
-  readonly subject?: "delays" | "jitter";
+  /** The part of a port that the breach points to, where it points to one. */
+  readonly part?: "generator" | "jitter" | "retransmission" | "delivery";
+}
+
+/** The part to suspect where the delays as a whole are off. With no loss, only jitter can move them. */
+export function partBehindDelays({ lossRate }: SimConfig): Breach["part"] {
+  return lossRate > 0 ? "retransmission" : "jitter";
 }
 
 export type LawResult = Promise<Breach | undefined>;

@@ -25,7 +25,8 @@ export function sameStatistic(
 /** The percentile v is a sample, with 100 * #(x < v) <= p * n <= 100 * #(x <= v). With no samples it is 0. */
 export async function nearestRank(port: Implementation, { samples, p }: Sampling, tolerance: Tolerance): LawResult {
   const value = await port.percentile(samples, p);
-  if (samples.length === 0) return value === 0 ? undefined : { message: "With no samples, P is 0.", expected: [0] };
+  if (samples.length === 0)
+    return value === 0 ? undefined : { message: "With no samples, a percentile must be 0.", expected: [0] };
   const blur = tolerance.rounds ? textBound(value) : 0;
   if (!samples.some((x) => Math.abs(x - value) <= blur)) return { message: `P${p} is not one of the samples.` };
   const position = Math.min(Math.max(p, 0), 100) * samples.length;
@@ -34,7 +35,9 @@ export async function nearestRank(port: Implementation, { samples, p }: Sampling
   const below = samples.filter((x) => x < value - blur).length;
   const upTo = samples.filter((x) => x <= value + blur).length;
   if (100 * below <= position + slack && position - slack <= 100 * upTo) return undefined;
-  return { message: `P${p} cannot have ${below} of ${samples.length} samples below it and ${upTo} at or below it.` };
+  return {
+    message: `P${p} has the wrong rank: ${below} of the ${samples.length} samples are below it, and ${upTo} at or below it.`,
+  };
 }
 
 /** Where p% of n needs no rounding, the rank is its ceiling. The bounds alone allow one rank more. */
@@ -46,7 +49,7 @@ export async function rankCeiling(port: Implementation, input: Sampling, toleran
   const index = indexOfRank(Math.ceil((eighths * samples.length) / 8), samples.length);
   const expected = Float64Array.from(samples).sort()[index];
   if (sameStatistic(samples, p, value, expected, tolerance)) return undefined;
-  return { message: `P${p} of ${samples.length} samples is the one of rank ${index + 1}.`, expected: [expected] };
+  return { message: `P${p} of ${samples.length} samples must be the one of rank ${index + 1}.`, expected: [expected] };
 }
 
 /** A percentile never falls as p rises. */

@@ -4,9 +4,9 @@ import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import type { Trace } from "../model/trace.ts";
 import { blurOf, fitsDistribution } from "./distribution.ts";
-import { alone, type Breach, delaysOf, type LawResult, type Run } from "./law.ts";
+import { alone, type Breach, delaysOf, type LawResult, partBehindDelays, type Run } from "./law.ts";
 import { likelyEnd } from "./range.ts";
-import { ALPHA, about, believable, percent } from "./significance.ts";
+import { ALPHA, againstChance, believable, percent } from "./significance.ts";
 import { largest, ulp } from "./tolerance.ts";
 
 /** Many sound generators start badly from a small seed. So the first messages are tested apart, over many seeds. */
@@ -18,7 +18,7 @@ const COARSEST_STEP = 2 ** -15;
 interface Event {
   /** What such a message has, as in "a delay of 5 or more". */
   readonly name: string;
-  readonly subject: Breach["subject"];
+  readonly part: Breach["part"];
   readonly chance: number;
   readonly flags: Uint8Array;
 }
@@ -27,22 +27,22 @@ export interface Count {
   readonly hits: number;
   readonly trials: number;
   readonly chance: number;
-  readonly subject: Breach["subject"];
+  readonly part: Breach["part"];
   /** How many hits the model expects, where that is not the trials times the chance. */
   readonly expected?: number;
-  /** What was counted, and the count. */
-  readonly says: () => string;
+  /** What was counted, and the count, in words that follow "Too many" or "Too few". */
+  readonly says: string;
 }
 
 /** A number of losses as the delays that show it, so that a reader can count them in an answer. */
 function lostAtLeast(run: Run, times: number): string {
   const least = Number((run.rttMs / 2 + times * rtoOf(run)).toPrecision(12));
-  return `a delay of ${least} or more, which takes ${times === 1 ? "a loss" : `${times} losses`}`;
+  return `a delay of ${least} or more (at least ${times === 1 ? "1 loss" : `${times} losses`})`;
 }
 
 /** The messages of a trace that leaves out the first ones. */
 function messagesIn(length: number): string {
-  return `messages ${WARM_UP} to ${WARM_UP + length - 1}`;
+  return `among messages ${WARM_UP} to ${WARM_UP + length - 1}`;
 }
 
 function flagsOf(values: Float64Array, from: number, to: number): Uint8Array {
@@ -58,12 +58,12 @@ function together(first: Event, second: Event, lag: number): Count {
   for (let i = 0; i + lag < first.flags.length; i += lag + 1, trials++) hits += first.flags[i] & second.flags[i + lag];
   const isJoint = first !== second || lag > 0;
   const all = messagesIn(first.flags.length);
-  const says = (): string => {
-    if (lag === 0) return `Of ${all}, ${hits} have ${first.name}${isJoint ? `, and ${second.name}` : ""}`;
-    return `Of ${trials} separate pairs ${lag} apart in ${all}, ${hits} have first ${first.name}, and then ${second.name}`;
-  };
+  const says =
+    lag === 0
+      ? `messages have ${isJoint ? `both ${first.name} and ${second.name}` : first.name}: ${hits} ${all}`
+      : `pairs of messages ${lag} apart have ${first.name} in the first, and ${second.name} in the second: ${hits} of ${trials} pairs ${all}`;
   const chance = first.chance * (isJoint ? second.chance : 1);
-  return { hits, trials, chance, subject: isJoint ? undefined : first.subject, says };
+  return { hits, trials, chance, part: isJoint ? "generator" : first.part, says };
 }
 
 /** Every count that is tested. */
@@ -71,13 +71,13 @@ export function counts(run: Run, { retries, jitters }: Trace): Count[] {
   const { lossRate, jitterMs } = run;
   const lost = (times: number): Event => ({
     name: lostAtLeast(run, times),
-    subject: "delays",
+    part: partBehindDelays(run),
     chance: lossRate ** times,
     flags: flagsOf(retries, times, Infinity),
   });
   const within = (end: string, share: number, from: number, to: number): Event => ({
     name: `a jitter in the ${end} ${percent(share)} of its range`,
-    subject: "jitter",
+    part: "jitter",
     chance: share,
     flags: flagsOf(jitters, from, to),
   });
@@ -95,9 +95,9 @@ export function counts(run: Run, { retries, jitters }: Trace): Count[] {
     hits: losses,
     trials: losses + retries.length,
     chance: lossRate,
-    subject: "delays",
+    part: partBehindDelays(run),
     expected: (retries.length * lossRate) / (1 - lossRate),
-    says: () => `The delays of ${messagesIn(retries.length)} hold ${losses} whole timeouts of ${rtoOf(run)} in all`,
+    says: `timeouts of ${rtoOf(run)} ms show in the delays: ${losses} ${messagesIn(retries.length)}`,
   };
   return [
     ofAttempts,
@@ -113,8 +113,8 @@ export function counts(run: Run, { retries, jitters }: Trace): Count[] {
 function unbelievable(all: readonly Count[]): Breach | undefined {
   const odd = all.find(({ hits, trials, chance }) => !believable(hits, trials, chance));
   if (!odd) return undefined;
-  const { trials, chance, subject, says, expected = trials * chance } = odd;
-  return { subject, message: `${says()}. The model expects ${about(expected)}, and chance does not explain that.` };
+  const { hits, trials, chance, part, says, expected = trials * chance } = odd;
+  return { part, message: againstChance(`Too ${hits > expected ? "many" : "few"} ${says}`, expected) };
 }
 
 /** Jitters that come again after one and the same distance, whatever that distance is. */
@@ -134,8 +134,8 @@ function repeats({ jitters, retries }: Trace): Breach | undefined {
   // Losses that vary show that the generator is not stuck.
   const isOfJitter = hits === trials - 1 && retries.some((k) => k !== retries[0]);
   return {
-    subject: isOfJitter ? "jitter" : undefined,
-    message: `Of ${messagesIn(trials)}, ${hits} have the same jitter as ${which}. Chance does not explain that.`,
+    part: isOfJitter ? "jitter" : "generator",
+    message: `Too many messages have the same jitter as ${which}: ${hits} ${messagesIn(trials)}. Chance does not explain that.`,
   };
 }
 
@@ -143,15 +143,15 @@ function repeats({ jitters, retries }: Trace): Breach | undefined {
  * Messages that share the greatest number of losses, as under a limit. No number of losses has a chance above
  * 1 - lossRate, or above the step of a generator that draws the number itself.
  */
-function crowdsAtTheTop({ lossRate }: Run, { retries }: Trace): Breach | undefined {
+function crowdsAtTheTop(run: Run, { retries }: Trace): Breach | undefined {
   const most = largest(retries);
   const sharing = retries.filter((k) => k === most).length;
   // The ways to choose those messages, times the chance that all but one equal the first.
-  let logChance = (sharing - 1) * Math.log(Math.max(1 - lossRate, COARSEST_STEP));
+  let logChance = (sharing - 1) * Math.log(Math.max(1 - run.lossRate, COARSEST_STEP));
   for (let i = 0; i < sharing; i++) logChance += Math.log((retries.length - i) / (i + 1));
   if (logChance >= Math.log(ALPHA)) return undefined;
-  const seen = `Of ${messagesIn(retries.length)}, ${sharing} have a delay with exactly ${most} timeouts, and none has more.`;
-  return { subject: "delays", message: `${seen} Chance does not explain that.` };
+  const seen = `No delay has more than ${most} timeouts, yet ${sharing} ${messagesIn(retries.length)} have exactly that many.`;
+  return { part: partBehindDelays(run), message: `${seen} Chance does not explain that.` };
 }
 
 /** The losses and jitter behind delays that did not block. The jitter must be below the timeout. */
@@ -195,30 +195,22 @@ export function looksRandom(run: Run, delays: ArrayLike<number>): Breach | undef
 /** Every count that is tested over the traces of one short run, on many seeds. */
 export function startCounts(run: Run, traces: readonly Trace[]): Count[] {
   const { lossRate, jitterMs, count: messages } = run;
-  const count = (
-    subject: Count["subject"],
-    what: string,
-    chance: number,
-    happens: (trace: Trace) => boolean,
-  ): Count => {
+  const count = (part: Count["part"], what: string, chance: number, happens: (trace: Trace) => boolean): Count => {
     const [hits, trials] = [traces.filter(happens).length, traces.length];
-    return { subject, hits, trials, chance, says: () => `Of ${trials} seeds with different runs, ${hits} ${what}` };
+    return { part, hits, trials, chance, says: `seeds ${what}: ${hits} of the ${trials} that give different runs` };
   };
   const all = Array.from({ length: messages }, (_, i) => i);
   const withJitter = jitterMs > 0 ? all : [];
   const lost = (i: number, k: number): Count =>
-    count("delays", `give message ${i} ${lostAtLeast(run, k)}`, lossRate ** k, (one) => one.retries[i] >= k);
-  const low = (i: number, share: number): Count =>
-    count(
-      "jitter",
-      `put message ${i} in the lowest ${percent(share)} of the jitter`,
-      share,
-      (one) => one.jitters[i] < share,
-    );
+    count("retransmission", `give message ${i} ${lostAtLeast(run, k)}`, lossRate ** k, (one) => one.retries[i] >= k);
+  const low = (i: number, share: number): Count => {
+    const what = `give message ${i} a jitter in the lowest ${percent(share)} of its range`;
+    return count("jitter", what, share, (one) => one.jitters[i] < share);
+  };
   // Whatever the loss rate, a fair coin agrees with an independent event half of the time.
   const agree = (i: number, j: number): Count => {
-    const what = `lose message ${i} exactly when they put message ${j} in the lower half of the jitter`;
-    return count(undefined, what, 0.5, (one) => one.retries[i] > 0 === one.jitters[j] < 0.5);
+    const what = `give the same answer to "Is message ${i} lost?" and "Is the jitter of message ${j} in the lower half?"`;
+    return count("generator", what, 0.5, (one) => one.retries[i] > 0 === one.jitters[j] < 0.5);
   };
   return [
     ...all.flatMap((i) => [1, 3].map((k) => lost(i, k))),
@@ -231,12 +223,8 @@ export function startCounts(run: Run, traces: readonly Trace[]): Count[] {
 export function startsRandom(run: Run, answers: readonly ArrayLike<number>[]): Breach | undefined {
   // Seeds may collide, as they do in Go. Two runs with the same delays throughout count once.
   const distinct = [...new Map(answers.map((delays) => [Array.from(delays).join(), delays])).values()];
-  return unbelievable(
-    startCounts(
-      run,
-      distinct.map((delays) => traceOf(run, delays)),
-    ),
-  );
+  const traces = distinct.map((delays) => traceOf(run, delays));
+  return unbelievable(startCounts(run, traces));
 }
 
 /** Attempts are lost at the loss rate, jitter is uniform, and no draw depends on another or comes round again. */

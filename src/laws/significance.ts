@@ -1,6 +1,11 @@
-// Two tests whose chance of a false alarm is bounded, not approximated.
+// Two tests whose chance of a false alarm is bounded by an exact inequality, and not approximated.
+//
+// On independent draws, a whole check fails a right port less than once in a million times:
+// - At most 9,000 counts, distributions and repeats are tested, at ALPHA each. That is under 9e-7.
+// - Two seeds or two loss rates give the same run at 2^-64, twice for each of --runs. That is under 1e-14.
+// - Each of under 1e9 messages is lost more often than a law's slack allows at 2^-80. That is under 1e-15.
 
-/** The most that one test raises a false alarm. docs/derivations.md adds them up. */
+/** The greatest chance that one test raises a false alarm. */
 export const ALPHA = 1e-10;
 const EVIDENCE = Math.log(2 / ALPHA);
 
@@ -23,7 +28,8 @@ export function percent(share: number): string {
   return `${Number((100 * share).toPrecision(4))}%`;
 }
 
-/** An expected count, for a sentence. */
-export function about(count: number): string {
-  return `about ${count >= 100 ? Math.round(count) : Number(count.toPrecision(2))}`;
+/** Ends a sentence that gives a count. */
+export function againstChance(counted: string, expected: number): string {
+  const rounded = expected >= 100 ? Math.round(expected) : Number(expected.toPrecision(2));
+  return `${counted}. The model expects about ${rounded}, and chance does not explain the gap.`;
 }

@@ -1,4 +1,5 @@
-// How far an answer may be from a law, or from the reference. docs/derivations.md gives the reasons at length.
+// How far an answer may be from a law, or from the reference. An ulp is the gap between two neighbouring doubles. The
+// laws count ulps of the clock, which is a message's send time plus its delay.
 import type { SimConfig } from "../model/config.ts";
 import { indexOfRank } from "../model/statistics.ts";
 
@@ -87,7 +88,7 @@ export const RANK_EPSILON = 1e-9;
 
 /**
  * The indices that differ from Go's by rounding alone, Go's first. Where p% of n is whole, only the usual formulas
- * count: both neighbours would pass a real bug.
+ * count. Both neighbours would pass a real bug: P50 of 1, 2, 3, 4 is 2, never 3.
  */
 export function roundedIndices(p: number, n: number): number[] {
   const products = PERCENT_OF.map((percentOf) => percentOf(p, n));

@@ -164,10 +164,8 @@ export function readAnswer(line: string, request: Request): Answer {
     throw new PortError("malformed", message, { request, output: excerpt(badName) });
   }
   if (request.name === "fields") return Object.assign(numbers, { defaults: parseNamed(words, excerpt) });
-  return withNamed(
-    numbers,
-    parseNamed(words, (text) => readNumber(text, request)),
-  );
+  const named = parseNamed(words, (text) => readNumber(text, request));
+  return withNamed(numbers, named);
 }
 
 export function readReply(line: string, request: Request): Reply {

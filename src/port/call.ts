@@ -2,6 +2,7 @@
 // functions through here, so each result is checked and copied before anything else can touch it.
 import type { SimConfig } from "../model/config.ts";
 import { type Implementation, type PortFunctions, plainConfig, plainSeed, SUMMARY_FIELDS } from "../model/functions.ts";
+import { refuse } from "../model/validate.ts";
 import { type Answer, type Ask, PortError, requireLength, unsupported, withNamed } from "./connection.ts";
 import { isName, type Named } from "./named.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
@@ -102,8 +103,11 @@ export function askFunctions(functions: PortFunctions): Ask {
 
 /** The model's four functions, each as a request. */
 export function implementationOn(ask: Ask): Implementation {
-  const about = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Answer> =>
-    ask({ name, samples: Array.from(samples), p });
+  const about = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Answer> => {
+    // Array.from would take a promise, or any other object, for an empty list.
+    if (!Number.isInteger(samples?.length)) refuse("samples", "an array of numbers", samples);
+    return ask({ name, samples: Array.from(samples), p });
+  };
   return {
     simulate: (config, streams) => ask({ ...plainConfig(config), name: "simulate", streams }),
     percentile: async (samples, p) => (await about("percentile", samples, p))[0],

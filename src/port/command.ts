@@ -1,4 +1,4 @@
-import { validateType } from "../option-checks.ts";
+import { ofType, validateOptions } from "../option-checks.ts";
 
 export interface Command {
   /** The program and its arguments. No shell reads them. */
@@ -12,5 +12,5 @@ export function validateCommand(target: Command): void {
   if (!Array.isArray(command) || !command[0] || !command.every((word) => typeof word === "string")) {
     throw new RangeError('command must be the program and its arguments, such as ["python3", "adapter.py"]');
   }
-  validateType("cwd", target.cwd, "string");
+  validateOptions(target, { cwd: ofType("string") });
 }

@@ -1,6 +1,7 @@
 // What every kind of port has in common.
 import type { Named } from "./named.ts";
-import { answerLengths, type Request } from "./request.ts";
+import { answerLengths, formatRequest, type Request } from "./request.ts";
+import { excerpt } from "./text.ts";
 
 /**
  * Why a request got no usable answer.
@@ -61,6 +62,25 @@ export class PortError extends Error {
     this.trouble = trouble;
     this.details = details;
   }
+}
+
+/** A request that the port was never asked. That says nothing of the port. */
+export class NotSent extends Error {
+  /** Whether the options leave it out. If not, the check that wanted it is unfinished. */
+  readonly isLeftOut: boolean;
+
+  constructor(reason: string, isLeftOut = false) {
+    super(reason);
+    this.isLeftOut = isLeftOut;
+  }
+}
+
+/** An error of a port, with its request and the port's output, where there is no report to hold them. */
+export function describeError({ message, details: { request, output } }: PortError): string {
+  const shown = request ? [`request: ${excerpt(formatRequest(request))}`] : [];
+  // The bar keeps a CI runner from reading a port's line as a command.
+  const words = output ? output.split("\n").map((line) => `| ${line}`) : [];
+  return [message, ...shown, ...words].join("\n");
 }
 
 /** Gives the numbers of the answer. Rejects with a `PortError` where the port gives none that is usable. */

@@ -6,7 +6,7 @@ import type { Command } from "./command.ts";
 import { PortError, type Reply } from "./connection.ts";
 import type { Json, Named } from "./named.ts";
 import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
-import type { Request } from "./request.ts";
+import { type Request, singleTrip } from "./request.ts";
 
 const SEVEN_THIRDS = 7 / 3;
 /** Whole numbers in, so that any locale reads them. */
@@ -16,19 +16,7 @@ const UNROUNDED: Record<FunctionName, Request> = {
   percentile: { name: "percentile", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
   mean: { name: "mean", p: 50, samples: [SEVEN_THIRDS] },
   summarize: { name: "summarize", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
-  simulate: {
-    name: "simulate",
-    ...{
-      seed: 1,
-      lossRate: 0,
-      rttMs: 2 * SEVEN_THIRDS,
-      jitterMs: 0,
-      rtoFactor: 2,
-      count: 1,
-      intervalMs: 1,
-      streams: 1,
-    },
-  },
+  simulate: singleTrip(SEVEN_THIRDS),
 };
 /** The exit status of cmd.exe, and of the stand-in for `python`, where the program is not installed. */
 const NOT_FOUND_ON_WINDOWS = 9009;

@@ -72,7 +72,7 @@ export class Patience {
   describe(): string {
     const { timeout, ceiling, caller } = this.#waits;
     const most = ceiling === undefined ? "" : `, up to ${ceiling} s in all`;
-    const growing = `${LEAST_SECONDS} s and the extra time that its speed called for${most}`;
+    const growing = `${LEAST_SECONDS} s, plus extra time for the request's size and the port's speed${most}`;
     const wait = timeout === undefined ? growing : `${timeout} s`;
     return `within ${wait}. If it is only slow, raise ${optionFor(caller, "timeout")}.`;
   }

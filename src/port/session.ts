@@ -1,9 +1,16 @@
 // A port across the lives of its process. Only a session starts or ends one, and it forgets no request.
 import type { FunctionName } from "../model/functions.ts";
 import { nextTurn } from "./clock.ts";
-import { type Answer, type Connection, FAILS_AT_EXIT, type Port, PortError, type Reply } from "./connection.ts";
+import {
+  type Answer,
+  type Connection,
+  FAILS_AT_EXIT,
+  NotSent,
+  type Port,
+  PortError,
+  type Reply,
+} from "./connection.ts";
 import { byHalves, oneByOne } from "./culprit.ts";
-import { NotSent } from "./not-sent.ts";
 import { costOf, functionOf, type Request } from "./request.ts";
 
 interface Pending {
@@ -204,7 +211,7 @@ export class Session {
     const what = trouble === "hang" ? "stalled" : "was killed from outside";
     if (++this.#stalls > MOST_STALLS) {
       const message =
-        `The port ${what}, and ${MOST_STALLS} stalls or kills had gone before. No single request brings this about. ` +
+        `The port ${what}, after ${MOST_STALLS} earlier stalls or kills. No single request brings this about. ` +
         "The machine may be overloaded, or the port may run out of something as it serves requests.";
       throw new PortError("broken", message, details);
     }

@@ -2,8 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { digest, finiteSum } from "../check/judge/digest.ts";
 import type { Recorded } from "../check/plan/recording.ts";
-import { type Answer, PortError } from "../port/connection.ts";
-import { NotSent } from "../port/not-sent.ts";
+import { type Answer, NotSent, PortError } from "../port/connection.ts";
 import { type Request, resultLength } from "../port/request.ts";
 import type { Session } from "../port/session.ts";
 

@@ -17,7 +17,7 @@ import { simulate } from "../model/simulate.ts";
 import type { Json, Named } from "../port/named.ts";
 import { formatRequest, type Request, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
 import { longLists, wholeNumberLists } from "./lists.ts";
-import { everydayRuns, longRuns, roundRuns } from "./runs.ts";
+import { everydayRuns, LONG_RUNS, roundRuns } from "./runs.ts";
 
 /**
  * In milliseconds. The book's checks go far beyond these. There a team's Go may step through ticks for ever, or
@@ -57,7 +57,7 @@ function ownQuestions(depth: Depth): Record<string, Omit<Question, "check">[]> {
   const plain = (requests: readonly Request[]) => requests.map((request) => ({ request }));
   return {
     "compare/runs": plain([...roundRuns(), ...everydayRuns(depth)]),
-    "compare/counts": plain(longRuns()),
+    "compare/counts": plain(LONG_RUNS),
     "compare/samples": plain(wholeNumberLists()),
     "compare/sample-counts": [...longLists(DEPTHS[depth].largestSize)],
   };

@@ -1,7 +1,6 @@
 // Sees to it that a recording tries every further field of the reference, and that each is really read.
 import type { FieldValues } from "../check/plan/recording.ts";
-import { PortError } from "../port/connection.ts";
-import { describeError } from "../port/describe-error.ts";
+import { describeError, PortError } from "../port/connection.ts";
 import { whatItTakes } from "../port/fields.ts";
 import { formatValue, type Json, type Named, spellingIn } from "../port/named.ts";
 import type { SimulateRequest } from "../port/request.ts";

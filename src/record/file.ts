@@ -1,7 +1,7 @@
-// The file that `record` replaces. It must be a recording, and stays whole until the new one is.
+// The file of a recording. Only a recording is ever replaced, and it stays whole until the new one is.
 import { statSync, writeFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
-import { type FieldValues, readRecording } from "../check/plan/recording.ts";
+import { type FieldValues, formatRecording, type Recording, readRecording } from "../check/plan/recording.ts";
 
 /** The values of the recording that is there. Throws a `RangeError` where the path has anything else to lose. */
 export function fieldsOfEarlier(path: string): FieldValues {
@@ -10,7 +10,10 @@ export function fieldsOfEarlier(path: string): FieldValues {
   return stats?.size ? readRecording(path, "is in the way, and was left as it is").fields : {};
 }
 
-export function replaceFile(path: string, text: string): void {
+/** Gives the number of bytes. */
+export function writeRecording(path: string, recording: Recording): number {
+  const text = formatRecording(recording);
   // The library's own write overlooks one that a full disk cuts short. writeFileSync throws there.
   writeFileAtomic.sync(path, "", { tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
+  return Buffer.byteLength(text);
 }

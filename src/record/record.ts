@@ -4,8 +4,8 @@ import { type CheckOptions, readOptions } from "../check/plan/options.ts";
 import { type Plan, planCheck } from "../check/plan/plan.ts";
 import type { FieldValues, RecordedCase, Recording } from "../check/plan/recording.ts";
 import { functionsOf } from "../check/plan/selection.ts";
-import { PortError } from "../port/connection.ts";
-import { describeError } from "../port/describe-error.ts";
+import type { FunctionName } from "../model/functions.ts";
+import { describeError, PortError } from "../port/connection.ts";
 import { askFields } from "../port/fields.ts";
 import { portOf } from "../port/kinds.ts";
 import { spellingIn } from "../port/named.ts";
@@ -14,11 +14,6 @@ import { Session } from "../port/session.ts";
 import { askAll, isSameResponse, type Response } from "./answers.ts";
 import { questionsFor } from "./cases.ts";
 import { type AskedRun, mergedFields, requireEffect, requireEveryValue, valuesFor } from "./fields.ts";
-
-export type RecordOptions = Pick<
-  CheckOptions,
-  "only" | "skip" | "depth" | "batch" | "timeout" | "startupTimeout" | "onProgress"
->;
 
 export interface Taken {
   readonly recording: Recording;
@@ -44,17 +39,11 @@ async function requireRepeat(
   throw new PortError("broken", message, { request });
 }
 
-function requireEveryFunction(
-  { selection }: Plan,
-  cases: readonly RecordedCase[],
-  refusals: readonly PortError[],
-): void {
-  for (const name of functionsOf(selection)) {
-    if (cases.some(({ request, refused }) => request.name === name && !refused)) continue;
-    const refusal = refusals.find(({ details }) => details.request?.name === name);
-    if (refusal) throw new RangeError(`The program refuses every request to ${name}.\n${describeError(refusal)}`);
-    throw new RangeError(`The selected checks have no case of ${name} to record. Select the group compare as well.`);
-  }
+function requireCasesOf(name: FunctionName, cases: readonly RecordedCase[], refusals: readonly PortError[]): void {
+  if (cases.some(({ request, refused }) => request.name === name && !refused)) return;
+  const refusal = refusals.find(({ details }) => details.request?.name === name);
+  if (refusal) throw new RangeError(`The program refuses every request to ${name}.\n${describeError(refusal)}`);
+  throw new RangeError(`The selected checks have no case of ${name} to record. Select the group compare as well.`);
 }
 
 async function recordOn(session: Session, plan: Plan, known: FieldValues, given: FieldValues): Promise<Taken> {
@@ -74,7 +63,7 @@ async function recordOn(session: Session, plan: Plan, known: FieldValues, given:
   const runs = requests.flatMap((run, i): AskedRun[] => (run.name === "simulate" ? [[run, responses[i]]] : []));
   // A bad value of one field may get every run refused, so it is looked for first.
   if (hasRuns) requireEveryValue(fields, runs);
-  requireEveryFunction(plan, cases, refusals);
+  for (const name of functionsOf(plan.selection)) requireCasesOf(name, cases, refusals);
   onProgress("asking again on a second start");
   await requireRepeat(session, requests, responses);
   if (hasRuns) await requireEffect(session, fields, runs);
@@ -102,7 +91,7 @@ export async function record(
   command: readonly string[],
   given: FieldValues,
   earlier: FieldValues,
-  options: RecordOptions,
+  options: CheckOptions,
 ): Promise<Taken> {
   const settings = readOptions(options, "command line");
   const plan = planCheck(CHECKS, settings, command);

@@ -1,7 +1,7 @@
 // The runs of a recording, beside those that it takes from the book's checks.
 import { seededDice } from "../check/checks/cases/dice.ts";
 import { LONGEST_RUN } from "../check/checks/cases/large.ts";
-import { typical } from "../check/checks/cases/run-edges.ts";
+import { each, typical } from "../check/checks/cases/run-edges.ts";
 import type { Depth } from "../check/report.ts";
 import type { SimulateRequest } from "../port/request.ts";
 
@@ -56,10 +56,4 @@ export function everydayRuns(depth: Depth): SimulateRequest[] {
 }
 
 /** Most long runs of the book's checks have unusual times. These have ordinary ones, and each is 4 times the last. */
-export function longRuns(): SimulateRequest[] {
-  const counts = [8200, 32_800, LONGEST_RUN.normal];
-  return typical(
-    1,
-    counts.map((count) => ({ count })),
-  );
-}
+export const LONG_RUNS = typical(1, each("count", [8200, 32_800, LONGEST_RUN.normal]));

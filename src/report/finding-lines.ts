@@ -56,14 +56,15 @@ function requestRows(finding: Finding, report: Report, style: Style, shell: Shel
   }
   const inReport: Line[] = [["requests", whereToFind(requests, style)]];
   // Functions in this process never see a line of the protocol.
-  if (!port) return isShort ? requests.slice(0, -1).map((request) => ["after", requestInWords(request)]) : inReport;
+  const label = finding.stage === "state" ? "after" : "with";
+  if (!port) return isShort ? requests.slice(0, -1).map((request) => [label, requestInWords(request)]) : inReport;
   const shown = isShort ? requests.map((request): Line => ["request", request]) : inReport;
   return [...shown, ["run", `${style.holcheck} check ${optionsFor(finding, report, shell).join(" ")} -- ${port}`]];
 }
 
 /** The deciding request in named fields, and what the expected values rest on. */
 export function requestLines({ requests, basis }: Finding): string[] {
-  const restsOn = basis ? [`The expected values rest on ${printable(basis)}.`] : [];
+  const restsOn = basis ? [`The expected values come from ${printable(basis)}.`] : [];
   return [...requests.slice(-1).map(requestInWords), ...restsOn];
 }
 

@@ -40,11 +40,8 @@ export function toJunit(report: Report, style: Style): string {
       testCase.ele(element, { message: reason });
     } else if (element) {
       const text = explainCheck(id, report, style);
-      testCase.ele(
-        element,
-        { message: text.split("\n", 2).join(": ").replace(/: $/, ""), type: String(verdict) },
-        text,
-      );
+      const message = text.split("\n", 2).join(": ").replace(/: $/, "");
+      testCase.ele(element, { message, type: String(verdict) }, text);
     }
     if (i > 0) continue;
     const notes = notesOn(report).map(([label, text]) => `${label}: ${text}`);

@@ -14,9 +14,11 @@ function fenced(lines: string[]): string[] {
   return lines.length === 0 ? [] : [["```text", ...lines, "```"].join("\n")];
 }
 
-function table([headings, ...rows]: Rows): string[] {
-  if (!headings) return [];
-  return [[headings, headings.map(() => "---:"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n")];
+/** The first `left` columns hold words. The others hold numbers, and are aligned to the right. */
+function table([headings, ...rows]: Rows, left = 0): string[] {
+  if (rows.length === 0) return [];
+  const rule = headings.map((_, column) => (column < left ? "---" : "---:"));
+  return [[headings, rule, ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n")];
 }
 
 function blocksOf(finding: Finding, report: Report, style: Style): string[] {
@@ -33,16 +35,9 @@ function blocksOf(finding: Finding, report: Report, style: Style): string[] {
 }
 
 function branchTable({ covered: { reached, missed, counts } }: Report): string[] {
-  const rows = [
-    ...reached.map((name) => [name, counts[name]?.toLocaleString("en-US") ?? "some"]),
-    ...missed.map((name) => [name, 0]),
-  ];
-  const lines = [
-    "| branch of the reference | cases |",
-    "| --- | ---: |",
-    ...rows.map((row) => `| ${row.join(" | ")} |`),
-  ];
-  return reached.length === 0 ? [] : [lines.join("\n")];
+  const rows = reached.map((name) => [name, counts[name]?.toLocaleString("en-US") ?? "some"]);
+  if (rows.length === 0) return [];
+  return table([["branch of the reference", "cases"], ...rows, ...missed.map((name) => [name, "0"])], 1);
 }
 
 export function toMarkdown(report: Report, style: Style): string {
@@ -50,9 +45,7 @@ export function toMarkdown(report: Report, style: Style): string {
     `### ${i + 1}. ${findingTitle(finding)}`,
     ...blocksOf(finding, report, style),
   ]);
-  const rows = report.checks.map(
-    ({ id, status, verdict, cases }) => `| \`${id}\` | ${status} | ${verdict ?? ""} | ${cases} |`,
-  );
+  const rows = report.checks.map(({ id, status, verdict, cases }) => [`\`${id}\``, status, verdict ?? "", `${cases}`]);
   const [verdict, meaning] = headline(report, style);
   const blocks = [
     `## holcheck: ${report.passed ? "passed" : "failed"}`,
@@ -65,7 +58,7 @@ export function toMarkdown(report: Report, style: Style): string {
       .join("\n"),
     ...branchTable(report),
     "<details><summary>Every check</summary>",
-    ["| check | status | verdict | cases |", "| --- | --- | --- | ---: |", ...rows].join("\n"),
+    ...table([["check", "status", "verdict", "cases"], ...rows], 3),
     "</details>",
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -14,24 +14,15 @@ function lossInWords(lossRate: number): string {
   return isRound ? `${Number((100 * lossRate).toPrecision(8))}% loss` : `loss rate ${lossRate}`;
 }
 
-function runInWords({
-  seed,
-  lossRate,
-  rttMs,
-  jitterMs,
-  rtoFactor,
-  count: messages,
-  intervalMs,
-  streams,
-  further = {},
-}: SimulateRequest): string {
+function runInWords(run: SimulateRequest): string {
+  const { seed, lossRate, rttMs, jitterMs, rtoFactor, intervalMs, streams, further = {} } = run;
   return [
     `seed ${seed}`,
     lossInWords(lossRate),
     `RTT ${rttMs} ms`,
     jitterMs === 0 ? "no jitter" : `jitter ${jitterMs} ms`,
     `RTO factor ${rtoFactor}`,
-    `${count(messages, "message")} ${intervalMs} ms apart`,
+    `${count(run.count, "message")} ${intervalMs} ms apart`,
     count(streams, "stream"),
     ...Object.entries(further).map(([name, value]) => `${name} ${formatValue(value)}`),
   ].join(", ");

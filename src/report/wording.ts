@@ -78,12 +78,11 @@ export function findingTitle({ part, cause, stage, verdict, message }: Finding):
 export function partLines({ parts, passed, verdict, functions }: Report): string[] {
   if (passed || verdict === "unchecked" || PART_IDS.every((id) => parts[id] === "hidden")) return [];
   const asked = PART_IDS.filter((id) => functions.includes(functionOfPart(id)));
-  return Object.entries({ sound: "No fault seen in", hidden: "Hidden until a fault is fixed" }).flatMap(
-    ([state, label]) => {
-      const ids = asked.filter((id) => parts[id] === state);
-      return ids.length > 0 ? [`${label}: ${ids.join(", ")}.`] : [];
-    },
-  );
+  const labels = { sound: "No fault seen in", hidden: "Not judged until this is fixed" };
+  return Object.entries(labels).flatMap(([state, label]) => {
+    const ids = asked.filter((id) => parts[id] === state);
+    return ids.length > 0 ? [`${label}: ${ids.join(", ")}.`] : [];
+  });
 }
 
 export function foundBy({ check, checks }: Finding): string {

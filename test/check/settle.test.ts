@@ -78,7 +78,7 @@ describe("the conversation", () => {
 
   test("with a surplus answer leaves nothing that was seen standing", () => {
     const stoppedBy = failure("surplus");
-    const changes = { "law/mean": { verdict: "wrong" }, "compare/samples": { skipped: "why" } };
+    const changes = { "law/mean": { verdict: "wrong", cases: 7 }, "compare/samples": { skipped: "why" } };
     const { verdict, of, failed } = settled(changes, { stoppedBy, ...AT_EXIT, failed: [failure("error")] });
     expect([verdict, of("law/mean").verdict, of("compare/samples").status, failed]).toEqual([
       "unchecked",
@@ -86,6 +86,7 @@ describe("the conversation", () => {
       "skipped",
       [stoppedBy],
     ]);
+    expect(of("law/mean")).toMatchObject({ cases: 7 });
   });
 
   test("alone passes only where nothing else was selected", () => {

@@ -2,10 +2,10 @@ import { describe, expect, test } from "vitest";
 import { linkCases, orderedCases, seedCases } from "../../src/check/checks/cases/chance.ts";
 import { UNIDENTIFIED } from "../../src/check/judge/profile.ts";
 import { counts, startCounts } from "../../src/laws/randomness.ts";
-import { ALPHA, believable, dkwBound } from "../../src/laws/significance.ts";
+import { ALPHA, againstChance, believable, dkwBound } from "../../src/laws/significance.ts";
 
 describe("the chance of a false alarm", () => {
-  test("adds up to less than 10^-6, as docs/derivations.md says", () => {
+  test("adds up to less than 10^-6, as significance.ts says", () => {
     const none = { retries: new Float64Array(), jitters: new Float64Array() };
     const many = (length, make) => Array.from({ length }, (_, i) => make(i + 1));
     const departingSettings = new Map(many(1000, (i) => [i, { lossRate: i / 1001, jitterMs: 1, count: 1 }]));
@@ -35,4 +35,15 @@ describe("the chance of a false alarm", () => {
   test("of one distribution is 2 exp(-2 n gap^2)", () => {
     expect((2 * Math.exp(-2 * 5000 * dkwBound(5000) ** 2)) / ALPHA).toBeCloseTo(1, 9);
   });
+});
+
+test.each([
+  [1234.4, "1234"],
+  [123.6, "124"],
+  [19.26, "19"],
+  [0.1234, "0.12"],
+])("an expected count of %d is told as about %s", (expected, words) => {
+  expect(againstChance("Too few", expected)).toBe(
+    `Too few. The model expects about ${words}, and chance does not explain the gap.`,
+  );
 });

@@ -1,11 +1,12 @@
 import { execSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { checkPort } from "../../src/index.ts";
+import { checkPort, formatReport } from "../../src/index.ts";
 import { FUNCTION_NAMES } from "../../src/model/functions.ts";
 import { findingLines } from "../../src/report/finding-lines.ts";
 import { render } from "../../src/report/formats.ts";
 import { SHELLS } from "../../src/report/shell.ts";
 import { BIN, scratch, starterWith } from "../support.ts";
+import { build } from "../zoo/build.ts";
 import { DELIVERY, STREAM } from "../zoo/faulty.ts";
 
 const STYLE = { colour: false, caller: "command line", holcheck: `node ${BIN}` };
@@ -70,4 +71,15 @@ describe("the command of a finding, pasted into a shell,", () => {
     const { output } = await pasted(["samples.reduce(", "samples.slice(0, 200).reduce("], "compare/sample-counts");
     expect(output).toMatch(/^wrong.*1\. mean.*with seed 5/s);
   });
+});
+
+test("for functions, only a call that leaves state behind is printed as `after`", async () => {
+  const textFor = async (edits, only) =>
+    formatReport(await checkPort(build(edits, { generator: "mulberry", random: false }), { only }));
+  const ofLaw = await textFor(
+    ["i % Math.max(streams, 1)", "streams > count ? 0 : i % Math.max(streams, 1)"],
+    "law/spare-streams",
+  );
+  expect([/^ +with +seed/m.test(ofLaw), /^ +after /m.test(ofLaw)]).toEqual([true, false]);
+  expect(await textFor(["draws(seed)", "(kept.one ??= draws(seed))"], "law/repeatable")).toMatch(/^ +after +seed/m);
 });

@@ -143,6 +143,8 @@ test("a failing run is a table in text and in Markdown, beside the parts with no
   const report = await checkPort(build(["+= timeout", "+= timeout + 1"]), { ...QUICK, skip: "mean" });
   const text = formatReport(report, "text");
   expect(text).toMatch(/message +stream +sent +lost +arrives +delivered +delay +the port's\n.* <\n/);
-  expect(text).toMatch(/^No fault seen in: generator, trip, jitter, percentile, summary\.\nHidden .*: delivery\.$/m);
+  expect(text).toMatch(
+    /^No fault seen in: generator, trip, jitter, percentile, summary\.\nNot judged .*: delivery\.$/m,
+  );
   expect(new MarkdownIt().render(formatReport(report, "markdown"))).toMatch(/<th[^>]*>the port's<\/th>/);
 });

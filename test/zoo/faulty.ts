@@ -201,7 +201,7 @@ export const FAULTY = [
   fault("never blocks the last message", "delivery", null, DELIVERY, `i === count - 1 ? arrival : ${DELIVERY}`),
   fault("skips ordering without loss", "delivery", null, DELIVERY, `lossRate === 0 ? arrival : ${DELIVERY}`),
   fault("caps delays at a minute", "trip", null, PUSH, "delays.push(Math.min(delivery - sent, 60000));"),
-  fault("rounds delays to nanoseconds", "trip", null, PUSH, "delays.push(Number((delivery - sent).toFixed(6)));"),
+  fault("rounds delays to nanoseconds", null, "time-steps", PUSH, "delays.push(Number((delivery - sent).toFixed(6)));"),
   fault("wraps its clock at 2^32", "delivery", null, SENT, "const sent = (i * intervalMs) % 2 ** 32;"),
   fault(
     "counts retries in a byte",

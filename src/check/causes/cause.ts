@@ -1,8 +1,7 @@
 import type { Request } from "../../port/request.ts";
 import type { Failure } from "../judge/failure.ts";
 import type { Variant } from "../judge/variant.ts";
-import type { PartId, Stage } from "../report.ts";
-import type { Verdict } from "../verdict.ts";
+import type { PartId } from "../report.ts";
 
 export interface Cause {
   /** Stable: reports carry it. A description has none. */
@@ -16,7 +15,6 @@ export interface Cause {
 /** A cause that predicts the port's answers. Any one of its variants may be the port's. */
 export interface ModelCause extends Cause {
   readonly variants: readonly Variant[];
-  readonly stage?: Stage;
 }
 
 /** A cause that shows on certain requests, however the port fails on them, and not once the guard is applied for it. */
@@ -30,23 +28,29 @@ export interface GuardCause extends Cause {
 }
 
 /** What an experiment may do with the port. */
-export interface Subject {
+export interface Bench {
   readonly restarts: boolean;
+  /** A request that was answered before is not sent again. */
   askAll(...requests: Request[]): Promise<Float64Array[]>;
   /** The same, on a process that has been asked nothing yet. */
   askAfresh(...requests: Request[]): Promise<Float64Array[]>;
 }
 
-/** A cause that takes its own requests to prove. It is tried for a failure of its verdict in its stages. */
+/** A cause that takes its own requests to prove. */
 export interface ExperimentCause extends Cause {
-  readonly verdict: Verdict;
-  readonly stages: readonly Stage[];
-  /** Set for a fault of number text, which every part passes through. */
+  /** Set where it is tried for a failure that is `close`. Any other is tried for one that is `wrong`. */
+  readonly isOfRounding?: boolean;
+  /** The parts in which such a failure may have been located. "state" is for a run that depends on earlier ones. */
+  readonly triedFor: readonly (PartId | "state")[];
+  /** Set where the cause can be built into the model. */
+  readonly variant?: Variant;
+  /** Set for a fault in how numbers are held, read or printed, which touches every part. */
   readonly isOfNoPart?: boolean;
   /** It may give a failure in place of `true`, where its own requests show the cause better than the witness. */
-  readonly proves: (port: Subject, failure: Failure) => Promise<boolean | Failure>;
+  readonly proves: (port: Bench, failure: Failure) => Promise<boolean | Failure>;
 }
 
-export function modelCause(id: string, message: string, ...variants: Variant[]): ModelCause {
-  return { id, message, variants };
+/** holcheck never sees a port's code, so the message says only what the answers fit. `words` go on from there. */
+export function modelCause(id: string, words: string, ...variants: Variant[]): ModelCause {
+  return { id, message: `The answers fit a port that ${words}`, variants };
 }

@@ -121,14 +121,10 @@ function ofSummary(): ModelCause[] {
   return [...replaced, swapped(0, 1), swapped(0, 2), swapped(1, 2)];
 }
 
-const FITTED: Partial<Record<PartId, (fitting: Fitting) => ModelCause[]>> = {
+/** The parts of a run need a message to fit their descriptions to. */
+export const FITTED: Partial<Record<PartId, (fitting: Fitting) => ModelCause[]>> = {
   trip: ofTrip,
   jitter: ofJitter,
   retransmission: ofRetransmission,
 };
-const FIXED: Partial<Record<PartId, () => ModelCause[]>> = { mean: ofMean, summary: ofSummary };
-
-/** The parts of a run need a message to fit their descriptions to. */
-export function descriptionsOf(part: PartId, fitting?: Fitting): ModelCause[] {
-  return (fitting ? FITTED[part]?.(fitting) : FIXED[part]?.()) ?? [];
-}
+export const FIXED: Partial<Record<PartId, () => ModelCause[]>> = { mean: ofMean, summary: ofSummary };

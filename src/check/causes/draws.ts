@@ -26,7 +26,7 @@ const losing = (lost: (draw: () => number, lossRate: number, retries: number) =>
 export const HARMLESS: readonly ModelCause[] = [
   modelCause(
     "seed-32-bits",
-    "The answers fit a port that cuts the seed to 32 bits or fewer. The reference keeps all 64 until it is reduced.",
+    "cuts the seed to 32 bits or fewer. The reference keeps all 64 until it is reduced.",
     ...[
       (seed: bigint) => BigInt.asIntN(32, seed),
       (seed: bigint) => BigInt.asUintN(32, seed),
@@ -35,19 +35,19 @@ export const HARMLESS: readonly ModelCause[] = [
   ),
   modelCause(
     "seed-sign",
-    "The answers fit a port that drops the sign of a negative seed, or reads it as unsigned.",
+    "drops the sign of a negative seed, or reads it as unsigned.",
     seeded((seed) => (seed < 0n ? -seed : seed)),
     seeded((seed) => BigInt.asUintN(64, seed)),
   ),
   modelCause(
     "seed-as-float",
-    "The answers fit a port that reads the seed as a float, which loses bits above 2^53. The reference reads it as a 64-bit integer.",
+    "reads the seed as a float, which loses bits above 2^53. The reference reads it as a 64-bit integer.",
     seeded((seed) => BigInt(Number(seed))),
   ),
-  modelCause("jitter-always-drawn", "The answers fit a port that takes a jitter draw even where there is no jitter.", {
+  modelCause("jitter-always-drawn", "takes a jitter draw even where there is no jitter.", {
     spend: (draw, run) => [losses(() => draw() < run.lossRate), draw()],
   }),
-  modelCause("jitter-drawn-first", "The answers fit a port that draws the jitter before it draws for loss.", {
+  modelCause("jitter-drawn-first", "draws the jitter before it draws for loss.", {
     spend: (draw, run) => {
       const first = jitter(draw, run);
       return [losses(() => draw() < run.lossRate), first];
@@ -55,7 +55,7 @@ export const HARMLESS: readonly ModelCause[] = [
   }),
   modelCause(
     "jitter-each-attempt",
-    "The answers fit a port that draws jitter for lost attempts too.",
+    "draws jitter for lost attempts too.",
     ...[0, 1].map(
       (lossAt): Variant => ({
         spend: (draw, run) => {
@@ -71,12 +71,12 @@ export const HARMLESS: readonly ModelCause[] = [
   ),
   modelCause(
     "loss-draw-skipped",
-    "The answers fit a port that takes no draw for loss where the loss rate is 0.",
+    "takes no draw for loss where the loss rate is 0.",
     losing((draw, rate) => rate > 0 && draw() < rate),
   ),
   modelCause(
     "loss-mirrored",
-    "The answers fit a port that loses the highest draws. The reference loses those below the loss rate.",
+    "loses the highest draws. The reference loses those below the loss rate.",
     losing((draw, rate) => draw() >= 1 - rate),
   ),
 ];
@@ -89,24 +89,20 @@ const LIMITS = [
 const OF_LOSS: readonly ModelCause[] = [
   modelCause(
     "loss-tie",
-    "The answers fit a port that loses an attempt whose draw equals the loss rate. The reference delivers it: the test is draw >= lossRate.",
+    "loses an attempt whose draw equals the loss rate. The reference delivers it: the test is draw >= lossRate.",
     losing((draw, rate) => draw() <= rate),
   ),
   modelCause(
     "loss-inverted",
-    "The answers fit a port that delivers an attempt whose draw is below the loss rate. The reference loses it.",
+    "delivers an attempt whose draw is below the loss rate. The reference loses it.",
     losing((draw, rate) => draw() >= rate),
   ),
-  modelCause(
-    "loss-as-percent",
-    "The answers fit a port that reads the loss rate as a percentage. It is a fraction: 0.05 means 5%.",
-    {
-      input: (run) => ({ ...run, lossRate: run.lossRate / 100 }),
-    },
-  ),
+  modelCause("loss-as-percent", "reads the loss rate as a percentage. It is a fraction: 0.05 means 5%.", {
+    input: (run) => ({ ...run, lossRate: run.lossRate / 100 }),
+  }),
   modelCause(
     "retry-limit",
-    "The answers fit a port that stops retransmitting at a limit. The reference tries until an attempt gets through.",
+    "stops retransmitting at a limit. The reference tries until an attempt gets through.",
     ...LIMITS.flatMap((limit) => [
       losing((draw, rate, retries) => retries < limit && draw() < rate),
       losing((draw, rate, retries) => draw() < rate && retries < limit),
@@ -116,7 +112,7 @@ const OF_LOSS: readonly ModelCause[] = [
 
 const REUSED_DRAW = modelCause(
   "jitter-reuses-draw",
-  "The answers fit a port that scales jitter by the draw that got the message through. The reference takes a new one.",
+  "scales jitter by the draw that got the message through. The reference takes a new one.",
   {
     spend: (draw, run) => {
       let last = 0;
@@ -130,6 +126,6 @@ const REUSED_DRAW = modelCause(
 );
 
 export const DRAWS: readonly ModelCause[] = [
-  ...OF_LOSS.map((cause): ModelCause => ({ ...cause, part: "retransmission", stage: "draws" })),
-  { ...REUSED_DRAW, part: "jitter", stage: "draws" },
+  ...OF_LOSS.map((cause): ModelCause => ({ ...cause, part: "retransmission" })),
+  { ...REUSED_DRAW, part: "jitter" },
 ];

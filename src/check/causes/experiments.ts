@@ -1,16 +1,16 @@
-// Causes that no single answer shows: state, an ignored seed, narrow floats and lossy text.
+// Causes that no single answer shows: state, an ignored seed, narrow floats, times in steps and lossy text.
 import { isDeepStrictEqual } from "node:util";
 import { alone } from "../../laws/law.ts";
 import { rtoOf } from "../../model/config.ts";
 import { simulate } from "../../model/simulate.ts";
 import { mean } from "../../model/statistics.ts";
-import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
+import { type Request, type SamplesRequest, type SimulateRequest, singleTrip } from "../../port/request.ts";
 import { TYPICAL } from "../checks/cases/run-edges.ts";
 import { deciding, type Failure } from "../judge/failure.ts";
 import { PROBE } from "../judge/profile.ts";
 import { NUMBER_TEXT } from "../judge/statistics.ts";
-import type { Stage } from "../report.ts";
-import type { Cause, ExperimentCause, Subject } from "./cause.ts";
+import type { PartId } from "../report.ts";
+import type { Bench, Cause, ExperimentCause } from "./cause.ts";
 
 const UNBLOCKED: SimulateRequest = { ...TYPICAL, count: 8, intervalMs: 0, streams: 16 };
 const CERTAIN: SimulateRequest = { ...TYPICAL, lossRate: 0, jitterMs: 0, streams: 1 };
@@ -19,10 +19,20 @@ const APART: SimulateRequest = { ...PROBE, count: 24, intervalMs: 2 ** 15 };
 /** Far above any rounding on these links. */
 const ROUNDING_MS = 1e-6;
 const SCALES = [1.1e-5, 1.1, 3.3e5];
-const ALL_NUMBERS: Stage[] = ["arrival", "delivery", "percentile", "mean", "summary"];
+const OF_DELAYS: PartId[] = ["trip", "jitter", "retransmission", "delivery"];
+/** The units that ports keep times in, the coarsest first, each in milliseconds. */
+const TIME_STEPS = {
+  "1 ms": 1,
+  "0.1 ms": 0.1,
+  "10 µs": 0.01,
+  "1 µs": 1e-3,
+  "100 ns": 1e-4,
+  "10 ns": 1e-5,
+  "1 ns": 1e-6,
+};
 
 /** Proved where every answer is a float32, within a few of its own roundings of the right one. */
-function float32(stages: Stage[], requests: (SimulateRequest | SamplesRequest)[]): ExperimentCause {
+function float32(triedFor: PartId[], requests: (SimulateRequest | SamplesRequest)[]): ExperimentCause {
   const isNarrow = (got: Float64Array, request: SimulateRequest | SamplesRequest): boolean => {
     const wanted = request.name === "simulate" ? simulate(request, 1) : [mean(request.samples)];
     return wanted.every((value, i) => Math.fround(got[i]) === got[i] && Math.abs(got[i] / value - 1) <= 2 ** -20);
@@ -30,32 +40,51 @@ function float32(stages: Stage[], requests: (SimulateRequest | SamplesRequest)[]
   return {
     id: "float32",
     message: "The port's answers are float32 values. The reference uses 64-bit floats throughout.",
-    verdict: "wrong",
-    stages,
+    triedFor,
     proves: async (port) => (await port.askAll(...requests)).every((got, i) => isNarrow(got, requests[i])),
+  };
+}
+
+/** Proved where the delays of a run with unround times differ from each other, and all lie on the steps. */
+function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
+  const single = singleTrip(100 / 3);
+  const jittery = alone({ ...single, jitterMs: 10_000 / 7, count: 12, intervalMs: 10_000 });
+  // Turning a count of steps into milliseconds rounds by far less than a thousandth of a step.
+  const isOnAStep = (delay: number): boolean => Math.abs(delay / timeStep - Math.round(delay / timeStep)) < 1e-3;
+  return {
+    id: "time-steps",
+    message: `The port's delays are whole multiples of ${unit}, as from a clock that counts in ticks. The reference keeps every time as a 64-bit float of milliseconds.`,
+    isOfNoPart: true,
+    triedFor: OF_DELAYS,
+    variant: { timeStep },
+    async proves(port) {
+      const [actual, delays] = await port.askAll(single, jittery);
+      if (![...actual, ...delays].every(isOnAStep) || new Set(delays).size < jittery.count / 2) return false;
+      return { verdict: "wrong", message: "", requests: [single], index: 0, expected: [single.rttMs / 2], actual };
+    },
   };
 }
 
 /** A request to the same function as `like`, whose answer is `x` with no arithmetic that could round. */
 function passingThrough(x: number, like: Request): Request {
-  return "samples" in like ? { ...like, samples: [x], p: 50 } : { ...CERTAIN, rttMs: 2 * x, count: 1, intervalMs: 0 };
+  return "samples" in like ? { ...like, samples: [x], p: 50 } : singleTrip(x);
 }
 
 function seedOf(failure: Failure): number | bigint {
   return (deciding(failure) as SimulateRequest).seed;
 }
 
-async function differsBetweenStarts(port: Subject, seed: number | bigint): Promise<boolean> {
+async function differsBetweenStarts(port: Bench, seed: number | bigint): Promise<boolean> {
   const [first] = await port.askAfresh({ ...UNBLOCKED, seed });
   const [second] = await port.askAfresh({ ...UNBLOCKED, seed });
   return port.restarts && first.some((delay, i) => Math.abs(delay - second[i]) > ROUNDING_MS);
 }
 
 /**
- * Waiting can only add to a delay. So it takes a message that is sooner on shared streams than on its own, and on both
- * sides delays that some draws could give.
+ * Whether the draws change with the number of streams. A fault in the delivery could only add to a delay. So this needs
+ * a message that is sooner on shared streams than on its own, and only delays that some draws could give.
  */
-async function changesWithStreams(port: Subject, streams: number): Promise<Failure | false> {
+async function changesWithStreams(port: Bench, streams: number): Promise<Failure | false> {
   const requests = [alone(APART), { ...APART, streams }];
   const [expected, actual] = await port.askAll(...requests);
   const index = actual.findIndex((delay, i) => delay < expected[i] - ROUNDING_MS);
@@ -63,13 +92,14 @@ async function changesWithStreams(port: Subject, streams: number): Promise<Failu
   if (index < 0 || ![...expected, ...actual].every((delay) => delay >= APART.rttMs / 2 && isPossible(delay)))
     return false;
   const message = `The delay of message ${index} changes with the streams.`;
-  return { verdict: "wrong", stage: "draws", message, requests, index, expected, actual, isAgainstItself: true };
+  return { verdict: "wrong", part: "generator", message, requests, index, expected, actual, isAgainstItself: true };
 }
 
 /** Shown where a failure is confirmed, with the one earlier request that it needs. */
 export const STALE_ANSWER: Cause = {
   id: "stale-answer",
-  message: "The port gives the last request its answer to the first, and another answer on a fresh process.",
+  message:
+    "The port repeats its answer to an earlier request. On a fresh process, it answers this request differently.",
 };
 
 export const EXPERIMENTS: readonly ExperimentCause[] = [
@@ -77,8 +107,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     id: "streams-kept",
     message:
       "The answers fit a port that keeps each stream's last delivery from one run to the next. The reference starts every run with none.",
-    verdict: "wrong",
-    stages: ["state"],
+    triedFor: ["state"],
     async proves(port) {
       const run = { ...CERTAIN, rttMs: 2, intervalMs: 10, count: 3 };
       const [, second, third] = await port.askAfresh(run, run, { ...run, count: 2, intervalMs: 4 });
@@ -89,8 +118,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     id: "generator-kept",
     message:
       "The answers fit a port that seeds its generator once, so that each run goes on where the last stopped. The reference seeds a new one for every run.",
-    verdict: "wrong",
-    stages: ["state"],
+    triedFor: ["state"],
     async proves(port) {
       const [first, second] = await port.askAfresh(UNBLOCKED, UNBLOCKED);
       const [both] = await port.askAfresh({ ...UNBLOCKED, count: 16 });
@@ -100,16 +128,14 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
   {
     id: "unseeded",
     message: "On this seed the delays differ from one start of the port to the next. On seed 1 they do not.",
-    verdict: "wrong",
-    stages: ["state"],
+    triedFor: ["state"],
     proves: async (port, failure) =>
       (await differsBetweenStarts(port, seedOf(failure))) && !(await differsBetweenStarts(port, 1)),
   },
   {
     id: "unseeded",
     message: "The delays differ from one start of the port to the next. The reference's come from the seed alone.",
-    verdict: "wrong",
-    stages: ["state"],
+    triedFor: ["state"],
     proves: (port, failure) => differsBetweenStarts(port, seedOf(failure)),
   },
   {
@@ -117,15 +143,13 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
       "The delays change with the number of streams, though the messages are too far apart to block. " +
       "The reference takes all draws from one generator, in the order of the messages.",
     part: "generator",
-    verdict: "wrong",
-    stages: ["draws", "arrival", "delivery"],
+    triedFor: ["generator", ...OF_DELAYS],
     proves: async (port) => (await changesWithStreams(port, 1)) || changesWithStreams(port, 2),
   },
   {
     id: "seed-ignored",
     message: "The port gives the same run for every seed. The reference seeds its generator from the request.",
-    verdict: "wrong",
-    stages: ["draws"],
+    triedFor: ["generator"],
     async proves(port) {
       const [first, ...others] = await port.askAll(
         ...[1, 2, 3, 42, 1000, 987_654_321].map((seed) => ({ ...UNBLOCKED, seed })),
@@ -134,7 +158,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     },
   },
   float32(
-    ["arrival", "delivery"],
+    OF_DELAYS,
     SCALES.map((by) => ({ ...CERTAIN, rttMs: 61.7 * by, intervalMs: 0.37 * by })),
   ),
   float32(
@@ -145,12 +169,12 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     ["mean", "summary"],
     SCALES.map((by) => ({ name: "mean", p: 50, samples: [0.1 * by] })),
   ),
+  ...Object.entries(TIME_STEPS).map(timeSteps),
   {
     id: "fixed-decimals",
     message: "The port's answers have a fixed number of decimals, so small numbers lose digits. Use %.17g, not %.17f.",
     isOfNoPart: true,
-    verdict: "wrong",
-    stages: ALL_NUMBERS,
+    triedFor: [...OF_DELAYS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       // The first keeps all its digits at 15 decimals or more. The others lose more of theirs the smaller they are.
       const numbers = [1000 / 7, 1e-5 / 7, 2e-5 / 3, 1e-5 / 9];
@@ -164,8 +188,8 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     id: NUMBER_TEXT,
     message: "The port loses the last bit of some numbers as it reads or prints them.",
     isOfNoPart: true,
-    verdict: "close",
-    stages: ALL_NUMBERS,
+    isOfRounding: true,
+    triedFor: [...OF_DELAYS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       const request = deciding(failure);
       // A time reaches the port as the text of twice its value.

@@ -23,93 +23,75 @@ const interpolated = (rank: Rank): Variant => ({
 const halfToEven = (x: number): number => (x % 1 === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 const ROUNDINGS = [Math.round, halfToEven];
 
-export const STATISTICS: readonly ModelCause[] = [
+export const OF_STATISTICS: readonly ModelCause[] = [
   modelCause(
     "rank-floor-plus-one",
-    `The answers fit a port that takes index floor(p / 100 × n), one too high where that is whole. ${NEAREST}`,
+    `takes index floor(p / 100 × n), one too high where that is whole. ${NEAREST}`,
     ranked((of, n) => Math.floor(of(n)) + 1),
   ),
   modelCause(
     "rank-as-index",
-    `The answers fit a port that uses the rank as an index from 0, without taking 1 off. ${NEAREST}`,
+    `uses the rank as an index from 0, without taking 1 off. ${NEAREST}`,
     ranked((of, n) => Math.ceil(of(n)) + 1),
   ),
   modelCause(
     "rank-not-ceiling",
-    `The answers fit a port that rounds the rank down or to the nearest. ${NEAREST}`,
+    `rounds the rank down or to the nearest. ${NEAREST}`,
     ...[Math.floor, ...ROUNDINGS].map((round) => ranked((of, n) => round(of(n)))),
   ),
   modelCause(
     "rank-over-n-minus-one",
-    `The answers fit a port that takes p% of n - 1 as an index. ${NEAREST}`,
+    `takes p% of n - 1 as an index. ${NEAREST}`,
     ...[Math.floor, Math.ceil, ...ROUNDINGS].map((round) => ranked((of, n) => round(of(n - 1)) + 1)),
   ),
   modelCause(
     "interpolated",
-    `The answers fit a port that interpolates between two samples, as NumPy and spreadsheets do. ${NEAREST}`,
+    `interpolates between two samples, as NumPy and spreadsheets do. ${NEAREST}`,
     interpolated((of, n) => of(n - 1) + 1),
     interpolated((of, n) => of(n + 1)),
     interpolated((of, n) => of(n) + 0.5),
   ),
   modelCause(
     "p-as-fraction",
-    "The answers fit a port that reads p as a fraction of 1. It runs from 0 to 100.",
+    "reads p as a fraction of 1. It runs from 0 to 100.",
     ranked((_, n, p) => Math.ceil(p * n)),
   ),
   modelCause(
     "p-as-integer",
-    "The answers fit a port that cuts p to a whole number. In the reference it is a float: P99.9 is not P99.",
+    "cuts p to a whole number. In the reference it is a float: P99.9 is not P99.",
     ranked((_, n, p) => nearestIndex(Math.trunc(p), n) + 1),
     ranked((_, n, p) => Math.ceil((Math.trunc(p) * n) / 100)),
   ),
-  modelCause(
-    "unsorted",
-    "The answers fit a port that picks from the samples as they come. The reference sorts a copy first.",
-    {
-      sort: (samples) => samples,
-    },
-  ),
+  modelCause("unsorted", "picks from the samples as they come. The reference sorts a copy first.", {
+    sort: (samples) => samples,
+  }),
   modelCause(
     "sorted-as-text",
-    "The answers fit a port that sorts the samples as text, so that 10 comes before 9. The reference sorts them as numbers.",
-    {
-      sort: (samples) => samples.toSorted(),
-    },
+    "sorts the samples as text, so that 10 comes before 9. The reference sorts them as numbers.",
+    { sort: (samples) => samples.toSorted() },
   ),
-  modelCause(
-    "sorted-descending",
-    "The answers fit a port that sorts the samples downwards. The reference puts the least first.",
-    {
-      sort: (samples) => samples.toSorted((a, b) => b - a),
-    },
-  ),
-  modelCause(
-    "duplicates-dropped",
-    "The answers fit a port that drops equal samples, as a set does. The reference ranks them all.",
-    {
-      sort: (samples) => [...new Set(samples)].sort((a, b) => a - b),
-    },
-  ),
+  modelCause("sorted-descending", "sorts the samples downwards. The reference puts the least first.", {
+    sort: (samples) => samples.toSorted((a, b) => b - a),
+  }),
+  modelCause("duplicates-dropped", "drops equal samples, as a set does. The reference ranks them all.", {
+    sort: (samples) => [...new Set(samples)].sort((a, b) => a - b),
+  }),
   modelCause(
     "mean-n-minus-one",
-    "The answers fit a port that divides the sum by n - 1. The reference divides by n.",
-    {
-      mean: (samples) => (mean(samples) * samples.length) / (samples.length - 1),
-    },
-    {
-      mean: (samples) => (mean(samples) * samples.length) / Math.max(samples.length - 1, 1),
-    },
+    "divides the sum by n - 1. The reference divides by n.",
+    { mean: (samples) => (mean(samples) * samples.length) / (samples.length - 1) },
+    { mean: (samples) => (mean(samples) * samples.length) / Math.max(samples.length - 1, 1) },
   ),
   modelCause(
     "mean-as-integer",
-    "The answers fit a port that keeps the sum or the mean in an integer, as std::accumulate does from a plain 0. The reference uses floats.",
+    "keeps the sum or the mean in an integer, as std::accumulate does from a plain 0. The reference uses floats.",
     { mean: (samples) => Math.trunc(mean(samples)) },
     { mean: (samples) => Math.floor(mean(samples)) },
     { mean: (samples) => samples.reduce((sum, x) => Math.trunc(sum + x), 0) / samples.length },
   ),
   modelCause(
     "max-from-zero",
-    "The answers fit a port that starts its search for the maximum from 0, or from the least positive float. The reference takes P100.",
+    "starts its search for the maximum from 0, or from the least positive float. The reference takes P100.",
     ...[0, Number.MIN_VALUE, 2 ** -1022].map(
       (start): Variant => ({ max: (samples) => samples.reduce((a, b) => Math.max(a, b), start) }),
     ),

@@ -28,12 +28,12 @@ const TIMES: (keyof SimulateRequest)[] = ["rttMs", "jitterMs", "intervalMs"];
 export const TIMING: readonly ModelCause[] = [
   modelCause(
     "backoff",
-    "The answers fit a port that doubles the timeout after each loss. The reference waits the same rtoFactor × RTT every time.",
+    "doubles the timeout after each loss. The reference waits the same rtoFactor × RTT every time.",
     waiting((run, retries) => (2 ** retries - 1) * rtoOf(run)),
   ),
   modelCause(
     "timeout-formula",
-    "The answers fit a port that has another timeout than rtoFactor × RTT, which takes the full round trip and adds nothing.",
+    "has another timeout than rtoFactor × RTT. The reference multiplies the full round trip by the factor, and adds nothing.",
     waiting((run, retries) => (retries * rtoOf(run)) / 2),
     waiting((run, retries) => retries * run.rttMs),
     waiting((run, retries) => retries * (rtoOf(run) + run.rttMs / 2)),
@@ -41,55 +41,45 @@ export const TIMING: readonly ModelCause[] = [
   ),
   modelCause(
     "factor-ignored",
-    "The answers fit a port that always waits two round trips. The reference uses rtoFactor wherever it is above 0.",
+    "always waits two round trips. The reference uses rtoFactor wherever it is above 0.",
     changing(["rtoFactor"], () => 2),
   ),
   modelCause(
     "timeout-floor",
-    "The answers fit a port that has a least timeout, as TCP does. The reference has none.",
+    "has a least timeout, as TCP does. The reference has none.",
     ...[1, 30, 100, 200, 1000].map((least) => waiting((run, retries) => retries * Math.max(rtoOf(run), least))),
   ),
-  modelCause(
-    "full-rtt",
-    "The answers fit a port that charges a message the whole round trip. The reference charges RTT / 2.",
-    {
-      oneWay: (run) => run.rttMs,
-    },
-  ),
+  modelCause("full-rtt", "charges a message the whole round trip. The reference charges RTT / 2.", {
+    oneWay: (run) => run.rttMs,
+  }),
   modelCause(
     "jitter-centred",
-    "The answers fit a port that spreads jitter around 0. The reference adds draw × jitter, which is never negative.",
+    "spreads jitter around 0. The reference adds draw × jitter, which is never negative.",
     { jitter: (limit, draw) => (draw - 0.5) * limit },
     { jitter: (limit, draw) => (2 * draw - 1) * limit },
   ),
-  modelCause(
-    "delivery-time",
-    "The answers fit a port that gives the time of delivery. The reference subtracts the time of sending.",
-    {
-      deliver: (unblocked, run) => inOrder(unblocked, run).map((delay, i) => delay + i * run.intervalMs),
-    },
-  ),
+  modelCause("delivery-time", "gives the time of delivery. The reference subtracts the time of sending.", {
+    deliver: (unblocked, run) => inOrder(unblocked, run).map((delay, i) => delay + i * run.intervalMs),
+  }),
   modelCause(
     "no-blocking",
-    "The answers fit a port that delivers each message as it arrives. The reference delivers at max(arrival, the stream's previous delivery).",
+    "delivers each message as it arrives. The reference delivers at max(arrival, the stream's previous delivery).",
     { deliver: (unblocked) => unblocked },
   ),
   modelCause(
     "streams-ignored",
-    "The answers fit a port that puts every message on one stream. The reference puts message i on stream i mod streams.",
-    {
-      deliver: (unblocked, run) => inOrder(unblocked, { ...run, streams: 1 }),
-    },
+    "puts every message on one stream. The reference puts message i on stream i mod streams.",
+    { deliver: (unblocked, run) => inOrder(unblocked, { ...run, streams: 1 }) },
   ),
   modelCause(
     "streams-in-blocks",
-    "The answers fit a port that gives each stream a block of consecutive messages. The reference deals them in turn: i mod streams.",
+    "gives each stream a block of consecutive messages. The reference deals them in turn: i mod streams.",
     inBlocks((count, streams) => Math.ceil(count / streams)),
     inBlocks((_, streams) => streams),
   ),
   modelCause(
     "blocks-on-arrival",
-    "The answers fit a port that remembers a stream's last arrival. The reference remembers its last delivery, so that a wait passes down the line.",
+    "remembers a stream's last arrival. The reference remembers its last delivery, so that a wait passes down the line.",
     {
       deliver: (unblocked, run) =>
         unblocked.map((own, i) =>
@@ -99,14 +89,12 @@ export const TIMING: readonly ModelCause[] = [
   ),
   modelCause(
     "blocks-on-delay",
-    "The answers fit a port that compares a delay with the stream's last delay. The reference compares times of delivery.",
-    {
-      deliver: (unblocked, run) => inOrder(unblocked, { ...run, intervalMs: 0 }),
-    },
+    "compares a delay with the stream's last delay. The reference compares times of delivery.",
+    { deliver: (unblocked, run) => inOrder(unblocked, { ...run, intervalMs: 0 }) },
   ),
   modelCause(
     "whole-milliseconds",
-    "The answers fit a port that cuts a time to a whole number. In the reference every time is a 64-bit float, RTT / 2 included.",
+    "cuts a time to a whole number. In the reference every time is a 64-bit float, RTT / 2 included.",
     changing(TIMES, Math.trunc),
     ...TIMES.map((field) => changing([field], Math.trunc)),
     { oneWay: (run) => Math.trunc(run.rttMs / 2) },

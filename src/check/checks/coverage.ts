@@ -3,6 +3,7 @@ import { largest, ulp } from "../../laws/tolerance.ts";
 import { traceOn } from "../../model/trace.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
 import type { Prediction } from "../judge/prediction.ts";
+import { ALLOWABLE } from "../plan/allowable.ts";
 import type { Covered } from "../report.ts";
 
 type Branches<T extends unknown[]> = Record<string, (...subject: T) => boolean>;
@@ -19,19 +20,20 @@ const OF_PREDICTIONS: Branches<[SimulateRequest, Prediction]> = {
 };
 
 const OF_RUNS: Branches<[SimulateRequest]> = {
-  "streams below 1": (run) => run.streams < 1,
-  "factor at or below 0": (run) => run.rtoFactor <= 0,
+  "streams below 1": ALLOWABLE["streams-guard"],
+  "factor at or below 0": ALLOWABLE["factor-guard"],
   "jitter at or below 0": (run) => run.jitterMs <= 0,
   "jitter above 0": (run) => run.jitterMs > 0,
-  "no messages": (run) => run.count === 0,
+  "no messages": ALLOWABLE["no-messages"],
 };
 
+const isRanked = ({ name, samples }: SamplesRequest): boolean => name === "percentile" && samples.length > 0;
 const OF_SAMPLES: Branches<[SamplesRequest]> = {
-  "rank in range": ({ name, samples, p }) => name === "percentile" && samples.length > 0 && p > 0 && p <= 100,
-  "rank below the first": ({ name, samples, p }) => name === "percentile" && samples.length > 0 && p <= 0,
-  "rank past the last": ({ name, samples, p }) => name === "percentile" && samples.length > 0 && p > 100,
-  "percentile of no samples": ({ name, samples }) => name === "percentile" && samples.length === 0,
-  "mean of no samples": ({ name, samples }) => name === "mean" && samples.length === 0,
+  "rank in range": (request) => isRanked(request) && !ALLOWABLE["rank-guard"](request),
+  "rank below the first": (request) => isRanked(request) && request.p <= 0,
+  "rank past the last": (request) => isRanked(request) && request.p > 100,
+  "percentile of no samples": (request) => request.name === "percentile" && ALLOWABLE["no-samples"](request),
+  "mean of no samples": (request) => request.name === "mean" && ALLOWABLE["no-samples"](request),
 };
 
 function taken<T extends unknown[]>(branches: Branches<T>, ...subject: T): string[] {

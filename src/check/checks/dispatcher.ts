@@ -3,7 +3,7 @@ import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, endsProcess, PortError } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import type { Session } from "../../port/session.ts";
-import { type Case, isComparison } from "../judge/case.ts";
+import type { Case } from "../judge/case.ts";
 import { isWithinDepth } from "../plan/depth.ts";
 import { allowanceFor, excluding, whyLeftOut } from "../plan/exclusions.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -11,11 +11,10 @@ import { functionsOf } from "../plan/selection.ts";
 
 /** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
 const MOST_CRASHES = 4;
-const MOST_LEFT_OUT = 200;
 
 export class Dispatcher {
   readonly session: Session;
-  /** For each allowed cause, the latest of the cases that it left out. */
+  /** For each allowed cause, the cases that it left out. */
   readonly leftOut = new Map<string, Case[]>();
   /** The statistics of which an answer came without its samples. */
   readonly withoutEcho = new Set<FunctionName>();
@@ -32,13 +31,12 @@ export class Dispatcher {
     return whyLeftOut(request, this.#functionsOf(check), this.#plan.settings);
   }
 
-  /** Keeps a case that was left out, as a comparison, to see later whether its allowance is needed. */
+  /** Keeps a case that was left out, to see later whether its allowance is needed. */
   setAside(testCase: Case): void {
     const { request } = testCase;
-    const kept: Case = isComparison(testCase) ? testCase : { kind: "compare", request };
     const { depth, allow } = this.#plan.settings;
     const cause = isWithinDepth(request, depth) && allowanceFor(request, allow);
-    if (cause) this.leftOut.set(cause, [...(this.leftOut.get(cause) ?? []).slice(1 - MOST_LEFT_OUT), kept]);
+    if (cause) this.leftOut.set(cause, [...(this.leftOut.get(cause) ?? []), testCase]);
   }
 
   /** Whether a function is asked no more. */

@@ -54,18 +54,9 @@ export class FailureLog {
   #cost = 0;
 
   add(failed: FailedCase, origin: "case" | "audit"): void {
-    const { verdict, stage, trouble, cause, departure, subject, requests } = failed.failure;
-    const kind = [
-      failed.check,
-      origin,
-      verdict,
-      stage,
-      trouble,
-      cause,
-      departure,
-      subject,
-      requests.at(-1)?.name,
-    ].join();
+    const { verdict, part, isOfState, trouble, cause, departure, requests } = failed.failure;
+    const name = requests.at(-1)?.name;
+    const kind = [failed.check, origin, verdict, part, isOfState, trouble, cause, departure, name].join();
     const kept = this.#counts.get(kind) ?? 0;
     const isWrongComparison = verdict === "wrong" && origin === "case" && isComparison(failed.testCase);
     const room = isWrongComparison ? MOST_KEPT.wrongComparisons : MOST_KEPT.others;

@@ -28,7 +28,7 @@ export interface Outcome {
   readonly compared: ReadonlySet<string>;
   /** How each case of a recording went. */
   readonly recorded: ReadonlyMap<Request, Verdict>;
-  /** For each allowed cause, some of the cases that it left out. */
+  /** For each allowed cause, the cases that it left out. */
   readonly leftOut: ReadonlyMap<string, readonly Case[]>;
   /** The statistics of which an answer came without its samples. */
   readonly withoutEcho: ReadonlySet<FunctionName>;

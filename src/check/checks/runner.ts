@@ -1,8 +1,7 @@
 // The loop that runs the checks. It keeps many cases under way, so that the port works on one while another is judged.
 import type { FunctionName } from "../../model/functions.ts";
 import { nowMs } from "../../port/clock.ts";
-import { type Ask, endsProcess } from "../../port/connection.ts";
-import { NotSent } from "../../port/not-sent.ts";
+import { type Ask, endsProcess, NotSent } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import { type Attempt, attempt } from "../judge/attempt.ts";
 import { type Case, costOfCase, isComparison } from "../judge/case.ts";
@@ -23,7 +22,7 @@ import { Observations } from "./observations.ts";
 import { type Outcome, type Tally, talliesFor } from "./outcome.ts";
 import { checksAgainst } from "./recorded.ts";
 import type { Replayed, ReplayedCase } from "./replayed.ts";
-import { auditorOf, CHECKS } from "./table.ts";
+import { CHECKS, comparisonFor } from "./table.ts";
 
 type Judged = Attempt & Omit<FailedCase, "failure">;
 
@@ -220,10 +219,12 @@ class Runner {
    */
   async #audit(answers: ReadonlyMap<Request, Float64Array>, standard: Standard): Promise<void> {
     const isAudited = (name: FunctionName): boolean =>
-      this.#plan.selection.get(auditorOf(name))?.includes(name) ?? false;
+      this.#plan.selection.get(comparisonFor(name))?.includes(name) ?? false;
     const all = [...answers.keys()]
       .filter((request) => isAudited(functionOf(request)))
-      .map((request) => this.#attempt(auditorOf(functionOf(request)), { kind: "compare", request }, standard, answers));
+      .map((request) =>
+        this.#attempt(comparisonFor(functionOf(request)), { kind: "compare", request }, standard, answers),
+      );
     for (const judged of await Promise.all(all)) this.#note(judged, "audit");
   }
 

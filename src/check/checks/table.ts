@@ -18,7 +18,7 @@ import * as sampleEdges from "./cases/sample-edges.ts";
 import type { Check, Context } from "./check.ts";
 
 const RUNS: FunctionName[] = ["simulate"];
-const STATISTICS: FunctionName[] = ["percentile", "mean", "summarize"];
+const OF_SAMPLES: FunctionName[] = ["percentile", "mean", "summarize"];
 const EVERYTHING = FUNCTION_NAMES;
 
 export const NEEDLESS = "the port matches Go's draws, which says more";
@@ -60,7 +60,7 @@ function law(name: LawId): Check {
     skip: PREMISES[name],
     *cases({ settings, profile, selection }) {
       // A law adds little where the answers are compared bit for bit, so by default that time goes to the comparisons.
-      const isCompared = selection.has(auditorOf(calls[0])) && (calls[0] !== "simulate" || profile.source === "go");
+      const isCompared = selection.has(comparisonFor(calls[0])) && (calls[0] !== "simulate" || profile.source === "go");
       const runs = isCompared && !settings.isRunsExplicit ? settings.runs / 5 : settings.runs;
       for (const input of generate(inputs, { ...settings, runs }, id, applies)) {
         yield { kind: "law", law: name, request: asRequest(input, calls) };
@@ -91,13 +91,16 @@ function fixtures(name: string, title: string, functions: readonly FunctionName[
   return comparison(`fixtures/${name}`, title, functions, () => fixtureRequests(name), skip);
 }
 
-/** The group is called `statistics`, for the tests of chance. It has nothing to do with `percentile` and `mean`. */
+/**
+ * A test of chance. Reports call this group `statistics`. Everywhere else in the code, a statistic is a percentile, a
+ * mean or a summary.
+ */
 function ofChance(name: string, title: string, cases: Check["cases"], skip: Check["skip"] = unlessOtherDraws): Check {
   return { id: `statistics/${name}`, title, functions: RUNS, phase: "chance", skip, cases };
 }
 
 const LAW_IDS = Object.keys({ ...RUN_LAWS, ...SAMPLE_LAWS }) as LawId[];
-const ABOUT_STATE = LAW_IDS.filter((name) => lawOf(name).stage === "state");
+const ABOUT_STATE = LAW_IDS.filter((name) => lawOf(name).isOfState);
 
 /** It has no cases of its own. It fails where the port does not start, or the probes of its draws get no answer. */
 const OF_CONVERSATION: Check = {
@@ -111,7 +114,7 @@ export const CHECKS: readonly Check[] = [
   OF_CONVERSATION,
   ...ABOUT_STATE.map(law),
   comparison("state/runs", "Runs that differ in one field", RUNS, ({ settings }) => runEdges.neighbours(settings)),
-  comparison("state/samples", "Samples that differ in one place", STATISTICS, sampleEdges.neighbours),
+  comparison("state/samples", "Samples that differ in one place", OF_SAMPLES, sampleEdges.neighbours),
 
   fixtures(
     "generator",
@@ -152,7 +155,7 @@ export const CHECKS: readonly Check[] = [
   comparison(
     "compare/samples",
     "Combinations of size, order, sign and p, and generated samples",
-    STATISTICS,
+    OF_SAMPLES,
     function* ({ settings }) {
       for (const { samples, p } of generate(samplings, settings, "samples"))
         yield* sampleEdges.everyRequest(samples, p);
@@ -171,7 +174,7 @@ export const CHECKS: readonly Check[] = [
   comparison(
     "compare/sample-counts",
     "Sample counts around integer widths and buffer sizes",
-    STATISTICS,
+    OF_SAMPLES,
     function* ({ settings }) {
       yield* sampleEdges.sizes(settings);
       yield* largeSamples(settings);
@@ -189,10 +192,10 @@ export const CHECKS: readonly Check[] = [
   ),
   fixtures("guards", "Every guard", EVERYTHING),
   law("guards"),
-  comparison("compare/sample-guards", "No samples, and p outside 0 to 100", STATISTICS, ({ settings }) =>
+  comparison("compare/sample-guards", "No samples, and p outside 0 to 100", OF_SAMPLES, ({ settings }) =>
     sampleEdges.guardedSamples(settings.seed),
   ),
-  fixtures("percentiles", "Edges of the statistics", STATISTICS),
+  fixtures("percentiles", "Edges of the statistics", OF_SAMPLES),
 
   ofChance("randomness", lawOf("randomness").title, chance.linkCases),
   ofChance("seeds", "Every seed gives sound draws, from the first message on", chance.seedCases),
@@ -215,6 +218,6 @@ export const CHECKS: readonly Check[] = [
 ];
 
 /** The check that compares an answer which a law or a probe asked for. */
-export function auditorOf(name: FunctionName): string {
+export function comparisonFor(name: FunctionName): string {
   return name === "simulate" ? "compare/runs" : "compare/samples";
 }

@@ -1,10 +1,11 @@
-// Shows a failure again on a fresh process, with the earlier requests that it needs.
+// Shows a failure again on a fresh process, so that a reader can repeat it. If it does not come again by itself, this
+// looks for the earlier requests that bring it about.
 import type { Request } from "../../port/request.ts";
 import { STALE_ANSWER } from "../causes/experiments.ts";
 import { sentBefore } from "../checks/failure-log.ts";
 import { deciding, type Failure, type Judgement, unlessTrouble } from "../judge/failure.ts";
 import { withFewest } from "./history.ts";
-import type { Lab } from "./lab.ts";
+import { type Lab, requestKey } from "./lab.ts";
 import { isHang, isNear } from "./symptoms.ts";
 import { asFound, retest, type Witness, withNote } from "./witness.ts";
 
@@ -14,9 +15,12 @@ const AFTER = "It happens only after the earlier requests.";
 
 const PLAIN_RUN = { lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 2, intervalMs: 1, streams: 1 };
 
-/** A fault of state was not shrunk, so the plainest inputs to its law are tried first: on seed 1, then on its own. */
+/**
+ * A fault of state is not shrunk, since each try would change the state. So a very plain input to its law is tried
+ * first: for a run, on seed 1 and then on the seed that failed. The witness's own request comes last.
+ */
 function requestsToTry({ origin, request, failure }: Witness): Request[] {
-  if (failure.stage !== "state" || origin.testCase.kind !== "law") return [request];
+  if (!failure.isOfState || origin.testCase.kind !== "law") return [request];
   const changes = "samples" in request ? [{ samples: [1, 2], p: 50 }] : [{ ...PLAIN_RUN, seed: 1 }, PLAIN_RUN];
   return [...changes.map((change) => ({ ...request, ...change }) as Request), request];
 }
@@ -25,31 +29,30 @@ function requestsToTry({ origin, request, failure }: Witness): Request[] {
 async function failureAfter(lab: Lab, before: Request[], { test, request }: Witness): Judgement {
   const failure = await lab.afresh(before, (ask) => test(ask, request));
   if (failure?.verdict !== "wrong") return undefined;
-  // Where it is the number of requests that counts, so does the greeting.
+  // If the fault comes after a certain number of requests, the greeting is one of them. Include it, or the replay is one
+  // short. That is likely where the fault needs many earlier requests, or is a crash.
   const isByNumber = before.length > 2 || (before.length > 0 && failure.trouble !== undefined);
   const { greeting } = lab.session.port;
   return { ...failure, requests: [...(isByNumber && greeting ? [greeting] : []), ...before, ...failure.requests] };
 }
 
-/** Whether the first request has the answer that the last one gets, and is enough to bring that about. */
+/** Whether a fresh process, sent only the first request and the last, gives both the same wrong answer, as a cache may. */
 async function isStale(lab: Lab, failure: Failure): Promise<boolean> {
   const [first, last] = [failure.requests[0], deciding(failure)];
   const actual = Array.from(failure.actual ?? []);
-  if (actual.length === 0 || lab.keyOf(first) === lab.keyOf(last)) return false;
+  if (actual.length === 0 || requestKey(first) === requestKey(last)) return false;
   const answers = await unlessTrouble(lab.askAfresh(first, last));
   return answers?.every((answer) => actual.every((value, i) => isNear(value, answer[i]))) ?? false;
 }
 
-/** For a case that does not fail by itself. Only a failure that earlier requests bring about is put down to state. */
+/** For a case that does not fail by itself. State gets the blame only if earlier requests make it fail again. */
 async function withHistory(lab: Lab, witness: Witness): Promise<Witness> {
   const { origin, request, failure } = witness;
   const shows = (before: Request[]): Judgement => failureAfter(lab, before, witness);
   const again = (await shows([request])) ?? (await withFewest(sentBefore(origin), lab.budgetFor(failure), shows));
-  if (!again) {
-    const stage = failure.stage === "state" ? "answer" : failure.stage;
-    return withNote({ ...witness, failure: { ...failure, stage } }, lab.session.stoppedBy ? UNTRIED : ONCE);
-  }
-  const ofState: Witness = { ...witness, failure: { ...again, stage: "state" } };
+  const note = lab.session.stoppedBy ? UNTRIED : ONCE;
+  if (!again) return withNote({ ...witness, failure: { ...failure, isOfState: false } }, note);
+  const ofState: Witness = { ...witness, failure: { ...again, isOfState: true } };
   return (await isStale(lab, again)) ? { ...ofState, cause: STALE_ANSWER } : withNote(ofState, AFTER);
 }
 
@@ -60,7 +63,8 @@ export async function confirm(lab: Lab, witness: Witness): Promise<Witness> {
     const again = await lab.afresh([], (ask) => retest(witness, ask, request));
     if (again) return again;
   }
-  // What shrinking found may have been the state of its own process, so this goes back to the case that failed.
+  // The shrunk request may have failed only because of the requests that shrinking sent before it. So go back to the
+  // case that failed in the check.
   const original = { ...asFound(witness.origin, witness.model), isUnconfirmed: true };
   const failure = await failureAfter(lab, [], original);
   return failure ? { ...original, failure } : withHistory(lab, original);

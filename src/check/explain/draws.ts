@@ -1,4 +1,4 @@
-// What an explanation can find out about a port's draws, beyond what the checks did.
+// Two further questions about a port's random draws: whether they are known after all, and where they first leave Go's.
 import { firstDraws } from "../../model/go-random.ts";
 import type { RandomRequest } from "../../port/request.ts";
 import { isOrdinarySeed, TYPICAL } from "../checks/cases/run-edges.ts";
@@ -11,7 +11,7 @@ import { type Model, predicting, standardOf } from "./model.ts";
 import { isolate, spaced } from "./parts.ts";
 import type { Witness } from "./witness.ts";
 
-/** Enough for one wrong bit in the seeding table to grow until it shows. */
+/** A wrong low bit in the seeding table is lost in rounding at first. Within this many draws, additions carry it up. */
 const DRAWS = 8000;
 const ON_THE_GENERATOR = "docs/porting.md gives Go's generator, step by step.";
 const ON_THE_ORDER = "docs/porting.md gives the order in which the model takes its draws.";
@@ -19,15 +19,15 @@ const ON_BOTH =
   "docs/porting.md gives Go's generator, and the order in which the model takes its draws. " +
   "If the port answers `random`, holcheck can tell which of the two differs.";
 
-/** The sources whose draws can be known without the port's delays. */
+/** The draws that a port may have and that can be listed: Go's, and those of its `random` if it answers that. */
 export function knownSources({ standard }: Model): Source[] {
   return standard.profile.offersRandom ? ["go", "offered"] : ["go"];
 }
 
 /**
- * A fault in the losses upsets the probes that identify a port's draws. The checks then read the losses off its own
- * delays, and only a test of chance sees the fault. But if its jitter with no loss has known draws, so should its
- * losses.
+ * Take a port on Go's generator that reads the loss rate as a percentage. It loses other messages than Go, so the checks
+ * conclude that its draws are unknown, and only a test of chance fails. A run with no loss avoids that fault. If its
+ * jitter matches Go's draws, or those of `random`, the model takes those draws, and can then show a single wrong delay.
  */
 export async function onKnownDraws(lab: Lab, model: Model, failed: readonly FailedCase[]): Promise<Model> {
   if (knowsDraws(standardOf(model).profile) || !failed.some(isOffByChance)) return model;
@@ -39,26 +39,25 @@ export async function onKnownDraws(lab: Lab, model: Model, failed: readonly Fail
   return model;
 }
 
-/** For other draws with no cause: the first draw of `random` that is not Go's, where there is one. */
+/** For a port that is `equivalent` for no known reason: shows the first draw of its `random` that is not Go's. */
 export async function withFirstDraw(lab: Lab, witness: Witness): Promise<Witness> {
   const { request, failure } = witness;
   if (failure.verdict !== "equivalent" || !("seed" in request)) return witness;
   const seed = isOrdinarySeed(request.seed) ? 1 : request.seed;
   const random: RandomRequest = { name: "random", seed, count: DRAWS };
-  const actual = lab.reference.standard.profile.offersRandom && (await unlessTrouble(lab.recall(random)));
+  const actual = lab.plainModel.standard.profile.offersRandom && (await unlessTrouble(lab.recall(random)));
   if (!actual) return { ...witness, advice: ON_BOTH };
 
   const expected = firstDraws(seed, DRAWS);
   if (actual.every((draw, i) => Math.abs(draw - expected[i]) <= DRAW_ERROR)) {
     const message =
       `The first ${DRAWS.toLocaleString("en-US")} draws of \`random\` for seed ${seed} are Go's, ` +
-      "but `simulate` does not have the delays that the reference makes of Go's draws.";
+      "but the delays of `simulate` do not follow from them as the reference's do.";
     return { ...witness, failure: { ...failure, message }, advice: ON_THE_ORDER };
   }
   const index = actual.findIndex((draw, i) => draw !== expected[i]);
   const ofDraw: Failure = {
-    verdict: failure.verdict,
-    stage: failure.stage,
+    ...failure,
     message: `Draw ${index} of seed ${seed} is the first that is not Go's: it is ${actual[index]}, and Go's is ${expected[index]}.`,
     requests: [{ ...random, count: index + 1 }],
     index,

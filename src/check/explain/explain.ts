@@ -10,7 +10,6 @@ import type { FailedCase } from "../checks/failure-log.ts";
 import type { Outcome } from "../checks/outcome.ts";
 import type { Plan } from "../plan/plan.ts";
 import { allHidden, PART_IDS, type Report } from "../report.ts";
-import type { Settled } from "../settle.ts";
 import { compareVerdicts, meets, type Requirement, worst } from "../verdict.ts";
 import { confirm } from "./confirm.ts";
 import { onKnownDraws, withFirstDraw } from "./draws.ts";
@@ -24,13 +23,16 @@ import { isOpen, modelAfter, partsAfter, witnessesBehind } from "./reach.ts";
 import { smallestWitness } from "./recorded.ts";
 import { shrink } from "./shrink.ts";
 import { isHang } from "./symptoms.ts";
-import { asFound, functionIn, type Witness } from "./witness.ts";
+import { asFound, functionIn, type Witness, withNote } from "./witness.ts";
 
 export type Explanation = Pick<Report, "findings" | "parts">;
 
+const ENDLESS_RETRIES = "This run has loss, and the retry loop ends only on a draw at or above the loss rate.";
+
 /** Each step takes a witness and gives a better one. `others` are against the same part, and help to prove a cause. */
 async function examine(lab: Lab, [first, ...others]: readonly Witness[]): Promise<Witness> {
-  if (isHang(first.failure)) return first;
+  const isLossy = first.request.name === "simulate" && first.request.lossRate > 0;
+  if (isHang(first.failure)) return isLossy ? withNote(first, ENDLESS_RETRIES) : first;
   const small = await shrink(lab, first);
   const confirmed = await confirm(lab, small);
   const named = await withCause(lab, confirmed, others);
@@ -40,16 +42,17 @@ async function examine(lab: Lab, [first, ...others]: readonly Witness[]): Promis
 
 /** The loop, for the failures of one function. A named cause joins the model, and the search goes on. */
 async function explainFunction(lab: Lab, failed: readonly FailedCase[], found: Witness[]): Promise<void> {
-  // A turn closes the part of its witness, unless the cause turns out to lie in another. So the turns are counted.
+  // Each turn usually closes one part. But a cause may lie in another part than its witness, which then stays open. So
+  // the turns are limited.
   for (let turn = 0; turn < PART_IDS.length; turn++) {
-    const model = await onKnownDraws(lab, modelAfter(lab.reference, found, functionIn(failed[0])), failed);
+    const model = await onKnownDraws(lab, modelAfter(lab.plainModel, found, functionIn(failed[0])), failed);
     const witnesses = await nextWitnesses(lab, failed, model, (witness) => isOpen(witness, found));
     if (witnesses.length === 0) return;
     found.push(await examine(lab, witnesses));
   }
 }
 
-/** A function's failures of its own worst verdict. There are none where that passes, and another function has worse. */
+/** A function's worst failures. They are left out where they meet --require and another function has worse ones. */
 function worthExplaining(all: readonly FailedCase[], name: FunctionName, require: Requirement): FailedCase[] {
   const worstOf = (some: readonly FailedCase[]) => worst(some.map(({ failure }) => failure.verdict));
   const own = all.filter((failed) => functionIn(failed) === name);
@@ -58,17 +61,12 @@ function worthExplaining(all: readonly FailedCase[], name: FunctionName, require
   return isMinor ? [] : own.filter(({ failure }) => failure.verdict === verdict);
 }
 
-async function findWitnesses(
-  lab: Lab,
-  all: readonly FailedCase[],
-  { settings }: Plan,
-  outcome: Outcome,
-): Promise<Witness[]> {
+async function findWitnesses(lab: Lab, all: FailedCase[], { settings }: Plan, outcome: Outcome): Promise<Witness[]> {
   const found: Witness[] = [];
   for (const name of FUNCTION_NAMES) {
     const failed = worthExplaining(all, name, settings.require);
     if (failed.length === 0) continue;
-    const plain = asFound(failed[0], lab.reference);
+    const plain = asFound(failed[0], lab.plainModel);
     try {
       settings.onProgress(`explaining ${name}`);
       if (settings.recording) found.push(await smallestWitness(lab, failed, outcome));
@@ -88,9 +86,9 @@ export async function explainFailures(
   port: Port,
   plan: Plan,
   outcome: Outcome,
-  settled: Settled,
+  all: readonly FailedCase[],
 ): Promise<Explanation> {
-  const ofAnswers = settled.failed.filter((failed) => !isOfProcess(failed));
+  const ofAnswers = all.filter((failed) => !isOfProcess(failed));
   // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
   const skipped = ofAnswers.filter(({ failure }) => failure.trouble === "skipped");
   const failed = skipped.length > 0 ? skipped : ofAnswers;
@@ -100,7 +98,7 @@ export async function explainFailures(
     const findings = await findingsOf(lab, found, failed, plan);
     // A port may hold a lock or a socket, so the lab's process ends before any other starts.
     await lab.session.abandon();
-    const ofProcess = await processFindings(lab, settled.failed.filter(isOfProcess), plan);
+    const ofProcess = await processFindings(lab, all.filter(isOfProcess), plan);
     return {
       findings: [...ofProcess, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
       parts: plan.settings.recording ? allHidden() : partsAfter(found, failed, plan, outcome),

@@ -5,20 +5,20 @@ import { costOfCase } from "../judge/case.ts";
 import { PART_IDS } from "../report.ts";
 import type { Lab } from "./lab.ts";
 import { locate } from "./locate.ts";
-import { isReference, type Model } from "./model.ts";
-import { asFound, guardOn, isByLaw, KINDS, kindOf, retest, type Witness } from "./witness.ts";
+import { isPlain, type Model } from "./model.ts";
+import { asFound, guardOn, KINDS, kindOf, retest, testsProperty, type Witness } from "./witness.ts";
 
-/** Locating a witness takes requests. So a sample has this many from each check, and this cost in all, in messages. */
+/** Locating a witness takes requests, so only some are located: this many from each check, up to this cost in messages. */
 const SAMPLE = { fromEach: 5, cost: 80_000 };
-/** Farther than any message of a run. */
+/** Above the number of any message, so that a law sorts behind every comparison. */
 const FAR = 1e9;
 /** Of a law that sends many requests, only so many of the last are compared. */
 const REQUESTS_OF_A_LAW = 4;
 
-/** A run that goes wrong at its first message owes nothing to the later parts. `random` matters only for a run. */
+/** How far a reader must look to see the fault. Laws and `random` come last, since a run's wrong delay says more. */
 function distanceOf(witness: Witness): number {
   const { request, failure, origin } = witness;
-  if (isByLaw(witness) || request.name === "random") return FAR + costOfCase(origin.testCase);
+  if (testsProperty(witness) || request.name === "random") return FAR + costOfCase(origin.testCase);
   return request.name === "simulate" ? Math.min(failure.index ?? Infinity, request.count) : sizeOf(request);
 }
 
@@ -26,7 +26,7 @@ function plainestFirst(a: Witness, b: Witness): number {
   return distanceOf(a) - distanceOf(b) || costOf(a.request) - costOf(b.request);
 }
 
-/** The plainest of each group, then the next of each, and so on. Each check has its own kind of request. */
+/** The plainest witness of each check, then the second plainest of each, and so on. That gives a variety of requests. */
 function inTurns(pool: readonly Witness[]): Witness[] {
   const taken = new Map<string, number>();
   const turns: Witness[][] = Array.from({ length: SAMPLE.fromEach }, () => []);
@@ -70,22 +70,21 @@ async function judgedAgain(lab: Lab, { origin, test, model }: Witness): Promise<
 /** The failures that the model does not account for. */
 async function unexplained(lab: Lab, failed: readonly FailedCase[], model: Model): Promise<Witness[]> {
   const all = failed.map((origin) => asFound(origin, model));
-  const laws = all.filter(isByLaw);
-  const comparisons = all.filter((witness) => !isByLaw(witness));
-  const standsAsItIs = ({ failure }: Witness): boolean =>
-    isReference(model) || Boolean(failure.trouble && !failure.cause);
+  const laws = all.filter(testsProperty);
+  const comparisons = all.filter((witness) => !testsProperty(witness));
+  const standsAsItIs = ({ failure }: Witness): boolean => isPlain(model) || Boolean(failure.trouble && !failure.cause);
   // A single wrong number says more than a broken law, so the laws' requests are compared too.
-  const ofLaws = sample(laws.filter(({ failure }) => failure.stage !== "state").flatMap(comparisonsIn));
+  const ofLaws = sample(laws.filter(({ failure }) => !failure.isOfState).flatMap(comparisonsIn));
   const doubtful = [...comparisons.filter((witness) => !standsAsItIs(witness)), ...ofLaws];
   const stillFailing = await Promise.all(doubtful.map((witness) => judgedAgain(lab, witness)));
   return [...laws.filter((witness) => !guardOn(witness)), ...comparisons.filter(standsAsItIs), ...stillFailing.flat()];
 }
 
-/** Locating may change the kind, as where a run fails without its guarded value too. A law's part is only a hint. */
+/** By kind, then by part, then by plainness. Locating can change a kind. A law's part is a guess, and is not sorted by. */
 function earliestFirst(a: Witness, b: Witness): number {
   const kindAt = (witness: Witness): number => KINDS.indexOf(kindOf(witness));
   const partAt = (witness: Witness): number =>
-    witness.part && !isByLaw(witness) ? PART_IDS.indexOf(witness.part) : -1;
+    witness.part && !testsProperty(witness) ? PART_IDS.indexOf(witness.part) : -1;
   return kindAt(a) - kindAt(b) || partAt(a) - partAt(b) || plainestFirst(a, b);
 }
 

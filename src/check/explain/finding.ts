@@ -3,20 +3,24 @@ import { CHANCE_LAWS } from "../../laws/index.ts";
 import { SUMMARY_FIELDS } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
 import { formatRequest } from "../../port/request.ts";
+import { deciding } from "../judge/failure.ts";
 import { ALLOWABLE } from "../plan/allowable.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type Finding, type JsonNumber, jsonNumber, type Stage } from "../report.ts";
 import { meets } from "../verdict.ts";
-import { PARTS } from "./parts.ts";
 import type { RunTable } from "./run-table.ts";
-import { causeOf, isByLaw, type Witness } from "./witness.ts";
+import { causeOf, testsProperty, type Witness } from "./witness.ts";
 
 /** How many values of an answer are shown, and how many of them agree where the first that differs comes late. */
 const WINDOW = { length: 6, agreeing: 2 };
-const OWN_DRAWS = { go: [], offered: ["the port's own draws"], inferred: ["the port's own losses and jitter"] };
+const OWN_DRAWS = {
+  go: [],
+  offered: ["the port's own random numbers"],
+  inferred: ["the losses and jitter in another run of the port"],
+};
 
 function messageOf({ cause, failure, notes }: Witness, { sentence }: RunTable): string {
-  // With no answer to show, only words can say what the port did instead.
+  // A cause's words take the place of the failure's, since the table shows the numbers. A missing answer has no table.
   const seen = !cause || failure.trouble ? (sentence ?? failure.message) : undefined;
   return [cause?.message, seen, ...notes].filter((one) => one !== undefined).join(" ");
 }
@@ -43,16 +47,22 @@ function namesOf({ failure }: Witness, offset: number): string[] | undefined {
   );
 }
 
-/** The judge takes every wrong delay for one of arrival, since it does not look for the part. */
-function stageOf({ part, failure: { stage } }: Witness): Stage {
-  if (stage !== "arrival") return stage;
-  return part ? PARTS[part].stage : "delays";
+function stageOf({ part, failure }: Witness): Stage {
+  if (failure.isOfState) return "state";
+  if (failure.trouble) return "answer";
+  const request = deciding(failure);
+  if ("samples" in request) return request.name === "summarize" ? "summary" : request.name;
+  if (failure.verdict === "equivalent" && failure.departure === "seed" && failure.source === "go") return "seeding";
+  if ((failure.part ?? part) === "delivery") return "delivery";
+  // A failure points to an earlier part by itself only where the draws, or what becomes of them, are off.
+  if (failure.part || part === "generator") return "draws";
+  return part ? "arrival" : "delays";
 }
 
 /** The law of chance that a replay must judge the request by. */
 function lawOfChance(witness: Witness): string | undefined {
   const { testCase } = witness.origin;
-  const isOneRun = isByLaw(witness) && witness.failure.requests.length === 1;
+  const isOneRun = testsProperty(witness) && witness.failure.requests.length === 1;
   return isOneRun && testCase.kind === "law" && Object.hasOwn(CHANCE_LAWS, testCase.law) ? testCase.law : undefined;
 }
 

@@ -11,14 +11,14 @@ import { runTableOf } from "./run-table.ts";
 import { causeOf, functionIn, type Witness } from "./witness.ts";
 
 /** Witnesses with one key make one finding. That is so for one cause in several parts, such as float32. */
-function keyOf(witness: Witness): string {
+function findingKey(witness: Witness): string {
   return causeOf(witness) ?? witness.part ?? functionIn(witness);
 }
 
 /** The faults that a failed case may have met. A missing guard is met only by a request with its value. */
 function faultsMetBy(failed: FailedCase, found: readonly Witness[], { settings }: Plan): Witness[] {
   const { verdict } = failed.failure;
-  // A case that passes, with its rounding or its draws, did not fail for the reason of a worse fault.
+  // A case that meets --require, such as one that is only `close`, is not put down to a worse fault.
   const behind = witnessesBehind(failed, found).filter(
     ({ failure }) => failure.verdict === verdict || !meets(verdict, settings.require),
   );
@@ -26,20 +26,18 @@ function faultsMetBy(failed: FailedCase, found: readonly Witness[], { settings }
   return met.length > 0 ? met : behind.slice(0, 1);
 }
 
-/** In the order of the parts, behind those that have none. */
-export async function findingsOf(
-  lab: Lab,
-  found: readonly Witness[],
-  failed: readonly FailedCase[],
-  plan: Plan,
-): Promise<Finding[]> {
-  const firsts = found.filter((witness) => witness === found.find((other) => keyOf(other) === keyOf(witness)));
-  const checks = new Map(firsts.map((witness) => [keyOf(witness), new Set([witness.origin.check])]));
-  for (const one of failed) for (const fault of faultsMetBy(one, found, plan)) checks.get(keyOf(fault))?.add(one.check);
+/** Findings with no part come first, and the others follow in the order of their parts. */
+export async function findingsOf(lab: Lab, found: Witness[], failed: FailedCase[], plan: Plan): Promise<Finding[]> {
+  const firsts = found.filter(
+    (witness) => witness === found.find((other) => findingKey(other) === findingKey(witness)),
+  );
+  const checks = new Map(firsts.map((witness) => [findingKey(witness), new Set([witness.origin.check])]));
+  for (const one of failed)
+    for (const fault of faultsMetBy(one, found, plan)) checks.get(findingKey(fault))?.add(one.check);
 
   const findings = firsts.map(async (witness) => ({
     ...toFinding(witness, plan, await runTableOf(lab, witness)),
-    checks: [...(checks.get(keyOf(witness)) ?? [])],
+    checks: [...(checks.get(findingKey(witness)) ?? [])],
   }));
   const placeOf = ({ part }: Finding): number => (part ? PART_IDS.indexOf(part) : -1);
   return (await Promise.all(findings)).sort((a, b) => placeOf(a) - placeOf(b));

@@ -1,23 +1,23 @@
-// The explanation's way to ask. It has a session of its own, so nothing that happens here can reach the verdict.
+// The lab is the explanation's access to the port: it asks, remembers answers, restarts the port and keeps a budget. It
+// has a session of its own, so nothing that happens here can reach the verdict.
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
 import { costOf, formatRequest, type Request } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
-import type { Subject } from "../causes/cause.ts";
+import type { Bench } from "../causes/cause.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
+import { digest } from "../judge/digest.ts";
 import type { Failure } from "../judge/failure.ts";
 import type { Standard } from "../judge/standard.ts";
 import { excluding, whyLeftOut } from "../plan/exclusions.ts";
 import type { Plan } from "../plan/plan.ts";
 import { functionsOf } from "../plan/selection.ts";
-import { type Model, referenceModel } from "./model.ts";
+import { type Model, plainModel } from "./model.ts";
 
 /** For one search, in messages: about a second of a plain Python port. A start of the port counts as many. */
 const BUDGET = { cost: 800_000, costOfStart: 35_000, ms: 20_000 };
 /** For all findings together. A port that crashes on most requests would otherwise be started for each. */
 const MOST_STARTS = 300;
-/** A longer list of samples is known by its identity, since its line takes long to write. */
-const LONGEST_KEY = 200;
 
 export interface Budget {
   isLeft(): boolean;
@@ -25,37 +25,33 @@ export interface Budget {
   isLate(): boolean;
 }
 
-export interface Lab extends Subject {
+export interface Lab extends Bench {
   readonly session: Session;
-  /** The model that the checks held the port to. */
-  readonly reference: Model;
+  /** The model that the checks held the port to, with no cause built in. */
+  readonly plainModel: Model;
   /** Asks only what has not been answered before. */
   readonly recall: Ask;
   /** Whether the options of the run would have let this request be sent. */
   readonly mayAsk: (request: Request) => boolean;
-  /** Two requests with one key are the same request. */
-  readonly keyOf: (request: Request) => string;
   /** Runs a step on a fresh process. `history` goes before it in the same round, for its effect alone. */
   afresh<T>(history: readonly Request[], step: (ask: Ask) => Promise<T>): Promise<T>;
   /** Starts the budget of one search around a failure. */
   budgetFor(failure: Failure): Budget;
 }
 
-function requestKeys(): Lab["keyOf"] {
-  const lists = new Map<readonly number[], number>();
-  return (request) => {
-    if (!("samples" in request) || request.samples.length <= LONGEST_KEY) return formatRequest(request);
-    if (!lists.has(request.samples)) lists.set(request.samples, lists.size);
-    return `${request.name} ${request.p} of list ${lists.get(request.samples)}`;
-  };
+/** Two requests with one key are the same request. A long list is hashed much sooner than it is written out. */
+export function requestKey(request: Request): string {
+  return "samples" in request
+    ? formatRequest({ ...request, samples: [] }) + digest(request.samples)
+    : formatRequest(request);
 }
 
 /** Asks for each request once at most, and not at all where a failed case has its answer. */
-function remembering(ask: Ask, keyOf: Lab["keyOf"], failed: readonly FailedCase[]): Ask {
+function remembering(ask: Ask, failed: readonly FailedCase[]): Ask {
   const known = failed.flatMap(({ answers }) => [...answers]);
-  const answers = new Map(known.map(([request, answer]) => [keyOf(request), Promise.resolve(answer)]));
+  const answers = new Map(known.map(([request, answer]) => [requestKey(request), Promise.resolve(answer)]));
   return (request) => {
-    const key = keyOf(request);
+    const key = requestKey(request);
     const answer = answers.get(key) ?? ask(request);
     answers.set(key, answer);
     return answer;
@@ -67,7 +63,6 @@ export function openLab(port: Port, plan: Plan, standard: Standard, failed: read
   const functions = functionsOf(plan.selection);
   const settings = { ...plan.settings, depth: standard.depth };
   const lastStart = port.starts + MOST_STARTS;
-  const keyOf = requestKeys();
   let costSent = 0;
 
   const send: Ask = (request) => {
@@ -75,7 +70,7 @@ export function openLab(port: Port, plan: Plan, standard: Standard, failed: read
     return session.ask(request, () => port.starts < lastStart);
   };
   const ask = excluding(send, functions, settings.allow);
-  const askAll: Lab["askAll"] = (...requests) => Promise.all(requests.map((request) => ask(request)));
+  const recall = remembering(ask, failed);
 
   const afresh: Lab["afresh"] = async (history, step) => {
     await session.abandon();
@@ -90,7 +85,7 @@ export function openLab(port: Port, plan: Plan, standard: Standard, failed: read
 
   const budgetFor: Lab["budgetFor"] = ({ verdict }) => {
     const spent = (): number => costSent + port.starts * BUDGET.costOfStart;
-    // Where each try costs a start, a port that is right but for its rounding or its draws is not worth any.
+    // Under --batch each try costs a start. That is spent on a bug, and not on rounding or other draws.
     const most = spent() + (port.isBatch && verdict !== "wrong" ? 0 : BUDGET.cost);
     const deadline = nowMs() + BUDGET.ms;
     const isLate = (): boolean => nowMs() > deadline;
@@ -99,13 +94,12 @@ export function openLab(port: Port, plan: Plan, standard: Standard, failed: read
 
   return {
     session,
-    reference: referenceModel(standard),
+    plainModel: plainModel(standard),
     restarts: port.restarts,
-    recall: remembering(ask, keyOf, failed),
+    recall,
     mayAsk: (request) => !whyLeftOut(request, functions, settings),
-    keyOf,
-    askAll,
-    askAfresh: (...requests) => afresh([], () => askAll(...requests)),
+    askAll: (...requests) => Promise.all(requests.map((request) => recall(request))),
+    askAfresh: (...requests) => afresh([], () => Promise.all(requests.map((request) => ask(request)))),
     afresh,
     budgetFor,
   };

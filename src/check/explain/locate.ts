@@ -1,5 +1,6 @@
-// Traces a witness to its part: switches off the last suspect; if the request then passes, blames it; and otherwise
-// goes on with the next.
+// Finds the part of the port that a failure lies in. The suspect is the last part that the request uses. A control is
+// the same request with that part switched off. If the control passes, the suspect is at fault. If it fails too, the
+// control becomes the request, and the part before is the next suspect.
 import { isDeepStrictEqual } from "node:util";
 import { alone } from "../../laws/law.ts";
 import { SUMMARY_PERCENTILES } from "../../model/functions.ts";
@@ -12,11 +13,9 @@ import type { PartId } from "../report.ts";
 import type { Lab } from "./lab.ts";
 import { isolate, spaced } from "./parts.ts";
 import { isBetter, waitedFor } from "./symptoms.ts";
-import { guardOn, isByLaw, movedTo, type Witness } from "./witness.ts";
+import { guardOn, movedTo, testsProperty, type Witness } from "./witness.ts";
 
-/**
- * The last thing that may be at fault. `controls` are the request without it, and are missing where nothing is left.
- */
+/** A part or a guard that may be at fault. With no `controls`, there is nothing more to switch off, and it is blamed. */
 interface Suspect extends Pick<Witness, "part" | "cause"> {
   readonly controls?: readonly Request[];
 }
@@ -32,38 +31,38 @@ const LAST_PART: Record<Request["name"], PartId> = {
   mean: "mean",
   summarize: "summary",
 };
-/** A judge may answer a control with a request of its own, which has a part switched on again. So steps are counted. */
+/**
+ * Judging a control can fail on a different request, with the part switched back on. That could go on for ever, so the
+ * steps are limited.
+ */
 const MOST_STEPS = 12;
 
 function suspectInRun(run: SimulateRequest, failure: Failure): Suspect {
   const last = OF_A_RUN.findIndex((part) => isDeepStrictEqual(isolate(part, run), run));
   const part = OF_A_RUN[last];
-  // A port may let messages wait that have a stream each. Only time keeps those apart.
+  // A port that ignores the streams makes messages wait even where each has its own. To switch its delivery off, the
+  // messages must be sent too far apart to block.
   if (part !== "delivery" && waitedFor(failure) !== undefined) {
     return { part: "delivery", controls: spaced(run).intervalMs > run.intervalMs ? [spaced(run)] : [] };
   }
-  // If an ordinary seed gets hundreds of jitters right, the jitter itself is sound.
+  // Wrong jitter on a negative or wide seed may be a fault of the seeding. It is, if seed 1 gets 500 jitters right.
   if (part === "jitter" && failure.verdict === "wrong" && !isOrdinarySeed(run.seed)) {
     return { part: "generator", controls: [alone({ ...run, seed: 1, count: Math.max(run.count, 500) })] };
   }
   return { part, controls: last > 0 ? [isolate(OF_A_RUN[last - 1], run)] : [] };
 }
 
-/** A law of runs is not switched off. It says itself what is amiss. */
-function partByLaw(run: SimulateRequest, { stage, subject }: Failure): PartId | undefined {
-  if (stage !== "draws") return stage === "delivery" ? "delivery" : undefined;
-  if (!subject) return "generator";
-  return subject === "delays" && run.lossRate > 0 ? "retransmission" : "jitter";
-}
-
-/** The request that gives a summary's wrong field by itself. Where no one field is wrong, those for all four. */
+/** The controls of a summary: `percentile` or `mean` for its wrong field, or for all four if it has no wrong one. */
 function fieldsBehind(request: SamplesRequest, { index = Infinity }: Failure): Request[] {
   const percentiles = SUMMARY_PERCENTILES.map((p): Request => ({ ...request, name: "percentile", p }));
   const fields: Request[] = [...percentiles, { ...request, name: "mean" }];
   return index < fields.length ? [fields[index]] : fields;
 }
 
-/** A faulty delivery may depend on a guarded time too. So the guard of an earlier part is suspected only without it. */
+/**
+ * A fault in the delivery may show only with, say, negative jitter, and so look like a missing guard. So the guard of an
+ * earlier part is suspected only once the delivery is switched off.
+ */
 function suspectedGuard(witness: Witness): GuardCause | undefined {
   const { request, failure } = witness;
   const guard = guardOn(witness);
@@ -78,12 +77,14 @@ function suspectIn(witness: Witness): Suspect {
     const controls = [{ ...request, ...guard.change(request) }];
     return { part: guard.part ?? LAST_PART[request.name], cause: guard, controls };
   }
-  const hasNoPart = failure.trouble !== undefined || failure.stage === "state" || failure.cause === NUMBER_TEXT;
+  const hasNoPart = failure.trouble !== undefined || failure.isOfState || failure.cause === NUMBER_TEXT;
   const part = hasNoPart ? undefined : LAST_PART[request.name];
-  if (request.name === "summarize" && !isByLaw(witness)) return { part, controls: fieldsBehind(request, failure) };
+  if (request.name === "summarize" && !testsProperty(witness))
+    return { part, controls: fieldsBehind(request, failure) };
   if (request.name !== "simulate" || hasNoPart) return { part };
   if (failure.verdict === "equivalent") return { part: "generator" };
-  return isByLaw(witness) ? { part: partByLaw(request, failure) } : suspectInRun(request, failure);
+  // A failed law already names its part, so no control is needed.
+  return testsProperty(witness) ? { part: failure.part } : suspectInRun(request, failure);
 }
 
 /** Gives nothing where a control neither passes nor fails in the same way. */

@@ -1,9 +1,10 @@
-// The model that a port is held to while it is explained, and the tests that do so.
+// The model that a port is compared with while it is explained. It starts as the reference. Each cause that gets a name,
+// such as `full-rtt`, is built into it, so that the next difference from the model is a further fault.
 import { alone } from "../../laws/law.ts";
 import type { Ask } from "../../port/connection.ts";
-import { NotSent } from "../../port/not-sent.ts";
+import { NotSent } from "../../port/connection.ts";
 import { type Request, usesDraws } from "../../port/request.ts";
-import type { ModelCause } from "../causes/cause.ts";
+import type { Cause } from "../causes/cause.ts";
 import { isOrdinarySeed } from "../checks/cases/run-edges.ts";
 import { attempt } from "../judge/attempt.ts";
 import type { Case } from "../judge/case.ts";
@@ -12,7 +13,7 @@ import { type Failure, failureOf, type Judgement, unlessTrouble } from "../judge
 import { predict } from "../judge/predict.ts";
 import type { Source } from "../judge/profile.ts";
 import type { Standard } from "../judge/standard.ts";
-import { compareStatistics } from "../judge/statistics.ts";
+import { compareStatistics, expectStatistics } from "../judge/statistics.ts";
 import { combine, type Variant } from "../judge/variant.ts";
 import { overlookingChanges } from "../plan/exclusions.ts";
 import { spaced } from "./parts.ts";
@@ -21,9 +22,9 @@ import { isNear, isSlight } from "./symptoms.ts";
 /** Gives how a request fails, or nothing where it passes. */
 export type Test = (ask: Ask, request: Request) => Judgement;
 
-/** A cause as a change to the reference, with the draws on which it predicts the port. */
+/** One form of a cause: the change that it makes to the reference, and the draws on which it predicts the port. */
 export interface Guess {
-  readonly cause: ModelCause;
+  readonly cause: Cause;
   readonly variant: Variant;
   readonly source: Source | "unknown";
 }
@@ -32,19 +33,19 @@ export interface Guess {
 export interface Model {
   /** What the checks held the port to. */
   readonly standard: Standard;
-  /** A fault can hide where the draws come from, so this need not be the source that the checks took. */
+  /** The draws to predict on. A fault can mislead the checks about those, so this may differ from `standard`'s. */
   readonly source: Source | "unknown";
   readonly guesses: readonly Guess[];
   /** Set once the port is known to change its input, so that its answers can be judged all the same. */
   readonly overlooksChanges: boolean;
 }
 
-export function referenceModel(standard: Standard): Model {
+export function plainModel(standard: Standard): Model {
   return { standard, source: standard.profile.source, guesses: [], overlooksChanges: false };
 }
 
 /** Whether the model judges every answer as the checks did. */
-export function isReference({ standard, source, guesses, overlooksChanges }: Model): boolean {
+export function isPlain({ standard, source, guesses, overlooksChanges }: Model): boolean {
   return guesses.length === 0 && source === standard.profile.source && !overlooksChanges;
 }
 
@@ -59,7 +60,7 @@ export function standardOf({ standard, source, guesses }: Model): Standard & { v
 
 /** A request that was not sent neither passes nor fails. */
 function unsent(request: Request): Failure {
-  return { verdict: "unchecked", stage: "answer", message: "It was not sent.", requests: [request] };
+  return { verdict: "unchecked", message: "It was not sent.", requests: [request] };
 }
 
 /** Fails where there is no usable answer. */
@@ -69,11 +70,12 @@ export const getsAnswer: Test = (ask, request) =>
     (error) => (error instanceof NotSent ? unsent(request) : failureOf(error)),
   );
 
-/** Fails where an answer is clearly not the one that the model predicts. Other draws are no excuse here. */
+/** Fails where an answer is clearly not the model's. Unlike a check, it does not ask whether other draws explain that. */
 export function predicting(model: Model): Test {
   const standard = standardOf(model);
   const judge = async (ask: Ask, request: Request): Judgement => {
-    if ("samples" in request) return compareStatistics(request, await ask(request), standard.variant);
+    if ("samples" in request)
+      return compareStatistics(request, await ask(request), expectStatistics(request, standard.variant));
     if (request.name !== "simulate") return unsent(request);
     const source = usesDraws(request) ? model.source : "go";
     if (source === "unknown") return unsent(request);
@@ -98,7 +100,8 @@ function attempting(testCase: Case, standard: Standard, { overlooksChanges }: Mo
 }
 
 /**
- * A value is at fault where it is neither the model's nor the reference's. A named cause need not apply to every run.
+ * For a model with causes built in. A value fails only if it is neither the model's nor the reference's, since a port may
+ * have its named fault on some runs and be right on others.
  */
 function beyondTheCauses(testCase: Case, model: Model): Test {
   return async (ask, request) => {
@@ -117,9 +120,11 @@ export function testFor(testCase: Case, model: Model): Test {
   const judge = hasCauses ? beyondTheCauses(testCase, model) : attempting(testCase, model.standard, model);
   return (ask, request) => {
     if (request.name !== "simulate") return judge(ask, request);
-    // No cause can be built into a law. But a law can be kept out of the reach of one in the delivery.
+    // A law does not use the model, so it would fail on a fault that is known already. Where that fault is in the
+    // delivery, a run in which nothing can block avoids it.
     if (testCase.kind !== "compare") return judge(ask, hasCauses ? alone(spaced(request)) : request);
-    // On draws that the checks did not see the port follow, the judge would excuse any run. An odd seed may need that.
+    // Where the model has other draws than the checks found, the judge would excuse every wrong run as being on other
+    // draws. So the run is compared directly, unless its seed is negative or wide, and may really have other draws.
     const isHeldToDraws = model.source !== model.standard.profile.source && isOrdinarySeed(request.seed);
     return isHeldToDraws ? predicting(model)(ask, request) : judge(ask, request);
   };

@@ -1,39 +1,41 @@
 // Gives a witness its cause: one of the catalogue that predicts the port, one that an experiment proves, or else a
 // description that predicts it.
-import { MODEL_CAUSES } from "../causes/catalogue.ts";
+
 import type { ModelCause } from "../causes/cause.ts";
-import { descriptionsOf, TELLING_RUN } from "../causes/descriptions.ts";
-import { HARMLESS } from "../causes/draws.ts";
+import { FITTED, FIXED, TELLING_RUN } from "../causes/descriptions.ts";
+import { DRAWS, HARMLESS } from "../causes/draws.ts";
 import { EXPERIMENTS } from "../causes/experiments.ts";
+import { OF_STATISTICS } from "../causes/statistics.ts";
+import { TIMING } from "../causes/timing.ts";
 import { unlessTrouble } from "../judge/failure.ts";
 import { predict } from "../judge/predict.ts";
-import { functionOfPart, type PartId } from "../report.ts";
+import type { PartId } from "../report.ts";
 import { knownSources } from "./draws.ts";
 import type { Lab } from "./lab.ts";
 import { locate } from "./locate.ts";
 import { type Model, predicting, standardOf, type Test, withGuess } from "./model.ts";
-import { isolate, PARTS } from "./parts.ts";
+import { isolate } from "./parts.ts";
 import { type Proof, prove } from "./prove.ts";
 import { shrink } from "./shrink.ts";
-import { isByLaw, type Witness } from "./witness.ts";
+import { testsProperty, type Witness } from "./witness.ts";
 
 /** The causes to try on a model's draws. */
 type Candidates = (model: Model, part: PartId) => readonly ModelCause[] | Promise<readonly ModelCause[]>;
 
 /**
- * The witness's model, on each source of draws that the port may have. A fault can hide the true one from the checks.
+ * The witness's model, once for each source of draws that the port may have. A fault can mislead the checks about that.
  */
 function modelsFor({ request, failure, model }: Witness): Model[] {
   if (request.name !== "simulate") return [model];
-  // A port that is `equivalent` has a cause only where it means to have Go's draws.
+  // The causes of `equivalent`, such as `seed-32-bits`, are slips in a port of Go's generator.
   if (failure.verdict === "equivalent") return [{ ...model, source: "go" }];
   const hidden = model.source === "go" ? [] : knownSources(model);
   return [...new Set([...hidden, model.source])].map((source) => ({ ...model, source }));
 }
 
-/** A law, or a run with no expected delays, shows that something is wrong. With its cause, one short run shows what. */
+/** A broken law is hard to read. Once its cause is known, this finds a short run with a single wrong delay to show. */
 async function asSingleAnswer(lab: Lab, witness: Witness, model: Model, { guess, shownBy }: Proof): Promise<Witness> {
-  if (!isByLaw(witness) && witness.failure.expected) return witness;
+  if (!testsProperty(witness) && witness.failure.expected) return witness;
   const test: Test = async (ask, request) => {
     const [without, withIt] = await Promise.all(
       [model, withGuess(model, guess)].map((one) => predicting(one)(ask, request)),
@@ -64,7 +66,7 @@ async function byPrediction(
     const joinsModel = cause.id !== undefined && (model.source !== "unknown" || request.name !== "simulate");
     return {
       ...shown,
-      failure: { ...shown.failure, stage: cause.stage ?? shown.failure.stage },
+      failure: { ...shown.failure, part: cause.part ?? shown.failure.part },
       part: cause.part ?? shown.part,
       cause,
       guess: joinsModel ? proof.guess : undefined,
@@ -74,22 +76,25 @@ async function byPrediction(
 }
 
 async function byExperiment(lab: Lab, witness: Witness): Promise<Witness | undefined> {
-  const { part, request, failure } = witness;
-  const isOfState = failure.stage === "state" && !("samples" in request);
-  const stage = isOfState ? "state" : part && PARTS[part].stage;
+  const { part, request, failure, model } = witness;
+  const place = failure.isOfState && !("samples" in request) ? "state" : part;
   for (const cause of EXPERIMENTS) {
-    if (cause.verdict !== failure.verdict || !cause.stages.some((one) => one === stage)) continue;
+    if (failure.verdict !== (cause.isOfRounding ? "close" : "wrong") || !cause.triedFor.some((one) => one === place))
+      continue;
+    if (model.guesses.some((guess) => guess.cause.id === cause.id)) continue;
     const proof = await unlessTrouble(cause.proves(lab, failure));
     if (!proof) continue;
     const shown = proof === true ? failure : proof;
-    return { ...witness, failure: shown, cause, part: cause.isOfNoPart ? undefined : (cause.part ?? part) };
+    const guess = cause.variant && { cause, variant: cause.variant, source: model.source };
+    return { ...witness, failure: shown, cause, guess, part: cause.isOfNoPart ? undefined : (cause.part ?? part) };
   }
   return undefined;
 }
 
 /** The descriptions of a part, with their numbers fitted to the port's delay for one message of a telling run. */
 async function fittedDescriptions(lab: Lab, model: Model, part: PartId): Promise<ModelCause[]> {
-  if (functionOfPart(part) !== "simulate") return descriptionsOf(part);
+  const fitTo = FITTED[part];
+  if (!fitTo) return FIXED[part]?.() ?? [];
   const run = isolate(part, TELLING_RUN);
   const source = model.source === "unknown" ? "go" : model.source;
   const [delays, prediction] =
@@ -98,7 +103,7 @@ async function fittedDescriptions(lab: Lab, model: Model, part: PartId): Promise
   const { retries, jitters } = prediction.trace;
   const firstLost = retries.findIndex((losses) => losses > 0);
   const i = Math.max(firstLost, 0);
-  return descriptionsOf(part, { run, delay: delays[i], losses: retries[i], draw: jitters[i] });
+  return fitTo({ run, delay: delays[i], losses: retries[i], draw: jitters[i] });
 }
 
 export async function withCause(lab: Lab, witness: Witness, others: readonly Witness[]): Promise<Witness> {
@@ -106,7 +111,7 @@ export async function withCause(lab: Lab, witness: Witness, others: readonly Wit
   if (witness.cause || failure.cause || failure.trouble) return witness;
   const witnesses = [witness, ...others];
   if (failure.verdict === "equivalent") return (await byPrediction(lab, witnesses, () => HARMLESS)) ?? witness;
-  const catalogue = "samples" in request ? MODEL_CAUSES.samples : MODEL_CAUSES.runs;
+  const catalogue = "samples" in request ? OF_STATISTICS : [...DRAWS, ...TIMING];
   return (
     (await byPrediction(lab, witnesses, () => catalogue)) ??
     (await byExperiment(lab, witness)) ??

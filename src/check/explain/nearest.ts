@@ -1,12 +1,13 @@
-// Finds a request that passes and differs from the failing one in a single field, so that a threshold shows itself.
+// For a fault with no name: finds a request that passes and differs from the failing one in a single field. It then
+// halves the gap between the two values, to give a sentence such as "Jitter 250 passes and 251 fails."
 import { FRACTIONAL_FIELDS, plainerValues } from "../../laws/simpler.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, sizeOf } from "../../port/request.ts";
 import { isOrdinarySeed } from "../checks/cases/run-edges.ts";
 import type { Budget, Lab } from "./lab.ts";
-import { isByLaw, retest, type Witness, withNote } from "./witness.ts";
+import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
 
 /** One field of a request, as a number that can be moved. */
-interface Dial {
+interface Movable {
   readonly value: number;
   /** Values at which the request may pass, the nearest first. */
   readonly others: readonly number[];
@@ -19,33 +20,36 @@ const LABELS = { jitterMs: "Jitter", lossRate: "Loss", intervalMs: "Interval", r
 /** Most faults need two or three messages or samples to show at all. That fewer pass says nothing. */
 const FEW = 3;
 
-function sizeDial(noun: string, value: number, requestAt: Dial["requestAt"]): Dial {
+function sizeField(noun: string, value: number, requestAt: Movable["requestAt"]): Movable {
   const text = (size: number): string => size.toLocaleString("en-US");
-  const sentence: Dial["sentence"] = (passing, failing) =>
+  const sentence: Movable["sentence"] = (passing, failing) =>
     `${passing === 1 ? `1 ${noun} passes` : `${text(passing)} ${noun}s pass`} and ${text(failing)} fail.`;
   return { value, others: value > 1 ? [value - 1, value >> 1] : [], isWhole: true, requestAt, sentence };
 }
 
-function lengthDials(noun: string, request: Request): Dial[] {
-  return sizeOf(request) > FEW ? [sizeDial(noun, sizeOf(request), (size) => cutTo(request, size))] : [];
+function lengthFields(noun: string, request: Request): Movable[] {
+  return sizeOf(request) > FEW ? [sizeField(noun, sizeOf(request), (size) => cutTo(request, size))] : [];
 }
 
-/** From an odd seed towards 1. An ordinary seed fails by chance alone. */
-function seedDials(request: SimulateRequest | RandomRequest): Dial[] {
+/** Moves a negative or wide seed towards 1. Among ordinary seeds, which ones fail is luck, and there is no boundary. */
+function seedFields(request: SimulateRequest | RandomRequest): Movable[] {
   const value = Number(request.seed);
   if (!Number.isSafeInteger(value) || isOrdinarySeed(value)) return [];
-  const dial: Dial = {
+  const field: Movable = {
     value,
     others: [value > 1 ? value - 1 : value + 1, 1],
     isWhole: true,
     requestAt: (seed) => ({ ...request, seed }),
     sentence: (passing, failing) => `Seed ${passing} passes and ${failing} fails.`,
   };
-  return [dial];
+  return [field];
 }
 
-/** A field that shrinking could not make plainer is likely to matter. At 0 it would only be switched off. */
-function timeDials(run: SimulateRequest): Dial[] {
+/**
+ * Shrinking has tried plainer values of each field, so those are likely to pass. 0 is left out: it switches the part off,
+ * and that it then passes says nothing.
+ */
+function timeFields(run: SimulateRequest): Movable[] {
   return FRACTIONAL_FIELDS.map((field) => ({
     value: run[field],
     others: plainerValues(run, field)
@@ -57,14 +61,14 @@ function timeDials(run: SimulateRequest): Dial[] {
   }));
 }
 
-function dialsOf({ request, part }: Witness): Dial[] {
-  if ("samples" in request) return lengthDials("sample", request);
+function fieldsToMove({ request, part }: Witness): Movable[] {
+  if ("samples" in request) return lengthFields("sample", request);
   if (request.name === "fields") return [];
-  if (request.name === "random" || part === "generator") return seedDials(request);
-  // A part that was seen alone needs its stream for each message.
+  if (request.name === "random" || part === "generator") return seedFields(request);
+  // Where the delivery was switched off, each message must keep a stream of its own.
   const isAlone = part !== undefined && part !== "delivery";
-  const streams = isAlone ? [] : [sizeDial("stream", request.streams, (value) => ({ ...request, streams: value }))];
-  return [...streams, ...lengthDials("message", request), ...timeDials(request)];
+  const streams = isAlone ? [] : [sizeField("stream", request.streams, (value) => ({ ...request, streams: value }))];
+  return [...streams, ...lengthFields("message", request), ...timeFields(request)];
 }
 
 /** The roundest number strictly between two, near their middle. The finest are whole, or have three digits. */
@@ -78,37 +82,40 @@ function between(a: number, b: number, isWhole: boolean): number | undefined {
 
 async function passes(lab: Lab, { test, failure }: Witness, request: Request): Promise<boolean> {
   const result = await test(lab.recall, request);
-  // A run that is excused for its rounding, or for draws that the port has nowhere else, may be just as wrong.
+  // A port with its own generator is right where it is `equivalent`. But a run that is only `close`, or that leaves the
+  // port's usual draws, may have the same fault in a milder form.
   return !result || (failure.verdict === "wrong" && result.verdict === "equivalent" && !result.departure);
 }
 
-/** Finds a value of the dial that passes, and then moves that and the failing one towards each other. */
-async function boundaryOn(lab: Lab, start: Witness, dial: Dial, budget: Budget): Promise<Witness | undefined> {
-  const at = dial.requestAt;
-  const others = budget.isLeft() ? dial.others.filter((value) => lab.mayAsk(at(value))) : [];
+/** Finds a value of the field that passes, and then moves that and the failing one towards each other. */
+async function boundaryOn(lab: Lab, start: Witness, field: Movable, budget: Budget): Promise<Witness | undefined> {
+  const at = field.requestAt;
+  const others = budget.isLeft() ? field.others.filter((value) => lab.mayAsk(at(value))) : [];
   const results = await Promise.all(others.map((value) => passes(lab, start, at(value))));
   if (!results.includes(true)) return undefined;
 
-  let [passing, failing, witness] = [others[results.indexOf(true)], dial.value, start];
+  let [passing, failing, witness] = [others[results.indexOf(true)], field.value, start];
   while (budget.isLeft()) {
-    const middle = between(passing, failing, dial.isWhole);
+    const middle = between(passing, failing, field.isWhole);
     if (middle === undefined || !lab.mayAsk(at(middle))) break;
     const [isRight, moved] = await Promise.all([passes(lab, start, at(middle)), retest(start, lab.recall, at(middle))]);
     if (isRight) passing = middle;
     else if (moved) [failing, witness] = [middle, moved];
     else break;
   }
-  return withNote({ ...witness, nearest: at(passing) }, dial.sentence(passing, failing));
+  return withNote({ ...witness, nearest: at(passing) }, field.sentence(passing, failing));
 }
 
 export async function withNearest(lab: Lab, witness: Witness): Promise<Witness> {
   const { failure, model, isUnconfirmed } = witness;
-  // A request that only keeps a law, or fits a faulty model, may be just as wrong.
-  const canTellRight = !isByLaw(witness) && model.guesses.length === 0 && Boolean(failure.expected || failure.trouble);
+  // "Passes" must mean that the answer is right. Keeping one law does not show that, and nor does matching a model that
+  // has a fault built in.
+  const canTellRight =
+    !testsProperty(witness) && model.guesses.length === 0 && Boolean(failure.expected || failure.trouble);
   if (!canTellRight || isUnconfirmed || failure.verdict === "close") return witness;
   const budget = lab.budgetFor(failure);
-  for (const dial of dialsOf(witness)) {
-    const bounded = await boundaryOn(lab, witness, dial, budget);
+  for (const field of fieldsToMove(witness)) {
+    const bounded = await boundaryOn(lab, witness, field, budget);
     if (bounded) return bounded;
   }
   return witness;

@@ -1,11 +1,11 @@
-// The parts of a port, and how a request switches them off.
+// The parts of a port, in the order in which data flows through them. A request alone can switch a part off: with no
+// loss nothing is retransmitted, and with a stream for each message nothing waits for its delivery.
 import { alone } from "../../laws/law.ts";
 import { likelyEnd } from "../../laws/range.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
-import type { PartId, Stage } from "../report.ts";
+import type { PartId } from "../report.ts";
 
 interface Part {
-  readonly stage: Stage;
   /** The parts that cannot be judged while this one has a fault with no name. */
   readonly hides: readonly PartId[];
   /** With a stream for each message, these values switch the later parts off. */
@@ -13,14 +13,14 @@ interface Part {
 }
 
 export const PARTS: Record<PartId, Part> = {
-  generator: { stage: "draws", hides: ["jitter", "retransmission", "delivery"] },
-  trip: { stage: "arrival", hides: ["jitter", "retransmission", "delivery"], aloneWith: { lossRate: 0, jitterMs: 0 } },
-  jitter: { stage: "arrival", hides: ["retransmission", "delivery"], aloneWith: { lossRate: 0 } },
-  retransmission: { stage: "arrival", hides: ["delivery"], aloneWith: {} },
-  delivery: { stage: "delivery", hides: [] },
-  percentile: { stage: "percentile", hides: [] },
-  mean: { stage: "mean", hides: [] },
-  summary: { stage: "summary", hides: [] },
+  generator: { hides: ["jitter", "retransmission", "delivery"] },
+  trip: { hides: ["jitter", "retransmission", "delivery"], aloneWith: { lossRate: 0, jitterMs: 0 } },
+  jitter: { hides: ["retransmission", "delivery"], aloneWith: { lossRate: 0 } },
+  retransmission: { hides: ["delivery"], aloneWith: {} },
+  delivery: { hides: [] },
+  percentile: { hides: [] },
+  mean: { hides: [] },
+  summary: { hides: [] },
 };
 
 /** The request with all parts behind this one switched off. */

@@ -56,7 +56,7 @@ function notPorted(unsupported: readonly FailedCase[], { selection, settings: { 
 
 export async function processFindings(lab: Lab, failed: readonly FailedCase[], plan: Plan): Promise<Finding[]> {
   const findingOf = (one: FailedCase, failure: Failure): Finding =>
-    toFinding({ ...asFound(one, lab.reference), failure }, plan);
+    toFinding({ ...asFound(one, lab.plainModel), failure }, plan);
   const findings: Finding[] = [];
   const unsupported = failed.filter(({ failure }) => failure.trouble === "unsupported");
   if (unsupported.length > 0) {

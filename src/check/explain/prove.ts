@@ -1,5 +1,6 @@
-// A guess at a cause counts only where it predicts the failing answer, and three more that the model does not. A single
-// answer that it gets wrong rules it out.
+// Tests guesses at a cause. A guess is the model with one thing changed. It is accepted only if it predicts the port's
+// failing answer, and three more answers that the model without it gets wrong. Those come from the panel, a list of
+// further requests. A single answer that the guess gets wrong rules it out.
 import { costOf, cutTo, type Request } from "../../port/request.ts";
 import type { ModelCause } from "../causes/cause.ts";
 import { GUARDS } from "../causes/guards.ts";
@@ -10,7 +11,7 @@ import { type Guess, type Model, predicting, standardOf, withGuess } from "./mod
 import { panelFor } from "./panel.ts";
 import { isolate } from "./parts.ts";
 import { waitedFor } from "./symptoms.ts";
-import { isByLaw, type Witness } from "./witness.ts";
+import { testsProperty, type Witness } from "./witness.ts";
 
 export interface Proof {
   readonly guess: Guess;
@@ -22,11 +23,12 @@ const CONFIRMATIONS = 3;
 /** No cause in the catalogue needs a larger request than this. A retry limit shows first at nearly certain loss. */
 const MOST_COST = { witness: 50_000, panel: 10_000 };
 
-/** The request to predict, and the part for the panel to show. */
-function subjectOf(witness: Witness, part: PartId): { shown: Request; part: PartId } {
+/** The request that a guess must predict first, and the last part that is switched on in the panel. */
+function firstToPredict(witness: Witness, part: PartId): { shown: Request; part: PartId } {
   const request = deciding(witness.failure);
-  if (!isByLaw(witness) || request.name !== "simulate") return { shown: request, part };
-  // A test of chance needs a long run. Its cause shows at the start of that, and one in the generator in any run.
+  if (!testsProperty(witness) || request.name !== "simulate") return { shown: request, part };
+  // A test of chance needs a long run, but a guess can be tried on its first few messages. A fault that seemed to be in
+  // the generator may lie in how draws are used, so its panel keeps both loss and jitter.
   const count = Math.min(request.count, 24, Math.ceil(12_000 * (1 - request.lossRate)));
   return { shown: isolate(part, cutTo(request, count)), part: part === "generator" ? "retransmission" : part };
 }
@@ -34,16 +36,17 @@ function subjectOf(witness: Witness, part: PartId): { shown: Request; part: Part
 /** Each variant of each cause that could be added to the model. */
 function guessesAt(causes: readonly ModelCause[], model: Model): Guess[] {
   const { source } = model;
-  // Changed inputs add up, but two changes to any other one step would override each other.
+  // A variant replaces one step of the model, such as the wait after a loss. If a named cause has replaced that step, a
+  // second would undo it. Changes to the input are applied one after the other, so those can be combined.
   const taken = Object.keys(standardOf(model).variant).filter((step) => step !== "input");
-  // Jitter that is read off the port's own delays fits any guess with a wider range, so it proves none.
+  // Inferred jitter draws are worked out from the port's delays under the guess itself, so any guess at the jitter fits.
   if (source === "inferred") taken.push("jitter");
   return causes
     .flatMap((cause) => cause.variants.map((variant) => ({ cause, variant, source })))
     .filter(({ variant }) => !taken.some((step) => step in variant));
 }
 
-/** Whether a model predicts an answer. Nothing where there is none, or where a later part has spoilt it. */
+/** Whether a model predicts an answer. Gives nothing where there is none, or where a faulty delivery has changed it. */
 async function predicts(lab: Lab, model: Model, request: Request, part: PartId): Promise<boolean | undefined> {
   const miss = await predicting(model)(lab.recall, request);
   if (!miss) return true;
@@ -63,7 +66,8 @@ async function predictedOf(lab: Lab, model: Model, panel: readonly Request[], pa
 }
 
 /**
- * The one of these causes that predicts the port, on the draws of `model`. The first witness is the one to be shown.
+ * The only one of these causes that predicts the port, on the draws of `model`. The first witness is the one that the
+ * finding shows. The others are in the same part, and join the panel.
  */
 export async function prove(
   lab: Lab,
@@ -71,7 +75,7 @@ export async function prove(
   model: Model,
   [witness, ...others]: readonly Witness[],
 ): Promise<Proof | undefined> {
-  const { shown, part } = subjectOf(witness, witness.part as PartId);
+  const { shown, part } = firstToPredict(witness, witness.part as PartId);
   if (costOf(shown) > MOST_COST.witness) return undefined;
   const guesses = guessesAt(causes, model);
   const fits = await Promise.all(guesses.map((guess) => predicts(lab, withGuess(model, guess), shown, part)));
@@ -83,7 +87,8 @@ export async function prove(
   );
   const before = await Promise.all(panel.map((request) => predicts(lab, model, request, part)));
   const missed = new Set(panel.filter((_, i) => before[i] === false));
-  // Only jitter shows for certain that the draws come from elsewhere than the checks took them to.
+  // A run with no jitter may fit any draws, as where the fault is in the trip. So if the model has other draws than the
+  // checks found, some run with jitter must confirm them.
   const showsSource = (request: Request): boolean =>
     model.source === model.standard.profile.source || (request.name === "simulate" && request.jitterMs > 0);
 

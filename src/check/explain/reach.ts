@@ -1,4 +1,6 @@
-// What follows from the witnesses that have been examined: the model, and which parts are open, faulty or hidden.
+// What follows from the faults found so far: which causes the model has built in, and the state of each part.
+// A part is faulty once it has a finding. It is hidden where an earlier fault spoils its answers. Otherwise it is open,
+// which means that the search may still find a fault in it.
 import type { FunctionName } from "../../model/functions.ts";
 import { CHANGES_INPUT } from "../../port/connection.ts";
 import type { GuardCause } from "../causes/cause.ts";
@@ -14,15 +16,16 @@ import { PARTS } from "./parts.ts";
 import { isSlight } from "./symptoms.ts";
 import { causeOf, functionIn, kindOf, type Witness } from "./witness.ts";
 
-/** The guard whose lack a witness has shown. */
+/** The guard that a witness has shown the port to lack. */
 export function missingGuard({ cause }: Witness): GuardCause | undefined {
   return GUARDS.find((guard) => guard === cause);
 }
 
 /** Whether a fault may show in the answers of a function. */
 function reaches(fault: Witness, name: FunctionName): boolean {
-  const { trouble, stage, requests } = fault.failure;
-  const isOfNumberText = !fault.part && !trouble && stage !== "state" && causeOf(fault) !== undefined;
+  const { trouble, isOfState, requests } = fault.failure;
+  // Two kinds of fault touch every function: one in reading or printing numbers, and a crash after many requests.
+  const isOfNumberText = !fault.part && !fault.guess && !trouble && !isOfState && causeOf(fault) !== undefined;
   const wearsOut = trouble !== undefined && requests.length > 1;
   if (isOfNumberText || wearsOut) return true;
   // A summary is made of the other two statistics.
@@ -35,7 +38,7 @@ export function witnessesBehind(failed: { readonly failure: Failure }, found: re
   return found.filter((fault) => reaches(fault, functionIn(failed)) && isAsBad(fault));
 }
 
-/** Whether the port's other answers can be judged in spite of a fault. */
+/** Whether the search can go on past a fault: the model has it built in, or it spoils only answers that can be avoided. */
 function isAccountedFor(fault: Witness): boolean {
   return fault.guess !== undefined || missingGuard(fault) !== undefined || causeOf(fault) === CHANGES_INPUT;
 }
@@ -51,26 +54,30 @@ export function modelAfter(start: Model, found: readonly Witness[], name: Functi
   return guesses.reduce(withGuess, { ...start, overlooksChanges });
 }
 
-/** Each part gets one finding. A changed input does not count, since the answers are judged apart from it. */
+/**
+ * Whether a fault ends the search in a part. Each part gets one finding, but a function that changes its input may have
+ * a wrong answer as well. With no part given, it is about the faults that have none, such as a crash.
+ */
 function closes(fault: Witness, part: PartId | undefined): boolean {
   if (!part) return !fault.part && !isAccountedFor(fault);
   return (fault.part === part && causeOf(fault) !== CHANGES_INPUT) || hides(fault, part);
 }
 
-/** Whether a witness in an open part may still be the doing of a known fault. */
+/** Whether a known fault may be the reason for a witness in another part. If so, the witness gets no finding. */
 function mayFollowFrom(fault: Witness, witness: Witness): boolean {
   switch (kindOf(witness)) {
     case "rounding":
       return true;
     case "law":
-      // A law knows nothing of the model. Only the delivery can be switched off for it.
+      // Nearly any fault breaks some law. Only a named fault in the delivery is avoided when a law is tried again.
       return !(fault.part === "delivery" && fault.guess);
     case "guard":
-      // A slight error may be no more than rounding, with a guarded value as without.
+      // A tiny error on a guarded value may come from the known fault's rounding.
       if (isSlight(witness.failure)) return true;
-      // A time that is wrong for no known reason may depend on the guarded value too. The delivery is switched off
-      // before a guard is blamed, and a run that gets no answer at all is another matter.
+      // The test of a guard allows for a named fault, and has the delivery switched off.
       if (isAccountedFor(fault) || fault.part === "delivery") return false;
+      // An unnamed fault, such as a timeout that adds the jitter, may go wrong on a guarded value too. But a fault that
+      // gives wrong delays does not explain a crash.
       return !(witness.failure.trouble && witness.request.name === "simulate");
     default:
       return false;
@@ -82,10 +89,10 @@ export function isOpen(witness: Witness, found: readonly Witness[]): boolean {
   return !witnessesBehind(witness, found).some((fault) => closes(fault, witness.part) || mayFollowFrom(fault, witness));
 }
 
-/** Parts with failures that were not looked into, since a known fault may or may not be their reason. */
+/** Parts that must not be called sound: they had failures, which were put down to a known fault without proof. */
 function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], { settings }: Plan): PartId[] {
   const hasOtherDraws = failed.some(({ failure }) => failure.verdict === "equivalent");
-  // Where a fault in the losses turns out to have hidden Go's draws from the checks, it is why they saw others.
+  // A fault in the losses can make Go's draws look like other draws. Once it is found, the generator is cleared.
   const hidGoDraws = ({ part, model, guess }: Witness): boolean =>
     part === "retransmission" && (guess ?? model).source === "go" && model.standard.profile.source !== "go";
   const areDrawsOpen = !wrong.some(hidGoDraws);

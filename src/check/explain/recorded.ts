@@ -110,7 +110,7 @@ export async function smallestWitness(
   // Among requests of one size, the shortest line has the roundest numbers.
   const lengthIn = ({ failure }: FailedCase): number => formatRequest(deciding(failure)).length;
   const [smallest] = failed.filter((one) => sizeIn(one) === least).sort((a, b) => lengthIn(a) - lengthIn(b));
-  const witness = await confirm(lab, asFound(smallest, lab.reference));
+  const witness = await confirm(lab, asFound(smallest, lab.plainModel));
   const { testCase, failure } = smallest;
   if (testCase.kind === "recorded" && testCase.recorded.refused && endsProcess(failure.trouble)) {
     return withNote(witness, "The recorded program refuses this request. The port must answer `error`, and go on.");

@@ -1,12 +1,12 @@
 // Makes a failing request as small and round as its fault allows.
 import { type Move, RUN_MOVES, SAMPLE_MOVES, SEEDED_MOVES, simplerBy } from "../../laws/simpler.ts";
 import { costOf, cutTo, type Request } from "../../port/request.ts";
-import type { Budget, Lab } from "./lab.ts";
+import { type Budget, type Lab, requestKey } from "./lab.ts";
 import { locate } from "./locate.ts";
 import { isolate } from "./parts.ts";
-import { isByLaw, retest, type Witness, withNote } from "./witness.ts";
+import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
 
-/** Where each round costs a start, requests up to this cost are sent before it is known that they are needed. */
+/** Under --batch each round costs a start. So simpler requests are tried many at a time, up to this cost in messages. */
 const COST_AHEAD = 60_000;
 const CUT_SHORT = "The port is slow to answer or to start, so shrinking was cut short.";
 
@@ -21,7 +21,7 @@ function simplerThan(witness: Witness): Request[] {
   const firstBad = failure.index ?? Infinity;
   const cut = "count" in request && firstBad + 1 < request.count ? [cutTo(request, firstBad + 1)] : [];
   // A guard or a law may need the later parts in order to show.
-  const part = witness.cause || isByLaw(witness) ? undefined : witness.part;
+  const part = witness.cause || testsProperty(witness) ? undefined : witness.part;
   return [...cut, ...simplerBy(movesFor(request), request)].map((simpler) => isolate(part, simpler));
 }
 
@@ -38,14 +38,14 @@ async function firstSimpler(
   budget: Budget,
   tried: Set<string>,
 ): Promise<Witness | undefined> {
-  const left = simplerThan(witness).filter((request) => !tried.has(lab.keyOf(request)) && lab.mayAsk(request));
+  const left = simplerThan(witness).filter((request) => !tried.has(requestKey(request)) && lab.mayAsk(request));
   // Each crash would cost starts of its own.
   const ahead = lab.session.port.isBatch && witness.failure.trouble !== "crash" ? COST_AHEAD : 0;
   while (left.length > 0 && budget.isLeft()) {
     const round = left.splice(0, Math.max(Math.floor(ahead / costOf(left[0])), 1));
     const results = await Promise.all(round.map((request) => sameFaultOn(lab, witness, request)));
     for (const [i, result] of results.entries()) {
-      tried.add(lab.keyOf(round[i]));
+      tried.add(requestKey(round[i]));
       if (result) return result;
     }
   }
@@ -53,12 +53,12 @@ async function firstSimpler(
 }
 
 export async function shrink(lab: Lab, start: Witness): Promise<Witness> {
-  // State builds up in a process that is being searched. And a test over many seeds has no one request to shrink.
-  if (start.failure.stage === "state" || start.origin.testCase.kind === "first messages") return start;
+  // Each try would change the state of the port. And a test over many seeds has no single request to shrink.
+  if (start.failure.isOfState || start.origin.testCase.kind === "first messages") return start;
   const budget = lab.budgetFor(start.failure);
   const tried = new Set<string>();
   for (let best = start; ; ) {
-    tried.add(lab.keyOf(best.request));
+    tried.add(requestKey(best.request));
     const simpler = await firstSimpler(lab, best, budget, tried);
     if (!simpler) return budget.isLate() ? withNote(best, CUT_SHORT) : best;
     best = simpler;

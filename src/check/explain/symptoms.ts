@@ -3,14 +3,14 @@ import { rounding } from "../../laws/tolerance.ts";
 import { deciding, type Failure } from "../judge/failure.ts";
 import { compareVerdicts } from "../verdict.ts";
 
-/** Whether two numbers are one, but for the ways in which a faulty model rounds. */
+/** Whether two numbers are equal to nine digits. A port with a fault may round in ways that no bound here foresees. */
 export function isNear(a: number, b: number): boolean {
   return a === b || Math.abs(a / b - 1) <= 1e-9;
 }
 
 /**
- * Whether a wrong value is nearly right, or overflows as the right one does. A gross fault in one part may change how
- * another rounds, so a slight error is never taken for a gross one.
+ * Whether a wrong value is nearly right, or overflows as the right one does. A large fault in one part can change how
+ * another part rounds. So a slight error is never taken for the same fault as a large one.
  */
 export function isSlight(failure: Failure): boolean {
   const { verdict, expected, actual, index = 0 } = failure;
@@ -36,8 +36,8 @@ export function failsAlike(first: Failure, second: Failure): boolean {
     second.verdict === first.verdict &&
     second.trouble === first.trouble &&
     second.cause === first.cause &&
-    second.subject === first.subject &&
-    (second.stage === "state") === (first.stage === "state") &&
+    second.part === first.part &&
+    !second.isOfState === !first.isOfState &&
     (isSlight(first) || !isSlight(second))
   );
 }

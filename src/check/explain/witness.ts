@@ -1,4 +1,5 @@
-// A witness is a request that shows one fault.
+// A witness is a request that shows one fault, with all that has been found out about it. Each step of the explanation
+// takes a witness and gives a better one.
 import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, CHANGES_INPUT } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
@@ -15,7 +16,7 @@ export interface Witness {
   /** The failed case that it was found from. */
   readonly origin: FailedCase;
   readonly model: Model;
-  /** The request fails the test in this way. */
+  /** `request` fails `test`, and `failure` says how. Shrinking tries other requests on the same test. */
   readonly test: Test;
   readonly request: Request;
   readonly failure: Failure;
@@ -34,15 +35,15 @@ export interface Witness {
   readonly advice?: string;
 }
 
-/** The kinds of witness, in the order in which they are looked at. Each may be the doing of an earlier one. */
+/** The kinds of witness, in the order in which they are looked at. A fault of one kind can cause any later kind. */
 export const KINDS = ["state", "no answer", "wrong value", "rounding", "law", "guard"] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** The case that is to be examined. It is a plainer one than the check's, where a single request of that has failed. */
+/** The case to examine. Where a single request of the check's case has failed, that request is examined by itself. */
 function caseBehind({ testCase, failure }: FailedCase): Case {
   if (failure.trouble) return { kind: "compare", request: deciding(failure) };
-  // A comparison finds state only where it has sent its run twice.
-  const isRepeat = testCase.kind === "compare" && failure.stage === "state";
+  // A comparison sometimes sends its run twice. Two different answers break the law `repeatable`.
+  const isRepeat = testCase.kind === "compare" && failure.isOfState;
   return isRepeat ? { kind: "law", law: "repeatable", request: deciding(failure) } : testCase;
 }
 
@@ -59,8 +60,8 @@ export function functionIn({ failure }: { readonly failure: Failure }): Function
   return functionOf(deciding(failure));
 }
 
-/** Whether its test is a law, which no single wrong number breaks. */
-export function isByLaw({ origin }: Witness): boolean {
+/** Whether its case tests a property, such as a law or a test of chance, and has no single right answer to compare. */
+export function testsProperty({ origin }: Witness): boolean {
   return origin.testCase.kind !== "compare";
 }
 
@@ -70,17 +71,17 @@ export function causeOf({ cause, failure }: Witness): string | undefined {
 }
 
 /** A guard whose value the request has, and whose lack may be the reason for the failure. */
-export function guardOn({ request, failure: { trouble, cause, stage } }: Witness): GuardCause | undefined {
-  if (cause || stage === "state") return undefined;
+export function guardOn({ request, failure: { trouble, cause, isOfState } }: Witness): GuardCause | undefined {
+  if (cause || isOfState) return undefined;
   const isRefusal = trouble === "error" || trouble === "crash";
   return GUARDS.find(({ covers, needsRefusal }) => covers(request) && (isRefusal || !needsRefusal));
 }
 
 export function kindOf(witness: Witness): Kind {
   const { failure, origin } = witness;
-  // Any fault that depends on the clock or the process also makes two starts differ, so that test comes with the laws.
-  if (failure.stage === "state" && origin.testCase.kind !== "second start") return "state";
-  if (isByLaw(witness)) return "law";
+  // Many other faults also make two starts of a port differ, so a failed second start is looked at late, with the laws.
+  if (failure.isOfState && origin.testCase.kind !== "second start") return "state";
+  if (testsProperty(witness)) return "law";
   if (guardOn(witness)) return "guard";
   if (failure.trouble || failure.cause === CHANGES_INPUT) return "no answer";
   return failure.verdict === "close" || isSlight(failure) ? "rounding" : "wrong value";
@@ -90,7 +91,7 @@ export function kindOf(witness: Witness): Kind {
 export function movedTo(witness: Witness, request: Request, result: Failure | undefined): Witness | undefined {
   if (!result || !failsAlike(witness.failure, result)) return undefined;
   // A comparison may cut a long run short, or find its failure in a request of its own.
-  return { ...witness, failure: result, request: isByLaw(witness) ? request : deciding(result) };
+  return { ...witness, failure: result, request: testsProperty(witness) ? request : deciding(result) };
 }
 
 export async function retest(witness: Witness, ask: Ask, request: Request): Promise<Witness | undefined> {

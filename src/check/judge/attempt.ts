@@ -1,6 +1,5 @@
-// Judges one case, and loses sight of none of its requests.
-import { type Ask, PortError } from "../../port/connection.ts";
-import { NotSent } from "../../port/not-sent.ts";
+// Judges one case. Every request that it sends is accounted for, whether or not it gets an answer.
+import { type Ask, NotSent, PortError } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 import { compareVerdicts } from "../verdict.ts";
 import type { Case } from "./case.ts";
@@ -33,12 +32,7 @@ export async function watch<T>(
   const sent: Promise<unknown>[] = [];
   const watched: Ask = (request) => {
     const answer = ask(request);
-    sent.push(
-      answer.then(
-        (numbers) => answers.set(request, numbers),
-        (error) => rejections.push(error),
-      ),
-    );
+    sent.push(answer.then((numbers) => answers.set(request, numbers)).catch((error) => rejections.push(error)));
     return answer;
   };
   const result = await unlessTrouble(step(watched));
@@ -46,16 +40,12 @@ export async function watch<T>(
   const errors = rejections.filter((error) => error instanceof PortError);
   const unsent = rejections.filter((error) => error instanceof NotSent);
   for (const error of rejections) if (!(error instanceof PortError || error instanceof NotSent)) throw error;
-  return {
-    result,
-    answers,
-    errors,
-    isLeftOut: unsent.some(({ isLeftOut }) => isLeftOut),
-    isCutShort: unsent.some(({ isLeftOut }) => !isLeftOut),
-  };
+  const isLeftOut = unsent.some((one) => one.isLeftOut);
+  const isCutShort = unsent.some((one) => !one.isLeftOut);
+  return { result, answers, errors, isLeftOut, isCutShort };
 }
 
-/** Like a law, each judge sends its first requests before it awaits one. */
+/** Each judge sends its first requests before it awaits one, so that the port gets the cases in their order. */
 function judge(testCase: Case, ask: Ask, standard: Standard): Judgement {
   switch (testCase.kind) {
     case "compare":

@@ -1,6 +1,7 @@
 // A port's clock need not start at 0. One that starts later rounds more coarsely, and rounding is never wrong.
 import { WORKING_RANGE } from "../../laws/range.ts";
 import type { Ask } from "../../port/connection.ts";
+import { singleTrip } from "../../port/request.ts";
 
 /**
  * A short one-way time, yet one that a team's own simulator can take. Its bits are 0101..., so wherever it is rounded,
@@ -8,15 +9,9 @@ import type { Ask } from "../../port/connection.ts";
  */
 const TELLTALE = 2 ** -6 / 3;
 
-async function delayOf(ask: Ask, oneWay: number): Promise<number> {
-  const link = { lossRate: 0, rttMs: 2 * oneWay, jitterMs: 0, rtoFactor: 2, intervalMs: 0 };
-  const [delay] = await ask({ name: "simulate", seed: 1, ...link, count: 1, streams: 1 });
-  return delay;
-}
-
 /** The power of two just above the start of the port's clock, or 0 where the clock starts at 0. */
 export async function measureClockOrigin(ask: Ask): Promise<number> {
-  const got = await delayOf(ask, TELLTALE);
+  const [got] = await ask(singleTrip(TELLTALE));
   if (got === TELLTALE || !(Math.abs(got - TELLTALE) < TELLTALE)) return 0;
   let ulp = 1;
   while (got % ulp !== 0) ulp /= 2;
@@ -27,6 +22,8 @@ export async function measureClockOrigin(ask: Ask): Promise<number> {
   // one of them is rounded. A port that rounds each delay to a fixed step would keep both, and float32 would keep
   // neither.
   const trip = Math.round(0.7 * 2 ** 53) * ulp;
-  const errors = await Promise.all([trip, trip + ulp].map(async (one) => Math.abs((await delayOf(ask, one)) - one)));
+  const errors = await Promise.all(
+    [trip, trip + ulp].map(async (one) => Math.abs((await ask(singleTrip(one)))[0] - one)),
+  );
   return Math.max(...errors) === ulp ? origin : 0;
 }

@@ -4,18 +4,22 @@ import type { Ask } from "../../port/connection.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, usesDraws } from "../../port/request.ts";
 import { compareDelays } from "./delays.ts";
 import { judgeDeparture, OTHER_DRAWS } from "./departure.ts";
+import { firstDifference } from "./difference.ts";
 import type { Failure, Judgement } from "./failure.ts";
 import { DRAW_ERROR, outsideUnitInterval } from "./known-draws.ts";
 import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
-import { PROBE_COUNT } from "./profile.ts";
+import { PROBE_COUNT, probeWith } from "./profile.ts";
 import type { Standard } from "./standard.ts";
-import { compareStatistics } from "./statistics.ts";
+import { compareStatistics, expectStatistics } from "./statistics.ts";
 
-/** A run that does not fit is first cut at its first bad message, where that saves the port this many. */
+/**
+ * A run with a wrong delay costs further probes of its own length. So it is first cut short behind that delay, where
+ * that saves this many messages.
+ */
 const WORTH_CUTTING = 500;
 
-/** Where the draws are unknown, these two laws leave only chance unjudged. */
+/** Where the draws are unknown, these two laws test all of a run except how often each outcome comes. */
 async function breaksLaws(ask: Ask, run: SimulateRequest, standard: Standard): Judgement {
   const failures = await Promise.all(
     (["support", "recurrence"] as const).map((id) => judgeLaw(ask, id, run, standard)),
@@ -23,12 +27,12 @@ async function breaksLaws(ask: Ask, run: SimulateRequest, standard: Standard): J
   return failures.find((failure) => failure !== undefined);
 }
 
-/** For a run that is right on the port's own draws: how it stands to Go's. */
+/** For a run that is right on the port's own draws: it is `equivalent`, unless it happens to have Go's delays too. */
 async function againstGo(ask: Ask, run: SimulateRequest, actual: Float64Array, standard: Standard): Judgement {
   const go = await predict(ask, run, "go", standard);
   const failure = go && compareDelays(run, go, actual);
   if (failure?.verdict !== "wrong") return failure;
-  return { ...failure, verdict: "equivalent", stage: "draws", message: OTHER_DRAWS };
+  return { ...failure, verdict: "equivalent", part: "generator", message: OTHER_DRAWS };
 }
 
 async function compareRun(ask: Ask, run: SimulateRequest, standard: Standard): Judgement {
@@ -49,33 +53,36 @@ async function compareRun(ask: Ask, run: SimulateRequest, standard: Standard): J
   return short?.verdict === "wrong" ? short : judgeDeparture(ask, { run, actual, prediction, failure }, standard);
 }
 
+const ON_A_DRAW = {
+  close: "Go rounds all 63 bits to a float, then divides by 2^63.",
+  wrong: "`simulate` has Go's draws for this seed, and `random` must give the ones that it uses.",
+};
+
 async function compareDraws(ask: Ask, request: RandomRequest, standard: Standard): Judgement {
   const actual = await ask(request);
   const impossible = outsideUnitInterval(request, actual);
   if (impossible || standard.profile.source !== "go") return impossible;
   const expected = firstDraws(request.seed, request.count);
-  const shown = { stage: "draws", requests: [request], expected, actual } as const;
-  const index = actual.findIndex((draw, i) => !(Math.abs(draw - expected[i]) <= DRAW_ERROR));
-  if (index >= 0) {
-    // Where `simulate` leaves Go for this seed too, that is the thing to report.
-    const count = PROBE_COUNT + index;
-    const { probe } = standard.profile;
-    const run = { ...probe, seed: request.seed, count, streams: probe.streams > 1 ? count : 1 };
-    const ofRun = await compareRun(ask, run, standard);
-    const message =
-      `Draw ${index} of \`random\` is ${actual[index]}, where Go's is ${expected[index]}. ` +
-      "`simulate` has Go's draws for this seed, and `random` must give the ones that it uses.";
-    const failure: Failure = { ...shown, verdict: "wrong", index, message };
-    return ofRun && ofRun.verdict !== "close" ? ofRun : failure;
-  }
-  const inexact = actual.findIndex((draw, i) => draw !== expected[i]);
-  const message = `Draw ${inexact} differs from Go's in its last bits. Go rounds all 63 bits to a float, then divides by 2^63.`;
-  return inexact < 0 ? undefined : { ...shown, verdict: "close", index: inexact, message };
+  const difference = firstDifference(expected, actual, (i) => Math.abs(actual[i] - expected[i]) <= DRAW_ERROR);
+  if (!difference) return undefined;
+  const { index, verdict, words } = difference;
+  const message = `Draw ${index} of \`random\` is ${words} ${ON_A_DRAW[verdict]}`;
+  const failure: Failure = { verdict, part: "generator", message, requests: [request], index, expected, actual };
+  if (verdict === "close") return failure;
+  // Where `simulate` leaves Go's draws for this seed too, that is the thing to report.
+  const ofRun = await compareRun(
+    ask,
+    probeWith(standard.profile, { seed: request.seed, count: PROBE_COUNT + index }),
+    standard,
+  );
+  return ofRun && ofRun.verdict !== "close" ? ofRun : failure;
 }
 
 export async function compare(ask: Ask, request: Request, standard: Standard): Judgement {
   if (request.name === "simulate") return compareRun(ask, request, standard);
   if (request.name === "random") return compareDraws(ask, request, standard);
   const answer = await ask(request);
-  return "samples" in request ? compareStatistics(request, answer, standard.variant ?? {}) : undefined;
+  return "samples" in request
+    ? compareStatistics(request, answer, expectStatistics(request, standard.variant ?? {}))
+    : undefined;
 }

@@ -1,19 +1,19 @@
-// Compares a port's delays with a prediction.
+// Compares a port's delays with those that the model predicts, or that a recording holds.
 import type { SimulateRequest } from "../../port/request.ts";
+import { firstDifference, isWithin } from "./difference.ts";
 import type { Failure } from "./failure.ts";
 import type { Prediction } from "./prediction.ts";
 
-export function compareDelays(run: SimulateRequest, prediction: Prediction, actual: Float64Array): Failure | undefined {
-  const { delays, bound, evidence, source, failure } = prediction;
+type Expected = Pick<Prediction, "delays" | "bound"> & Partial<Prediction>;
+
+export function compareDelays(run: SimulateRequest, expected: Expected, actual: Float64Array): Failure | undefined {
+  const { delays, bound, evidence = [], source, failure } = expected;
   if (failure) return failure;
-  const inexact = actual.findIndex((got, i) => got !== delays[i]);
-  if (inexact < 0) return undefined;
-  const shown = { stage: "arrival", requests: [...evidence, run], expected: delays, actual, source } as const;
-  const index = actual.findIndex((got, i) => got !== delays[i] && !(Math.abs(got - delays[i]) <= bound(i)));
-  if (index >= 0) {
-    const message = `Message ${index} has a delay of ${actual[index]}, not ${delays[index]}.`;
-    return { ...shown, verdict: "wrong", message, index };
-  }
-  const message = `The delay of message ${inexact} differs from Go's by rounding alone.`;
-  return { ...shown, verdict: "close", message, index: inexact };
+  const difference = firstDifference(delays, actual, (i) => isWithin(bound(i), actual[i], delays[i]));
+  if (!difference) return undefined;
+  const { index, verdict, words } = difference;
+  // Where messages are dropped, the place of a delay is not the number of its message.
+  const message =
+    delays.length === run.count ? `Message ${index} has a delay of ${words}` : `Delay ${index} is ${words}`;
+  return { verdict, message, requests: [...evidence, run], index, expected: delays, actual, source };
 }

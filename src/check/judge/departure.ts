@@ -10,7 +10,7 @@ import { follows } from "./follows.ts";
 import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
 import type { Prediction } from "./prediction.ts";
-import { PROBE_COUNT } from "./profile.ts";
+import { PROBE_COUNT, probeWith } from "./profile.ts";
 import type { Standard } from "./standard.ts";
 import { hangsOnThreshold, judgeThreshold, type Misfit } from "./threshold.ts";
 
@@ -24,8 +24,9 @@ const NEXT_TO_NO_LOSS = 1e-9;
 /** A probe has this many spare messages at each end, so that a bug in its first or last message does not upset it. */
 const MARGIN = 8;
 
-export const OTHER_DRAWS = "The delays fit the model, but on other draws than the reference has for this run.";
+export const OTHER_DRAWS = "The delays fit the model, but the port takes other random draws than Go for this run.";
 
+/** Whether two predictions give message `i` the same number of losses, and the same jitter draw. */
 function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean {
   return own.trace.retries[i] === trace.retries[i] && Math.abs(own.trace.jitters[i] - trace.jitters[i]) <= own.error(i);
 }
@@ -34,7 +35,7 @@ function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean
  * Sends a run that loses nothing. Gives the share of its messages, from `from` on, whose jitter is not the predicted
  * one.
  */
-async function shareAstray(
+async function shareWithOtherJitter(
   ask: Ask,
   seed: number | bigint,
   from: number,
@@ -51,7 +52,7 @@ async function shareAstray(
     [prediction.source, "inferred" as const].map((source) => predict(ask, probe, source, standard)),
   );
   if (!own || own.failure) return 0;
-  // The probe needs more draws than `random` may be asked for. With no prediction, every message counts as astray.
+  // The probe needs more draws than `random` may be asked for. With no prediction, every message counts as different.
   if (known?.source !== prediction.source) return 1;
   const messages = Array.from({ length: PROBE_COUNT }, (_, i) => from + i);
   return messages.filter((i) => !hasSameFate(own, known, i)).length / PROBE_COUNT;
@@ -73,16 +74,18 @@ async function departureOfGenerator(
   // The probe takes two draws for each message. By message `past`, it has taken as many as the run had by `first`.
   const past = first + 1 + Math.ceil(losses / 2);
   const from = MARGIN + Math.min(past, Math.max(DEPTHS[standard.depth].largestSize, DEPTHS.normal.largestSize));
-  if ((await shareAstray(ask, run.seed, from, misfit, standard)) <= 0.5) return undefined;
-  // Jitter that is scaled wrongly is astray too, but from the first message on. That is a bug, and no departure.
-  const [atFirst, onOtherSeed] = await Promise.all([0, from].map((at) => shareAstray(ask, seed, at, misfit, standard)));
+  if ((await shareWithOtherJitter(ask, run.seed, from, misfit, standard)) <= 0.5) return undefined;
+  // Jitter that is scaled wrongly differs from the prediction too, but from the first message on. That is a bug.
+  const [atFirst, onOtherSeed] = await Promise.all(
+    [0, from].map((at) => shareWithOtherJitter(ask, seed, at, misfit, standard)),
+  );
   if (atFirst > 0) return undefined;
   return onOtherSeed > 0.5 ? "setting" : "seed";
 }
 
 /**
- * Looks for a port whose draws are others from the first message on. It tries the run's seed on an ordinary link, and
- * the run's loss, jitter and count on other seeds.
+ * Looks for a port that takes other draws from the first message on. If it does so for the run's seed on an ordinary
+ * link, the seed is the reason. If it does so for the run's loss, jitter and count on other seeds, the setting is.
  */
 async function departureOfOrder(
   ask: Ask,
@@ -90,10 +93,8 @@ async function departureOfOrder(
   standard: Standard,
 ): Promise<Failure["departure"]> {
   const { probe } = standard.profile;
-  const followsOn = (change: Partial<SimulateRequest>): Promise<boolean> => {
-    const changed = { ...probe, ...change };
-    return follows(ask, { ...changed, streams: probe.streams > 1 ? changed.count : 1 }, prediction.source, standard);
-  };
+  const followsOn = (change: Partial<SimulateRequest>): Promise<boolean> =>
+    follows(ask, probeWith(standard.profile, change), prediction.source, standard);
   const followsForSomeSeed = async (lossRate: number, jitterMs: number, least: number): Promise<boolean> => {
     const count = Math.max(run.count, least);
     const [first, ...others] = count > LONGEST_FOR_ALL_SEEDS ? PROBE_SEEDS.slice(0, 1) : PROBE_SEEDS;
@@ -134,14 +135,13 @@ export async function judgeDeparture(ask: Ask, misfit: Misfit, standard: Standar
 
   const onOwnDraws = (await judgeLaw(ask, "repeatable", run, standard)) ?? compareDelays(run, own, actual);
   if (onOwnDraws?.verdict === "wrong") return { ...onOwnDraws, departure };
-  const stage = departure === "seed" && prediction.source === "go" ? "seeding" : "draws";
-  const excused = {
+  const excused: Failure = {
     ...failure,
     verdict: "equivalent",
-    stage,
+    part: "generator",
     message: OTHER_DRAWS,
     requests: [run],
     departure,
-  } as const;
+  };
   return prediction.source === "go" ? excused : { ...excused, expected: undefined, source: undefined };
 }

@@ -1,19 +1,20 @@
-import type { Breach } from "../../laws/law.ts";
-import { PortError, type Trouble } from "../../port/connection.ts";
-import { NotSent } from "../../port/not-sent.ts";
+import { NotSent, PortError, type Trouble } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
-import type { Stage } from "../report.ts";
+import type { PartId } from "../report.ts";
 import type { Verdict } from "../verdict.ts";
 import type { Source } from "./profile.ts";
 
 /** How one case falls short of `exact`. */
 export interface Failure {
   readonly verdict: Verdict;
-  readonly stage: Stage;
+  /** Set where the failure points to a part by itself: a law of the delivery is broken, or the draws are off. */
+  readonly part?: PartId;
+  /** Set where an answer depends on more than its request: on earlier requests, or on the process. */
+  readonly isOfState?: boolean;
   readonly message: string;
-  /** What shows it, the deciding request last. */
+  /** The requests that show it. The last is the deciding one: its answer is the one that is wrong. */
   readonly requests: readonly Request[];
-  /** Where the last answer first departs. */
+  /** The place of the first wrong number in that answer. */
   readonly index?: number;
   readonly expected?: ArrayLike<number>;
   readonly actual?: ArrayLike<number>;
@@ -23,8 +24,6 @@ export interface Failure {
   readonly isAgainstItself?: boolean;
   /** For a run that was compared: the draws that the expected delays rest on. */
   readonly source?: Source;
-  /** For a law of chance, as in its breach. */
-  readonly subject?: Breach["subject"];
   /** Set where the answer itself shows the cause. */
   readonly cause?: string;
   /** Set where the port leaves its usual draws for this run's seed, or for its loss, jitter or count. */
@@ -46,7 +45,7 @@ export function deciding({ requests }: Failure): Request {
 export function failureOf({ trouble, message, details }: PortError): Failure {
   const { request, before = [], output, cause } = details;
   const verdict = INCONCLUSIVE.includes(trouble) ? "unchecked" : "wrong";
-  return { verdict, stage: "answer", message, requests: request ? [...before, request] : [], trouble, output, cause };
+  return { verdict, message, requests: request ? [...before, request] : [], trouble, output, cause };
 }
 
 /** Gives nothing where the port was not asked, or gave no usable answer. */

@@ -1,4 +1,5 @@
-// Whether a port is on certain draws, judged in a way that a fault elsewhere in the port does not upset.
+// Whether a port takes its draws from a given source. Only the order of the delays by size is compared, so that a fault
+// elsewhere in the port does not change the answer.
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import { predict } from "./predict.ts";

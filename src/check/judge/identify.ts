@@ -21,7 +21,7 @@ const PROBES = [1, 2, 3].flatMap((seed) => [
 /** Long enough for one wrong bit in the seeding table to grow until it shows in a delay. */
 const LONG_PROBE = alone({ ...PROBE, lossRate: 0, rttMs: 61.7, jitterMs: 10.3, count: 8000, intervalMs: 0.7 });
 /** A draw that has Go's top 15 bits, or more, is nearly Go's. */
-export const NEARLY = 2 ** -15;
+const NEARLY = 2 ** -15;
 
 async function followedProbe(ask: Ask, source: Source, standard: Standard): Promise<SimulateRequest | undefined> {
   const followed = await Promise.all(PROBES.map((probe) => unlessTrouble(follows(ask, probe, source, standard))));
@@ -29,8 +29,8 @@ async function followedProbe(ask: Ask, source: Source, standard: Standard): Prom
 }
 
 /**
- * For a port that ranks its messages as a source does: whether its generator is another one after all. That is one
- * whose draws are cut short, or one that goes astray for good once a mistyped slot comes round.
+ * For a port that follows a source on a short run: whether its generator is another one after all. It may keep only the
+ * top bits of each draw. Or it may have a typo in the seeding table, and differ for good once that entry is used.
  */
 async function drifts(ask: Ask, source: Source, standard: Standard): Promise<boolean> {
   // Even a quick check may ask `random` for the draws of this many messages.
@@ -46,7 +46,7 @@ async function drifts(ask: Ask, source: Source, standard: Standard): Promise<boo
   return gaps[first] <= NEARLY || staysAstray;
 }
 
-/** Whether Go's first draw is the same with its bits cut as with them rounded. A port that cuts them is close. */
+/** Go rounds 63 bits to a float, and a right port may cut them to 53. Whether a seed's first draw is the same both ways. */
 function survivesCutting(seed: number): boolean {
   const bits = goRandom(seed).int63();
   return Number(bits >> 10n) / 2 ** 53 === Number(bits) / 2 ** 63;
@@ -58,7 +58,7 @@ function stepOf(draws: Float64Array, error = 0): number {
   return gaps.reduce((least, gap) => (gap > error ? Math.min(least, gap) : least), 1);
 }
 
-/** Draws for loss rates to be set against. `salt` moves them to other seeds. */
+/** Some draws, so that a case can have a loss rate at or next to one. `salt` picks other seeds. */
 async function sampleDraws(
   drawsOf: (seed: number, count: number) => Float64Array | Promise<Float64Array>,
   depth: Depth,

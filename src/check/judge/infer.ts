@@ -1,4 +1,6 @@
-// Losses and jitter read off a port's own delays, in a run with the same seed and loss where nothing blocks.
+// Finds each message's losses and jitter without knowing the port's draws. It asks for a second run with the same seed,
+// loss rate and count, on a link where nothing blocks and the jitter is far below the timeout. Each delay of that run is
+// the trip, some whole timeouts and a remainder, which is the jitter.
 import { outsideSupport } from "../../laws/arrival.ts";
 import { alone } from "../../laws/law.ts";
 import { largest, mostRetries, roundingBound } from "../../laws/tolerance.ts";
@@ -37,7 +39,9 @@ export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant,
   };
   const retries = seen.map((time) => (run.lossRate > 0 ? retriesIn(time) : 0));
   const rest = seen.map((time, i) => time - delay(Math.max(retries[i], 0), 0));
-  const bound = roundingBound(request, new Float64Array(run.count).fill(largest(seen)), largest(retries), clockOrigin);
+  const longest = new Float64Array(run.count).fill(largest(seen));
+  const rounding = roundingBound(request, longest, largest(retries), clockOrigin);
+  const bound = (i: number): number => rounding(i) + 2 * (variant.timeStep ?? 0);
   const index = rest.findIndex((time, i) => !(time >= -bound(i) && time <= jitter + bound(i) && retries[i] <= most));
   const message =
     retries[index] > most
@@ -48,7 +52,6 @@ export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant,
     trace: { retries, jitters: rest.map((time) => (jitter > 0 ? time / jitter : 0)) },
     error: (i) => (2 * bound(i)) / CALIBRATED.jitterMs,
     evidence: [request],
-    failure:
-      index < 0 ? undefined : { verdict: "wrong", stage: "arrival", message, requests: [request], index, actual },
+    failure: index < 0 ? undefined : { verdict: "wrong", message, requests: [request], index, actual },
   };
 }

@@ -41,14 +41,8 @@ export function fromGo(run: SimulateRequest, { spend }: Variant): Fates {
 export function outsideUnitInterval(request: RandomRequest, actual: Float64Array): Failure | undefined {
   const index = actual.findIndex((draw) => !(draw >= 0 && draw <= 1));
   if (index < 0) return undefined;
-  return {
-    verdict: "wrong",
-    stage: "draws",
-    message: `Draw ${index} is outside [0, 1).`,
-    requests: [request],
-    index,
-    actual,
-  };
+  const message = `Draw ${index} is outside [0, 1).`;
+  return { verdict: "wrong", part: "generator", message, requests: [request], index, actual };
 }
 
 export async function fromRandom(ask: Ask, run: SimulateRequest, { spend }: Variant): Promise<Fates> {

@@ -8,9 +8,9 @@ import { type Request, resultLength } from "../../port/request.ts";
 import type { Judgement } from "./failure.ts";
 import type { Standard } from "./standard.ts";
 
-/** Holds where the request does not meet the law's conditions. */
+/** Gives no failure where the request does not meet the law's conditions. */
 export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile }: Standard): Judgement {
-  const { test, applies, stage } = lawOf(id);
+  const { test, applies, part, isOfState } = lawOf(id);
   const input = request as Run | Sampling;
   if (!applies(input)) return undefined;
   const requests: Request[] = [];
@@ -23,8 +23,9 @@ export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile 
   const breach = await test(implementationOn(send), input, rounding(profile.clockOrigin));
   return (
     breach && {
+      part,
+      isOfState,
       ...breach,
-      stage,
       verdict: "wrong",
       requests,
       isAgainstItself: requests.length > 1,

@@ -3,6 +3,7 @@ import { looksRandom, startsRandom } from "../../laws/randomness.ts";
 import { rounding } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, SimulateRequest } from "../../port/request.ts";
+import { firstDifference } from "./difference.ts";
 import type { Judgement } from "./failure.ts";
 import { outsideUnitInterval } from "./known-draws.ts";
 import type { Standard } from "./standard.ts";
@@ -17,15 +18,15 @@ export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
   const delays = draws.map((draw) => 1 + draw);
   const breach = looksRandom(link, delays);
   if (!breach) return undefined;
-  const message = `The draws are not uniform and independent. Read as the delays 1 + draw: ${breach.message}`;
-  return { verdict: "wrong", stage: "draws", message, requests: [request], actual: draws };
+  const message = `The draws are not uniform and independent. Each was tested as the jitter of a message with a delay of 1 + draw. ${breach.message}`;
+  return { verdict: "wrong", part: "generator", message, requests: [request], actual: draws };
 }
 
 export async function judgeFirstMessages(ask: Ask, run: SimulateRequest, seeds: readonly bigint[]): Judgement {
   const requests = seeds.map((seed) => ({ ...run, seed }));
   const answers = await Promise.all(requests.map((request) => ask(request)));
   const breach = startsRandom(run, answers);
-  return breach && { ...breach, verdict: "wrong", stage: "draws", requests, actual: answers.at(-1) };
+  return breach && { ...breach, verdict: "wrong", requests, actual: answers.at(-1) };
 }
 
 export async function judgeSecondStart(
@@ -36,19 +37,9 @@ export async function judgeSecondStart(
 ): Judgement {
   const actual = await ask(request);
   const slack = rounding(profile.clockOrigin).slack(request, expected);
-  const index = actual.findIndex(
-    (got, i) => !Object.is(got, expected[i]) && !(Math.abs(got - expected[i]) <= slack(i, 0)),
-  );
-  if (index < 0) return undefined;
+  const difference = firstDifference(expected, actual, (i) => Math.abs(actual[i] - expected[i]) <= slack(i, 0));
+  if (difference?.verdict !== "wrong") return undefined;
   const message = "Two starts of the port give two answers to this request.";
-  return {
-    verdict: "wrong",
-    stage: "state",
-    message,
-    requests: [request],
-    index,
-    expected,
-    actual,
-    isAgainstItself: true,
-  };
+  const shown = { requests: [request], index: difference.index, expected, actual };
+  return { ...shown, verdict: "wrong", isOfState: true, isAgainstItself: true, message };
 }

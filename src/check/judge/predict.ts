@@ -25,7 +25,12 @@ function predictOn(fates: Fates, run: SimulateRequest, { variant, profile }: Sta
   // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled.
   // An empty variant gets the doubled bound too. Otherwise a cause could be named only because its bound is wider.
   const sides = draws && !variant ? 1 : 2;
-  const bound = (i: number): number => sides * rounding(i) + Math.max(run.jitterMs, 0) * error(i);
+  // A port that keeps its times in steps may lose up to a step in each of them: in the trip, the jitter, the sending
+  // and the delivery, in each interval so far, and in each timeout, whose RTT is multiplied by the factor.
+  const timeStep = variant?.timeStep ?? 0;
+  const steps = timeStep && 5 + largest(trace.retries) * (Math.max(run.rtoFactor, 2) + 1);
+  const bound = (i: number): number =>
+    sides * rounding(i) + Math.max(run.jitterMs, 0) * error(i) + (steps + i) * timeStep;
   return { ...fates, delays, unblocked, bound };
 }
 

@@ -4,7 +4,7 @@ import type { Request } from "../../port/request.ts";
 import type { Failure } from "./failure.ts";
 import type { Source } from "./profile.ts";
 
-/** What chance did to each message of a run, and how the checker knows. */
+/** Each message's losses and jitter in one run, and how the checker knows them. */
 export interface Fates {
   readonly source: Source;
   readonly trace: Trace;
@@ -12,7 +12,7 @@ export interface Fates {
   readonly error: (i: number) => number;
   /** Set where the simulator loop can take the draws as they are. */
   readonly draws?: () => Draws;
-  /** What the port was asked for its draws. */
+  /** The request whose answer gave the draws, where they are not Go's. */
   readonly evidence: Request[];
   /** Set where that answer was itself impossible. */
   readonly failure?: Failure;

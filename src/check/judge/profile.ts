@@ -1,7 +1,12 @@
 // What is known of a port's draws.
 import type { SimulateRequest } from "../../port/request.ts";
 
-/** Go's generator, the port's answer to `random`, or its own delays. */
+/**
+ * Where the draws come from that a run's delays are predicted on.
+ * - `go`: Go's generator, which the port follows on ordinary requests.
+ * - `offered`: the port's answer to `random`, which it spends in Go's order.
+ * - `inferred`: another run of the port, off which each message's losses and jitter are read. See infer.ts.
+ */
 export type Source = "go" | "offered" | "inferred";
 
 /** It does not change once it is made. */
@@ -16,15 +21,18 @@ export interface DrawProfile {
   readonly leastDraw?: { seed: number; index: number; draw: number };
   /** The gap between neighbouring values of its generator, at most. 0 for Go's, and 1 where it was not measured. */
   readonly step: number;
-  /** Its clock starts below this. */
+  /** A bound on the time at which the port's clock starts. 0 for a clock that starts at 0. */
   readonly clockOrigin: number;
 }
 
 /** Times that add without rounding, and on which the usual wrong timeouts and trips give impossible delays. */
 export const CALIBRATED = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
-/** So many messages fall into the predicted order by chance at far less than 2^-64. */
+/** The chance that this many delays have the predicted order by luck is far below 2^-64. */
 export const PROBE_COUNT = 48;
-/** Nothing blocks in it, and retransmissions overlap later sends. */
+/**
+ * The run that identifies a port's draws. Nothing blocks in it. Its retransmissions fall after later sends, so a port
+ * that draws in the order of events gives other delays than one that draws message by message.
+ */
 export const PROBE: SimulateRequest = {
   name: "simulate",
   ...CALIBRATED,
@@ -47,4 +55,9 @@ export const UNIDENTIFIED: DrawProfile = {
 /** Whether the draws themselves are known, and not just what came of them. */
 export function knowsDraws({ source }: DrawProfile): boolean {
   return source === "go" || source === "offered";
+}
+
+/** The port's probe with some fields changed. It keeps its layout: a single stream, or one for each message. */
+export function probeWith({ probe }: DrawProfile, change: Partial<SimulateRequest>): SimulateRequest {
+  return { ...probe, ...change, streams: probe.streams > 1 ? (change.count ?? probe.count) : 1 };
 }

@@ -4,14 +4,17 @@ import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { scan, select } from "../../model/select.ts";
 import { mean } from "../../model/statistics.ts";
 import { CHANGES_INPUT } from "../../port/connection.ts";
-import type { SamplesRequest } from "../../port/request.ts";
+import type { Named } from "../../port/named.ts";
+import { resultLength, type SamplesRequest } from "../../port/request.ts";
+import { firstDifference } from "./difference.ts";
 import type { Failure } from "./failure.ts";
 import type { Variant } from "./variant.ts";
 
 /** The cause of a number that comes back with its last bit changed. */
 export const NUMBER_TEXT = "number-text";
+const RANK_ROUNDING = "rank-rounding";
 
-interface Expectation {
+export interface Expectation {
   readonly value: number;
   /** Whether another value differs from it by rounding alone. */
   readonly roundsTo: (got: number) => boolean;
@@ -28,7 +31,7 @@ function expectOneOf(
   return {
     value: values[0],
     roundsTo: (got) => values.some((value) => survivesText(value, got) || isWithinSlack(value, got)),
-    causeOf: (got) => (values.includes(got) ? "rank-rounding" : NUMBER_TEXT),
+    causeOf: (got) => (values.includes(got) ? RANK_ROUNDING : NUMBER_TEXT),
   };
 }
 
@@ -60,10 +63,7 @@ function expectPercentiles(
 function expectMean(samples: readonly number[], variant: Variant): Expectation {
   if (samples.length === 0) return NOTHING;
   const value = (variant.mean ?? mean)(samples);
-  return {
-    value,
-    roundsTo: (got) => Object.is(got, value) || Math.abs(got - value) <= meanBound(samples),
-  };
+  return { value, roundsTo: (got) => Math.abs(got - value) <= meanBound(samples) };
 }
 
 export function expectStatistics(request: SamplesRequest, variant: Variant): Expectation[] {
@@ -72,7 +72,7 @@ export function expectStatistics(request: SamplesRequest, variant: Variant): Exp
   if (request.name === "percentile") return expectPercentiles(samples, [request.p], variant);
   const ps = variant.summary ?? SUMMARY_PERCENTILES;
   const [p50, p99, p100] = expectPercentiles(samples, ps, variant);
-  // A port with its own idea of a percentile may still take the maximum apart from it.
+  // A port with a faulty percentile may still find its maximum by a loop of its own, and get that right.
   const greatest =
     variant.max?.(samples) ??
     (variant.sort || variant.percentile ? expectPercentiles(samples, [100], {})[0] : p100).value;
@@ -81,11 +81,7 @@ export function expectStatistics(request: SamplesRequest, variant: Variant): Exp
 }
 
 /** Compares the samples that follow an answer with those that were sent. */
-export function compareEcho(
-  request: SamplesRequest,
-  actual: Float64Array,
-  values: number[],
-): Omit<Failure, "stage"> | undefined {
+function compareEcho(request: SamplesRequest, actual: Float64Array, values: number[]): Failure | undefined {
   const { name, samples: sent } = request;
   const echo = actual.subarray(values.length);
   const inexact = echo.findIndex((got, i) => got !== sent[i]);
@@ -106,33 +102,38 @@ export function compareEcho(
   return { ...shown, verdict: "wrong", index, message };
 }
 
-export function stageOf({ name }: SamplesRequest): "percentile" | "mean" | "summary" {
-  return name === "summarize" ? "summary" : name;
-}
-
-/** The start of a sentence on one number of a statistic. `field` is its name in a summary. */
-export function subjectOf(request: SamplesRequest, field: string): string {
-  return { percentile: `P${request.p}`, mean: "The mean", summarize: `The summary's ${field}` }[request.name];
-}
-
+/**
+ * Holds a statistic's answer to expectations: one for each of its own numbers, and then one for each number in `named`.
+ * The samples that follow the answer must be the ones that were sent.
+ */
 export function compareStatistics(
   request: SamplesRequest,
-  actual: Float64Array,
-  variant: Variant,
+  answer: Float64Array,
+  expectations: readonly Expectation[],
+  named: Named = {},
 ): Failure | undefined {
-  const expectations = expectStatistics(request, variant);
+  const { name, p } = request;
+  const length = resultLength(request);
+  const names = [...(name === "summarize" ? SUMMARY_FIELDS : [name]), ...Object.keys(named)];
   const expected = expectations.map(({ value }) => value);
-  const stage = stageOf(request);
-  const shown = { stage, requests: [request], expected, actual: actual.subarray(0, expected.length) } as const;
-  const says = (i: number): string => `${subjectOf(request, SUMMARY_FIELDS[i])} is ${actual[i]}, not ${expected[i]}`;
+  const actual = [...answer.subarray(0, length), ...Object.values(named)];
+  const difference = firstDifference(expected, actual, (i) => expectations[i].roundsTo(actual[i]));
+  const ofEcho = difference?.verdict === "wrong" ? undefined : compareEcho(request, answer, expected.slice(0, length));
+  if (!difference || ofEcho?.verdict === "wrong") return ofEcho;
 
-  const wrong = expectations.findIndex(({ value, roundsTo }, i) => actual[i] !== value && !roundsTo(actual[i]));
-  if (wrong >= 0) return { ...shown, verdict: "wrong", index: wrong, message: `${says(wrong)}.` };
-  const ofEcho = compareEcho(request, actual, expected);
-  const index = expected.findIndex((value, i) => actual[i] !== value);
-  if (ofEcho?.verdict === "wrong" || index < 0) return ofEcho && { ...ofEcho, stage };
-  const cause = expectations[index].causeOf?.(actual[index]);
+  const { index, verdict, words } = difference;
+  const cause = verdict === "close" ? expectations[index].causeOf?.(actual[index]) : undefined;
+  const subject = { percentile: `P${p}`, mean: "The mean", summarize: `The summary's ${names[index]}` }[name];
   const rule =
-    cause === "rank-rounding" ? " The reference takes ceil(p / 100 * n), in that order and with no epsilon." : "";
-  return { ...shown, verdict: "close", index, cause, message: `${says(index)}, by rounding alone.${rule}` };
+    cause === RANK_ROUNDING ? " The reference takes ceil(p / 100 * n), in that order and with no epsilon." : "";
+  return {
+    verdict,
+    message: `${subject} is ${words}${rule}`,
+    requests: [request],
+    index,
+    names,
+    expected,
+    actual,
+    cause,
+  };
 }

@@ -3,7 +3,7 @@ import { survivesText, ulp } from "../../laws/tolerance.ts";
 import { OutOfDraws } from "../../model/draws.ts";
 import { traceOn } from "../../model/trace.ts";
 import type { Ask } from "../../port/connection.ts";
-import type { SimulateRequest } from "../../port/request.ts";
+import { type SimulateRequest, singleTrip } from "../../port/request.ts";
 import { compareDelays } from "./delays.ts";
 import type { Failure, Judgement } from "./failure.ts";
 import { predict } from "./predict.ts";
@@ -35,30 +35,22 @@ function changesLosses({ run, prediction: { draws, trace } }: Misfit, gap: numbe
   }
 }
 
+/** Whether some draw of the run lies within `gap` of the loss rate. */
 export function hangsOnThreshold(misfit: Misfit, gap: number): boolean {
   return changesLosses(misfit, -gap) || changesLosses(misfit, gap);
 }
 
 /**
- * A port that misreads the last bit of the loss rate decides a tie the other way. Sent as an RTT, the rate shows that.
+ * A port that misreads the last bit of the loss rate decides a tie the other way. To see that, this sends the same
+ * number as the RTT of a run with no loss, whose one delay must be exactly half of it.
  */
 async function misreadLoss(ask: Ask, { run }: Misfit): Judgement {
-  const { lossRate } = run;
-  const echo = { ...run, lossRate: 0, rttMs: lossRate, jitterMs: 0, count: 1, intervalMs: 0 };
-  const actual = await ask(echo);
-  const expected = [lossRate / 2];
-  if (actual[0] === expected[0] || !survivesText(expected[0], actual[0])) return undefined;
-  const message = `Half of ${lossRate} comes back as ${actual[0]}.`;
-  return {
-    verdict: "close",
-    stage: "arrival",
-    cause: NUMBER_TEXT,
-    message,
-    requests: [echo],
-    index: 0,
-    expected,
-    actual,
-  };
+  const half = run.lossRate / 2;
+  const trip = singleTrip(half);
+  const actual = await ask(trip);
+  if (actual[0] === half || !survivesText(half, actual[0])) return undefined;
+  const message = `With an RTT of ${trip.rttMs}, the delay is ${actual[0]}, which is not exactly half of it.`;
+  return { verdict: "close", cause: NUMBER_TEXT, message, requests: [trip], index: 0, expected: [half], actual };
 }
 
 /** Where a draw is within rounding of the loss rate, either outcome will do. One that is equal to it gets through. */
@@ -71,9 +63,9 @@ async function roundedLoss(ask: Ask, misfit: Misfit, standard: Standard): Judgem
     const other = await predict(ask, { ...run, lossRate: run.lossRate + gap }, "go", standard);
     if (!other || compareDelays(run, other, actual)?.verdict === "wrong") continue;
     const message =
-      "A draw is within rounding of the loss rate, and the delays are those of its other outcome than Go's. " +
+      "A draw is within rounding of the loss rate, and the port decides that attempt the other way than Go. " +
       "The reference compares the two as they are: draw < lossRate.";
-    return { ...failure, verdict: "close", stage: "draws", message };
+    return { ...failure, verdict: "close", part: "retransmission", message };
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { rtoOf } from "../../model/config.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 
-/** The model with one thing changed. What a variant leaves out is as in the reference. */
+/** The model with one thing changed, as a faulty port may have it. What a variant leaves out is as in the reference. */
 export interface Variant {
   /** Changes the request before it is run. */
   readonly input?: (run: SimulateRequest) => SimulateRequest;
@@ -13,6 +13,8 @@ export interface Variant {
   readonly jitter?: (limit: number, draw: number) => number;
   /** The delays after blocking, from those before. */
   readonly deliver?: (unblocked: Float64Array, run: SimulateRequest) => Float64Array;
+  /** Milliseconds. Each time may be cut or rounded to a whole number of these. */
+  readonly timeStep?: number;
   readonly sort?: (samples: readonly number[]) => readonly number[];
   /** Picks from sorted samples. `of(n)` is p% of n. */
   readonly percentile?: (sorted: ArrayLike<number>, of: (n: number) => number, p: number) => number;

@@ -1,4 +1,4 @@
-// How far a check goes.
+// How far a check goes, and what it does where no option says otherwise.
 import { isInWorkingRange } from "../../laws/range.ts";
 import { type Request, sizeOf } from "../../port/request.ts";
 import type { Depth } from "../report.ts";
@@ -9,6 +9,9 @@ export const DEPTHS: Record<Depth, { largestSize: number; extremes: boolean; run
   deep: { largestSize: 2 ** 21, extremes: true, runs: 100 },
 };
 export const DEPTH_NAMES = Object.keys(DEPTHS) as Depth[];
+
+export const DEFAULTS = { require: "close", depth: "normal", seed: 1, startupTimeout: 60 } as const;
+export const MAX_RUNS = 20_000;
 
 export function isWithinDepth(request: Request, depth: Depth): boolean {
   const { largestSize, extremes } = DEPTHS[depth];

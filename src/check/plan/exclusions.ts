@@ -1,8 +1,7 @@
 // Requests that the options leave out: those of a function that is not selected, and those of an allowed cause.
 
 import type { FunctionName } from "../../model/functions.ts";
-import { type Ask, CHANGES_INPUT, PortError, withNamed } from "../../port/connection.ts";
-import { NotSent } from "../../port/not-sent.ts";
+import { type Ask, CHANGES_INPUT, NotSent, PortError, withNamed } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import { ALLOWABLE } from "./allowable.ts";
 import { isWithinDepth } from "./depth.ts";

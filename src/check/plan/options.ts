@@ -1,11 +1,9 @@
-import { refuse } from "../../model/validate.ts";
-import { validateType } from "../../option-checks.ts";
+import { isTextOrTexts, ofType, type Rule, validateOptions } from "../../option-checks.ts";
 import { type Caller, optionFor } from "../../port/caller.ts";
 import type { Depth } from "../report.ts";
 import { REQUIREMENTS, type Requirement } from "../verdict.ts";
 import { ALLOWABLE } from "./allowable.ts";
-import { DEFAULTS, MAX_RUNS } from "./defaults.ts";
-import { DEPTH_NAMES, DEPTHS } from "./depth.ts";
+import { DEFAULTS, DEPTH_NAMES, DEPTHS, MAX_RUNS } from "./depth.ts";
 import { type Recording, readRecording } from "./recording.ts";
 import { type ReplayedFinding, readReplay } from "./replay.ts";
 
@@ -61,45 +59,37 @@ export interface Settings {
 }
 
 const MAX_SECONDS = 86_400;
-export const OPTION_NAMES: readonly (keyof CheckOptions)[] = [
-  "require",
-  "depth",
-  "seed",
-  "runs",
-  "only",
-  "skip",
-  "allow",
-  "replay",
-  "reference",
-  "batch",
-  "timeout",
-  "startupTimeout",
-  "onProgress",
+const WORDS: Rule = ["a text or an array of texts", isTextOrTexts];
+const SECONDS: Rule = [
+  `a number of seconds above 0, up to ${MAX_SECONDS}`,
+  (value) => typeof value === "number" && value > 0 && value <= MAX_SECONDS,
 ];
 
-function words(option: string, given: CheckOptions["only"] = []): string[] {
-  const lists = [given].flat();
-  if (!lists.every((list) => typeof list === "string")) refuse(option, "a text or an array of texts", given);
-  return lists.flatMap((list) => list.trim().split(/\s*,\s*|\s+/));
-}
+export const OPTION_RULES: Record<keyof CheckOptions, Rule> = {
+  require: ["exact, close or equivalent", (value) => REQUIREMENTS.includes(value as Requirement)],
+  depth: ["quick, normal or deep", (value) => DEPTH_NAMES.includes(value as Depth)],
+  seed: [
+    `a whole number within ±${Number.MAX_SAFE_INTEGER}, or "random"`,
+    (x) => x === "random" || Number.isSafeInteger(x),
+  ],
+  runs: [`a whole number from 1 to ${MAX_RUNS}`, (x) => Number.isInteger(x) && Number(x) >= 1 && Number(x) <= MAX_RUNS],
+  only: WORDS,
+  skip: WORDS,
+  allow: WORDS,
+  replay: ofType("string"),
+  reference: ofType("string"),
+  batch: ofType("boolean"),
+  timeout: SECONDS,
+  startupTimeout: SECONDS,
+  onProgress: ofType("function"),
+};
 
-function seconds(option: string, value: number): number {
-  const valid = Number.isFinite(value) && value > 0 && value <= MAX_SECONDS;
-  return valid ? value : refuse(option, `a number of seconds above 0, up to ${MAX_SECONDS}`, value);
-}
-
-/** The options that say how to talk to a command. */
-export function readWaits(given: CheckOptions): Pick<Settings, "batch" | "timeout" | "startupTimeout"> {
-  validateType("batch", given.batch, "boolean");
-  return {
-    batch: given.batch ?? false,
-    timeout: given.timeout === undefined ? undefined : seconds("timeout", given.timeout),
-    startupTimeout: seconds("startupTimeout", given.startupTimeout ?? DEFAULTS.startupTimeout),
-  };
+function words(given: CheckOptions["only"] = []): string[] {
+  return [given].flat().flatMap((list) => list.trim().split(/\s*,\s*|\s+/));
 }
 
 function allowed(given: CheckOptions["allow"]): string[] {
-  const causes = [...new Set(words("allow", given))];
+  const causes = [...new Set(words(given))];
   const other = causes.find((cause) => !Object.hasOwn(ALLOWABLE, cause));
   if (other === undefined) return causes;
   throw new RangeError(
@@ -110,7 +100,6 @@ function allowed(given: CheckOptions["allow"]): string[] {
 /** A recording has its cases and its draws, so the options that would choose others are wrong with it. */
 function recordingFor(given: CheckOptions, caller: Caller): Settings["recording"] {
   const { reference: file, depth } = given;
-  validateType("reference", file, "string");
   if (file === undefined) return undefined;
   const other = (["replay", "seed", "runs"] as const).find((name) => given[name] !== undefined);
   const clash =
@@ -130,31 +119,24 @@ function recordingFor(given: CheckOptions, caller: Caller): Settings["recording"
 
 /** Throws a `RangeError` for a wrong call. */
 export function readOptions(given: CheckOptions, caller: Caller = "library"): Settings {
+  validateOptions(given, OPTION_RULES);
   const recording = recordingFor(given, caller);
-  const { require = DEFAULTS.require, depth = recording?.depth ?? DEFAULTS.depth } = given;
-  const seed = given.seed === "random" ? Math.floor(Math.random() * 2 ** 31) : (given.seed ?? DEFAULTS.seed);
-  if (!REQUIREMENTS.includes(require)) refuse("require", "exact, close or equivalent", require);
-  if (!DEPTH_NAMES.includes(depth)) refuse("depth", "quick, normal or deep", depth);
-  if (!Number.isSafeInteger(seed))
-    refuse("seed", `a whole number within ±${Number.MAX_SAFE_INTEGER}, or "random"`, seed);
-  const runs = given.runs ?? DEPTHS[depth].runs;
-  if (!Number.isInteger(runs) || runs < 1 || runs > MAX_RUNS)
-    refuse("runs", `a whole number from 1 to ${MAX_RUNS}`, runs);
-  validateType("replay", given.replay, "string");
-  validateType("onProgress", given.onProgress, "function");
+  const { require = DEFAULTS.require, depth = recording?.depth ?? DEFAULTS.depth, seed = DEFAULTS.seed } = given;
   return {
     require,
     isRequireExplicit: given.require !== undefined,
     depth,
-    seed,
-    runs,
+    seed: seed === "random" ? Math.floor(Math.random() * 2 ** 31) : seed,
+    runs: given.runs ?? DEPTHS[depth].runs,
     isRunsExplicit: given.runs !== undefined,
-    only: words("only", given.only),
-    skip: words("skip", given.skip),
+    only: words(given.only),
+    skip: words(given.skip),
     allow: allowed(given.allow),
     replay: given.replay === undefined ? [] : readReplay(given.replay),
     recording,
-    ...readWaits(given),
+    batch: given.batch ?? false,
+    timeout: given.timeout,
+    startupTimeout: given.startupTimeout ?? DEFAULTS.startupTimeout,
     onProgress: given.onProgress ?? (() => {}),
     caller,
   };

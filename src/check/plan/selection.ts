@@ -70,10 +70,8 @@ export function selectChecks(checks: readonly Selectable[], settings: Settings):
   const others = [...selection].filter(([id]) => id !== CONVERSATION);
   const asked = others.length > 0 ? functionsIn(others.flatMap(([, names]) => names)) : functionsOf(selection);
   const compared = others.flatMap(([id, names]) => (comparesNothing(id) ? [] : names));
-  const complaint = missingComparison(
-    settings,
-    asked.filter((name) => !compared.includes(name)),
-  );
+  const uncompared = asked.filter((name) => !compared.includes(name));
+  const complaint = missingComparison(settings, uncompared);
   if (complaint) throw new RangeError(complaint);
   return new Map([[CONVERSATION, asked], ...others]);
 }

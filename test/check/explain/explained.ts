@@ -47,7 +47,7 @@ export async function explained(edits, kind = GO, more = []) {
       failed.push({ check, testCase, failure, answers, history: { requests: history, end: history.length } });
   }
   const outcome = { standard, compared: new Set(FUNCTION_NAMES), isReplayOnly: false };
-  return explainFailures(port, planCheck(CHECKS, readOptions(QUICK), null), outcome, { failed });
+  return explainFailures(port, planCheck(CHECKS, readOptions(QUICK), null), outcome, failed);
 }
 
 export async function onlyFinding(...args) {

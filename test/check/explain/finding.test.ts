@@ -29,7 +29,9 @@ describe("with no description, a finding says what its answer shows, and no more
   });
 
   test("and what its expected values rest on", async () => {
-    expect((await onlyFinding(GROWING, OFFERING)).basis).toBe("the port's own draws");
-    expect((await onlyFinding([DELIVERY, "arrival"], OWN)).basis).toBe("the port's own losses and jitter");
+    expect((await onlyFinding(GROWING, OFFERING)).basis).toBe("the port's own random numbers");
+    expect((await onlyFinding([DELIVERY, "arrival"], OWN)).basis).toBe(
+      "the losses and jitter in another run of the port",
+    );
   });
 });

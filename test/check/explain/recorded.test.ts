@@ -44,7 +44,7 @@ describe("the finding", () => {
     expect(stdout).toMatch(/1 stream, maxBackoff \d+, maxAttempts \d\n/);
     expect(stdout).toMatch(/echo 'simulate .* maxBackoff=\d+ maxAttempts=\d' \|/);
     expect(stdout).toMatch(/expected +p50 .*, p90 3\n +actual +p50 .*, p90 1\n/);
-    expect(stdout).not.toMatch(/Hidden|No fault seen/);
+    expect(stdout).not.toMatch(/Not judged|No fault seen/);
   });
 });
 

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { attempt, watch } from "../../../src/check/judge/attempt.ts";
 import { deciding, failureOf, unlessTrouble } from "../../../src/check/judge/failure.ts";
-import { PortError } from "../../../src/port/connection.ts";
-import { NotSent } from "../../../src/port/not-sent.ts";
+import { NotSent, PortError } from "../../../src/port/connection.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 import { ON_GO } from "./judged.ts";
 
@@ -23,7 +22,7 @@ describe("trouble", () => {
       failing(trouble, { request, output: "log" }),
       ON_GO,
     );
-    expect(failure).toEqual({ verdict, stage: "answer", message: "why", requests: [request], trouble, output: "log" });
+    expect(failure).toEqual({ verdict, message: "why", requests: [request], trouble, output: "log" });
     expect(await unlessTrouble(failing(trouble)())).toBeUndefined();
   });
 

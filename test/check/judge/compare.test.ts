@@ -23,8 +23,8 @@ describe("a run", () => {
   ])("that is right on %s draws is equivalent, and exact where it takes no draws", async (_, port) => {
     expect(await judged(port, RUN)).toMatchObject({
       verdict: "equivalent",
-      stage: "draws",
-      message: "The delays fit the model, but on other draws than the reference has for this run.",
+      part: "generator",
+      message: "The delays fit the model, but the port takes other random draws than Go for this run.",
       requests: [RUN],
     });
     for (const line of ["simulate 7 0 2 0 2 9 1 1", "simulate 7 0.5 2 1 2 0 1 1"])
@@ -59,11 +59,10 @@ describe("a run", () => {
     const { edits, kind } = RIGHT.find(({ name }) => name === "event-driven");
     expect(await judged(build([...edits, DELIVERY, "arrival"], kind), RUN)).toMatchObject({
       verdict: "wrong",
-      stage: "delivery",
+      part: "delivery",
     });
     expect(await judged(build([...edits, "rttMs / 2", "rttMs / 4"], kind), RUN)).toMatchObject({
       verdict: "wrong",
-      stage: "arrival",
     });
   });
 
@@ -117,7 +116,6 @@ describe("a run", () => {
       const found = (await inferred(impossible, line)).failure;
       expect(found).toMatchObject({
         verdict: "wrong",
-        stage: "arrival",
         index: 1,
         message: expect.stringMatching(message),
         requests: [{ rttMs: 512 }],
@@ -137,9 +135,9 @@ test("draws are exact, close by a last bit, or wrong", async () => {
   expect(await failureOf([first, second])).toBeUndefined();
   expect(await failureOf([first - EPSILON, second])).toMatchObject({
     verdict: "close",
-    stage: "draws",
+    part: "generator",
     index: 0,
-    message: expect.stringContaining("Draw 0"),
+    message: expect.stringMatching(/^Draw 0.*by rounding alone\. Go rounds all 63 bits/),
   });
   expect(await failureOf([first, second + 2 * EPSILON])).toMatchObject({
     verdict: "wrong",
@@ -180,7 +178,7 @@ describe("`random`", () => {
     const rounded = build(["delivery - sent", "(delivery - sent) * (1 + 2 ** -52)"]);
     expect(await judged({ ...rounded, random: () => [0.5, 0.5] }, GO)).toMatchObject({
       verdict: "wrong",
-      stage: "draws",
+      part: "generator",
     });
   });
 });

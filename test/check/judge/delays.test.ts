@@ -12,8 +12,7 @@ describe("delays", () => {
     expect(await Promise.all(verdicts)).toEqual([undefined, "close", "close", "wrong", "wrong"]);
     expect(await given(BLOCKED, [17, 16 + 16 * EPSILON])).toMatchObject({
       index: 1,
-      stage: "arrival",
-      message: expect.stringMatching(/message 1 .*rounding alone\.$/),
+      message: expect.stringMatching(/^Message 1 .*rounding alone\.$/),
     });
     for (const odd of [Number.NaN, Infinity]) expect(await given(ONE, [odd])).toMatchObject({ verdict: "wrong" });
   });
@@ -25,10 +24,15 @@ describe("delays", () => {
     expect((await bound("simulate 42 0 0 1 2 1 1 1")) / EPSILON).toBeCloseTo(6 * (1 + 0.06600049679351791) + 1, 9);
   });
 
+  test("under a clock in steps may be off by 5 steps, one for each interval, and the factor + 1 for each loss", async () => {
+    const boundOf = async (line) => (await predict(answering([]), parseRequest(line), "go", { timeStep: 0.5 })).bound;
+    expect((await boundOf(BLOCKED))(1)).toBeCloseTo((5 + 1 + 4 * 3) * 0.5, 9);
+    expect((await boundOf("simulate 2 0.5 2 0 7 2 1 1"))(0)).toBeCloseTo((5 + 4 * 8) * 0.5, 9);
+  });
+
   test("that are wrong are told from the first, with the draws that they rest on", async () => {
     expect(await given(BLOCKED, [17, 1])).toMatchObject({
       verdict: "wrong",
-      stage: "arrival",
       source: "go",
       index: 1,
       message: "Message 1 has a delay of 1, not 16.",

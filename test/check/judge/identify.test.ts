@@ -52,7 +52,7 @@ describe("where a port's draws come from", () => {
     const kind = { generator: "go32" };
     expect(await judged(build([], kind), WIDE)).toMatchObject({
       verdict: "equivalent",
-      stage: "seeding",
+      part: "generator",
       departure: "seed",
     });
     expect(await judged(build([DELIVERY, "arrival"], kind), WIDE)).toMatchObject({
@@ -72,9 +72,8 @@ describe("where a port's draws come from", () => {
     expect(await judged(port, "simulate 42 0.3730283610466326 2 0 2 1 1 1")).toMatchObject({
       verdict: "close",
       cause: "number-text",
-      stage: "arrival",
-      message: "Half of 0.3730283610466326 comes back as 0.18651418052331634.",
-      requests: ["simulate 42 0 0.3730283610466326 0 2 1 0 1"],
+      message: expect.stringContaining("RTT of 0.3730283610466326, the delay is 0.18651418052331634"),
+      requests: ["simulate 1 0 0.3730283610466326 0 2 1 0 1"],
     });
   });
 });

@@ -25,6 +25,11 @@ describe("losses are read off the delays of a variant", () => {
     expect(await read([256 + 1536 * 145 ** 2], squares)).toContain("as long as 145 timeouts");
   });
 
+  test("whose clock counts in steps, which may put a delay up to two steps outside the jitter", async () => {
+    expect((await read([256 + 128.9], { timeStep: 0.5 }))[0]).toEqual([0]);
+    expect(await read([256 + 129.1], { timeStep: 0.5 })).toContain("a stream to itself");
+  });
+
   test("whose delivery adds to them", async () => {
     const deliver = (delays) => delays.map((delay, i) => delay + 10_000 * i);
     expect(await read([256, 10_000 + 256 + 1536], { deliver })).toEqual([

@@ -16,10 +16,16 @@ test("a broken law is wrong, with every request that the law made and the last a
   expect(await order(ask, parseRequest("simulate 2 0.5 2 0 2 2 1 2"))).toBeUndefined();
   expect(await order(ask, parseRequest("simulate 2 0.5 2 0 2 2 1 1"))).toMatchObject({
     verdict: "wrong",
-    stage: "delivery",
+    part: "delivery",
     actual: Float64Array.of(17, 1),
+    isAgainstItself: false,
   });
-  const { requests, expected, index } = await judgeLaw(ask, "summary", parseRequest("mean 1 2"), ON_GO);
+  const { requests, expected, index, isAgainstItself } = await judgeLaw(
+    ask,
+    "summary",
+    parseRequest("mean 1 2"),
+    ON_GO,
+  );
   expect(requests.map(formatRequest)).toEqual([
     "percentile 50 1 2",
     "percentile 99 1 2",
@@ -27,5 +33,5 @@ test("a broken law is wrong, with every request that the law made and the last a
     "mean 1 2",
     "summarize 1 2",
   ]);
-  expect([expected, index]).toEqual([[1, 2, 2, 1.5], 1]);
+  expect([expected, index, isAgainstItself]).toEqual([[1, 2, 2, 1.5], 1, true]);
 });

@@ -26,8 +26,8 @@ describe("a port with its own generator", () => {
     const failure = await judgedAs(build(twice, OWN), FIRST);
     expect(failure).toMatchObject({
       verdict: "wrong",
-      stage: "draws",
-      message: expect.stringMatching(/^Of 100 seeds .*, 100 lose message 0 exactly when/),
+      part: "generator",
+      message: expect.stringMatching(/^Too many seeds .*Is message 0 lost.*: 100 of the 100 /),
     });
     expect([failure.requests.length, [...failure.actual]]).toEqual([
       100,
@@ -42,9 +42,15 @@ describe("a port with its own generator", () => {
   ])("has its draws tested: %s", async (change, message) => {
     const port = { random: (seed, count) => build([], OFFERING).random(seed, count).map(change) };
     const failure = await judgedAs(port, { kind: "draws", request: parseRequest("random 1 2000") });
-    expect(failure && [failure.verdict, failure.stage, failure.message, failure.requests.length]).toEqual(
-      message && ["wrong", "draws", expect.stringMatching(message), 1],
+    expect(failure && [failure.verdict, failure.part, failure.message, failure.requests.length]).toEqual(
+      message && ["wrong", "generator", expect.stringMatching(message), 1],
     );
+  });
+
+  test("is not held to anything by no draws", async () => {
+    expect(
+      await judgedAs({ random: () => [] }, { kind: "draws", request: parseRequest("random 1 0") }),
+    ).toBeUndefined();
   });
 
   test("must give a second start the answer of the first, to within rounding", async () => {
@@ -54,7 +60,8 @@ describe("a port with its own generator", () => {
     expect(await again([1.001, 1])).toMatchObject({ verdict: "wrong", index: 0 });
     expect(await again([1, 1.001])).toMatchObject({
       verdict: "wrong",
-      stage: "state",
+      isOfState: true,
+      isAgainstItself: true,
       index: 1,
       requests: [request],
       message: expect.stringContaining("Two starts"),

@@ -63,6 +63,7 @@ describe("a short run", () => {
     // With no loss and no interval, the bound is 1,024 + 6 ulps of the delay.
     [[1], [1 + 1030 * EPSILON], "close"],
     [[1], [1 + 1031 * EPSILON], "wrong"],
+    [[1.7e308], [1.7e308 * (1 + EPSILON)], "close"],
     [[1], [Infinity], "wrong"],
     [[Infinity], [1], "wrong"],
     [[1], [Number.NaN], "wrong"],
@@ -100,12 +101,13 @@ describe("a short run", () => {
     [4, [1, 5, 6], "Delay 1 is 5, not 2.", 1],
     [3, [1 + EPSILON, 2, 6], "Message 2 has a delay of 6, not 3.", 2],
     [3, [1, 2 + 2 * EPSILON, 3], "Message 1 has a delay of 2.0000000000000004, not 2, by rounding alone.", 1],
+    [3, [1 + EPSILON, 2, 3], "Message 0 has a delay of 1.0000000000000002, not 1, by rounding alone.", 0],
     [3, [1], "The answer has 1 delay, where the recording has 3.", undefined],
     [3, [1, 2], "The answer has 2 delays, where the recording has 3.", undefined],
   ])("of %d messages, answered with %j, is told so", async (count, values, message, index) => {
     const line = `simulate 1 0 2 0 2 ${count} 0 1`;
     const failure = await judged(line, { answer: [1, 2, 3] }, values);
-    expect(failure).toMatchObject({ stage: "delays", message, expected: [1, 2, 3], requests: [parseRequest(line)] });
+    expect(failure).toMatchObject({ message, expected: [1, 2, 3], requests: [parseRequest(line)] });
     expect(failure.index).toBe(index);
   });
 });
@@ -118,13 +120,18 @@ describe("a long run", () => {
   test.each([
     [50, 1, "exact", undefined],
     [99, 2, "wrong", "Message 99 has a delay of 2, not 1."],
-    [50, 2, "wrong", "The 3 delays that the recording keeps are right, but all add up to 100, not 99."],
+    [
+      50,
+      2,
+      "wrong",
+      "The recording keeps 3 delays of this run, and those are right. But the sum of all is 100, not 99.",
+    ],
     [50, Infinity, "wrong", expect.stringContaining("98, not 99")],
     [70, 1, "wrong", expect.stringContaining("100, not 99")],
     [99, 1 + EPSILON, "close", expect.stringContaining("Message 99")],
     // The sum may be off by 1,030 + i ulps for each finite delay i, and by 99 for each of 100 additions: 116,750 in all.
-    [50, 1 + 116_700 * EPSILON, "close", expect.stringContaining("does not keep")],
-    [50, 1 + 116_850 * EPSILON, "wrong", expect.stringContaining("add up")],
+    [50, 1 + 116_700 * EPSILON, "close", expect.stringContaining("Some other delay differs")],
+    [50, 1 + 116_850 * EPSILON, "wrong", expect.stringContaining("the sum of all is 99.0")],
   ])("with delay %d at %d is %s", async (i, delay, verdict, message) => {
     const failure = await judged(LINE, recorded, delays.with(i, delay));
     expect([failure?.verdict ?? "exact", failure?.message]).toEqual([verdict, message]);
@@ -151,7 +158,6 @@ describe("a statistic", () => {
   test("says which number differs", async () => {
     expect(await judged("mean 1 3", { answer: [2] }, [5, 1, 3])).toEqual({
       verdict: "wrong",
-      stage: "mean",
       message: "The mean is 5, not 2.",
       requests: [parseRequest("mean 1 3")],
       index: 0,
@@ -165,7 +171,6 @@ describe("a statistic", () => {
     const sorted = [1 + EPSILON, 1, 2];
     expect(await judged("percentile 50 2 1", { answer: [1] }, sorted)).toMatchObject({
       cause: "changes-input",
-      stage: "percentile",
       expected: [1, 2, 1],
     });
     expect(await verdictOf("percentile 50 2 1", { answer: [1], changesSamples: true }, sorted)).toBe("close");
@@ -193,7 +198,6 @@ describe("a named number of a summary", () => {
 
   test("is shown by its name", async () => {
     expect(await withNumbers({ stdDev: 1 })).toMatchObject({
-      stage: "summary",
       message: "The summary's stdDev is 1, not 0.",
       index: 4,
       names: ["p50", "p99", "max", "mean", "stdDev", "squares"],
@@ -206,6 +210,6 @@ describe("a named number of a summary", () => {
     [{ stdDev: 0 }, "The summary has no squares."],
   ])("that is missing is wrong", async (named, message) => {
     const failure = await judged(LINE, recorded, [4, 4, 4, 4], named);
-    expect(failure).toMatchObject({ verdict: "wrong", message, actual: [4, 4, 4, 4], requests: [parseRequest(LINE)] });
+    expect(failure).toMatchObject({ verdict: "wrong", message, requests: [parseRequest(LINE)] });
   });
 });

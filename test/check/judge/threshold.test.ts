@@ -42,7 +42,7 @@ describe("a draw within rounding of the loss rate", () => {
         `simulate 42 ${DRAW + 2 ** -54} 2 0 2 1 1 1`,
       ),
     ).toMatchObject({
-      stage: "draws",
+      part: "retransmission",
       message: expect.stringMatching(/within rounding.*draw < lossRate/),
     });
   });
@@ -68,6 +68,7 @@ test.each([
   ["no draw near the rate", [0.1, 0.9, 0.9, 0.9], 0.5, false],
   ["a draw near a rate that cannot go lower", [0.01, 0.9, 0.9, 0.9], 0.05, false],
   ["a draw near a rate that can go to 0", [0.01, 0.9, 0.9, 0.9], 0.1, true],
+  ["a draw near a rate that would pass 1", [0.97, 0.97, 0.97], 0.95, false],
   ["a draw near a rate that cannot go higher", [0.95, 0.95, 0.95], 0.9, false],
 ])("whether a run hangs on a threshold that moves by 0.1: %s", async (_, list, lossRate, hangs) => {
   const run = { ...parseRequest("simulate 1 0.5 2 0 2 2 1 1"), lossRate };

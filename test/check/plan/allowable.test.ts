@@ -31,12 +31,24 @@ describe("an allowance", () => {
     expect(report).toMatchObject({ verdict: "exact", findings: [], warnings: [] });
   });
 
+  test("for `changes-input` is never called needless, since a port may change only long lists", async () => {
+    const edits = [SORT, `samples.length > 50 ? samples.sort((a, b) => a - b) : ${SORT}`];
+    const report = await checkEdited(edits, GO, { ...QUICK, allow: "changes-input", only: "percentile" });
+    expect(report).toMatchObject({ verdict: "exact", warnings: [] });
+  });
+
+  test("is not called needless where its cases fall short of the requirement by rounding", async () => {
+    const edits = ["rttMs / 2", "(streams < 1 ? 1 + 2 ** -50 : 1) * rttMs / 2"];
+    const options = { ...QUICK, allow: "streams-guard", only: "compare/guards", require: "exact" };
+    expect(await checkEdited(edits, GO, options)).toMatchObject({ verdict: "exact", warnings: [] });
+  });
+
   test("for `changes-input` still has the answers judged", async () => {
     const report = await checkEdited([SORT, "samples.sort((a, b) => b - a)"], GO, { ...QUICK, allow: "changes-input" });
     expect(causesIn(report)).toEqual(["sorted-descending"]);
   });
 
-  test.each(["streams-guard", "seed-sign", "changes-input"])(
+  test.each(["streams-guard", "seed-sign", "fails-at-exit"])(
     "for %s that is not needed is a warning",
     async (allow) => {
       expect((await checkEdited([], GO, { ...QUICK, allow })).warnings).toEqual([

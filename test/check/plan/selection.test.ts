@@ -11,6 +11,7 @@ describe("a selection", () => {
   test.each([
     [{ only: "law,statistics" }, { skip: "compare,fixtures,state" }],
     [{ only: "Percentile" }, { skip: "simulate mean summarize" }],
+    [{ only: "LAW/Mean" }, { only: "law/mean" }],
     [{ only: "*ties" }, { only: ["fixtures/ties", "compare/ties/"] }],
     [{ only: "*" }, { skip: "protocol" }],
     [{ only: "protocol" }, { skip: "law,statistics,compare,fixtures,state" }],
@@ -26,6 +27,11 @@ describe("a selection", () => {
     });
   });
 
+  test("of the conversation alone asks for every function, and beside another check only for that check's", () => {
+    expect(setOf({ only: "protocol" })["protocol/conversation"]).toHaveLength(4);
+    expect(setOf({ only: "protocol,law/mean" })).toEqual({ "protocol/conversation": ["mean"], "law/mean": ["mean"] });
+  });
+
   test.each([
     [{}, true],
     [{ only: "*" }, true],
@@ -39,6 +45,7 @@ describe("a selection", () => {
   test.each([
     [{ only: "stream-order" }, 'only "stream-order" matches no check. Did you mean law/stream-order?'],
     [{ skip: "nothing" }, 'skip "nothing" matches no check. Give simulate, percentile, mean, summarize, or an id'],
+    [{ only: "law", require: "exact" }, "none of `simulate` or `percentile` or `mean` or `summarize`."],
     [{ only: "la" }, "matches no check"],
     [{ only: "law.mean" }, "matches no check"],
     [{ only: "" }, "matches no check. Give"],

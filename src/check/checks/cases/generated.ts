@@ -30,11 +30,9 @@ export function* generate<T>(
   name: string,
   applies: (input: T) => boolean = () => true,
 ): Generator<T> {
+  const arbitrary = inputs(DEPTHS[depth].extremes ? EXTREME : ORDINARY).filter(applies);
   let left = runs;
-  for (const input of valuesOf(
-    inputs(DEPTHS[depth].extremes ? EXTREME : ORDINARY).filter(applies),
-    `${name} ${seed}`,
-  )) {
+  for (const input of valuesOf(arbitrary, `${name} ${seed}`)) {
     yield input;
     if (--left === 0) return;
   }

@@ -1,4 +1,6 @@
-// The classes of each input of a run, and runs that combine them.
+// The classes of each input of a run, and runs that combine them. Many bugs need two or three conditions at once, such as
+// a fast path for no loss on many streams. So for any three inputs and one class of each, some run has all three. Seeds
+// are chosen so that, on Go's draws, a run really loses and blocks messages where its classes allow.
 import { likelyEnd, WORKING_RANGE } from "../../../laws/range.ts";
 import { rtoOf } from "../../../model/config.ts";
 import { simulate } from "../../../model/simulate.ts";
@@ -7,7 +9,7 @@ import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
 import { coveringRows, type Row } from "./covering.ts";
 import { type Dice, diceOf, seededDice } from "./dice.ts";
-import { ORDINARY_SEEDS, TINY_DRAW_SEEDS, TYPICAL, typical } from "./run-edges.ts";
+import { each, ORDINARY_SEEDS, TINY_DRAW_SEEDS, TYPICAL, typical } from "./run-edges.ts";
 
 /** Jitter and interval are measured against the trip and the timeout. The costliest classes stand first. */
 export const RUN_CLASSES = {
@@ -82,13 +84,8 @@ function withClock(run: SimulateRequest, row: RunRow, { between }: Dice): Simula
   const scale = isWhole ? Math.max(wanted, 1 / least) : wanted;
   const scaled = (time: number): number => (isWhole ? Math.round(time * scale) : time * scale);
   const rtoFactor = isWhole && run.rtoFactor > 1 ? Math.round(run.rtoFactor) : run.rtoFactor;
-  return {
-    ...run,
-    rttMs: scaled(run.rttMs),
-    jitterMs: scaled(run.jitterMs),
-    intervalMs: scaled(run.intervalMs),
-    rtoFactor,
-  };
+  const [rttMs, jitterMs, intervalMs] = [run.rttMs, run.jitterMs, run.intervalMs].map(scaled);
+  return { ...run, rttMs, jitterMs, intervalMs, rtoFactor };
 }
 
 /** Whether a timeout or jitter can carry a message past the next one on its stream. */
@@ -151,20 +148,15 @@ export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">)
 export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
   const dice = seededDice(seed);
   const [factor, jitter, streams] = GUARDED_VALUES;
-  const extremes = (field: string, values: number[]): SimulateRequest[] =>
-    typical(
-      seed,
-      values.map((x) => ({ [field]: x })),
-    );
   const combined = (strength: number, ...guards: GuardedValue[]): SimulateRequest[] =>
     bySize(rowsOf(strength, dice)).map((row) => runOf(row, dice, guards));
   const strength = STRENGTH[depth] - 1;
-  yield* extremes("rtoFactor", [0, -1, -1e-6, -1e12, -1e-300, -1e300]);
-  yield* extremes("jitterMs", [-1, -1e-6, -1e12, -1e-300, -1e300]);
+  yield* typical(seed, each("rtoFactor", [0, -1, -1e-6, -1e12, -1e-300, -1e300]));
+  yield* typical(seed, each("jitterMs", [-1, -1e-6, -1e12, -1e-300, -1e300]));
   yield* combined(strength, factor);
   yield* combined(strength, jitter);
   yield* typical(seed, [{ count: 0 }]);
-  yield* extremes("streams", [0, -1, -32_768, -(2 ** 31)]);
+  yield* typical(seed, each("streams", [0, -1, -32_768, -(2 ** 31)]));
   yield* combined(strength, streams);
   yield* combined(1, factor, jitter, streams);
   yield* typical(seed, [{ count: 0, streams: 0 }]);

@@ -39,7 +39,7 @@ export function typical(salt: number, changes: readonly Change[]): SimulateReque
 }
 
 export const around = (...sizes: number[]): number[] => sizes.flatMap((size) => [size - 1, size, size + 1]);
-const each = (field: keyof SimulateRequest, values: readonly (number | bigint)[], rest: Change = {}): Change[] =>
+export const each = (field: keyof SimulateRequest, values: readonly (number | bigint)[], rest: Change = {}): Change[] =>
   values.map((value) => ({ ...rest, [field]: value }));
 
 /** 273 and 607 are the generator's lags, and 304 messages with jitter take just over 607 draws. */
