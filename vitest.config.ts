@@ -18,12 +18,12 @@ export default defineConfig({
         test: {
           name: "gate",
           include: ["{properties,fixtures,test}/**/*.test.ts"],
-          exclude: ["test/{slow,nightly}/**"],
+          exclude: ["test/{slow,sweep}/**"],
           ...common,
         },
       },
       { test: { name: "slow", include: ["test/slow/*.test.ts"], ...common } },
-      { test: { name: "nightly", include: ["test/nightly/*.test.ts"], ...common } },
+      { test: { name: "sweep", include: ["test/sweep/*.test.ts"], ...common } },
     ],
     coverage: {
       provider: "v8",

@@ -14,7 +14,7 @@ const PARTS = {
   fixtures: { mutate: MODEL, tests: "{properties/loads,fixtures/fixtures}.test.ts" },
   verdict: { mutate: VERDICT, tests: "test/{check/{verdict,settle,plan/selection,judge/*},laws/tolerance}.test.ts" },
 };
-const VERDICT_TARGET = 0.9;
+const VERDICT_TARGET = 0.94;
 /** Survivors in the model that no test could kill, each with its reason. */
 const EQUIVALENT: Record<string, string[]> = JSON.parse(
   readFileSync(new URL("equivalent-mutants.json", import.meta.url), "utf8"),

@@ -62,12 +62,9 @@ describe.concurrent("an open port", () => {
     await port.close();
   });
 
-  test.each([
-    ["crashing", /exited with status 3.*\nrequest: mean\n.*\| panic/s],
-    ["musing", /no answer within 1 s.*timeout.*\nrequest: mean\n\| nothing to average/s],
-  ])("that is %s rejects with the request and its output, and goes on", async (habit, message) => {
-    const port = await openPort({ command: misbehaving(habit), timeout: 1 });
-    await expect(port.mean([])).rejects.toThrow(message);
+  test("that crashes rejects with the request and its output, and goes on", async () => {
+    const port = await openPort({ command: misbehaving("crashing") });
+    await expect(port.mean([])).rejects.toThrow(/exited with status 3.*\nrequest: mean\n.*\| panic/s);
     expect(await port.mean([1, 3])).toBe(2);
     await port.close();
   });
@@ -79,6 +76,7 @@ describe.concurrent("an open port", () => {
   test("refuses a bad request, and a bad call", async () => {
     const port = await openPort({ command: NODE_PORT });
     await expect(port.simulate({ ...CONFIG, count: -1 }, 1)).rejects.toThrow("count must be");
+    await expect(port.mean(port.simulate(CONFIG, 1))).rejects.toThrow(/samples must be an array.*Promise/);
     for (const lossRate of [1, 1 - 2 ** -53, Number.NaN]) {
       await expect(port.simulate({ ...CONFIG, lossRate }, 1)).rejects.toThrow("lossRate must be");
     }

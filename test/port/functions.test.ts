@@ -7,7 +7,6 @@ import { build, QUICK } from "../zoo/build.ts";
 import { DELIVERY } from "../zoo/faulty.ts";
 
 const model = { simulate, percentile, mean, summarize };
-const statusOf = (report, id) => report.checks.find((check) => check.id === id).status;
 
 describe("functions in this process", () => {
   const findings = async (change, options = {}) =>
@@ -91,30 +90,6 @@ describe("functions in this process", () => {
   test("that throw are shown with the file and line, and with no frame of holcheck's", async () => {
     const [{ output }] = await findings({ mean: () => JSON.parse("") }, { only: "mean" });
     expect(output).toMatch(/^SyntaxError: .*\n +at JSON.parse .*\n +at .*\.test\.ts:\d+:\d+\)?$/);
-  });
-
-  test("that loop for ever are interrupted, and are a hang with its request", async () => {
-    const report = await checkPort(build(["draw() < lossRate", "draw() >= lossRate"]), { ...QUICK, timeout: 0.5 });
-    expect(report.findings).toMatchObject([
-      {
-        verdict: "wrong",
-        message: expect.stringContaining("`simulate` did not return within 0.5 s"),
-        requests: [expect.stringMatching(/^simulate 1 0 /)],
-      },
-    ]);
-    expect(report.parts.percentile).toBe("sound");
-  });
-
-  test("that never settle are a hang, which hides nothing in the other functions", async () => {
-    const stuck = (samples) => (samples.length === 3 ? new Promise(() => {}) : mean(samples));
-    const port = { ...build([DELIVERY, "arrival"]), mean: stuck };
-    const report = await checkPort(port, { ...QUICK, timeout: 0.5 });
-    expect(report.findings).toMatchObject([
-      { verdict: "wrong", part: null, message: expect.stringContaining("`mean`") },
-      { cause: "no-blocking" },
-    ]);
-    expect(report.parts).toMatchObject({ percentile: "sound", mean: "hidden" });
-    expect(statusOf(report, "compare/samples")).toBe("failed");
   });
 
   describe("get the same report", () => {

@@ -1,4 +1,4 @@
-// Real processes with bad habits.
+// Real processes with bad habits. Those that take a timeout to show are in test/slow/timeouts.test.ts.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -14,12 +14,10 @@ describe.concurrent("a right port stays exact", () => {
     expect(await check(misbehaving(habit))).toMatchObject({ verdict: "exact", findings: [], warnings: [] });
   });
 
-  test.each([
-    ["stalling-once", "stalled once"],
-    ["killed-once", "killed from outside once"],
-  ])("when %s, with a warning", async (habit, warning) => {
-    const report = await check(misbehaving(habit, `${scratch()}/mark`), { timeout: 3 });
-    expect(report).toMatchObject({ verdict: "exact", findings: [], warnings: [expect.stringContaining(warning)] });
+  test("when killed once, with a warning", async () => {
+    const report = await check(misbehaving("killed-once", `${scratch()}/mark`));
+    const warnings = [expect.stringContaining("killed from outside once")];
+    expect(report).toMatchObject({ verdict: "exact", findings: [], warnings });
   });
 
   test("or close, and writes its coverage once, at the end of the checks", async () => {
@@ -32,9 +30,6 @@ describe.concurrent("a right port stays exact", () => {
 
 describe.concurrent("a broken conversation is unchecked, with its cause", () => {
   test.each([
-    ["utf-16", "writes UTF-16"],
-    ["no-ok", "starts with `ok`"],
-    ["stderr", "Answers go to stdout"],
     ["six-digits", /prints too few.*float32/],
     ["sixteen-digits", "needs 17 digits"],
     ["comma", "It has a comma"],
@@ -42,7 +37,7 @@ describe.concurrent("a broken conversation is unchecked, with its cause", () => 
     ["twice", "more answers than it got requests"],
     ["farewell", "more answers than it got requests"],
   ])("%s", async (habit, message) => {
-    const report = await check(misbehaving(habit), { startupTimeout: 6 });
+    const report = await check(misbehaving(habit));
     expect(report).toMatchObject({
       verdict: "unchecked",
       passed: false,
@@ -92,13 +87,10 @@ describe.concurrent("a broken conversation is unchecked, with its cause", () => 
 
 describe.concurrent("a request that gets no answer is wrong", () => {
   test.each([
-    ["skipping", "gave no answer within 2 s"],
-    ["hanging", "gave no answer within 2 s"],
-    ["spinning", "gave no answer within 2 s"],
     ["killed", "was killed by SIGSEGV"],
     ["erring", "answered with an error"],
   ])("%s", async (habit, message) => {
-    const { verdict, findings } = await check(misbehaving(habit), { timeout: 2 });
+    const { verdict, findings } = await check(misbehaving(habit));
     expect(verdict).toBe("wrong");
     expect(findings[0]).toMatchObject({ requests: ["mean"], message: expect.stringContaining(message) });
   });
@@ -115,11 +107,6 @@ describe.concurrent("a request that gets no answer is wrong", () => {
   test("a crash from deep down shows the error's own line", async () => {
     const { findings } = await check(misbehaving("throwing-from-deep"));
     expect(findings[0].output).toContain("TypeError: the cause itself");
-  });
-
-  test("a missing answer is shown with the chatter that came instead", async () => {
-    const { findings } = await check(misbehaving("musing"), { timeout: 2 });
-    expect(findings).toMatchObject([{ requests: ["mean"], output: "nothing to average" }]);
   });
 
   test("a crash that happens once is not blamed on state", async () => {

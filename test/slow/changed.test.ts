@@ -54,7 +54,7 @@ test("of the bugs in a run, three in four are shown on at most three messages", 
   const shown = [];
   for (const port of BUGGY) shown.push(parseRequest((await reportOn(port)).findings[0].requests.at(-1)));
   const sizes = shown.filter(({ name }) => name === "simulate").map(sizeOf);
-  expect(shareOf(sizes.map((size) => size <= 3)), sizes.join()).toBeGreaterThanOrEqual(0.75);
+  expect(await shareOf(sizes, (size) => size <= 3), sizes.join()).toBeGreaterThanOrEqual(0.75);
 });
 
 describe("against a recording of the unchanged model,", () => {

@@ -79,7 +79,7 @@ describe("from npm pack", () => {
     test("a function that throws is shown with its file and line, and one that loops for ever is a hang", () => {
       const model = readFileSync(`${folder}/model.ts`, "utf8");
       const code = `import { describePort } from "holcheck/vitest"; import * as port from "./broken.js";
-        describePort("broken", port, { depth: "quick", timeout: 2 });`;
+        describePort("broken", port, { depth: "quick", timeout: 10 });`;
       const broken = model
         .replace("draw() < lossRate", "draw() >= lossRate")
         .replace("return 0;", "throw new Error();");
@@ -87,7 +87,7 @@ describe("from npm pack", () => {
       writeFileSync(`${folder}/broken.ts`, broken);
       writeFileSync(`${folder}/broken.test.ts`, code);
       expect(shell("npx vitest run broken; rm broken*", folder).output).toMatch(
-        new RegExp(`^(?=.*broken\\.ts:${line}:)(?=.*did not return within 2 s)`, "s"),
+        new RegExp(`^(?=.*broken\\.ts:${line}:)(?=.*did not return within 10 s)`, "s"),
       );
     });
 

@@ -30,7 +30,7 @@ describe.concurrent("waiting", () => {
   });
 
   test("a port whose answer never ends is wrong", async () => {
-    const { verdict, findings } = await check(misbehaving("endless"), { timeout: 5 });
+    const { verdict, findings } = await check(misbehaving("endless"), { timeout: 10 });
     expect(verdict).toBe("wrong");
     // The flood also holds up later requests. Whether that makes a second finding depends on the machine's speed.
     expect(findings[0]).toMatchObject({ requests: ["mean"], message: expect.stringContaining("without a newline") });
@@ -44,7 +44,7 @@ describe.concurrent("waiting", () => {
   });
 
   test("a port that builds for longer than the checker waits for a flush is started only once", async () => {
-    const report = await check(misbehaving("building", "4000"), { startupTimeout: 12, timeout: 3 });
+    const report = await check(misbehaving("building", "12000"), { startupTimeout: 36, timeout: 10 });
     expect(report).toMatchObject({ verdict: "exact", starts: 1 });
   });
 
@@ -64,12 +64,12 @@ describe.concurrent("waiting", () => {
 
   test("holcheck and the port may be paused for longer than the timeout", async () => {
     const file = `${scratch()}/pids`;
-    const options = "check --depth quick --timeout 3 --format json --".split(" ");
+    const options = "check --depth quick --timeout 10 --format json --".split(" ");
     const holcheck = spawn("node", [BIN, ...options, ...misbehaving("parent", file)]);
     await eventually(() => expect(pidsIn(file)).toHaveLength(2));
     const signal = (name) => [holcheck.pid, pidsIn(file)[0]].map((pid) => process.kill(pid, name));
     signal("SIGSTOP");
-    await sleep(5000);
+    await sleep(12_000);
     signal("SIGCONT");
     expect(await json(holcheck.stdout)).toMatchObject({ verdict: "exact", warnings: [] });
   });

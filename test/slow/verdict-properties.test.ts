@@ -1,4 +1,4 @@
-// Properties of the checker itself, on ports in this process.
+// Properties of the checker itself, on ports in this process. Each runs 40 cases, and HOLCHECK_RUNS scales that.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { holds } from "../../properties/settings.ts";
@@ -6,11 +6,18 @@ import { CHECKS } from "../../src/check/checks/table.ts";
 import { compareVerdicts } from "../../src/check/verdict.ts";
 import { PortError } from "../../src/port/connection.ts";
 import { formatRequest } from "../../src/port/request.ts";
+import { NODE_PORT, once, recordOf } from "../support.ts";
 import { build, checkEdited, check as checkWith, KINDS, NO_EXPLANATION, QUICK, restartable } from "../zoo/build.ts";
 import { FAULTY } from "../zoo/faulty.ts";
 import { RIGHT } from "../zoo/right.ts";
 
-const check = (port) => checkWith(port, { ...QUICK, require: "equivalent" }, NO_EXPLANATION);
+const GO = KINDS["Go's generator"];
+/** A port of this kind is checked against a recording of the Node starter, and any other against the book. */
+const RECORDED = { ...GO, isRecorded: true };
+const recordingOfStarter = once(async () => (await recordOf(NODE_PORT)).file);
+const optionsFor = async (kind) =>
+  kind.isRecorded ? { reference: await recordingOfStarter() } : { ...QUICK, require: "equivalent" };
+const check = async (port, kind = GO) => checkWith(port, await optionsFor(kind), NO_EXPLANATION);
 
 /** A port whose replies pass through `change`. An error that ends a process, given in place of a reply, does so. */
 function tampered(edits, kind, change) {
@@ -32,17 +39,16 @@ function tampered(edits, kind, change) {
 }
 
 /** Every request that a right port of this kind is sent and answers with numbers, in order. */
-const requestsByKind = new Map();
-async function requestsTo(kind) {
-  if (!requestsByKind.has(kind)) {
-    const requests = [];
-    await check(tampered([], kind, (request, reply) => (reply.length > 0 && requests.push(request) ? reply : reply)));
-    requestsByKind.set(kind, requests);
-  }
-  return requestsByKind.get(kind);
-}
+const requestsTo = once(async (kind) => {
+  const requests = [];
+  await check(
+    tampered([], kind, (request, reply) => (reply.length > 0 && requests.push(request) ? reply : reply)),
+    kind,
+  );
+  return requests;
+});
 
-const kinds = fc.constantFrom(...Object.values(KINDS));
+const kinds = fc.constantFrom(...Object.values(KINDS), RECORDED);
 /** A place in the list of requests. Half fall among the first few, which identify the draws. */
 const places = fc.noShrink(fc.noBias(fc.oneof(fc.nat(40), fc.nat())));
 const ending = (trouble) => (request) => new PortError(trouble, "gone", { request });
@@ -61,10 +67,12 @@ test.each(Object.keys(FAULTS))("a port that %s every time on one request never p
     async ([kind, place]) => {
       const requests = await requestsTo(kind);
       const line = formatRequest(requests[place % requests.length]);
+      // The first request probes the port's clock. A recording has no answer to it, so only a missing one is wrong.
+      fc.pre(!(kind.isRecorded && fault.startsWith("answers") && line === formatRequest(requests[0])));
       const change = (request, reply) => (formatRequest(request) === line ? FAULTS[fault](request, reply) : reply);
-      expect((await check(tampered([], kind, change))).verdict, line.slice(0, 200)).toBe("wrong");
+      expect((await check(tampered([], kind, change), kind)).verdict, line.slice(0, 200)).toBe("wrong");
     },
-    0.008,
+    0.04,
   ),
 );
 
@@ -72,10 +80,11 @@ test("the verdict and each check's result are the same with the explanation take
   holds(
     fc.tuple(fc.noShrink(fc.constantFrom(...FAULTY, ...RIGHT)), kinds),
     async ([{ edits, kind: own }, kind]) => {
-      const { verdict, passed, checks, covered } = await checkEdited(edits, own ?? kind, QUICK, NO_EXPLANATION);
-      expect(await checkEdited(edits, own ?? kind, QUICK)).toMatchObject({ verdict, passed, checks, covered });
+      const options = kind.isRecorded ? await optionsFor(kind) : QUICK;
+      const { verdict, passed, checks, covered } = await checkEdited(edits, own ?? kind, options, NO_EXPLANATION);
+      expect(await checkEdited(edits, own ?? kind, options)).toMatchObject({ verdict, passed, checks, covered });
     },
-    0.008,
+    0.04,
   ));
 
 test("two spellings of one selection give one verdict", () => {
@@ -86,10 +95,13 @@ test("two spellings of one selection give one verdict", () => {
     fc.noShrink(fc.tuple(fc.constantFrom(...FAULTY, ...RIGHT), kinds, groups)),
     async ([{ edits, kind: own }, kind, only]) => {
       const skip = ids.filter((id) => !only.includes(groupOf(id)));
-      const resultOf = (selection) => checkEdited(edits, own ?? kind, { ...QUICK, ...selection }, NO_EXPLANATION);
+      const options = kind.isRecorded ? await optionsFor(kind) : QUICK;
+      // Against a recording, some selections are a wrong call. Then both spellings must be.
+      const resultOf = (selection) =>
+        checkEdited(edits, own ?? kind, { ...options, ...selection }, NO_EXPLANATION).catch(String);
       expect(await resultOf({ skip })).toEqual(await resultOf({ only }));
     },
-    0.02,
+    0.04,
   );
 });
 
@@ -104,7 +116,7 @@ test("offering `random` or the echo never lowers a right port's verdict", () =>
       );
       expect(compareVerdicts(offering.verdict, bare.verdict)).toBeLessThanOrEqual(0);
     },
-    0.008,
+    0.04,
   ));
 
 test("one stall or kill at any request leaves a right port's verdict as it was, with a warning", () =>
@@ -114,11 +126,12 @@ test("one stall or kill at any request leaves a right port's verdict as it was, 
       let left = place % (await requestsTo(kind)).length;
       const report = await check(
         tampered([], kind, (request, reply) => (left-- === 0 ? ending(trouble)(request) : reply)),
+        kind,
       );
       expect(report.verdict).toBe(kind.generator === "go" ? "exact" : "equivalent");
       expect(report.warnings).toEqual([expect.stringContaining("sent again to a fresh process")]);
     },
-    0.008,
+    0.04,
   ));
 
 test.each([

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { PortError } from "../../src/port/connection.ts";
 import { functionPort } from "../../src/port/functions.ts";
 import { parseRequest, sizeOf } from "../../src/port/request.ts";
+import { once } from "../support.ts";
 import { build, checkEdited, KINDS } from "./build.ts";
 import { canShow, FAULTY } from "./faulty.ts";
 
@@ -26,23 +27,26 @@ export async function expectTrue(finding, edits, kind) {
   expect(own.filter((value, i) => value !== reference[i])).toHaveLength(0);
 }
 
-export function shareOf(flags) {
-  return flags.filter(Boolean).length / flags.length;
+/** The share of the ports for which `holds` is true. They are checked one at a time. */
+export async function shareOf(ports, holds) {
+  let count = 0;
+  for (const port of ports) count += Number(await holds(port));
+  return count / ports.length;
 }
 
 export function testFaultyPorts(label, options = {}) {
   const kind = KINDS[label];
   describe(`a port with ${label}`, () => {
-    const single = [];
+    const reportOn = once(({ edits }) => checkEdited(edits, kind, { ...options, require: "equivalent" }));
     const ports = FAULTY.filter((port) => canShow(port, kind, options.depth));
-    test.each(ports)("that $name is wrong, and gets no false cause", async ({ name, edits, cause }) => {
-      const { verdict, findings } = await checkEdited(edits, kind, { ...options, require: "equivalent" });
+    test.each(ports)("that $name is wrong, and gets no false cause", async (port) => {
+      const { name, edits, cause } = port;
+      const { verdict, findings } = await reportOn(port);
       expect(verdict).toBe("wrong");
       for (const finding of findings) {
         expect([cause, null]).toContain(finding.cause);
         await expectTrue(finding, edits, kind);
       }
-      single.push(findings.length === 1);
       // Delays alone cannot tell every cause from the others, and a quick check asks `random` for too few draws.
       const isNameable = kind.generator === "go" || (kind.random !== false && options.depth !== "quick");
       if (!cause || !isNameable) return;
@@ -51,8 +55,10 @@ export function testFaultyPorts(label, options = {}) {
       expect(sizeOf(parseRequest(findings[0].requests.at(-1)))).toBeLessThanOrEqual(cause === "seed-ignored" ? 64 : 3);
     });
 
-    test("gets exactly one finding, nine times in ten", () => {
-      expect(shareOf(single)).toBeGreaterThanOrEqual(0.9);
+    test("gets exactly one finding, nine times in ten", async () => {
+      expect(await shareOf(ports, async (port) => (await reportOn(port)).findings.length === 1)).toBeGreaterThanOrEqual(
+        0.9,
+      );
     });
   });
 }
