@@ -75,6 +75,7 @@ export function benchCommands(directory: string): void {
     "check --reference, Python (ms)": time(check(python, "--reference", recording), 3),
     "simulate of 10^7 messages, an 80 MB result (MB)": peak(`holcheck.simulate(${run}, 5e6)`) - peak(""),
     "check, peak (MB)": peakOfCheck({}),
+    "check --reference, peak (MB)": peakOfCheck({ reference: recording }),
     "check --batch, peak (MB)": peakOfCheck({ batch: true }),
     "check --runs 20000, peak (MB)": peakOfCheck({ runs: 20_000 }),
     "check --depth deep, peak (MB)": peakOfCheck({ depth: "deep" }),

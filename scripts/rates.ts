@@ -1,9 +1,14 @@
 // npm run rates [-- PART...]: how the checker does on the faulty ports of test/zoo, with default options.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Argument, program } from "commander";
 import type { Report } from "../src/check/report.ts";
-import { checkEdited, KINDS } from "../test/zoo/build.ts";
+import { writeRecording } from "../src/record/file.ts";
+import { record } from "../src/record/record.ts";
+import { checkEdited, KINDS, NO_EXPLANATION } from "../test/zoo/build.ts";
 import { drafts, statesOf } from "../test/zoo/drafts.ts";
-import { FAULTY } from "../test/zoo/faulty.ts";
+import { canShow, FAULTY } from "../test/zoo/faulty.ts";
 import { LATER } from "../test/zoo/later.ts";
 import { MUTANTS } from "../test/zoo/mutants.ts";
 
@@ -56,12 +61,36 @@ async function firstDrafts(seed: number): Promise<void> {
   console.table({ faults: row });
 }
 
+/** What a recording of the Node starter catches. Each fault that it passes is named. */
+async function againstRecording(): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "holcheck-rates-"));
+  const reference = join(folder, "reference.json");
+  writeRecording(reference, (await record(["node", "ports/node/adapter.mjs"], {}, {}, {})).recording);
+  const [kind] = Object.values(KINDS);
+  const rows: Record<string, Row> = {};
+  for (const [label, faults] of Object.entries({
+    zoo: FAULTY.filter((one) => canShow(one, kind)),
+    later: LATER,
+    mutants: MUTANTS,
+  })) {
+    rows[label] = { ports: faults.length, wrong: 0 };
+    for (const { name, edits } of faults) {
+      const { verdict } = await checkEdited(edits, kind, { reference }, NO_EXPLANATION);
+      if (verdict === "wrong") rows[label].wrong++;
+      else console.log(`${label}: ${name}: ${verdict}`);
+    }
+  }
+  console.table(rows);
+  rmSync(folder, { recursive: true });
+}
+
 const ALL = Object.keys(KINDS);
 const PARTS: Record<string, (seed: number) => Promise<void>> = {
   zoo: (seed) => detection(FAULTY, ALL, seed),
   later: (seed) => detection(LATER, ALL.slice(0, 1), seed),
   mutants: (seed) => detection(MUTANTS, ALL.slice(0, 1), seed),
   drafts: firstDrafts,
+  recording: againstRecording,
 };
 
 program

@@ -2,6 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import GithubSlugger from "github-slugger";
+import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { load } from "../fixtures/load.ts";
 import { goRandom } from "../src/index.ts";
@@ -76,9 +78,18 @@ test("the reference's SHA-256 is the one that the fixtures were recorded from", 
   expect(read("docs/fixtures.md")).toContain(load("book").source.referenceSha256);
 });
 
-test.each(PAGES)("the links of %s lead somewhere", (page) => {
-  const targets = [...read(page).matchAll(/\]\(([^)#:]+)(?:#[^)]*)?\)/g)].map(([, path]) =>
-    join(ROOT, dirname(page), path),
-  );
-  expect(targets.filter((path) => !existsSync(path))).toEqual([]);
+/** The anchors that GitHub gives to the headings of a page. */
+function anchorsOf(page) {
+  const slugger = new GithubSlugger();
+  const tokens = new MarkdownIt().parse(read(page), {});
+  return tokens.flatMap(({ type }, i) => (type === "heading_open" ? slugger.slug(tokens[i + 1].content) : []));
+}
+
+test.each([...PAGES, "CHANGELOG.md"])("the links of %s lead to a file, and to a heading in it", (page) => {
+  const isBroken = ([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  };
+  const links = [...read(page).matchAll(/\]\(([^)#:]*)(?:#([^)]*))?\)/g)];
+  expect(links.filter(isBroken).map(([link]) => link)).toEqual([]);
 });

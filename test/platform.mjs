@@ -58,6 +58,12 @@ const STEPS = {
     const [, command] = /^ +run +(.*)$/m.exec(formatReport(report, "text"));
     assert.match(execSync(command, { encoding: "utf8" }), new RegExp(`^ok ${report.findings[0].actual[0]} `));
   },
+
+  async "the platform's shell passes on a request with a string in it"() {
+    const { SHELL } = await import("../dist/report/shell.js");
+    const line = String.raw`simulate 1 mode="a\u0020%PATH%&'$b" backoff=[1,2]`;
+    assert.equal(execSync(SHELL.print([line]), { encoding: "utf8" }).trim(), line);
+  },
 };
 
 for (const [title, step] of Object.entries(STEPS)) {

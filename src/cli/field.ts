@@ -22,8 +22,8 @@ function asJson(token: string): string {
       `${token} is no number. Numbers have no units, and a time.Duration is in nanoseconds. Quote it if it is text.`,
     );
   }
-  if (/^-?\d+$/.test(plain) && !Number.isSafeInteger(value))
-    reject(`${token} lies beyond ±2^53, and would lose digits.`);
+  if (/^-?\d+$/.test(plain) && !Number.isSafeInteger(value) && String(value) !== plain)
+    reject(`${token} would lose digits.`);
   return String(value);
 }
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { formatReport } from "../../src/index.ts";
 import { ROOT } from "../support.ts";
 
-const STORED = ["0.1.0", "0.2.0", "0.3.0"].flatMap((version) =>
+const STORED = ["0.1.0", "0.2.0", "0.3.0", "0.4.0"].flatMap((version) =>
   ["text", "junit", "markdown", "json"].map((format) => [version, format]),
 );
 

@@ -1,4 +1,4 @@
-// The numbers of starts that docs/engines.md promises.
+// The numbers of starts that docs/porting.md promises.
 import { describe, expect, test } from "vitest";
 import { checkPort } from "../../src/index.ts";
 import { misbehaving, NODE_PORT, starterWith } from "../support.ts";

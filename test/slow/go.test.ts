@@ -31,10 +31,12 @@ describe.skipIf(!REFERENCE)("the Go reference (needs HOLCHECK_REFERENCE)", () =>
     expect((await checkPort({ command }, { timeout: 60 })).verdict).toBe("exact");
   });
 
-  test("is covered whole by a check, as the docs measure it", () => {
+  test("is covered whole by its recording, as the docs measure it", () => {
     const folder = goModule(`${REFERENCE}/hol.go`);
-    shell(`node ${BIN} init go cmd/adapter`, folder);
-    expect(followDocs("go tool cover", folder).stdout).toMatch(/total:\s+\(statements\)\s+100\.0%/);
+    shell(`node ${BIN} init go cmd/adapter && node ${BIN} record reference.json -- go run ./cmd/adapter`, folder);
+    expect(followDocs("go tool cover", folder, "docs/changed-go.md").stdout).toMatch(
+      /total:\s+\(statements\)\s+100\.0%/,
+    );
   });
 });
 

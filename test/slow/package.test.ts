@@ -1,7 +1,7 @@
 // The package as a newcomer meets it: installed into an empty folder, and used as the docs say.
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { blocksOf } from "../docs.ts";
+import { blocksOf, read } from "../docs.ts";
 import { ROOT, scratch } from "../support.ts";
 import { applyDiff } from "./following.ts";
 import { lacks, shell } from "./tools.ts";
@@ -41,7 +41,7 @@ describe("from npm pack", () => {
     expect(succeeds("npx holcheck check -- node port/adapter.mjs", project)).toMatch(/^exact: /);
   });
 
-  test.each(["docs/library.md", "docs/fixtures.md", "docs/laws.md"])(
+  test.each(["docs/typescript.md", "docs/fixtures.md", "docs/laws.md"])(
     "the examples of %s run, and give what their comments say",
     (page) => {
       const examples = blocksOf(page).filter(({ language }) => language === "js");
@@ -74,6 +74,18 @@ describe("from npm pack", () => {
       const broken = shell("npx vitest run", folder);
       expect([broken.status, broken.output.split(block("README.md", "no-blocking")).length]).toEqual([1, 2]);
       writeFileSync(`${folder}/model.ts`, model);
+    });
+
+    test("the option that the CI page gives writes the summary that its job prints", () => {
+      const [option] = /report: \[.*\]/.exec(read("docs/ci.md"));
+      const code = readFileSync(`${folder}/model.test.ts`, "utf8").replace(
+        'require: "exact"',
+        `depth: "quick", ${option}`,
+      );
+      writeFileSync(`${folder}/ci.test.ts`, code);
+      expect(succeeds("npx vitest run ci.test && rm ci.test.ts && cat holcheck.md", folder)).toContain(
+        "holcheck: passed",
+      );
     });
 
     test("a function that throws is shown with its file and line, and one that loops for ever is a hang", () => {
@@ -125,7 +137,11 @@ describe("from npm pack", () => {
   test.skipIf(lacks("go"))("the walk for a changed Go gets from red to green, with no Go once it is recorded", () => {
     const folder = besideTarball();
     const step = (words) => block("docs/changed-go.md", words);
-    succeeds(`${step("go mod init")}${step("holcheck record")}go vet ./...`, folder);
+    const recorded = succeeds(
+      `${step("go mod init")}${step("holcheck record")}${step("go tool cover")}go vet ./...`,
+      folder,
+    );
+    expect(recorded).toMatch(/total:\s+\(statements\)\s+100\.0%/);
     const tools = `mkdir -p bin && ln -sf ${process.execPath} $(command -v sh) bin && rm -f adapter`;
     const vitest = () => shell(`${tools}\nPATH=$PWD/bin node_modules/.bin/vitest run`, folder);
 
@@ -133,9 +149,16 @@ describe("from npm pack", () => {
     expect(vitest()).toMatchObject({ status: 1, output: expect.stringContaining("The summary has no p90") });
     applyDiff(`${folder}/model.ts`, step("p90"));
     expect(vitest()).toMatchObject({ status: 1, output: expect.stringContaining(step("Error: ")) });
-    applyDiff(`${folder}/model.ts`, step("<="));
-    expect(vitest().status).toBe(0);
-    succeeds(`npx tsc\n${step("reference.json -- ./adapter")}`, folder);
+    applyDiff(`${folder}/model.ts`, step(".at(-1)"));
+    expect(vitest()).toMatchObject({ status: 0, output: expect.not.stringContaining("skipped") });
+    succeeds(`npx tsc && cd internal && ../node_modules/.bin/vitest run --root ..`, folder);
+    // The steps of the Go's own CI.
+    succeeds(
+      step("setup-go")
+        .match(/(?<=- run: ).*/g)
+        .join("\n"),
+      folder,
+    );
   });
 
   test.skipIf(lacks("python3"))("the README's walk for other languages needs no package.json", () => {
@@ -169,29 +192,30 @@ describe("from npm pack", () => {
     test("it installs, and checks a port", () => {
       succeeds(`npm init -y && npm install ${node}@latest npm@12`, tools);
       const folder = besideTarball();
-      const script = `node -v && npm -v && npm init -y >/dev/null\n${block("docs/installing.md", "--save-dev ./holcheck")}
+      const script = `node -v && npm -v && npm init -y >/dev/null\n${block("docs/ci.md", "--save-dev ./holcheck")}
         npx holcheck init node port && npx holcheck check -- node port/adapter.mjs`;
       expect(succeeds(newest(script), folder)).toMatch(/^v(2[6-9]|[3-9]\d)\..*\n12\..*\nexact: /s);
       expect(succeeds(newest("node test/platform.mjs"), checkout)).not.toContain("FAILED");
     });
 
     test("it runs from its tarball with no package.json", () => {
-      expect(succeeds(newest(block("docs/installing.md", "--version")), besideTarball())).toMatch(/^\d+\.\d+\.\d+/);
+      expect(succeeds(newest(block("docs/ci.md", "--version")), besideTarball())).toMatch(/^\d+\.\d+\.\d+/);
     });
 
     test("it installs from a git URL with the setting that the docs give", () => {
-      const install = block("docs/installing.md", "git+file").replace("/path/to/holcheck", checkout);
+      const install = block("docs/ci.md", "git+file").replace("/path/to/holcheck", checkout);
       expect(succeeds(newest(`npm init -y\n${install}\nnpx holcheck simulate`), scratch())).toContain("5% loss");
     });
   });
 });
 
 test("what differs between platforms works on this one", () => {
-  expect(succeeds("node test/platform.mjs", ROOT).match(/^passed: /gm)).toHaveLength(6);
+  expect(succeeds("node test/platform.mjs", ROOT).match(/^passed: /gm)).toHaveLength(7);
 });
 
-test.skipIf(lacks("actionlint"))("the workflows and the job in the docs pass actionlint", () => {
-  const job = `${scratch()}/job.yml`;
-  writeFileSync(job, block("docs/ci.md", "runs-on"));
-  expect(succeeds(`actionlint .github/workflows/*.yml ${job}`, ROOT)).toBe("");
+test.skipIf(lacks("actionlint"))("the workflows and the jobs in the docs pass actionlint", () => {
+  const jobs = ["docs/ci.md", "docs/changed-go.md"].flatMap(blocksOf).filter(({ language }) => language === "yaml");
+  const folder = scratch();
+  for (const [i, { code }] of jobs.entries()) writeFileSync(`${folder}/${i}.yml`, code);
+  expect([jobs.length, succeeds(`actionlint .github/workflows/*.yml ${folder}/*.yml`, ROOT)]).toEqual([3, ""]);
 });

@@ -65,7 +65,7 @@ test.skipIf(lacks("godot3-server"))(
   "the Godot recipe checks a port, and names a bug in it within 60 starts",
   async () => {
     const folder = scratch();
-    expect(followDocs("godot3-server", folder, "docs/engines.md").stdout).toMatch(/^exact: /m);
+    expect(followDocs("godot3-server", folder, "docs/porting.md").stdout).toMatch(/^exact: /m);
     edit(`${folder}/port/model.gd`, "last_delivery[stream] = delivery", "last_delivery[stream] = arrival");
     const command = ["godot3-server", "--script", "port/adapter.gd"];
     const { findings, starts } = await checkPort({ command, cwd: folder }, { batch: true, depth: "quick" });

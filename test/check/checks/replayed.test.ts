@@ -78,7 +78,7 @@ describe("a replay", () => {
     expect(causesIn(await checkPort(build(NO_BLOCKING), { replay }))).toEqual(["no-blocking"]);
   });
 
-  test.each(["0.1.0", "0.2.0", "0.3.0"])("reads a report that %s wrote", async (version) => {
+  test.each(["0.1.0", "0.2.0", "0.3.0", "0.4.0"])("reads a report that %s wrote", async (version) => {
     const replay = `${ROOT}/test/stored/report-${version}.json`;
     const stillBroken = build([...NO_BLOCKING, "samples.length === 0 ? 0 : ", ""]);
     expect(causesIn(await checkPort(stillBroken, { replay })).sort()).toEqual(["no-blocking", "no-samples"]);

@@ -6,7 +6,7 @@ import { checkPort } from "../../../src/index.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 import { cli, ROOT, STORED_RECORDING, scratch } from "../../support.ts";
 import { build } from "../../zoo/build.ts";
-import { KCP } from "../../zoo/changed.ts";
+import { KCP, MODES } from "../../zoo/changed.ts";
 
 const TEXT = readFileSync(STORED_RECORDING, "utf8");
 
@@ -23,6 +23,16 @@ test("a recording that 0.4.0 stored is read whole: it passes a right port on eve
   expect(compared).toBe(JSON.parse(TEXT).cases.length);
   const wrong = build([...KCP.edits, ...KCP.bugs["has < for <= in its cap"]]);
   expect((await checkPort(wrong, { reference: STORED_RECORDING })).verdict).toBe("wrong");
+});
+
+test("so is one that 0.5.0 stored from Go, with fields of JSON, long lists and refusals", async () => {
+  const reference = `${ROOT}/test/stored/recording-0.5.0.json`;
+  const refusing = [...MODES.edits, "const delays", "if (streams < 1) throw new Error(); const delays"];
+  const { verdict, checks, covered } = await checkPort(build(refusing), { reference });
+  const compared = checks.slice(1).reduce((sum, { cases }) => sum + cases, 0);
+  const { source } = JSON.parse(readFileSync(reference, "utf8"));
+  expect([verdict, compared, covered.largest.samples]).toEqual(["exact", source.cases, 8200]);
+  expect((await checkPort(build(MODES.edits), { reference })).verdict).toBe("wrong");
 });
 
 test.each([
