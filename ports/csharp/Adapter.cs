@@ -12,7 +12,7 @@ using System.Text.RegularExpressions;
 static class Adapter
 {
     // Without the invariant culture, a German system reads and prints a decimal comma.
-    public static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
+    static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
     static readonly string[] BookConfig = { "Seed", "LossRate", "RttMs", "JitterMs", "RtoFactor", "Count", "IntervalMs" };
     static readonly string[] BookSummary = { "P50", "P99", "Max", "Mean" };
 
@@ -26,10 +26,18 @@ static class Adapter
     // The book's fields come in their order, and further ones as words such as maxBackoff=4.
     static SimConfig Config(string[] words)
     {
-        var values = new Dictionary<string, object>();
-        for (int i = 0; i < BookConfig.Length; i++) values[BookConfig[i]] = words[i];
-        foreach (var pair in words.Skip(8).Select(word => word.Split(new[] { '=' }, 2))) values[pair[0]] = Json.Parse(pair[1]);
-        return (SimConfig)Json.ToType(values, typeof(SimConfig));
+        var config = new SimConfig
+        {
+            Seed = Whole(words[0]),
+            LossRate = Number(words[1]),
+            RttMs = Number(words[2]),
+            JitterMs = Number(words[3]),
+            RtoFactor = Number(words[4]),
+            Count = (int)Whole(words[5]),
+            IntervalMs = Number(words[6]),
+        };
+        var pairs = words.Skip(8).Select(word => word.Split(new[] { '=' }, 2));
+        return (SimConfig)Json.Fill(config, pairs.ToDictionary(pair => pair[0], pair => Json.Parse(pair[1])));
     }
 
     static string Fields() => string.Concat(Member.Of(typeof(SimConfig))
@@ -139,12 +147,12 @@ static class Adapter
         static string Fold(string name) => name.Replace("_", "").ToLowerInvariant();
 
         // Turns a parsed value into a number, bool, string, enum, array, List, Dictionary, struct or class.
-        public static object ToType(object value, Type type)
+        static object ToType(object value, Type type)
         {
             if (value == null) return null;
             type = Nullable.GetUnderlyingType(type) ?? type;
             if (value is List<object> items) return ToList(items, type);
-            if (value is Dictionary<string, object> entries) return ToObject(entries, type);
+            if (value is Dictionary<string, object> entries) return Fill(Activator.CreateInstance(type), entries);
             var text = (string)value;
             if (type == typeof(bool)) return text == "1" || text == "true";
             return type.IsEnum ? Enum.Parse(type, Fold(text), true) : Convert.ChangeType(text, type, Invariant);
@@ -158,9 +166,10 @@ static class Adapter
             return type.IsInstanceOfType(array) ? array : Activator.CreateInstance(type, new object[] { array });
         }
 
-        static object ToObject(Dictionary<string, object> entries, Type type)
+        // Sets the members of a struct or a class, or the entries of a Dictionary, and gives it back.
+        public static object Fill(object result, Dictionary<string, object> entries)
         {
-            object result = Activator.CreateInstance(type);
+            Type type = result.GetType();
             foreach (var entry in entries)
             {
                 Type[] inner = type.GetGenericArguments();

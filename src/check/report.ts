@@ -84,7 +84,10 @@ export interface Finding {
   basis?: string;
   /** The statistical law that the run breaks, where no single delay is wrong. */
   law?: string;
-  /** A request that the port answers rightly. It differs from the failing one in a single field, by as little as was found. */
+  /**
+   * A request that the port answers rightly. It differs from the failing one in a single field, by as little as was
+   * found.
+   */
   nearest: string | null;
   /** The end of the port's own output, where it helps. */
   output?: string;

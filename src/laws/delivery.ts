@@ -31,8 +31,8 @@ export function fitsTheGap(run: Run): boolean {
 }
 
 /**
- * Where a run fits the gap, the stream count makes no difference. That holds bit for bit if the jitter is 2 ulp below the
- * gap, and otherwise within 2 ulp.
+ * Where a run fits the gap, the stream count makes no difference. That holds bit for bit if the jitter is 2 ulp below
+ * the gap, and otherwise within 2 ulp.
  */
 export async function noLoss(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, alone(run), run);

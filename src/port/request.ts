@@ -112,7 +112,9 @@ export function answerLengths(request: Request): number[] {
   return "samples" in request && request.samples.length > 0 ? [length, length + request.samples.length] : [length];
 }
 
-/** A run of one message with no loss and no jitter. Its delay is exactly `oneWay`, with no arithmetic that could round. */
+/**
+ * A run of one message with no loss and no jitter. Its delay is exactly `oneWay`, with no arithmetic that could round.
+ */
 export function singleTrip(oneWay: number): SimulateRequest {
   const link = { lossRate: 0, rttMs: 2 * oneWay, jitterMs: 0, rtoFactor: 2, intervalMs: 0 };
   return { name: "simulate", seed: 1, ...link, count: 1, streams: 1 };

@@ -29,14 +29,16 @@ function requestsToTry({ origin, request, failure }: Witness): Request[] {
 async function failureAfter(lab: Lab, before: Request[], { test, request }: Witness): Judgement {
   const failure = await lab.afresh(before, (ask) => test(ask, request));
   if (failure?.verdict !== "wrong") return undefined;
-  // If the fault comes after a certain number of requests, the greeting is one of them. Include it, or the replay is one
-  // short. That is likely where the fault needs many earlier requests, or is a crash.
+  // If the fault comes after a certain number of requests, the greeting is one of them. Include it, or the replay is
+  // one short. That is likely where the fault needs many earlier requests, or is a crash.
   const isByNumber = before.length > 2 || (before.length > 0 && failure.trouble !== undefined);
   const { greeting } = lab.session.port;
   return { ...failure, requests: [...(isByNumber && greeting ? [greeting] : []), ...before, ...failure.requests] };
 }
 
-/** Whether a fresh process, sent only the first request and the last, gives both the same wrong answer, as a cache may. */
+/**
+ * Whether a fresh process, sent only the first request and the last, gives both the same wrong answer, as a cache may.
+ */
 async function isStale(lab: Lab, failure: Failure): Promise<boolean> {
   const [first, last] = [failure.requests[0], deciding(failure)];
   const actual = Array.from(failure.actual ?? []);

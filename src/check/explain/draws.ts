@@ -25,9 +25,10 @@ export function knownSources({ standard }: Model): Source[] {
 }
 
 /**
- * Take a port on Go's generator that reads the loss rate as a percentage. It loses other messages than Go, so the checks
- * conclude that its draws are unknown, and only a test of chance fails. A run with no loss avoids that fault. If its
- * jitter matches Go's draws, or those of `random`, the model takes those draws, and can then show a single wrong delay.
+ * Take a port on Go's generator that reads the loss rate as a percentage. It loses other messages than Go, so the
+ * checks conclude that its draws are unknown, and only a test of chance fails. A run with no loss avoids that fault. If
+ * its jitter matches Go's draws, or those of `random`, the model takes those draws, and can then show a single wrong
+ * delay.
  */
 export async function onKnownDraws(lab: Lab, model: Model, failed: readonly FailedCase[]): Promise<Model> {
   if (knowsDraws(standardOf(model).profile) || !failed.some(isOffByChance)) return model;

@@ -8,7 +8,9 @@ import { locate } from "./locate.ts";
 import { isPlain, type Model } from "./model.ts";
 import { asFound, guardOn, KINDS, kindOf, retest, testsProperty, type Witness } from "./witness.ts";
 
-/** Locating a witness takes requests, so only some are located: this many from each check, up to this cost in messages. */
+/**
+ * Locating a witness takes requests, so only some are located: this many from each check, up to this cost in messages.
+ */
 const SAMPLE = { fromEach: 5, cost: 80_000 };
 /** Above the number of any message, so that a law sorts behind every comparison. */
 const FAR = 1e9;
@@ -26,7 +28,9 @@ function plainestFirst(a: Witness, b: Witness): number {
   return distanceOf(a) - distanceOf(b) || costOf(a.request) - costOf(b.request);
 }
 
-/** The plainest witness of each check, then the second plainest of each, and so on. That gives a variety of requests. */
+/**
+ * The plainest witness of each check, then the second plainest of each, and so on. That gives a variety of requests.
+ */
 function inTurns(pool: readonly Witness[]): Witness[] {
   const taken = new Map<string, number>();
   const turns: Witness[][] = Array.from({ length: SAMPLE.fromEach }, () => []);
@@ -80,7 +84,9 @@ async function unexplained(lab: Lab, failed: readonly FailedCase[], model: Model
   return [...laws.filter((witness) => !guardOn(witness)), ...comparisons.filter(standsAsItIs), ...stillFailing.flat()];
 }
 
-/** By kind, then by part, then by plainness. Locating can change a kind. A law's part is a guess, and is not sorted by. */
+/**
+ * By kind, then by part, then by plainness. Locating can change a kind. A law's part is a guess, and is not sorted by.
+ */
 function earliestFirst(a: Witness, b: Witness): number {
   const kindAt = (witness: Witness): number => KINDS.indexOf(kindOf(witness));
   const partAt = (witness: Witness): number =>

@@ -15,7 +15,9 @@ import { isolate, spaced } from "./parts.ts";
 import { isBetter, waitedFor } from "./symptoms.ts";
 import { guardOn, movedTo, testsProperty, type Witness } from "./witness.ts";
 
-/** A part or a guard that may be at fault. With no `controls`, there is nothing more to switch off, and it is blamed. */
+/**
+ * A part or a guard that may be at fault. With no `controls`, there is nothing more to switch off, and it is blamed.
+ */
 interface Suspect extends Pick<Witness, "part" | "cause"> {
   readonly controls?: readonly Request[];
 }
@@ -60,8 +62,8 @@ function fieldsBehind(request: SamplesRequest, { index = Infinity }: Failure): R
 }
 
 /**
- * A fault in the delivery may show only with, say, negative jitter, and so look like a missing guard. So the guard of an
- * earlier part is suspected only once the delivery is switched off.
+ * A fault in the delivery may show only with, say, negative jitter, and so look like a missing guard. So the guard of
+ * an earlier part is suspected only once the delivery is switched off.
  */
 function suspectedGuard(witness: Witness): GuardCause | undefined {
   const { request, failure } = witness;

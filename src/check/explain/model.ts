@@ -1,5 +1,5 @@
-// The model that a port is compared with while it is explained. It starts as the reference. Each cause that gets a name,
-// such as `full-rtt`, is built into it, so that the next difference from the model is a further fault.
+// The model that a port is compared with while it is explained. It starts as the reference. Each cause that gets a
+// name, such as `full-rtt`, is built into it, so that the next difference from the model is a further fault.
 import { alone } from "../../laws/law.ts";
 import type { Ask } from "../../port/connection.ts";
 import { NotSent } from "../../port/connection.ts";
@@ -70,7 +70,9 @@ export const getsAnswer: Test = (ask, request) =>
     (error) => (error instanceof NotSent ? unsent(request) : failureOf(error)),
   );
 
-/** Fails where an answer is clearly not the model's. Unlike a check, it does not ask whether other draws explain that. */
+/**
+ * Fails where an answer is clearly not the model's. Unlike a check, it does not ask whether other draws explain that.
+ */
 export function predicting(model: Model): Test {
   const standard = standardOf(model);
   const judge = async (ask: Ask, request: Request): Judgement => {
@@ -100,8 +102,8 @@ function attempting(testCase: Case, standard: Standard, { overlooksChanges }: Mo
 }
 
 /**
- * For a model with causes built in. A value fails only if it is neither the model's nor the reference's, since a port may
- * have its named fault on some runs and be right on others.
+ * For a model with causes built in. A value fails only if it is neither the model's nor the reference's, since a port
+ * may have its named fault on some runs and be right on others.
  */
 function beyondTheCauses(testCase: Case, model: Model): Test {
   return async (ask, request) => {

@@ -46,8 +46,8 @@ function seedFields(request: SimulateRequest | RandomRequest): Movable[] {
 }
 
 /**
- * Shrinking has tried plainer values of each field, so those are likely to pass. 0 is left out: it switches the part off,
- * and that it then passes says nothing.
+ * Shrinking has tried plainer values of each field, so those are likely to pass. 0 is left out: it switches the part
+ * off, and that it then passes says nothing.
  */
 function timeFields(run: SimulateRequest): Movable[] {
   return FRACTIONAL_FIELDS.map((field) => ({

@@ -44,8 +44,8 @@ function runsLike(shown: SimulateRequest, part: PartId): SimulateRequest[] {
 }
 
 /**
- * The run with a loss rate just below its own, and just above. Without these, a port that rounds the loss rate would fit
- * the cause `loss-tie`, which is about a draw that is exactly equal to it.
+ * The run with a loss rate just below its own, and just above. Without these, a port that rounds the loss rate would
+ * fit the cause `loss-tie`, which is about a draw that is exactly equal to it.
  */
 function bothSidesOf(run: SimulateRequest): SimulateRequest[] {
   return run.lossRate > 0 ? [1 - 2 ** -45, 1 + 2 ** -45].map((by) => ({ ...run, lossRate: run.lossRate * by })) : [];

@@ -39,7 +39,8 @@ function guessesAt(causes: readonly ModelCause[], model: Model): Guess[] {
   // A variant replaces one step of the model, such as the wait after a loss. If a named cause has replaced that step, a
   // second would undo it. Changes to the input are applied one after the other, so those can be combined.
   const taken = Object.keys(standardOf(model).variant).filter((step) => step !== "input");
-  // Inferred jitter draws are worked out from the port's delays under the guess itself, so any guess at the jitter fits.
+  // Inferred jitter draws are worked out from the port's delays under the guess itself, so any guess at the jitter
+  // fits.
   if (source === "inferred") taken.push("jitter");
   return causes
     .flatMap((cause) => cause.variants.map((variant) => ({ cause, variant, source })))

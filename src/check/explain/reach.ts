@@ -38,7 +38,9 @@ export function witnessesBehind(failed: { readonly failure: Failure }, found: re
   return found.filter((fault) => reaches(fault, functionIn(failed)) && isAsBad(fault));
 }
 
-/** Whether the search can go on past a fault: the model has it built in, or it spoils only answers that can be avoided. */
+/**
+ * Whether the search can go on past a fault: the model has it built in, or it spoils only answers that can be avoided.
+ */
 function isAccountedFor(fault: Witness): boolean {
   return fault.guess !== undefined || missingGuard(fault) !== undefined || causeOf(fault) === CHANGES_INPUT;
 }

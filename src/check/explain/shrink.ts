@@ -6,7 +6,9 @@ import { locate } from "./locate.ts";
 import { isolate } from "./parts.ts";
 import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
 
-/** Under --batch each round costs a start. So simpler requests are tried many at a time, up to this cost in messages. */
+/**
+ * Under --batch each round costs a start. So simpler requests are tried many at a time, up to this cost in messages.
+ */
 const COST_AHEAD = 60_000;
 const CUT_SHORT = "The port is slow to answer or to start, so shrinking was cut short.";
 

@@ -46,7 +46,9 @@ async function drifts(ask: Ask, source: Source, standard: Standard): Promise<boo
   return gaps[first] <= NEARLY || staysAstray;
 }
 
-/** Go rounds 63 bits to a float, and a right port may cut them to 53. Whether a seed's first draw is the same both ways. */
+/**
+ * Go rounds 63 bits to a float, and a right port may cut them to 53. Whether a seed's first draw is the same both ways.
+ */
 function survivesCutting(seed: number): boolean {
   const bits = goRandom(seed).int63();
   return Number(bits >> 10n) / 2 ** 53 === Number(bits) / 2 ** 63;

@@ -1,6 +1,6 @@
 // Finds each message's losses and jitter without knowing the port's draws. It asks for a second run with the same seed,
-// loss rate and count, on a link where nothing blocks and the jitter is far below the timeout. Each delay of that run is
-// the trip, some whole timeouts and a remainder, which is the jitter.
+// loss rate and count, on a link where nothing blocks and the jitter is far below the timeout. Each delay of that run
+// is the trip, some whole timeouts and a remainder, which is the jitter.
 import { outsideSupport } from "../../laws/arrival.ts";
 import { alone } from "../../laws/law.ts";
 import { largest, mostRetries, roundingBound } from "../../laws/tolerance.ts";

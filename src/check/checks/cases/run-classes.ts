@@ -1,6 +1,6 @@
-// The classes of each input of a run, and runs that combine them. Many bugs need two or three conditions at once, such as
-// a fast path for no loss on many streams. So for any three inputs and one class of each, some run has all three. Seeds
-// are chosen so that, on Go's draws, a run really loses and blocks messages where its classes allow.
+// The classes of each input of a run, and runs that combine them. Many bugs need two or three conditions at once, such
+// as a fast path for no loss on many streams. So for any three inputs and one class of each, some run has all three.
+// Seeds are chosen so that, on Go's draws, a run really loses and blocks messages where its classes allow.
 import { likelyEnd, WORKING_RANGE } from "../../../laws/range.ts";
 import { rtoOf } from "../../../model/config.ts";
 import { simulate } from "../../../model/simulate.ts";
