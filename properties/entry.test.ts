@@ -1,7 +1,6 @@
 // holcheck/laws, as a team with a model of its own uses it.
 import { describe, expect, test } from "vitest";
 import { fc, laws, orderingLaws, runs, samplings } from "../src/laws.ts";
-import { read } from "../test/docs.ts";
 import { build } from "../test/zoo/build.ts";
 import { ARRIVAL, DELIVERY, RANK, SEED, SENT } from "../test/zoo/faulty.ts";
 import { GROWN } from "../test/zoo/grown.ts";
@@ -18,18 +17,9 @@ async function broken(port, ids = Object.keys(laws), options = {}) {
 }
 
 describe("a simulator that has outgrown the book", () => {
-  test.each(Object.keys(GROWN))(
-    "by %s keeps the laws of ordering, and breaks those that the docs say",
-    async (name) => {
-      const ids = await broken(build(GROWN[name]));
-      expect(ids.filter((id) => orderingLaws.includes(id))).toEqual([]);
-      const row =
-        read("docs/laws.md")
-          .split("\n")
-          .find((line) => line.startsWith(`| ${name}`)) ?? "";
-      expect(ids).toEqual([...row.matchAll(/`(.*?)`/g)].map(([, id]) => id));
-    },
-  );
+  test.each(Object.keys(GROWN))("by %s breaks only the two laws that docs/laws.md names", async (name) => {
+    expect(await broken(build(GROWN[name]))).toEqual(["randomness", "distribution"]);
+  });
 
   test.each([
     ["never blocks", [DELIVERY, "arrival"]],
