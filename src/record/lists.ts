@@ -1,5 +1,5 @@
-// The long lists of samples in a recording. Each is the delays of a run of the book's simulator, so that the file needs
-// only one line for it.
+// The long lists of samples in a recording. Most are the delays of a run of the book's simulator, so that the file needs
+// only one line for each.
 import { everyRequest, percentiles, shuffled } from "../check/checks/cases/sample-edges.ts";
 import type { Question } from "../check/plan/recording.ts";
 import { BOOK } from "../model/config.ts";
@@ -24,6 +24,8 @@ const LINKS: { link: Partial<SimulateRequest>; most: number }[] = [
   { link: { lossRate: 0.8, rttMs: 2, rtoFactor: 0.5, jitterMs: 0, intervalMs: 100 }, most: Infinity },
   // Sorted, since every message waits for all before it.
   { link: { intervalMs: 0 }, most: 8200 },
+  // One value nearly throughout, more often than 16 bits can count.
+  { link: { lossRate: 0.05, rttMs: 2, jitterMs: 0, intervalMs: 100 }, most: 131_102 },
 ];
 
 export function* longLists(largestSize: number): Generator<Omit<Question, "check">> {
@@ -38,8 +40,13 @@ export function* longLists(largestSize: number): Generator<Omit<Question, "check
   }
 }
 
-/** Every whole number up to 1,000, so that some sample is equal to a team's own limit, as in a count of stalls. */
+/**
+ * Every whole number up to 1,000, so that some sample is equal to a team's own limit, as in a count of stalls. The last
+ * list has both signs, which the delays of a run never have.
+ */
 export function wholeNumberLists(): SamplesRequest[] {
   const shuffledOnce = [0, ...shuffled(1000, 1)];
-  return [shuffledOnce, shuffledOnce.toSorted((a, b) => a - b)].flatMap((samples) => everyRequest(samples));
+  const ofBothSigns = shuffled(2600, 1).map((sample) => sample - 1600);
+  const lists = [shuffledOnce, shuffledOnce.toSorted((a, b) => a - b), ofBothSigns];
+  return lists.flatMap((samples) => everyRequest(samples));
 }

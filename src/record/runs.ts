@@ -55,5 +55,11 @@ export function everydayRuns(depth: Depth): SimulateRequest[] {
   }));
 }
 
-/** Most long runs of the book's checks have unusual times. These have ordinary ones, and each is 4 times the last. */
-export const LONG_RUNS = typical(1, each("count", [8200, 32_800, LONGEST_RUN.normal]));
+/**
+ * Most long runs of the book's checks have unusual times. These have ordinary ones, and each is at most 4 times the one
+ * before. In the last, each message has a stream of its own, so that no wait hides a wrong arrival.
+ */
+export const LONG_RUNS = typical(1, [
+  ...each("count", [8200, 32_800, LONGEST_RUN.normal]),
+  { count: LONGEST_RUN.normal, streams: LONGEST_RUN.normal, jitterMs: 0, intervalMs: 0 },
+]);

@@ -5,6 +5,7 @@ import { parseRequest, sizeOf } from "../../src/port/request.ts";
 import { NODE_PORT, once, recordOf, starterWith } from "../support.ts";
 import { checkEdited, KINDS, NO_EXPLANATION } from "../zoo/build.ts";
 import { CHANGED } from "../zoo/changed.ts";
+import { canShow, FAULTY } from "../zoo/faulty.ts";
 import { shareOf } from "../zoo/judge.ts";
 import { answersAsTheReference, MUTANTS } from "../zoo/mutants.ts";
 import { RIGHT } from "../zoo/right.ts";
@@ -65,6 +66,20 @@ describe("against a recording of the unchanged model,", () => {
     const verdict = await verdictOf(edits, GO);
     expect(verdict === "wrong" || (verdict === "exact" && answersAsTheReference(edits)), verdict).toBe(true);
   });
+
+  // A long list is the delays of a run. None of those has a stray first sample, or whole numbers without ties.
+  const BEYOND_A_RUN = [
+    "leaves the first sample out of its test for sorted input",
+    "is off by one on its path for a low p of many samples",
+  ];
+  const ofLargeSizes = FAULTY.filter((fault) => canShow(fault, GO) && !canShow(fault, GO, "quick"));
+
+  test.each(ofLargeSizes.filter(({ name }) => !BEYOND_A_RUN.includes(name)))(
+    "a port that $name is wrong, although that shows only at a large size",
+    async ({ edits }) => {
+      expect(await verdictOf(edits, GO)).toBe("wrong");
+    },
+  );
 
   test.each(RIGHT.filter(({ verdict }) => verdict !== "equivalent"))("$name passes", async ({ edits, kind }) => {
     expect(["exact", "close"]).toContain(await verdictOf(edits, kind));
