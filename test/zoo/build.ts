@@ -107,7 +107,7 @@ export function restartable(make, timeout = 10) {
   return { restarts: true, starts: 0, connect: () => functionPort(make(), timeout).connect() };
 }
 
-export function checkEdited(edits, kind, options = {}, explain = undefined) {
+export async function checkEdited(edits, kind, options = {}, explain = undefined) {
   return check(
     restartable(() => build(edits, kind)),
     options,
