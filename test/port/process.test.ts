@@ -10,7 +10,7 @@ const FEW = ["state/samples", "fixtures/guards"];
 const check = (command, options) => checkPort({ command }, { only: FEW, ...options });
 
 describe.concurrent("a right port stays exact", () => {
-  test.each(["chatty", "windows", "flooding", "progress"])("when %s", async (habit) => {
+  test.each(["chatty", "windows", "progress"])("when %s", async (habit) => {
     expect(await check(misbehaving(habit))).toMatchObject({ verdict: "exact", findings: [], warnings: [] });
   });
 

@@ -9,6 +9,11 @@ const FEW = { only: ["state/samples", "fixtures/guards"], timeout: 10 };
 const check = (command, options) => checkPort({ command }, { ...FEW, ...options });
 
 describe.concurrent("a port", () => {
+  test("that floods its output before it answers is exact", async () => {
+    const report = await check(misbehaving("flooding"), { timeout: undefined });
+    expect(report).toMatchObject({ verdict: "exact", findings: [], warnings: [] });
+  });
+
   test.each([false, true])("that stalls once is exact, with a warning, where batch is %s", async (batch) => {
     const report = await check(misbehaving("stalling-once", `${scratch()}/mark`), { batch });
     expect(report).toMatchObject({

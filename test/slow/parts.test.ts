@@ -1,8 +1,8 @@
 // Each part of a port, seen alone.
 import { describe, expect, test } from "vitest";
-import { PART_IDS } from "../../../src/check/report.ts";
-import { ARRIVAL, DELIVERY, LOOP, MEAN, PICK, SEED, SENT, STREAM } from "../../zoo/faulty.ts";
-import { byLaw, editsOf, explained, GO, OFFERING, OWN } from "./explained.ts";
+import { PART_IDS } from "../../src/check/report.ts";
+import { byLaw, editsOf, explained, GO, OFFERING, OWN } from "../check/explain/explained.ts";
+import { ARRIVAL, DELIVERY, LOOP, MEAN, PICK, SEED, SENT, STREAM } from "../zoo/faulty.ts";
 
 const TIMEOUT_WITH_JITTER = ["+= timeout", "+= timeout + jitterMs"];
 const STATISTIC = byLaw("randomness", "simulate 7 0.4 60 10 2 3000 16 3000");

@@ -1,10 +1,10 @@
 // --replay makes a failure come sooner. test/slow/replay.test.ts shows that it never makes a pass easier.
 import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { checkPort } from "../../../src/index.ts";
-import { ROOT, scratch, starterWith, storedFor } from "../../support.ts";
-import { build, QUICK } from "../../zoo/build.ts";
-import { DELIVERY } from "../../zoo/faulty.ts";
+import { checkPort } from "../../src/index.ts";
+import { ROOT, scratch, starterWith, storedFor } from "../support.ts";
+import { build, QUICK } from "../zoo/build.ts";
+import { DELIVERY } from "../zoo/faulty.ts";
 
 const causesIn = ({ findings }) => findings.map(({ cause }) => cause);
 

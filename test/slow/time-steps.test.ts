@@ -1,6 +1,7 @@
+// The cause `time-steps`, in whole checks of ports that keep their times in steps.
 import { describe, expect, test } from "vitest";
-import { checkEdited, KINDS, QUICK } from "../../zoo/build.ts";
-import { DELIVERY, JITTER, SENT, TIMEOUT } from "../../zoo/faulty.ts";
+import { checkEdited, KINDS, QUICK } from "../zoo/build.ts";
+import { DELIVERY, JITTER, SENT, TIMEOUT } from "../zoo/faulty.ts";
 
 const GO = KINDS["Go's generator"];
 const RUNS = { ...QUICK, only: "simulate" };

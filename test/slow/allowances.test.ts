@@ -1,7 +1,8 @@
+// --allow, in whole checks of ports that deviate.
 import { describe, expect, test } from "vitest";
-import { formatReport } from "../../../src/index.ts";
-import { checkEdited, KINDS, QUICK } from "../../zoo/build.ts";
-import { SEED, SENT, SORT } from "../../zoo/faulty.ts";
+import { formatReport } from "../../src/index.ts";
+import { checkEdited, KINDS, QUICK } from "../zoo/build.ts";
+import { SEED, SENT, SORT } from "../zoo/faulty.ts";
 
 const GO = KINDS["Go's generator"];
 const causesIn = ({ findings }) => findings.map(({ cause }) => cause);
