@@ -36,7 +36,10 @@ export class Dispatcher {
     const { request } = testCase;
     const { depth, allow } = this.#plan.settings;
     const cause = isWithinDepth(request, depth) && allowanceFor(request, allow);
-    if (cause) this.leftOut.set(cause, [...(this.leftOut.get(cause) ?? []), testCase]);
+    if (!cause) return;
+    const cases = this.leftOut.get(cause) ?? [];
+    cases.push(testCase);
+    this.leftOut.set(cause, cases);
   }
 
   /** Whether a function is asked no more. */
