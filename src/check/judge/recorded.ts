@@ -44,7 +44,7 @@ function judgeRun(
     const message = `The answer has ${actual.length} delay${actual.length === 1 ? "" : "s"}, where the recording has ${length}.`;
     return { ...shown, verdict: "wrong", message };
   }
-  if (digest(actual) === long?.sha256) return undefined;
+  if (long && digest(actual) === long.sha256) return undefined;
 
   // A delay that the recording does not keep is taken to be right here. The sum tests those.
   const delays = actual.slice();
