@@ -2,7 +2,7 @@
 import type { FieldValues } from "../check/plan/recording.ts";
 import { RUN_FIELDS } from "../model/config.ts";
 import { formatValue, isName, isSameName, type Json, NAME_RULE, spellingIn } from "../port/named.ts";
-import { reject } from "./values.ts";
+import { reject, tidy } from "./values.ts";
 
 const EXAMPLE = "as in maxBackoff=0,1,4,64 or mode=normal,fast or 'backoff=[],[1,2,4]'";
 /** A quoted string, a mark of JSON, or a bare word, which may have spaces inside. */
@@ -12,11 +12,11 @@ const TOKEN = /"(?:\\.|[^"\\])*"|[[\]{},:，]|[^[\]{},:，\s](?:[^[\]{},:，]*[^
 function asJson(token: string): string {
   if (/^["[\]{}]|^(true|false|null)$/.test(token)) return token;
   if (/^[\p{L}_][^"]*$/u.test(token)) return JSON.stringify(token);
-  const plain = token.normalize("NFKC").replaceAll("−", "-");
+  const plain = tidy(token);
   if (plain === "," || plain === ":") return plain;
   // In 0,05 and 1,000 the comma is more likely part of one number.
   if (/^0\d/.test(plain)) reject(`It is not clear what "${token}" is. Write a fraction with a point, and no grouping.`);
-  const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
+  const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/.test(plain) ? Number(plain) : Number.NaN;
   if (!Number.isFinite(value)) {
     reject(
       `${token} is no number. Numbers have no units, and a time.Duration is in nanoseconds. Quote it if it is text.`,

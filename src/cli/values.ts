@@ -8,7 +8,7 @@ export function reject(message: string): never {
 }
 
 /** Full-width digits, a typeset minus, no-break spaces and capitals all read as their plain forms. */
-function tidy(text: string): string {
+export function tidy(text: string): string {
   return text.normalize("NFKC").replaceAll("−", "-").trim().toLowerCase();
 }
 
