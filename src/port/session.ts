@@ -64,8 +64,8 @@ export class Session {
     });
 
   /** Like `ask`, but where the conversation is broken, it rejects with what broke it. */
-  readonly demand = (request: Request, isWanted?: () => boolean): Promise<Answer> =>
-    this.ask(request, isWanted).catch((error) => Promise.reject((error instanceof NotSent && this.stoppedBy) || error));
+  readonly demand = (request: Request): Promise<Answer> =>
+    this.ask(request).catch((error) => Promise.reject((error instanceof NotSent && this.stoppedBy) || error));
 
   /** What went wrong with the conversation, or else with the end of a process. */
   get fault(): PortError | undefined {
