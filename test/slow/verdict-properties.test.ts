@@ -7,7 +7,16 @@ import { compareVerdicts } from "../../src/check/verdict.ts";
 import { PortError } from "../../src/port/connection.ts";
 import { formatRequest } from "../../src/port/request.ts";
 import { NODE_PORT, once, recordOf } from "../support.ts";
-import { build, checkEdited, check as checkWith, KINDS, NO_EXPLANATION, QUICK, restartable } from "../zoo/build.ts";
+import {
+  build,
+  checkEdited,
+  check as checkWith,
+  KINDS,
+  NO_EXPLANATION,
+  QUICK,
+  restartable,
+  tampered,
+} from "../zoo/build.ts";
 import { FAULTY } from "../zoo/faulty.ts";
 import { RIGHT } from "../zoo/right.ts";
 
@@ -18,25 +27,6 @@ const recordingOfStarter = once(async () => (await recordOf(NODE_PORT)).file);
 const optionsFor = async (kind) =>
   kind.isRecorded ? { reference: await recordingOfStarter() } : { ...QUICK, require: "equivalent" };
 const check = async (port, kind = GO) => checkWith(port, await optionsFor(kind), NO_EXPLANATION);
-
-/** A port whose replies pass through `change`. An error that ends a process, given in place of a reply, does so. */
-function tampered(edits, kind, change) {
-  const port = restartable(() => build(edits, kind));
-  const connect = async () => {
-    const connection = await port.connect();
-    const exchange = async (requests, onReply) => {
-      for (const request of requests) {
-        const replies = [];
-        await connection.exchange([request], (own) => replies.push(change(request, own)));
-        const [reply] = replies;
-        if (["crash", "hang", "killed"].includes(reply.trouble)) return reply;
-        onReply(reply);
-      }
-    };
-    return { exchange, close: async () => {}, kill: async () => {} };
-  };
-  return { ...port, connect };
-}
 
 /** Every request that a right port of this kind is sent and answers with numbers, in order. */
 const requestsTo = once(async (kind) => {

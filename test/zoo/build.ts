@@ -107,6 +107,25 @@ export function restartable(make, timeout = 10) {
   return { restarts: true, starts: 0, connect: () => functionPort(make(), timeout).connect() };
 }
 
+/** A port whose replies pass through `change`. An error that ends a process, given in place of a reply, does so. */
+export function tampered(edits, kind, change) {
+  const port = restartable(() => build(edits, kind));
+  const connect = async () => {
+    const connection = await port.connect();
+    const exchange = async (requests, onReply) => {
+      for (const request of requests) {
+        const replies = [];
+        await connection.exchange([request], (own) => replies.push(change(request, own)));
+        const [reply] = replies;
+        if (["crash", "hang", "killed"].includes(reply.trouble)) return reply;
+        onReply(reply);
+      }
+    };
+    return { exchange, close: async () => {}, kill: async () => {} };
+  };
+  return { ...port, connect };
+}
+
 export async function checkEdited(edits, kind, options = {}, explain = undefined) {
   return check(
     restartable(() => build(edits, kind)),

@@ -1,20 +1,12 @@
 import { expect, test } from "vitest";
 import { PortError } from "../../../src/port/connection.ts";
-import { build, check, QUICK, restartable } from "../../zoo/build.ts";
+import { check, KINDS, QUICK, tampered } from "../../zoo/build.ts";
 
 /** A right port, but for the runs on which it hangs. No time passes. */
 function hangingOn(hangs) {
-  const port = restartable(() => build([]));
-  const connect = async () => {
-    const connection = await port.connect();
-    const exchange = async (requests, onReply) => {
-      const at = requests.findIndex((request) => request.name === "simulate" && hangs(request));
-      await connection.exchange(at < 0 ? requests : requests.slice(0, at), onReply);
-      return at < 0 ? undefined : new PortError("hang", "No answer.", { request: requests[at] });
-    };
-    return { exchange, close: async () => {}, kill: async () => {} };
-  };
-  return { ...port, connect };
+  return tampered([], KINDS["Go's generator"], (request, reply) =>
+    request.name === "simulate" && hangs(request) ? new PortError("hang", "No answer.", { request }) : reply,
+  );
 }
 
 test.each([
