@@ -65,7 +65,8 @@ async function firstDrafts(seed: number): Promise<void> {
 async function againstRecording(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "holcheck-rates-"));
   const reference = join(folder, "reference.json");
-  writeRecording(reference, (await record(["node", "ports/node/adapter.mjs"], {}, {}, {})).recording);
+  const none = { fields: {}, invalid: {} };
+  writeRecording(reference, (await record(["node", "ports/node/adapter.mjs"], none, none, {})).recording);
   const [kind] = Object.values(KINDS);
   const rows: Record<string, Row> = {};
   for (const [label, faults] of Object.entries({

@@ -10,7 +10,7 @@ import { type Command, validateCommand } from "./port/command.ts";
 import { type Ask, describeError, PortError } from "./port/connection.ts";
 import { askFields, whatItTakes } from "./port/fields.ts";
 import { portOf } from "./port/kinds.ts";
-import { type Json, type Named, spellingIn } from "./port/named.ts";
+import { type Named, spelledAs, spellingIn } from "./port/named.ts";
 import { validateRequest } from "./port/request.ts";
 import { Session } from "./port/session.ts";
 import { excerpt } from "./port/text.ts";
@@ -26,11 +26,12 @@ export interface OpenPortOptions extends Command {
 
 /** A call that gets no usable answer rejects with its request and the port's output. The next call starts it again. */
 export interface OpenPort {
-  /** Further keys of the config go to the port as JSON. It may give fewer delays than the count. */
+  /** Further keys of the config go to the port as JSON. It may give more or fewer delays than the count. */
   simulate<Config extends SimConfig>(config: Config, streams: number): Promise<Float64Array>;
   percentile(samples: Samples, p: number): Promise<number>;
   mean(samples: Samples): Promise<number>;
-  summarize(samples: Samples): Promise<Summary & Record<string, number>>;
+  /** `Results` is the type of the further results. */
+  summarize<Results = Record<string, number>>(samples: Samples): Promise<Summary & Results>;
   /** Lets the port exit. Rejects if it then fails. */
   close(): Promise<void>;
 }
@@ -40,13 +41,13 @@ const NAMES = ["command", "cwd", "batch", "timeout", "startupTimeout"];
 const CEILING_SECONDS = 60;
 
 /** The keys of a config that the book's does not have, as the port spells them. It must list each in its `fields`. */
-async function furtherIn(config: SimConfig, listed: () => Promise<Named<string> | undefined>): Promise<Named<Json>> {
+async function furtherIn(config: SimConfig, listed: () => Promise<Named | undefined>): Promise<Named> {
   const entries = Object.entries(config).filter(([key, value]) => !RUN_FIELDS.includes(key) && value !== undefined);
   if (entries.length === 0) return {};
   const fields = await listed();
   const why = fields ? whatItTakes(fields) : "it does not answer `fields`, which docs/changed-go.md describes";
   const spelled = entries.map(([key, value]) => {
-    const name = spellingIn(fields ?? {}, key);
+    const name = spellingIn(fields ?? {}, key) ?? spellingIn(spelledAs({ ...config }, fields ?? {}), key);
     if (!name) throw new RangeError(`The port is not known to take the key "${excerpt(key)}" of the config: ${why}.`);
     return [name, typeof value === "boolean" ? Number(value) : value];
   });
@@ -68,7 +69,7 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
     validateRequest(request);
     return session.demand(request).catch(rethrow);
   };
-  let fields: Promise<Named<string> | undefined> | undefined;
+  let fields: Promise<Named | undefined> | undefined;
   const simulate: OpenPort["simulate"] = async (config, streams) => {
     const run = { ...plainConfig(config), name: "simulate", streams } as const;
     const further = await furtherIn(config, () => (fields ??= askFields(session.demand).catch(rethrow)));

@@ -17,9 +17,12 @@ import (
 	"holport/kcp" // your package
 )
 
+// A panic with this is the adapter's own failure. Any other panic is the simulator's refusal of a request.
+type cannotServe string
+
 func check(err error) {
 	if err != nil {
-		panic(err)
+		panic(cannotServe(err.Error()))
 	}
 }
 
@@ -49,6 +52,14 @@ func drawsFromMathRand() bool {
 	source.Float64()
 	delays := kcp.Simulate(kcp.SimConfig{Seed: 1, JitterMs: 1, Count: 1}, 1)
 	return len(delays) == 1 && delays[0] == source.Float64()
+}
+
+// Variables, so that the compiler cannot work the result out beforehand.
+var above, below, minusOne = 1 + 0x1p-30, 1 - 0x1p-30, -1.0
+
+// The product rounds to 1. So the sum is 0, unless the compiler fuses the two operations into one.
+func isFusing() bool {
+	return above*below+minusOne != 0
 }
 
 // The fields of the book's two structs. Any other is a further field. A Streams field gets the run's number of streams.
@@ -119,7 +130,7 @@ func further(of reflect.Value, book []string) (found []field) {
 	}
 	for _, one := range fieldsOf(of, "") {
 		if taken[fold(one.name)] {
-			panic("two fields of " + of.Type().Name() + " have the name " + one.name + " in the protocol; rename one")
+			check(fmt.Errorf("two fields of %s have the name %s in the protocol; rename one", of.Type().Name(), one.name))
 		}
 		taken[fold(one.name)] = true
 		if !isBooks[one.name] {
@@ -133,20 +144,50 @@ func isBool(kind reflect.Type) bool {
 	return kind.Kind() == reflect.Bool || kind.Kind() == reflect.Ptr && isBool(kind.Elem())
 }
 
+// asJSON gives a value as one word.
+func asJSON(value reflect.Value) (string, error) {
+	text, err := json.Marshal(value.Interface())
+	return strings.ReplaceAll(string(text), " ", `\u0020`), err
+}
+
 // zero gives the JSON of a field that has not been set. It is null for a type that JSON cannot hold, such as a func.
 func (f field) zero() string {
 	if f.value.Kind() == reflect.Bool {
 		return "0"
 	}
-	text, err := json.Marshal(reflect.Zero(f.value.Type()).Interface())
+	text, err := asJSON(reflect.Zero(f.value.Type()))
 	if err != nil {
 		return "null"
 	}
-	return strings.ReplaceAll(string(text), " ", `\u0020`)
+	return text
+}
+
+// hasSameLengths compares the lists in two decoded JSON values. encoding/json cuts or pads a list to fit an array.
+func hasSameLengths(given, kept interface{}) bool {
+	switch given := given.(type) {
+	case []interface{}:
+		items, isList := kept.([]interface{})
+		for i := range items {
+			if len(items) != len(given) || !hasSameLengths(given[i], items[i]) {
+				return false
+			}
+		}
+		return !isList || len(items) == len(given)
+	case map[string]interface{}:
+		entries, _ := kept.(map[string]interface{})
+		for key, value := range given {
+			for keptKey, keptValue := range entries {
+				if strings.EqualFold(key, keptKey) && !hasSameLengths(value, keptValue) {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 func (f field) set(text string) {
-	if text == "null" && f.zero() == "null" {
+	if text == f.zero() {
 		return
 	}
 	if isBool(f.value.Type()) && (text == "0" || text == "1") {
@@ -155,9 +196,17 @@ func (f field) set(text string) {
 	decoded := reflect.New(f.value.Type())
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(decoded.Interface()); err != nil || text == "null" || !f.value.CanSet() {
+	err := decoder.Decode(decoded.Interface())
+	// Where JSON cannot hold one of the two, it stays nil, and there is nothing to compare.
+	var given, kept interface{}
+	again, _ := json.Marshal(decoded.Interface())
+	_, _ = json.Unmarshal([]byte(text), &given), json.Unmarshal(again, &kept)
+	if err == nil && !hasSameLengths(given, kept) {
+		err = fmt.Errorf("it would become %s", again)
+	}
+	if err != nil || text == "null" || !f.value.CanSet() {
 		cure := "give it a value of that type, or " + f.zero() + " alone to leave it unset"
-		panic(fmt.Sprintf("%s is of type %s, and cannot be set to %s; %s (%v)", f.name, f.value.Type(), text, cure, err))
+		check(fmt.Errorf("%s is of type %s, and cannot be set to %s; %s (%v)", f.name, f.value.Type(), text, cure, err))
 	}
 	f.value.Set(decoded.Elem())
 }
@@ -179,7 +228,7 @@ func setFields(config *kcp.SimConfig, streams string, words []string) {
 		name, text, _ := strings.Cut(word, "=")
 		one, isKnown := byName[fold(name)]
 		if !isKnown {
-			panic("SimConfig has no further field " + name)
+			check(fmt.Errorf("SimConfig has no further field %s", name))
 		}
 		one.set(text)
 	}
@@ -192,14 +241,36 @@ func listFields() (text string) {
 	return text
 }
 
-// furtherNumbers gives the further fields of a summary that are numbers or bools.
-func furtherNumbers(stat interface{}) (text string) {
-	for _, one := range further(reflect.Indirect(reflect.ValueOf(stat)), bookSummary) {
-		if value := one.value; value.Kind() == reflect.Bool {
-			text += " " + one.name + "=" + map[bool]string{false: "0", true: "1"}[value.Bool()]
-		} else if value.CanFloat() || value.CanInt() || value.CanUint() {
-			text += fmt.Sprintf(" %s=%v", one.name, value.Convert(reflect.TypeOf(0.0)).Float())
+// result gives a further field of the summary as JSON. A bool is 0 or 1, and a number may also be NaN or infinite.
+func result(name string, value reflect.Value) string {
+	switch kind := value.Kind(); {
+	case kind == reflect.Bool:
+		return map[bool]string{false: "0", true: "1"}[value.Bool()]
+	case value.CanFloat() || value.CanInt() || value.CanUint():
+		return fmt.Sprint(value.Convert(reflect.TypeOf(0.0)).Float())
+	case value.IsZero() && kind != reflect.String && kind != reflect.Array && kind != reflect.Struct:
+		return "null"
+	case kind == reflect.Slice || kind == reflect.Array:
+		items := make([]string, value.Len())
+		for i := range items {
+			items[i] = result(name, value.Index(i))
 		}
+		return "[" + strings.Join(items, ",") + "]"
+	case (kind == reflect.Ptr || kind == reflect.Interface) && value.Elem().Kind() != reflect.Struct:
+		return result(name, value.Elem())
+	case !value.CanInterface():
+		check(fmt.Errorf("the summary embeds a pointer to %s, which is not exported; export it", name))
+	}
+	text, err := asJSON(value)
+	if err != nil {
+		check(fmt.Errorf("the summary's %s cannot be written as JSON; change it, or do not export it (%v)", name, err))
+	}
+	return text
+}
+
+func furtherResults(stat interface{}) (text string) {
+	for _, one := range further(reflect.Indirect(reflect.ValueOf(stat)), bookSummary) {
+		text += " " + one.name + "=" + result(one.name, one.value)
 	}
 	return text
 }
@@ -212,12 +283,15 @@ func plain(values ...float64) string {
 	return string(text)
 }
 
-// A panic refuses the request.
 // Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
 func answer(name string, args []string) (line string) {
 	defer func() {
 		if reason := recover(); reason != nil {
-			line = "error " + strings.Join(strings.Fields(fmt.Sprint(reason)), " ")
+			line = "error "
+			if _, isOwn := reason.(cannotServe); isOwn {
+				line = "unsupported "
+			}
+			line += strings.Join(strings.Fields(fmt.Sprint(reason)), " ")
 		}
 	}()
 	switch name {
@@ -243,9 +317,11 @@ func answer(name string, args []string) (line string) {
 	case "summarize":
 		samples := numbers(args)
 		stat := kcp.Summarize(samples)
-		return "ok" + plain(stat.P50, stat.P99, stat.Max, stat.Mean) + furtherNumbers(stat) + plain(samples...)
+		return "ok" + plain(stat.P50, stat.P99, stat.Max, stat.Mean) + furtherResults(stat) + plain(samples...)
 	case "fields":
 		return "ok" + listFields()
+	case "fusing":
+		return "ok " + result(name, reflect.ValueOf(isFusing()))
 	case "random":
 		if drawsFromMathRand() {
 			source := rand.New(rand.NewSource(integer(args[0])))

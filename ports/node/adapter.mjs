@@ -6,14 +6,23 @@ import * as model from "./model.mjs";
 const { simulate, percentile, mean, summarize, draws } = model;
 
 const fold = (name) => name.toLowerCase().replaceAll("_", "");
-const named = (values, asText) => Object.entries(values).map(([name, value]) => `${name}=${asText(value)}`);
-const asJson = (value) => JSON.stringify(typeof value === "boolean" ? Number(value) : value) ?? "null";
+const named = (values) => Object.entries(values).map(([name, value]) => `${name}=${asWord(value)}`);
+
+// JSON with no spaces. A boolean is 0 or 1, and a number may also be NaN or infinite.
+function asWord(value) {
+  if (["number", "bigint", "boolean"].includes(typeof value)) return String(Number(value));
+  if (typeof value !== "object" || value === null) return JSON.stringify(value)?.replaceAll(" ", "\\u0020") ?? "null";
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value, asWord)}]`;
+  const entries = value instanceof Map ? [...value] : Object.entries(value);
+  return `{${entries.map(([key, item]) => `${asWord(String(key))}:${asWord(item)}`)}}`;
+}
 
 // A model with further fields lists them, each with its default: export const fields = { maxBackoff: 0 };
 function further(words) {
   const config = { ...model.fields };
   for (const [name, text] of words.map((word) => word.split(/=(.*)/))) {
-    config[Object.keys(config).find((key) => fold(key) === fold(name)) ?? name] = JSON.parse(text);
+    const key = Object.keys(config).find((one) => fold(one) === fold(name)) ?? name;
+    config[key] = JSON.parse(text);
   }
   return config;
 }
@@ -34,10 +43,10 @@ function answer(name, fields) {
       return [mean(numbers)].concat(numbers);
     case "summarize": {
       const { p50, p99, max, mean, ...others } = summarize(numbers);
-      return [p50, p99, max, mean].concat(named(others, Number), numbers);
+      return [p50, p99, max, mean].concat(named(others), numbers);
     }
     case "fields":
-      return model.fields && named(model.fields, (value) => asJson(value).replaceAll(" ", "\\u0020"));
+      return model.fields && named(model.fields);
     case "random": // Answered only if the model has `draws`.
       return draws && Array.from({ length: numbers[1] }, draws(BigInt(fields[0])));
   }

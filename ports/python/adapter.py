@@ -6,6 +6,8 @@ Each statistic is followed by its samples as they stand after the call, which sh
 import json
 import sys
 import traceback
+from dataclasses import asdict, is_dataclass
+from enum import Enum
 from inspect import signature
 from itertools import islice
 
@@ -30,14 +32,23 @@ def further(words):
     return {names.get(fold(name), name): json.loads(text) for name, text in pairs if takes_any or fold(name) in names}
 
 
-def listed(parameter):
-    default = int(parameter.default) if isinstance(parameter.default, bool) else parameter.default
-    text = json.dumps(default, separators=(",", ":"), default=lambda _: None)
-    return parameter.name + "=" + text.replace(" ", "\\u0020")
+def named(name, value):
+    """A value as JSON with no spaces. A boolean is 0 or 1."""
+    text = json.dumps(int(value) if isinstance(value, bool) else value, separators=(",", ":"), default=plain)
+    return name + "=" + text.replace(" ", "\\u0020")
 
 
-def named(numbers):
-    return [f"{name}={float(value)}" for name, value in numbers.items()]
+def plain(value):
+    """For what the json module does not know, such as a NumPy array, a Decimal, an Enum or a dataclass."""
+    if isinstance(value, type):
+        return None
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if hasattr(value, "__float__"):
+        return float(value)
+    if isinstance(value, Enum):
+        return value.value
+    return asdict(value) if is_dataclass(value) else None
 
 
 def answer(name, fields):
@@ -52,11 +63,11 @@ def answer(name, fields):
         return [model.mean(samples), *samples]
     if name == "summarize":
         samples = list(map(float, fields))
-        p50, p99, most, mean, *others = model.summarize(samples)  # A dict of further numbers may follow the four.
-        return [p50, p99, most, mean, *named(dict(*others)), *samples]
+        p50, p99, most, mean, *others = model.summarize(samples)  # A dict of further results may follow the four.
+        return [p50, p99, most, mean, *(named(*one) for one in dict(*others).items()), *samples]
     if name == "fields":
         own = (one for one in further_parameters() if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD))
-        return [listed(one) for one in own if not one.name.startswith("_")]
+        return [named(one.name, one.default) for one in own if not one.name.startswith("_")]
     if name == "random" and hasattr(model, "draws"):
         return islice(model.draws(int(fields[0])), int(fields[1]))
     return None

@@ -1,14 +1,7 @@
 // The JSON report. docs/ci.md describes the fields that a script reads. Fields may be added within a schema.
 import type { FunctionName } from "../model/functions.ts";
+import type { JsonNumber } from "../port/named.ts";
 import type { Requirement, Verdict } from "./verdict.ts";
-
-/** JSON has no NaN or infinity. */
-export type JsonNumber = number | "NaN" | "Infinity" | "-Infinity";
-
-export function jsonNumber(value: number): JsonNumber {
-  // Adding 0 turns -0 into 0.
-  return Number.isFinite(value) ? value + 0 : (String(value) as JsonNumber);
-}
 
 export type Depth = "quick" | "normal" | "deep";
 

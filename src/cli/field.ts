@@ -1,17 +1,25 @@
-// The values of --field: JSON values with commas between them, where a bare word is a string.
+// The values of --field and --invalid: JSON values with commas between them, where a bare word is a string.
 import type { FieldValues } from "../check/plan/recording.ts";
 import { RUN_FIELDS } from "../model/config.ts";
 import { formatValue, isName, isSameName, type Json, NAME_RULE, spellingIn } from "../port/named.ts";
 import { reject, tidy } from "./values.ts";
 
 const EXAMPLE = "as in maxBackoff=0,1,4,64 or mode=normal,fast or 'backoff=[],[1,2,4]'";
-/** A quoted string, a mark of JSON, or a bare word, which may have spaces inside. */
+const EMPTY_STRING = `For an empty string, keep its quotes from the shell, as in 'mode="",fast'.`;
+/** A quoted string, a mark of JSON, or all that stands between two such marks. */
 const TOKEN = /"(?:\\.|[^"\\])*"|[[\]{},:，]|[^[\]{},:，\s](?:[^[\]{},:，]*[^[\]{},:，\s])?/g;
+const BARE_WORD = /^[\p{L}_][\p{L}\p{M}\p{N}_.+-]*$/u;
 
 /** One token as JSON. Full-width digits and commas, and a typeset minus, read as their plain forms. */
 function asJson(token: string): string {
   if (/^["[\]{}]|^(true|false|null)$/.test(token)) return token;
-  if (/^[\p{L}_][^"]*$/u.test(token)) return JSON.stringify(token);
+  if (BARE_WORD.test(token)) return JSON.stringify(token);
+  if (/^[\p{L}_][^"]*$/u.test(token)) {
+    reject(
+      `It is not clear whether ${token} is one value. Put commas between values. ` +
+        `For one string, keep its quotes from the shell, as in 'mode="low latency"'.`,
+    );
+  }
   const plain = tidy(token);
   if (plain === "," || plain === ":") return plain;
   // In 0,05 and 1,000 the comma is more likely part of one number.
@@ -30,6 +38,10 @@ function asJson(token: string): string {
 function valuesIn(list: string): Json[] {
   const tokens = (list.match(TOKEN) ?? []).map(asJson);
   const withoutSpareCommas = tokens.filter((token, i) => token !== "," || (i > 0 && (tokens[i + 1] ?? ",") !== ","));
+  // A shell turns mode="",fast into mode=,fast.
+  if (withoutSpareCommas.length < tokens.length && tokens.some((token) => token.startsWith('"'))) {
+    reject(`It is not clear whether a spare comma stands for an empty string. ${EMPTY_STRING}`);
+  }
   try {
     const values: Json[] = JSON.parse(`[${withoutSpareCommas.join(" ")}]`);
     // The protocol sends a boolean field as 0 or 1.
@@ -49,7 +61,7 @@ export function field(text: string, earlier: FieldValues = {}): FieldValues {
     reject(`holcheck chooses ${given} itself. Give only the fields that your simulator adds.`);
   }
   const values = valuesIn(list);
-  if (values.length === 0) reject(`It needs a value, ${EXAMPLE}.`);
+  if (values.length === 0) reject(`It needs a value, ${EXAMPLE}. ${EMPTY_STRING}`);
   const name = spellingIn(earlier, given);
   const all = name ? [...earlier[name], ...values] : values;
   const distinct = new Map(all.map((value) => [formatValue(value), value]));

@@ -3,8 +3,8 @@ import type { CheckOptions } from "../check/plan/options.ts";
 import type { FieldValues } from "../check/plan/recording.ts";
 import { describeError } from "../port/connection.ts";
 import { oneLine, printable } from "../port/text.ts";
-import { fieldInWords } from "../record/fields.ts";
 import type { Taken } from "../record/record.ts";
+import { fieldInWords } from "../record/values.ts";
 import { onDisk, openOutput } from "../report/files.ts";
 import { count } from "../report/request-words.ts";
 import { SHELL } from "../report/shell.ts";
@@ -15,14 +15,17 @@ import type { Terminal } from "./terminal.ts";
 const EXAMPLE = "holcheck record reference.json -- ./adapter";
 
 function describe(file: string, bytes: number, { recording, refusals, warnings }: Taken, holcheck: string): string[] {
-  const { cases, fields } = recording;
+  const { cases, fields, invalid } = recording;
   const named = [...new Set(cases.flatMap((one) => Object.keys(one.named ?? {})))];
-  const values = Object.entries(fields).map(([name, list]) => fieldInWords(name, list));
+  const inWords = (values: FieldValues): string[] => Object.entries(values).map((entry) => fieldInWords(...entry));
+  const listed = (label: string, words: string[]): string[] =>
+    words.length > 0 ? [`${label}: ${words.join(" ")}`] : [];
   const refused = `The program refused ${count(refusals.length, "request")}, and a port must refuse them too. The first:`;
   return [
     `Recorded ${count(cases.length, "case")} in ${oneLine(file)}, ${Math.ceil(bytes / 1000)} kB.`,
-    ...(values.length > 0 ? [`Further fields of a run: ${values.join(" ")}`] : []),
-    ...(named.length > 0 ? [`Further numbers of a summary: ${named.join(" ")}`] : []),
+    ...listed("Further fields of a run", inWords(fields)),
+    ...listed("Invalid values", inWords(invalid)),
+    ...listed("Further results of a summary", named),
     ...(refusals.length > 0 ? [refused, describeError(refusals[0]).replace(/.*\n/, "")] : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
     "",
@@ -31,19 +34,19 @@ function describe(file: string, bytes: number, { recording, refusals, warnings }
   ];
 }
 
-type Flags = CheckOptions & { field?: FieldValues };
+type Flags = CheckOptions & { field?: FieldValues; invalid?: FieldValues };
 
 async function run(file: string, command: string[], flags: Flags, terminal: Terminal): Promise<void> {
-  const { field: given = {}, ...options } = flags;
+  const { field: fields = {}, invalid = {}, ...options } = flags;
   if (!/\.json$/i.test(file))
     throw new RangeError(`the recording's name comes first, and ends in .json, as in: ${EXAMPLE}`);
   // Only opening the file shows that it can be written, and that is better known before the program runs.
   openOutput("the recording", file);
   const { record } = await import("../record/record.ts");
-  const { fieldsOfEarlier, writeRecording } = await import("../record/file.ts");
-  const earlier = fieldsOfEarlier(file);
+  const { earlierValues, writeRecording } = await import("../record/file.ts");
+  const earlier = earlierValues(file);
   const taken = await withProgress(terminal, (onProgress) =>
-    record(command, given, earlier, { ...options, onProgress }),
+    record(command, { fields, invalid }, earlier, { ...options, onProgress }),
   );
   const bytes = onDisk(`the recording ${file}`, () => writeRecording(file, taken.recording));
   terminal.stdout.write(`${printable(describe(file, bytes, taken, terminal.holcheck).join("\n"))}\n`);
@@ -60,6 +63,11 @@ export function addRecord(program: Command, args: readonly string[], terminal: T
     .option(
       "--field <name=values>",
       "values to try for a further field, such as mode=normal,fast; by default those in the file; repeatable",
+      field,
+    )
+    .option(
+      "--invalid <name=values>",
+      "values that your simulator must refuse, such as backoff=0.5; repeatable",
       field,
     );
   addPortOptions(subcommand).action((file: string, command: string[], flags) => {

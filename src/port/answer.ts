@@ -1,7 +1,7 @@
 // From a port's stdout to numbers.
 import { type Answer, PortError, type Reply, requireLength, unsupported, withNamed } from "./connection.ts";
-import { isName, NAME_RULE, parseNamed } from "./named.ts";
-import { answerLengths, type Request } from "./request.ts";
+import { isName, type Json, jsonNumber, NAME_RULE, parseNamed } from "./named.ts";
+import { mostNumbers, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
 /** Room for 50 characters a number in the longest answer that is asked for. */
@@ -16,6 +16,9 @@ const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITY = /^[+-]?(?:inf|infinity|∞|1\.#inf0*)$/i;
 const NOT_A_NUMBER = /^[+-]?(?:[qs]?nan[qs]?(?:\(\w*\))?|1\.#(?:ind|[qs]nan)0*)$/i;
 const NAMED = /\s[^\s=]+=\S+/g;
+/** In JSON with no spaces: a string, or any other value that is not an array or an object. */
+const SCALAR = /"(?:\\.|[^"\\])*"|[^[\]{},:"]+/g;
+const NO_NUMBER = /^(?:["[{]|(?:true|false|null)$)/;
 
 /** Cuts output into lines. Answers go to `onAnswer`; chatter is never kept beyond its tail, however long its lines. */
 export class AnswerReader {
@@ -101,11 +104,34 @@ function readNumber(field: string, request: Request): number {
   if (NOT_A_NUMBER.test(field)) return Number.NaN;
   const cure = /^[+-]?[\d.]*\d,\d/.test(field)
     ? "It has a comma. Read and print numbers in the C or invariant locale: a decimal point, and no grouping."
-    : "Print plain decimals, separated by spaces.";
+    : "Print plain decimals, separated by spaces. After a name, text must be in double quotes.";
   throw new PortError("malformed", `The answer holds something that is not a number. ${cure}`, {
     request,
     output: excerpt(field),
   });
+}
+
+/** A further result is JSON, but its numbers may be spelled as any other number of an answer, such as `nan`. */
+function readResult(text: string, request: Request): Json {
+  if (!NO_NUMBER.test(text)) return readNumber(text, request);
+  const respelled = text.replace(SCALAR, (word) =>
+    NO_NUMBER.test(word) ? word : JSON.stringify(jsonNumber(readNumber(word, request))),
+  );
+  try {
+    return JSON.parse(respelled);
+  } catch {
+    const message = "A further result is not JSON. Write it with no spaces, and a space in a string as \\u0020.";
+    throw new PortError("malformed", message, { request, output: excerpt(text) });
+  }
+}
+
+/** No verdict depends on a field's default, so one that is not JSON is taken as text. */
+function readDefault(text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
 }
 
 const [ZERO, NINE] = [..."09"].map((digit) => digit.charCodeAt(0));
@@ -140,6 +166,10 @@ function readPlainly(line: string, most: number): Float64Array | undefined {
 
 function readFields(line: string, request: Request, most: number): Float64Array {
   const [first, ...fields] = line.trim().split(/\s+/, most + 2);
+  if (first === "unsupported" && fields.length > 0) {
+    const message = "The adapter cannot serve this request, and says why.";
+    throw new PortError("unsupported", message, { request, output: excerpt(line) });
+  }
   if (first === "unsupported") throw unsupported(request);
   if (first === "error") {
     throw new PortError("error", "The port answered with an error.", { request, output: excerpt(line) });
@@ -152,7 +182,7 @@ export function readAnswer(line: string, request: Request): Answer {
   if (line.length > LONGEST_LINE) {
     throw new PortError("malformed", `The answer runs past ${LONGEST_LINE} characters without a newline.`, { request });
   }
-  const most = Math.max(...answerLengths(request));
+  const most = Math.min(mostNumbers(request), line.length);
   const mayHaveNames = (request.name === "summarize" || request.name === "fields") && line.startsWith("ok");
   const words = (mayHaveNames && line.includes("=") && line.match(NAMED)?.map((word) => word.trim())) || [];
   const plain = words.length > 0 ? line.replace(NAMED, "") : line;
@@ -163,9 +193,8 @@ export function readAnswer(line: string, request: Request): Answer {
     const message = `The answer has a name that the protocol cannot carry. Rename it. ${NAME_RULE}`;
     throw new PortError("malformed", message, { request, output: excerpt(badName) });
   }
-  if (request.name === "fields") return Object.assign(numbers, { defaults: parseNamed(words, excerpt) });
-  const named = parseNamed(words, (text) => readNumber(text, request));
-  return withNamed(numbers, named);
+  const read = request.name === "fields" ? readDefault : (text: string) => readResult(text, request);
+  return withNamed(numbers, parseNamed(words, read));
 }
 
 export function readReply(line: string, request: Request): Reply {

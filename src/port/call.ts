@@ -4,10 +4,10 @@ import type { SimConfig } from "../model/config.ts";
 import { type Implementation, type PortFunctions, plainConfig, plainSeed, SUMMARY_FIELDS } from "../model/functions.ts";
 import { refuse } from "../model/validate.ts";
 import { type Answer, type Ask, PortError, requireLength, unsupported, withNamed } from "./connection.ts";
-import { isName, type Named } from "./named.ts";
+import { isName, type Json, keepingNumbers, type Named } from "./named.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
 
-function kindOf(value: unknown): string {
+function typeInWords(value: unknown): string {
   if (value === undefined || value === null) return String(value);
   return Array.isArray(value) ? "an array" : typeof value === "object" ? "an object" : `a ${typeof value}`;
 }
@@ -18,14 +18,14 @@ function malformed(request: Request, what: string): PortError {
 
 function toNumber(value: unknown, request: Request, where = ""): number {
   if (typeof value === "number") return value;
-  throw malformed(request, `${kindOf(value)}${where}, where it must return a number`);
+  throw malformed(request, `${typeInWords(value)}${where}, where it must return a number`);
 }
 
 function toList(result: unknown, request: Request): Float64Array {
   const list = Object(result) as ArrayLike<unknown>;
   const { length } = list;
   if (!Number.isInteger(length))
-    throw malformed(request, `${kindOf(result)}, where it must return an array of numbers`);
+    throw malformed(request, `${typeInWords(result)}, where it must return an array of numbers`);
   requireLength(request, length);
   const numbers = new Float64Array(length);
   for (let i = 0; i < length; i++) numbers[i] = toNumber(list[i], request, " in its array");
@@ -34,7 +34,10 @@ function toList(result: unknown, request: Request): Float64Array {
 
 function summaryValues(result: unknown, request: Request): number[] {
   if (typeof result !== "object" || result === null || Array.isArray(result)) {
-    throw malformed(request, `${kindOf(result)}, where it must return an object with ${SUMMARY_FIELDS.join(", ")}`);
+    throw malformed(
+      request,
+      `${typeInWords(result)}, where it must return an object with ${SUMMARY_FIELDS.join(", ")}`,
+    );
   }
   return SUMMARY_FIELDS.map((field) => {
     if (field in result) return toNumber((result as Record<string, unknown>)[field], request, ` as \`${field}\``);
@@ -46,11 +49,27 @@ function summaryValues(result: unknown, request: Request): number[] {
   });
 }
 
-/** The numbers that a summary has beside its four. */
+/** A replacer for `JSON.stringify`, for the values that it would otherwise lose or refuse. */
+function asJson(key: string, value: unknown): unknown {
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
+  return keepingNumbers(key, typeof value === "bigint" ? Number(value) : (value ?? null));
+}
+
+function copyOfResult(value: unknown): Json {
+  try {
+    return typeof value === "number" ? value : JSON.parse(JSON.stringify(value, asJson));
+  } catch {
+    // Against the book nothing looks at a further result, so one that refers to itself must not fail the port.
+    return "a value that JSON cannot hold";
+  }
+}
+
+/** The results that a summary has beside its four numbers. */
 function furtherIn(summary: object): Named {
   const isFurther = (key: string): boolean => isName(key) && !SUMMARY_FIELDS.some((field) => field === key);
-  const entries = Object.entries(summary).filter(([key, value]) => isFurther(key) && typeof value === "number");
-  return Object.fromEntries(entries);
+  const entries = Object.entries(summary).filter(([key, value]) => isFurther(key) && typeof value !== "function");
+  return Object.fromEntries(entries.map(([key, value]) => [key, copyOfResult(value)]));
 }
 
 /** A copy of the numbers in a function's result. Throws a `PortError` where it does not answer the request. */
@@ -74,7 +93,7 @@ function inputFor(request: Request): unknown {
 
 /** The function that answers a request, if the port has one. */
 function functionFor(functions: PortFunctions, { name }: Request): ((...args: unknown[]) => unknown) | undefined {
-  const callee = name === "fields" ? undefined : functions[name];
+  const callee = name === "fields" || name === "fusing" ? undefined : functions[name];
   return typeof callee === "function" ? (callee as (...args: unknown[]) => unknown).bind(functions) : undefined;
 }
 

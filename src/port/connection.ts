@@ -1,6 +1,6 @@
 // What every kind of port has in common.
 import type { Named } from "./named.ts";
-import { answerLengths, formatRequest, type Request } from "./request.ts";
+import { answerLengths, formatRequest, mostNumbers, type Request } from "./request.ts";
 import { excerpt } from "./text.ts";
 
 /**
@@ -26,16 +26,15 @@ export function endsProcess(trouble: Trouble | undefined): boolean {
   return trouble === "crash" || trouble === "killed";
 }
 
-/** Two causes that show in how a port behaves, beside its answers. */
+/** Causes that show in how a port behaves, beside its answers. */
 export const CHANGES_INPUT = "changes-input";
 export const FAILS_AT_EXIT = "fails-at-exit";
+export const NOT_PORTED = "not-ported";
 
 /** The plain numbers of an answer, in their order. */
 export type Answer = Float64Array & {
-  /** The further numbers of a summary. */
+  /** The further results of a summary. For `fields`: each further field, with its default. */
   readonly named?: Named;
-  /** For `fields`: each further field, with the text of its default. */
-  readonly defaults?: Named<string>;
 };
 
 export function withNamed(numbers: Float64Array, named: Named = {}): Answer {
@@ -114,16 +113,17 @@ export interface Port {
 }
 
 export function unsupported(request: Request): PortError {
-  return new PortError("unsupported", `The port does not support \`${request.name}\`.`, { request });
+  return new PortError("unsupported", `The port does not support \`${request.name}\`.`, { request, cause: NOT_PORTED });
 }
 
 /** Throws unless an answer of this length fits the request. */
 export function requireLength(request: Request, length: number): void {
   const lengths = answerLengths(request);
-  const mayDrop = request.name === "simulate" && request.further !== undefined;
-  if (lengths.includes(length) || (mayDrop && length < request.count)) return;
-  const seen = length > Math.max(...lengths) ? "too many" : length;
-  const needs = `${mayDrop ? "at most " : ""}${lengths.join(" or ")}`;
+  const most = mostNumbers(request);
+  const mayVary = most > Math.max(...lengths);
+  if (mayVary ? length <= most : lengths.includes(length)) return;
+  const seen = length > most ? "too many" : length;
+  const needs = mayVary ? `at most ${most}` : lengths.join(" or ");
   const message = `The answer has ${seen} number${seen === 1 ? "" : "s"}, where it needs ${needs}.`;
   throw new PortError("malformed", message, { request });
 }

@@ -1,21 +1,27 @@
-// The further fields that a port's `simulate` takes.
+// What a program says about itself: the further fields that its `simulate` takes, and how it was built.
 import { type Ask, PortError } from "./connection.ts";
 import type { Named } from "./named.ts";
-import type { FieldsRequest } from "./request.ts";
+import type { AboutRequest } from "./request.ts";
 
-export const FIELDS: FieldsRequest = { name: "fields", count: 0 };
+export const FIELDS: AboutRequest = { name: "fields", count: 0 };
 
-/** Each further field, with the text of its default. Nothing for a port that does not answer `fields`. */
-export async function askFields(ask: Ask): Promise<Named<string> | undefined> {
+/** Each further field, with its default. Nothing for a port that does not answer `fields`. */
+export async function askFields(ask: Ask): Promise<Named | undefined> {
   try {
-    return (await ask(FIELDS)).defaults;
+    return (await ask(FIELDS)).named ?? {};
   } catch (error) {
     if (error instanceof PortError && error.trouble === "unsupported") return undefined;
     throw error;
   }
 }
 
+/** Only the Go adapter answers this. It can only add a warning, so any trouble counts as a no. */
+export async function isFusing(ask: Ask): Promise<boolean> {
+  const answer = await ask({ name: "fusing", count: 1 }).catch(() => undefined);
+  return answer?.[0] === 1;
+}
+
 /** What a port takes, as the end of a sentence on a name that is not among it. */
-export function whatItTakes(fields: Named<string>): string {
+export function whatItTakes(fields: Named): string {
   return `its \`fields\` lists ${Object.keys(fields).join(", ") || "none"}`;
 }

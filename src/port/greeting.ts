@@ -4,7 +4,7 @@ import { type Caller, optionFor } from "./caller.ts";
 import { describeEnding, type Ending, troubleOf } from "./child.ts";
 import type { Command } from "./command.ts";
 import { PortError, type Reply } from "./connection.ts";
-import type { Json, Named } from "./named.ts";
+import type { Named } from "./named.ts";
 import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
 import { type Request, singleTrip } from "./request.ts";
 
@@ -26,7 +26,7 @@ const LOOKS_LIKE_THE_ANSWER = /2[.,]333/;
 export interface Askable {
   readonly functions: readonly FunctionName[];
   /** Set for a team's own simulator: values of its further fields. It need not work without them. */
-  readonly further?: Named<Json>;
+  readonly further?: Named;
 }
 
 function unroundedFor({ functions, further }: Askable): Request[] {

@@ -1,10 +1,27 @@
-// Words of the form name=value: the further fields that a team's own simulator takes, and the further numbers of its
+// Words of the form name=value: the further fields that a team's own simulator takes, and the further results of its
 // summary.
 
-export type Named<Value = number> = Readonly<Record<string, Value>>;
+export type Named<Value = Json> = Readonly<Record<string, Value>>;
 
-/** The value of a further field. */
+/** The value of a further field or result. */
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
+
+/** JSON has no NaN or infinity, so those are written as text. */
+export type JsonNumber = number | "NaN" | "Infinity" | "-Infinity";
+
+export function jsonNumber(value: number): JsonNumber {
+  // Adding 0 turns -0 into 0.
+  return Number.isFinite(value) ? value + 0 : (String(value) as JsonNumber);
+}
+
+/** A replacer for `JSON.stringify`, which would write NaN and infinity as null. */
+export function keepingNumbers(_key: string, value: unknown): unknown {
+  return typeof value === "number" ? jsonNumber(value) : value;
+}
+
+export function isObject(value: unknown): value is Named {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
 
 /** Such a name is safe in a line of the protocol, and in every report. */
 export function isName(text: string): boolean {
@@ -21,14 +38,32 @@ export function isSameName(a: string, b: string): boolean {
 
 /** The spelling that these named values have for a name. */
 export function spellingIn(named: Named<unknown>, name: string): string | undefined {
-  return Object.keys(named).find((key) => isSameName(key, name));
+  return Object.hasOwn(named, name) ? name : Object.keys(named).find((key) => isSameName(key, name));
+}
+
+/**
+ * A port's fields or results, under the names that `wanted` has for them. The Go adapter gives each member of a nested
+ * struct a name of its own. So a port's `fec={"group":4}` is taken apart into `fecGroup=4`, where that is wanted.
+ */
+export function spelledAs(wanted: Named<unknown>, given: Named): Named {
+  const entriesOf = ([name, value]: [string, Json]): [string, Json][] => {
+    const spelling = spellingIn(wanted, name);
+    if (spelling || !isObject(value)) return [[spelling ?? name, value]];
+    const members = Object.entries(value).flatMap(([key, member]) => entriesOf([`${name}_${key}`, member]));
+    return members.some(([key]) => Object.hasOwn(wanted, key)) ? members : [[name, value]];
+  };
+  return Object.fromEntries(Object.entries(given).flatMap(entriesOf));
+}
+
+/** The names in `named` that `other` lacks. */
+export function namesBeyond(other: Named<unknown>, named: Named<unknown>): string[] {
+  return Object.keys(named).filter((name) => !spellingIn(other, name));
 }
 
 /** Whether JSON holds a value without loss. It would turn NaN into null, and a Map into {}. */
 export function isJson(value: unknown): value is Json {
   if (value === null || typeof value === "boolean" || typeof value === "string") return true;
-  const isPlain = Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]";
-  return isPlain ? Object.values(value as object).every(isJson) : Number.isFinite(value);
+  return Array.isArray(value) || isObject(value) ? Object.values(value).every(isJson) : Number.isFinite(value);
 }
 
 /**
@@ -37,11 +72,11 @@ export function isJson(value: unknown): value is Json {
  */
 export function formatValue(value: Json): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value).replace(/[^!-~]|[`#]/g, escaped);
+  return JSON.stringify(value, keepingNumbers).replace(/[^!-~]|[`#]/g, escaped);
 }
 
 /** Reads the words of a line that have an equals sign. */
-export function parseNamed<Value>(words: readonly string[], read: (text: string) => Value): Named<Value> {
+export function parseNamed(words: readonly string[], read: (text: string) => Json): Named {
   const pairs = words.filter((word) => word.includes("=")).map((word) => word.split(/=(.*)/s));
   return Object.fromEntries(pairs.map(([name, value]) => [name, read(value)]));
 }

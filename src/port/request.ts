@@ -2,13 +2,13 @@
 import type { SimConfig } from "../model/config.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { refuse, validateFinite, validateRun, validateSeed } from "../model/validate.ts";
-import { formatValue, isJson, isName, type Json, type Named, parseNamed } from "./named.ts";
+import { formatValue, isJson, isName, type Named, parseNamed } from "./named.ts";
 
 export interface SimulateRequest extends SimConfig {
   readonly name: "simulate";
   readonly streams: number;
-  /** Set for a team's own simulator: its further fields, if it has any. Such a simulator may drop messages. */
-  readonly further?: Named<Json>;
+  /** Set for a team's own simulator: its further fields, if it has any. It may drop or repeat messages. */
+  readonly further?: Named;
 }
 
 export interface SamplesRequest {
@@ -24,16 +24,17 @@ export interface RandomRequest {
   readonly count: number;
 }
 
-/** Asks which further fields `simulate` takes. Its answer has no plain numbers. */
-export interface FieldsRequest {
-  readonly name: "fields";
-  readonly count: 0;
-}
+/**
+ * A question about the program itself: which further fields `simulate` takes, or whether it was built to fuse
+ * multiply-adds. `count` is how many plain numbers the answer has.
+ */
+export type AboutRequest =
+  { readonly name: "fields"; readonly count: 0 } | { readonly name: "fusing"; readonly count: 1 };
 
-export type Request = SimulateRequest | SamplesRequest | RandomRequest | FieldsRequest;
+export type Request = SimulateRequest | SamplesRequest | RandomRequest | AboutRequest;
 
 export function formatRequest(request: Request): string {
-  if (request.name === "fields") return request.name;
+  if (request.name === "fields" || request.name === "fusing") return request.name;
   if (request.name === "random") return `random ${request.seed} ${request.count}`;
   if (request.name === "simulate") {
     const { seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams } = request;
@@ -55,7 +56,7 @@ export function validateRequest(request: Request): void {
   } else if (request.name === "random") {
     validateSeed(request.seed);
     if (!Number.isInteger(request.count) || request.count < 0) refuse("count", "a whole number from 0", request.count);
-  } else if (request.name !== "fields") {
+  } else if ("samples" in request) {
     validateFinite("p", request.p);
     for (const x of request.samples) validateFinite("each sample", x);
   }
@@ -72,12 +73,12 @@ export function parseRequest(line: string): Request {
   if (name === "random") return { name, seed, count: numbers[1] };
   const [, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams] = numbers;
   const run = { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams } as const;
-  return line.includes("=") ? { ...run, further: parseNamed<Json>(fields, JSON.parse) } : run;
+  return line.includes("=") ? { ...run, further: parseNamed(fields, JSON.parse) } : run;
 }
 
-/** The function of the model that a request belongs to. `random` and `fields` only serve `simulate`. */
-export function functionOf({ name }: Request): FunctionName {
-  return name === "random" || name === "fields" ? "simulate" : name;
+/** The function of the model that a request belongs to. Every request without samples serves `simulate`. */
+export function functionOf(request: Request): FunctionName {
+  return "samples" in request ? request.name : "simulate";
 }
 
 /** Messages, samples or draws. */
@@ -106,7 +107,12 @@ export function resultLength(request: Request): number {
   return request.name === "summarize" ? 4 : 1;
 }
 
-/** The lengths that an answer may have. */
+/** The most numbers that an answer may have. A team's own simulator may deliver a message many times. */
+export function mostNumbers(request: Request): number {
+  return "further" in request && request.further ? 16 * request.count + 1000 : Math.max(...answerLengths(request));
+}
+
+/** The lengths that an answer of the book's simulator may have. */
 export function answerLengths(request: Request): number[] {
   const length = resultLength(request);
   return "samples" in request && request.samples.length > 0 ? [length, length + request.samples.length] : [length];

@@ -14,26 +14,32 @@ import { largest } from "../laws/tolerance.ts";
 import { rtoOf } from "../model/config.ts";
 import { firstDraws } from "../model/go-random.ts";
 import { simulate } from "../model/simulate.ts";
-import type { Json, Named } from "../port/named.ts";
+import type { Named } from "../port/named.ts";
 import { formatRequest, type Request, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
-import { longLists, wholeNumberLists } from "./lists.ts";
-import { everydayRuns, LONG_RUNS, roundRuns } from "./runs.ts";
+import { longLists, shortLists } from "./lists.ts";
+import { everydayRuns, LONG_RUNS, roundRuns, runsForEachValue } from "./runs.ts";
 
 /**
  * In milliseconds. The book's checks go far beyond these. There a team's Go may step through ticks for ever, or
  * overflow an int32, and a right port would then be blamed for not overflowing.
  */
-const ORDINARY = { leastTime: 0.01, mostTime: 60_000, end: 1e7 };
+const USUAL_TIMES = { least: 0.01, most: 60_000, end: 1e7 };
+const TIMES: Record<Depth, typeof USUAL_TIMES> = {
+  quick: USUAL_TIMES,
+  normal: USUAL_TIMES,
+  deep: { least: 0.01, most: 3_600_000, end: 1e9 },
+};
 /** The characters of a request that is stored as text. Longer ones would make up most of the file. */
 const LONGEST_LINE = 2500;
 
-function isOrdinary(request: SimulateRequest | SamplesRequest): boolean {
-  if (request.name !== "simulate") return request.samples.every((sample) => Math.abs(sample) <= ORDINARY.end);
+function hasUsualTimes(request: SimulateRequest | SamplesRequest, depth: Depth): boolean {
+  const { least, most, end } = TIMES[depth];
+  if (request.name !== "simulate") return request.samples.every((sample) => Math.abs(sample) <= end);
   const { rttMs, jitterMs, intervalMs, count, streams } = request;
   const times = [rttMs, jitterMs, intervalMs, rtoOf(request)].map(Math.abs);
   return (
-    times.every((time) => time === 0 || (time >= ORDINARY.leastTime && time <= ORDINARY.mostTime)) &&
-    count * intervalMs + largest(simulate(request, streams)) <= ORDINARY.end
+    times.every((time) => time === 0 || (time >= least && time <= most)) &&
+    count * intervalMs + largest(simulate(request, streams)) <= end
   );
 }
 
@@ -44,52 +50,55 @@ function hasTwoRightAnswers({ seed, lossRate }: SimulateRequest): boolean {
 }
 
 function isRecordable(request: Request, depth: Depth): boolean {
-  if (request.name === "random" || request.name === "fields") return false;
+  if (request.name !== "simulate" && !("samples" in request)) return false;
   // Each sample takes two characters or more, so a long list need not be formatted to be ruled out.
   const isLong = "samples" in request && request.samples.length > LONGEST_LINE / 2;
   if (isLong || formatRequest(request).length > LONGEST_LINE) return false;
   if (request.name === "simulate" && hasTwoRightAnswers(request)) return false;
-  return DEPTHS[depth].extremes || isOrdinary(request);
+  return hasUsualTimes(request, depth);
+}
+
+/** Each call draws each field's value by itself. A thousand runs then try most sets of three values many times. */
+function valueDrawer(fields: FieldValues): () => Named {
+  const { whole } = seededDice(1);
+  return () =>
+    Object.fromEntries(Object.entries(fields).map(([name, values]) => [name, values[whole(0, values.length - 1)]]));
 }
 
 /** The questions that only a recording has, by the check that they join. */
-function ownQuestions(depth: Depth): Record<string, Omit<Question, "check">[]> {
+function ownQuestions(depth: Depth, fields: FieldValues): Record<string, Omit<Question, "check">[]> {
   const plain = (requests: readonly Request[]) => requests.map((request) => ({ request }));
   return {
     "compare/runs": plain([...roundRuns(), ...everydayRuns(depth)]),
-    "compare/counts": plain(LONG_RUNS),
-    "compare/samples": plain(wholeNumberLists()),
+    "compare/counts": plain([...LONG_RUNS, ...runsForEachValue(fields, depth)]),
+    "compare/samples": plain(shortLists()),
     "compare/sample-counts": [...longLists(DEPTHS[depth].largestSize)],
   };
-}
-
-/** Each run draws each field's value by itself. A thousand runs then try most sets of three values many times. */
-function withFields(questions: readonly Question[], fields: FieldValues): Question[] {
-  const { whole } = seededDice(1);
-  const draw = (): Named<Json> =>
-    Object.fromEntries(Object.entries(fields).map(([name, values]) => [name, values[whole(0, values.length - 1)]]));
-  let further = draw();
-  return questions.map((question, i) => {
-    // The runs of this check come first, in pairs that must differ in a single field.
-    const isSecondOfPair = question.check === "state/runs" && i % 2 === 1;
-    if (question.request.name !== "simulate") return question;
-    if (!isSecondOfPair) further = draw();
-    return { ...question, request: { ...question.request, further } };
-  });
 }
 
 export async function questionsFor({ settings, selection }: Plan, fields: FieldValues): Promise<Question[]> {
   const { depth, seed } = settings;
   const profile = await profileOfGo(depth, seed);
   const context = { settings, selection, profile, seen: new Observations(), restarts: false };
-  const own = ownQuestions(depth);
+  const own = ownQuestions(depth, fields);
+  const drawValues = valueDrawer(fields);
   const questions: Question[] = [];
-  for (const { id: check, cases } of CHECKS.filter(({ id }) => selection.has(id) && !comparesNothing(id))) {
-    const isSelected = (request: Request): boolean => !whyLeftOut(request, selection.get(check) ?? [], settings);
-    for (const question of own[check] ?? []) if (isSelected(question.request)) questions.push({ check, ...question });
-    for (const { request } of cases(context)) {
-      if (isSelected(request) && isRecordable(request, depth)) questions.push({ check, request });
-    }
+  for (const { id: check, cases, pairs } of CHECKS.filter(({ id }) => selection.has(id) && !comparesNothing(id))) {
+    // The runs of one group get the same values, so that a pair still differs in a single field.
+    const add = (...group: Omit<Question, "check">[]): void => {
+      const further = drawValues();
+      for (const { request, samplesFrom } of group) {
+        if (whyLeftOut(request, selection.get(check) ?? [], settings)) continue;
+        questions.push({
+          check,
+          samplesFrom,
+          request: request.name === "simulate" ? { further, ...request } : request,
+        });
+      }
+    };
+    for (const question of own[check] ?? []) add(question);
+    if (pairs) for (const pair of pairs(context)) add(...pair.map((request) => ({ request })));
+    else for (const { request } of cases(context)) if (isRecordable(request, depth)) add({ request });
   }
-  return withFields(questions, fields);
+  return questions;
 }

@@ -1,79 +1,99 @@
-// Sees to it that a recording tries every further field of the reference, and that each is really read.
-import type { FieldValues } from "../check/plan/recording.ts";
-import { describeError, PortError } from "../port/connection.ts";
-import { whatItTakes } from "../port/fields.ts";
-import { formatValue, type Json, type Named, spellingIn } from "../port/named.ts";
-import type { SimulateRequest } from "../port/request.ts";
+// Sees to it that a recording tries every value of every further field, and that each field is really read.
+import type { FieldValues, Question } from "../check/plan/recording.ts";
+import { describeError } from "../port/connection.ts";
+import type { Json } from "../port/named.ts";
+import { formatRequest, type SimulateRequest } from "../port/request.ts";
 import type { Session } from "../port/session.ts";
-import { askAll, isSameResponse, type Response } from "./answers.ts";
-
-/** A run that was asked, with its response. */
-export type AskedRun = readonly [SimulateRequest, Response];
+import { type Asked, askAll, isSameAnswer, isUnsent } from "./answers.ts";
+import { fieldInWords } from "./values.ts";
 
 /** A field is tried on this many runs at a time, until one shows that it matters. */
 const RUNS_AT_A_TIME = 200;
+/** An invalid value is tried on this many runs, of up to this many messages. */
+const INVALID = { runs: 6, mostMessages: 100 };
 
-/** A field and some of its values, as --field takes them. */
-export function fieldInWords(name: string, values: readonly Json[]): string {
-  return `${name}=${values.map(formatValue).join()}`;
+function valueIn({ request }: Question, field: string): Json {
+  return (request as SimulateRequest).further?.[field] as Json;
 }
 
-/** The fields of an earlier recording, with the given values in place of its own. */
-export function mergedFields(earlier: FieldValues, given: FieldValues): FieldValues {
-  const respelled = Object.entries(given).map(([name, values]) => [spellingIn(earlier, name) ?? name, values]);
-  return { ...earlier, ...Object.fromEntries(respelled) };
+function withValue({ check, request }: Question, field: string, value: Json): Question {
+  const run = request as SimulateRequest;
+  return { check, request: { ...run, further: { ...run.further, [field]: value } } };
 }
 
-/** Values for each field that the program lists, in its order and spelling. It must list every field in `given`. */
-export function valuesFor(listed: Named<string>, known: FieldValues, given: FieldValues): FieldValues {
-  const unknown = Object.keys(given).find((name) => !spellingIn(listed, name));
-  if (unknown) throw new RangeError(`The program does not take the field ${unknown}: ${whatItTakes(listed)}.`);
-  const missing = Object.keys(listed).filter((field) => !spellingIn(known, field));
-  if (missing.length > 0) {
-    const options = missing.map((field) => `--field ${field}=${listed[field]},...`).join(" ");
-    throw new RangeError(
-      "The program takes further fields, and a recording without them would check too little. " +
-        `Give the values to try, each as JSON or as a bare word: ${options}`,
-    );
-  }
-  return Object.fromEntries(Object.keys(listed).map((field) => [field, known[spellingIn(known, field) as string]]));
+function eachValue(fields: FieldValues): [field: string, value: Json][] {
+  return Object.entries(fields).flatMap(([field, values]) => values.map((value): [string, Json] => [field, value]));
 }
 
-/** A value that is always refused is most likely mistyped, or one that the adapter cannot decode. */
-export function requireEveryValue(fields: FieldValues, runs: readonly AskedRun[]): void {
-  const refusals = runs.filter(([, response]) => response instanceof PortError);
-  for (const [field, values] of Object.entries(fields)) {
-    for (const value of values) {
-      const hasValue = ([{ further }]: AskedRun): boolean => further?.[field] === value;
-      if (runs.some((run) => hasValue(run) && !(run[1] instanceof PortError))) continue;
-      const refusal = refusals.find(hasValue)?.[1] as PortError | undefined;
-      const why = refusal ? `\n${describeError(refusal)}` : " Select the check compare/runs, or give fewer values.";
-      throw new RangeError(`No run with ${fieldInWords(field, [value])} was answered, so it would go unchecked.${why}`);
-    }
+/** A value that is never answered is most likely mistyped, or one that the adapter cannot decode. */
+export function requireEveryValue(fields: FieldValues, runs: readonly Asked[]): void {
+  for (const [field, value] of eachValue(fields)) {
+    const own = runs.filter((run) => valueIn(run, field) === value);
+    if (own.some(({ error }) => !error)) continue;
+    const error = own.at(0)?.error;
+    const cure = error?.trouble === "error" ? " If the program must refuse it, give it with --invalid." : "";
+    const why = error ? `${cure}\n${describeError(error)}` : " Select the check compare/runs, or give fewer values.";
+    throw new RangeError(`No run with ${fieldInWords(field, [value])} was answered, so it would go unchecked.${why}`);
   }
 }
 
-/** Whether giving a field its next value changes the response to any of these runs. */
-async function matters(session: Session, field: string, values: readonly Json[], runs: AskedRun[]): Promise<boolean> {
-  const changed = runs.map(([run]) => {
-    const next = values[(values.indexOf(run.further?.[field] as Json) + 1) % values.length];
-    return { ...run, further: { ...run.further, [field]: next } };
-  });
-  const responses = await askAll(session, changed);
-  return responses.some((response, i) => !isSameResponse(response, runs[i][1]));
+/** One of these runs with the field at its next value, where that changes the answer. */
+async function showingEffect(
+  session: Session,
+  field: string,
+  values: readonly Json[],
+  runs: readonly Asked[],
+): Promise<Asked | undefined> {
+  for (let from = 0; from < runs.length; from += RUNS_AT_A_TIME) {
+    const some = runs.slice(from, from + RUNS_AT_A_TIME);
+    const nextFor = (run: Asked): Json => values[(values.indexOf(valueIn(run, field)) + 1) % values.length];
+    const changed = some.map((run) => withValue(run, field, nextFor(run)));
+    const shown = (await askAll(session, changed)).find((run, i) => !isUnsent(run) && !isSameAnswer(run, some[i]));
+    if (shown) return shown;
+  }
+  return undefined;
 }
 
-/** An adapter that ignores a field gives a recording that passes any port of it. */
-export async function requireEffect(session: Session, fields: FieldValues, runs: readonly AskedRun[]): Promise<void> {
+/** For each field, a run that differs from a recorded one in that field alone, and has another answer. */
+export async function runsShowingEffect(
+  session: Session,
+  fields: FieldValues,
+  runs: readonly Asked[],
+): Promise<Asked[]> {
+  const found: Asked[] = [];
   for (const [field, values] of Object.entries(fields).filter(([, { length }]) => length > 1)) {
-    let hasEffect = false;
-    for (let from = 0; from < runs.length && !hasEffect; from += RUNS_AT_A_TIME) {
-      hasEffect = await matters(session, field, values, runs.slice(from, from + RUNS_AT_A_TIME));
+    const shown = await showingEffect(session, field, values, runs);
+    if (!shown) {
+      throw new RangeError(
+        `No answer changes with ${fieldInWords(field, values)}. The adapter may not pass that field on, or these ` +
+          "values may all act alike. If the field has no effect on the delays, give it a single value.",
+      );
     }
-    if (hasEffect) continue;
-    throw new RangeError(
-      `No answer changes with ${fieldInWords(field, values)}. The adapter may not pass that field on, or these values ` +
-        "may all act alike. If the field has no effect on the delays, give it a single value.",
-    );
+    found.push(shown);
   }
+  return found;
+}
+
+/** For each invalid value, a few runs that the program answers but for that value, and refuses with it. */
+export async function invalidRuns(session: Session, invalid: FieldValues, runs: readonly Asked[]): Promise<Asked[]> {
+  const answered = runs.filter(({ error }) => !error);
+  const short = answered.filter(({ request }) => (request as SimulateRequest).count <= INVALID.mostMessages);
+  const pool = short.length > 0 ? short : answered;
+  const spread = pool.filter((_, i) => i % Math.ceil(pool.length / INVALID.runs) === 0);
+  const found: Asked[] = [];
+  for (const [field, value] of eachValue(invalid)) {
+    const asked = await askAll(
+      session,
+      spread.map((run) => withValue(run, field, value)),
+    );
+    const other = asked.find(({ error }) => error?.trouble !== "error");
+    if (other) {
+      const why = other.error
+        ? `the simulator never gets it. ${describeError(other.error)}`
+        : `the program answers \`${formatRequest(other.request)}\`. If it refuses only some runs, give the value with --field.`;
+      throw new RangeError(`${fieldInWords(field, [value])} is given as invalid, but ${why}`);
+    }
+    found.push(...asked);
+  }
+  return found;
 }

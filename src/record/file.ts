@@ -1,13 +1,14 @@
 // The file of a recording. Only a recording is ever replaced, and it stays whole until the new one is.
 import { statSync, writeFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
-import { type FieldValues, formatRecording, type Recording, readRecording } from "../check/plan/recording.ts";
+import { formatRecording, type Recording, readRecording } from "../check/plan/recording.ts";
+import type { Values } from "./values.ts";
 
 /** The values of the recording that is there. Throws a `RangeError` where the path has anything else to lose. */
-export function fieldsOfEarlier(path: string): FieldValues {
+export function earlierValues(path: string): Values {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats && !stats.isFile()) throw new RangeError(`${path} is not a plain file. Give the recording another name.`);
-  return stats?.size ? readRecording(path, "is in the way, and was left as it is").fields : {};
+  return stats?.size ? readRecording(path, "is in the way, and was left as it is") : { fields: {}, invalid: {} };
 }
 
 /** Gives the number of bytes. */

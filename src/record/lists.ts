@@ -1,5 +1,5 @@
-// The long lists of samples in a recording. Most are the delays of a run of the book's simulator, so that the file needs
-// only one line for each.
+// The lists of samples that only a recording has. A long one is the delays of a run of the book's simulator, so that
+// the file needs only one line for it.
 import { everyRequest, percentiles, shuffled } from "../check/checks/cases/sample-edges.ts";
 import type { Question } from "../check/plan/recording.ts";
 import { BOOK } from "../model/config.ts";
@@ -40,13 +40,22 @@ export function* longLists(largestSize: number): Generator<Omit<Question, "check
   }
 }
 
+/** A port's percentile may treat the first sample, the last, or a run of equal ones apart. */
+function constantButForOne(): number[][] {
+  return [3, 20, 100, 500].flatMap((length) =>
+    [0, length >> 1, length - 1].flatMap((at) => [2, 5000].map((far) => Array(length).fill(30).with(at, far))),
+  );
+}
+
 /**
- * Every whole number up to 1,000, so that some sample is equal to a team's own limit, as in a count of stalls. The last
- * list has both signs, which the delays of a run never have.
+ * The lists that are stored as they are. They have every whole number up to 1,000, so that some sample is equal to a
+ * team's own limit, as in a count of stalls. Each is also summarised alone, so that a finding shows just that sample.
  */
-export function wholeNumberLists(): SamplesRequest[] {
+export function shortLists(): SamplesRequest[] {
   const shuffledOnce = [0, ...shuffled(1000, 1)];
+  const inOrder = shuffledOnce.toSorted((a, b) => a - b);
   const ofBothSigns = shuffled(2600, 1).map((sample) => sample - 1600);
-  const lists = [shuffledOnce, shuffledOnce.toSorted((a, b) => a - b), ofBothSigns];
-  return lists.flatMap((samples) => everyRequest(samples));
+  const lists = [shuffledOnce, inOrder, ofBothSigns, ...constantButForOne()];
+  const alone = inOrder.map((sample): SamplesRequest => ({ name: "summarize", samples: [sample], p: 50 }));
+  return [...alone, ...lists.flatMap((samples) => everyRequest(samples))];
 }

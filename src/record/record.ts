@@ -2,18 +2,20 @@
 import { CHECKS } from "../check/checks/table.ts";
 import { type CheckOptions, readOptions } from "../check/plan/options.ts";
 import { type Plan, planCheck } from "../check/plan/plan.ts";
-import type { FieldValues, RecordedCase, Recording } from "../check/plan/recording.ts";
+import type { Recording } from "../check/plan/recording.ts";
 import { functionsOf } from "../check/plan/selection.ts";
 import type { FunctionName } from "../model/functions.ts";
-import { describeError, PortError } from "../port/connection.ts";
-import { askFields } from "../port/fields.ts";
+import { describeError, NOT_PORTED, PortError } from "../port/connection.ts";
+import { askFields, isFusing } from "../port/fields.ts";
 import { portOf } from "../port/kinds.ts";
-import { spellingIn } from "../port/named.ts";
-import { functionOf, type Request, sizeOf } from "../port/request.ts";
+import { type Named, namesBeyond } from "../port/named.ts";
+import { functionOf, sizeOf } from "../port/request.ts";
 import { Session } from "../port/session.ts";
-import { askAll, isSameResponse, type Response } from "./answers.ts";
+import { type Asked, askAll, isSameAnswer } from "./answers.ts";
 import { questionsFor } from "./cases.ts";
-import { type AskedRun, mergedFields, requireEffect, requireEveryValue, valuesFor } from "./fields.ts";
+import { invalidRuns, requireEveryValue, runsShowingEffect } from "./fields.ts";
+import { withoutUnfit } from "./left-out.ts";
+import { requireSameFields, type Values, valuesFor } from "./values.ts";
 
 export interface Taken {
   readonly recording: Recording;
@@ -22,15 +24,17 @@ export interface Taken {
   readonly warnings: readonly string[];
 }
 
+const FUSED =
+  "The program was built with fused multiply-adds. Unless it wraps each product in float64(...), a right port is " +
+  "only `close` to it, and `wrong` where fusing flips a branch. From Go 1.21, build it with " +
+  "-gcflags=all=-d=fmahash=qn, and record again.";
+
 /** In reverse order, so that answers which depend on the earlier requests do not repeat either. */
-async function requireRepeat(
-  session: Session,
-  requests: readonly Request[],
-  first: readonly Response[],
-): Promise<void> {
-  const second = (await askAll(session, requests.toReversed())).reverse();
-  const [request] = requests
-    .filter((_, i) => !isSameResponse(first[i], second[i]))
+async function requireRepeat(session: Session, first: readonly Asked[]): Promise<void> {
+  const second = (await askAll(session, first.toReversed())).reverse();
+  const [request] = first
+    .filter((one, i) => !isSameAnswer(one, second[i]))
+    .map((one) => one.request)
     .sort((a, b) => sizeOf(a) - sizeOf(b));
   if (!request) return;
   const message =
@@ -39,68 +43,79 @@ async function requireRepeat(
   throw new PortError("broken", message, { request });
 }
 
-function requireCasesOf(name: FunctionName, cases: readonly RecordedCase[], refusals: readonly PortError[]): void {
-  if (cases.some(({ request, refused }) => request.name === name && !refused)) return;
-  const refusal = refusals.find(({ details }) => details.request?.name === name);
-  if (refusal) throw new RangeError(`The program refuses every request to ${name}.\n${describeError(refusal)}`);
+function requireCasesOf(name: FunctionName, asked: readonly Asked[]): void {
+  const own = asked.filter(({ request }) => request.name === name);
+  if (own.some(({ error }) => !error)) return;
+  const error = own.at(0)?.error;
+  if (error) throw new RangeError(`The program refuses every request to ${name}.\n${describeError(error)}`);
   throw new RangeError(`The selected checks have no case of ${name} to record. Select the group compare as well.`);
 }
 
-async function recordOn(session: Session, plan: Plan, known: FieldValues, given: FieldValues): Promise<Taken> {
-  const { depth, onProgress } = plan.settings;
-  const hasRuns = functionsOf(plan.selection).includes("simulate");
-  const listed = hasRuns && (await askFields(session.demand));
-  const fields = listed ? valuesFor(listed, known, given) : known;
-  const questions = await questionsFor(plan, fields);
-  const requests = questions.map(({ request }) => request);
-  onProgress("recording");
-  const responses = await askAll(session, requests);
-  const refusals = responses.filter((response) => response instanceof PortError);
-  const cases = responses.map((response, i) => ({
-    ...questions[i],
-    ...(response instanceof PortError ? { answer: [], refused: true } : response),
-  }));
-  const runs = requests.flatMap((run, i): AskedRun[] => (run.name === "simulate" ? [[run, responses[i]]] : []));
-  // A bad value of one field may get every run refused, so it is looked for first.
-  if (hasRuns) requireEveryValue(fields, runs);
-  for (const name of functionsOf(plan.selection)) requireCasesOf(name, cases, refusals);
-  onProgress("asking again on a second start");
-  await requireRepeat(session, requests, responses);
-  if (hasRuns) await requireEffect(session, fields, runs);
-  const dropped = Object.keys(known)
-    .filter((name) => !spellingIn(fields, name))
-    .map((name) => `The program no longer lists the field ${name}, so its values were dropped.`);
-  return { recording: { depth, fields, cases }, refusals, warnings: [...dropped, ...session.warnings] };
+/** What a program that does not answer `fields` is taken to list. */
+function knownFields(given: Values, earlier: Values): Named {
+  const names = [...Object.keys(earlier.fields), ...namesBeyond(earlier.fields, given.fields)];
+  const { fields } = valuesFor(names, given, earlier);
+  return Object.fromEntries(names.map((name) => [name, fields[name][0]]));
 }
 
-function complaintOf(error: PortError): RangeError {
-  const { trouble, details } = error;
-  const cures: Partial<Record<typeof trouble, string>> = {
-    unsupported: `To record the other functions, pass --skip ${details.request && functionOf(details.request)}.`,
-    crash: "To refuse a request, the program must answer `error` and go on. The Go adapter does so for a panic.",
+async function recordOn(session: Session, plan: Plan, given: Values, earlier: Values): Promise<Taken> {
+  const { depth, onProgress } = plan.settings;
+  const functions = functionsOf(plan.selection);
+  const hasRuns = functions.includes("simulate");
+  const listed = (hasRuns && (await askFields(session.demand))) || knownFields(given, earlier);
+  const values = valuesFor(Object.keys(listed), given, earlier);
+  requireSameFields(listed, given, values);
+  const fused = (await isFusing(session.demand)) ? [FUSED] : [];
+
+  onProgress("recording");
+  const asked = await askAll(session, await questionsFor(plan, values.fields));
+  const isRun = ({ request }: Asked): boolean => request.name === "simulate";
+  // A bad value of one field may get every run refused, so it is looked for first.
+  if (hasRuns) requireEveryValue(values.fields, asked.filter(isRun));
+  for (const name of functions) requireCasesOf(name, asked);
+  onProgress("asking again on a second start");
+  await requireRepeat(session, asked);
+
+  const { kept, notes } = withoutUnfit(asked);
+  const runs = kept.filter(isRun);
+  if (hasRuns) {
+    kept.push(...(await runsShowingEffect(session, values.fields, runs)));
+    kept.push(...(await invalidRuns(session, values.invalid, runs)));
+  }
+  const dropped = namesBeyond(listed, earlier.fields).map(
+    (name) => `The program no longer lists the field ${name}, so its values were dropped.`,
+  );
+  return {
+    recording: { depth, ...values, cases: kept.map((one) => ({ ...one, ...one.recorded })) },
+    refusals: kept.flatMap(({ error }) => error ?? []),
+    warnings: [...fused, ...notes, ...dropped, ...session.warnings],
   };
-  const message = [error.message, cures[trouble] ?? ""].join(" ").trim();
-  return new RangeError(describeError(new PortError(trouble, message, details)));
+}
+
+function complaintOf({ trouble, message, details }: PortError): RangeError {
+  const toSkip = `To record the other functions, pass --skip ${details.request && functionOf(details.request)}.`;
+  const toRefuse =
+    "To refuse a request, the program must answer `error` and go on. The Go adapter does so for a panic.";
+  const cure = details.cause === NOT_PORTED ? toSkip : trouble === "crash" ? toRefuse : "";
+  return new RangeError(describeError(new PortError(trouble, `${message} ${cure}`.trim(), details)));
 }
 
 /**
- * `given` has the values of --field, and `earlier` those of the recording that this one replaces. Throws a `RangeError`
- * for a wrong call, and where the program's answers make no sound recording.
+ * `given` has the values of the options, and `earlier` those of the recording that this one replaces. Throws a
+ * `RangeError` for a wrong call, and where the program's answers make no sound recording.
  */
 export async function record(
   command: readonly string[],
-  given: FieldValues,
-  earlier: FieldValues,
+  given: Values,
+  earlier: Values,
   options: CheckOptions,
 ): Promise<Taken> {
   const settings = readOptions(options, "command line");
   const plan = planCheck(CHECKS, settings, command);
-  const known = mergedFields(earlier, given);
-  const further = Object.fromEntries(Object.entries(known).map(([name, [first]]) => [name, first]));
-  const functions = functionsOf(plan.selection);
-  const session = new Session(portOf({ command }, settings.batch, { ...settings, functions, further }));
+  const askable = { functions: functionsOf(plan.selection), further: knownFields(given, earlier) };
+  const session = new Session(portOf({ command }, settings.batch, { ...settings, ...askable }));
   try {
-    return await recordOn(session, plan, known, given);
+    return await recordOn(session, plan, given, earlier);
   } catch (error) {
     throw error instanceof PortError ? complaintOf(error) : error;
   } finally {

@@ -2,18 +2,22 @@
 import { seededDice } from "../check/checks/cases/dice.ts";
 import { LONGEST_RUN } from "../check/checks/cases/large.ts";
 import { each, typical } from "../check/checks/cases/run-edges.ts";
+import type { FieldValues } from "../check/plan/recording.ts";
 import type { Depth } from "../check/report.ts";
 import type { SimulateRequest } from "../port/request.ts";
 
 const ROUND_RUNS = 600;
 const EVERYDAY_RUNS: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
 
-/** On the first three links, delays are multiples of 1, 10 and 50, so some are equal to a team's round limits. */
+/**
+ * On the first three links, delays are multiples of 1, 10 and 50, so some are equal to a team's round limits. The fourth
+ * leaves the factor to its default, which may depend on the team's own fields.
+ */
 const ROUND_LINKS = [
   { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },
   { rttMs: 20, rtoFactor: 0.5, intervalMs: 10 },
   { rttMs: 100, rtoFactor: 0.5, intervalMs: 50 },
-  { rttMs: 60, rtoFactor: 2, intervalMs: 10 },
+  { rttMs: 60, rtoFactor: 0, intervalMs: 10 },
   { rttMs: 200, rtoFactor: 2, intervalMs: 0 },
 ];
 
@@ -48,10 +52,10 @@ export function everydayRuns(depth: Depth): SimulateRequest[] {
     lossRate: whole(1, 50) / 100,
     rttMs: oneOf([whole(5, 100), whole(50, 6000) / 10]),
     jitterMs: oneOf([0, whole(1, 20), whole(1, 1000) / 10]),
-    rtoFactor: oneOf([1, 1.5, 2, 3]),
+    rtoFactor: whole(1, 10) === 1 ? 0 : oneOf([1, 1.5, 2, 3]),
     count: whole(10, 600),
-    intervalMs: oneOf([1, 5, 10, 16.7, 33.3, 50, 100, 250]),
-    streams: oneOf([1, whole(2, 16)]),
+    intervalMs: oneOf([0, 1, 5, 10, 16.7, 33.3, 50, 100, 250]),
+    streams: whole(1, 20) === 1 ? 0 : oneOf([1, whole(2, 16)]),
   }));
 }
 
@@ -63,3 +67,17 @@ export const LONG_RUNS = typical(1, [
   ...each("count", [8200, 32_800, LONGEST_RUN.normal]),
   { count: LONGEST_RUN.normal, streams: LONGEST_RUN.normal, jitterMs: 0, intervalMs: 0 },
 ]);
+
+/**
+ * The few longest runs would miss most values if they drew them. So run k here has every field at its k-th value, and a
+ * field with fewer values starts again. Beyond depth `quick`, such a run lasts nearly two hours.
+ */
+export function runsForEachValue(fields: FieldValues, depth: Depth): SimulateRequest[] {
+  const entries = Object.entries(fields);
+  const link = { count: Math.min(LONGEST_RUN[depth], LONGEST_RUN.normal), streams: 1, intervalMs: 50, lossRate: 0.3 };
+  const runs = Array.from({ length: Math.max(1, ...entries.map(([, { length }]) => length)) }, (_, k) => ({
+    ...link,
+    further: Object.fromEntries(entries.map(([name, values]) => [name, values[k % values.length]])),
+  }));
+  return typical(2, runs);
+}

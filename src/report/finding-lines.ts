@@ -1,8 +1,9 @@
 // The lines that show a finding: its request and the answers, then a command to paste and what the port printed.
 import { DEPTHS } from "../check/plan/depth.ts";
-import type { Finding, JsonNumber, Report } from "../check/report.ts";
+import type { Finding, Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { optionFor } from "../port/caller.ts";
+import type { JsonNumber } from "../port/named.ts";
 import { parseRequest, sizeOf } from "../port/request.ts";
 import { oneLine, printable } from "../port/text.ts";
 import { count, requestInWords } from "./request-words.ts";
@@ -45,8 +46,10 @@ function requestRows(finding: Finding, report: Report, style: Style, shell: Shel
   const port = report.command && oneLine(shell.join(report.command));
   const isShort = requests.join().length <= PASTEABLE;
   if (requests.length === 0) return [];
-  const needsWindow =
+  const isLong =
     offset > 0 || (isShort && actual.length > 0 && sizeOf(parseRequest(requests[requests.length - 1])) > READABLE);
+  // A further result may hold many numbers in one word, so a summary is not cut by counting words.
+  const needsWindow = isLong && finding.stage !== "summary";
   const canPipe = isShort && !report.batch && (!needsWindow || shell.filters);
   if (port && canPipe) {
     // Only the deciding answer is of interest, and of a long one only the window.

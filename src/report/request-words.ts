@@ -37,10 +37,10 @@ function samplesInWords({ samples }: SamplesRequest): string {
 export function requestInWords(line: string): string {
   const request = parseRequest(line);
   if (request.name === "simulate") return runInWords(request);
-  if (request.name === "fields") return "the further fields";
   if (request.name === "random") {
     return `the first ${request.count === 1 ? "draw" : count(request.count, "draw")} of seed ${request.seed}`;
   }
+  if (!("samples" in request)) return "the further fields";
   const what = { percentile: `P${request.p}`, mean: "the mean", summarize: "the summary" }[request.name];
   return `${what} of ${samplesInWords(request)}`;
 }

@@ -61,13 +61,12 @@ export function headline(report: Report, { caller }: Style): [string, string] {
   return [verdict, `${partial}: ${meaningOf(report)}.${gate}`];
 }
 
-export function findingTitle({ part, cause, stage, verdict, message }: Finding): string {
-  if (message.startsWith("The port lists ")) return `stale recording (${verdict})`;
+export function findingTitle({ part, cause, stage, verdict }: Finding): string {
   const unnamed = {
     exact: "no known cause",
     close: "rounding",
     equivalent: "other draws",
-    unchecked: message.startsWith("The port does not support") ? "not ported yet" : "broken conversation",
+    unchecked: "broken conversation",
     wrong: stage === "answer" ? "no usable answer" : "no known cause",
   };
   const place = part ?? (cause || verdict !== "wrong" || stage === "answer" ? undefined : stage);

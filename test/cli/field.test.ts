@@ -6,7 +6,7 @@ test.each([
   [" .5, +1., 1E3,, 1, ", [0.5, 1, 1000]],
   ["１，−２", [1, -2]],
   ["true,false,null", [1, 0, null]],
-  ["normal, Fast,low latency,快", ["normal", "Fast", "low latency", "快"]],
+  ['normal, Fast,"low latency",快，v1.2-rc', ["normal", "Fast", "low latency", "快", "v1.2-rc"]],
   ['"","a,b","true","200ms"', ["", "a,b", "true", "200ms"]],
   ["[],[1, 2,4],[true]", [[], [1, 2, 4], [true]]],
   ['null,{"loss":0.5, "on": true}', [null, { loss: 0.5, on: true }]],
@@ -27,6 +27,12 @@ test.each([
   ["a=1,000", /no grouping/],
   ["a=9007199254740993", /lose digits/],
   ["a=[1,2", /Give JSON values/],
+  // What a shell leaves of "",fast and of its like.
+  ...["a=,fast", "a=fast,", "a=slow,,fast", "a=[x,,y]"].map((text) => [text, /spare comma.*'mode="",fast'/]),
+  ...["a=normal fast", "a=normal、fast", "a=normal;fast", "a=normal|fast", "a=normal/fast"].map((text) => [
+    text,
+    /not clear whether normal.fast is one value/,
+  ]),
   ['a="fast', /Give JSON values/],
 ])("--field %s is refused", (text, message) => {
   expect(() => field(text)).toThrow(message);

@@ -6,7 +6,7 @@ import { checkPort } from "../../src/index.ts";
 import { BIN, misbehaving, NODE_PORT, recordOf, STORED_RECORDING, scratch, starterWith } from "../support.ts";
 import { build } from "../zoo/build.ts";
 import { KCP, MODES } from "../zoo/changed.ts";
-import { SEED, SENT, SORT } from "../zoo/faulty.ts";
+import { LOOP, SEED, SENT, SORT } from "../zoo/faulty.ts";
 
 const FEW = "--depth quick --only state,fixtures/guards";
 const EARLIER = '{"schema":2,"kind":"holcheck recording","source":{"depth":"quick","fields":{},"cases":0},"cases":[]}';
@@ -76,6 +76,73 @@ describe.concurrent("a recording", () => {
     );
   });
 
+  test("has runs with each invalid value, which are kept when it is made again", async () => {
+    const file = `${scratch()}/reference.json`;
+    const validating = [...KCP.edits, "const delays", 'if (maxBackoff < 0) throw new Error("no"); const delays'];
+    const again = (fields, options = "", edits = validating) =>
+      recordOf(starterWith(edits), fields, `--depth quick --only state/runs ${options}`, file);
+    await again(KCP.fields, "--invalid max_backoff=-1,-2");
+    expect((await again([])).stdout).toMatch(/Invalid values: maxBackoff=-1,-2\n.*refused 12 requests/s);
+    const verdictOf = async (edits) => (await checkPort(build(edits), { reference: file, only: "simulate" })).verdict;
+    const lenient = [...validating, "maxBackoff < 0", "maxBackoff < -1"];
+    expect([await verdictOf(validating), await verdictOf(lenient)]).toEqual(["exact", "wrong"]);
+    expect((await again([], "", lenient)).stderr).toMatch(/maxBackoff=-1 is given as invalid, but the program answers/);
+    expect((await again(["maxBackoff=-1,4"], "", lenient)).stdout).toContain("Invalid values: maxBackoff=-2\n");
+  });
+
+  test("has a longest run for each value, and the run that shows a field to have an effect", async () => {
+    const rare = ["rttMs / 2", "rttMs / 2 + (on && count === 304 ? 1 : 0)", "intervalMs }", "intervalMs, on }"];
+    for (const values of ["on=0,1", "on=1,0"]) {
+      const { file } = await recordOf(starterWith(rare), [values], "--depth quick --only compare/counts");
+      const settingsOf = (pattern) =>
+        casesIn(file).flatMap(({ request }) => (pattern.test(request) ? [request.split("on=")[1]] : []));
+      expect([settingsOf(/ 8202 50 1 /).sort(), settingsOf(/ 304 /).sort()]).toEqual(Array(2).fill(["0", "1"]));
+    }
+  });
+
+  test("leaves out the loss rates at which a timeout grows without a cap, and says so", async () => {
+    const doubling = [LOOP, "for (let wait = timeout; draw() < lossRate; wait *= 2) attempt += wait;"];
+    const { stdout, file } = await recordOf(starterWith(doubling), [], "--depth quick --only compare/loss");
+    // With a timeout of 105 ms, that takes 24 losses in a row. Of these runs, the one at 95% loss is the first with so many.
+    expect(stdout).toMatch(/At a loss rate of 0\.95, .* left out, 4 in all/);
+    expect(Math.max(...casesIn(file).map(({ request }) => request.split(" ")[2]))).toBe(0.9);
+  });
+
+  test("keeps to an hour for each time at depth deep", async () => {
+    const { file } = await recordOf(NODE_PORT, [], "--depth deep --only compare/times");
+    const times = casesIn(file).flatMap(({ request }) => [3, 4, 7].map((i) => Number(request.split(" ")[i])));
+    expect([Math.max(...times) > 60_000, Math.max(...times) <= 3_600_000]).toEqual([true, true]);
+  });
+
+  test("holds results of any kind, from a command and from functions alike", async () => {
+    const results = `playable: samples.length > 2, grade: "needs work", p90: samples[3], share: 0 / 0, by: new Map([["a b", 1n]]),
+      halves: Float64Array.of(0.5, 1 / 0), prototype: [{ upTo: 50 }], mean: mean`;
+    const edits = ["mean: mean", results];
+    const { file, stdout } = await recordOf(starterWith(edits), [], "--only state/samples");
+    expect(stdout).toContain("Further results of a summary: by grade halves p90 playable prototype share\n");
+    const verdictOf = async (...more) =>
+      (await checkPort(build([...edits, ...more]), { reference: file, skip: "simulate" })).verdict;
+    const slips = [
+      ["> 2", "> 1"],
+      ["needs work", "needs-work"],
+      ["[3]", "[2]"],
+      ["1n", "2n"],
+      ["1 / 0", "1"],
+      ["50 }", "5 }"],
+    ];
+    expect(await verdictOf()).toBe("exact");
+    for (const slip of slips) expect(await verdictOf(...slip), slip.join()).toBe("wrong");
+    expect(await verdictOf("grade:", "p95: -1, grade:")).toBe("unchecked");
+  });
+
+  test("holds a run with more delays than its count", async () => {
+    const echoing = ["return delays;", "return delays.concat(delays);"];
+    const { file } = await recordOf(starterWith(echoing), [], "--only state/runs");
+    const verdictOf = async (edits) =>
+      (await checkPort(build(edits), { reference: file, only: "simulate", allow: "changes-input" })).verdict;
+    expect([await verdictOf(echoing), await verdictOf([])]).toEqual(["exact", "wrong"]);
+  });
+
   test("does not hold a port to leave its samples alone where the reference does not", async () => {
     const sorting = [SORT, "samples.sort((a, b) => a - b)"];
     const verdictBeside = async (edits) => {
@@ -107,7 +174,13 @@ describe.concurrent("record fails closed, and leaves the file as it was,", () =>
       [],
       /second start gives another/,
     ],
-    ["where a listed field is not given", changed, ["maxBackoff=0,4"], /--field maxAttempts=0,/],
+    ["where a listed field is not given", changed, ["maxBackoff=0,4"], /--field maxAttempts=0,\.\.\.$/m],
+    [
+      "where the default of such a field is text, which the hint keeps from the shell",
+      () => changed("maxBackoff: 0", 'mode: "", maxBackoff: 0'),
+      KCP.fields,
+      /--field '?mode=('?)""\1,\.\.\./,
+    ],
     [
       "where a given field is not listed",
       changed,
@@ -141,7 +214,7 @@ describe.concurrent("record fails closed, and leaves the file as it was,", () =>
       "where a value is always refused",
       () => misbehaving("refusing", "mtu=2"),
       ["mtu=1,2"],
-      /No run with mtu=2 .*error no/,
+      /No run with mtu=2 .*--invalid.*error no/,
     ],
     [
       "where a function is always refused",
@@ -159,7 +232,7 @@ describe.concurrent("record fails closed, and leaves the file as it was,", () =>
 
   test.each([
     ["package.json", '{ "name": "mine" }', /not a file that `holcheck record` wrote/],
-    ["a recording of a later holcheck", EARLIER.replace('"schema":2', '"schema":3'), /needs a later holcheck/],
+    ["a recording of a later holcheck", EARLIER.replace('"schema":2', '"schema":4'), /needs a later holcheck/],
     ["text", "mine", /is not JSON/],
   ])("where the file is %s", async (_, text, message) => {
     const file = `${scratch()}/mine.json`;

@@ -7,6 +7,15 @@ const STORED = ["0.1.0", "0.2.0", "0.3.0", "0.4.0"].flatMap((version) =>
   ["text", "junit", "markdown", "json"].map((format) => [version, format]),
 );
 
+test.each([
+  ["The port lists `mode` in its `fields`, and the recording has no such field.", "stale-recording"],
+  ["The port does not support `mean`.", "not-ported"],
+])("a stored finding that says %j has the title %s", (message, title) => {
+  const stored = JSON.parse(readFileSync(`${ROOT}/test/stored/report-0.4.0.json`, "utf8"));
+  const findings = [{ ...stored.findings[0], verdict: "unchecked", part: null, cause: null, message }];
+  expect(formatReport({ ...stored, findings })).toContain(`1. ${title} (unchecked)`);
+});
+
 test.each(STORED)("a report that %s stored is given whole as %s", (version, format) => {
   const stored = JSON.parse(readFileSync(`${ROOT}/test/stored/report-${version}.json`, "utf8"));
   const text = formatReport(stored, format);

@@ -44,15 +44,20 @@ describe.skipIf(lacks("go")).each([
 ])("recorded on %s,", (architecture, verdict) => {
   let command = [];
   let reference = "";
+  let printed = "";
   const verdictOf = async (port) => (await checkPort(port, { reference })).verdict;
   beforeAll(async () => {
     command = changedGo(architecture);
-    reference = (await recordOf(command, MODES.fields, "")).file;
+    ({ file: reference, stdout: printed } = await recordOf(command, MODES.fields, ""));
   });
 
-  test("the file is under 1.3 MB, and has the same bytes twice", async () => {
+  test("record says whether the build fuses, and how to switch that off", () => {
+    expect(printed.includes("-gcflags=all=-d=fmahash=qn")).toBe(architecture === "arm64");
+  });
+
+  test("the file is under 1.6 MB, and has the same bytes twice", async () => {
     const again = readFileSync((await recordOf(command, MODES.fields, "")).file);
-    expect([again.length < 1.3e6, again.equals(readFileSync(reference))]).toEqual([true, true]);
+    expect([again.length < 1.6e6, again.equals(readFileSync(reference))]).toEqual([true, true]);
   });
 
   test(`a right JavaScript port is ${verdict}, and one with a slip is wrong`, async () => {
@@ -66,7 +71,12 @@ describe.skipIf(lacks("go")).each([
   test("the Go is held to its own recording, which shows when that is stale", async () => {
     const later = changedGo(HOST, [["= link.Backoff[lost]", "*= link.Backoff[lost]"]]);
     expect([await verdictOf({ command }), await verdictOf({ command: later })]).toEqual(["exact", "wrong"]);
-    expect(await verdictOf({ command: changedGo(HOST, [["\tMode ", "\tDeadlineMs *float64\n$&"]]) })).toBe("unchecked");
+    const withField = changedGo(architecture, [["\tMode ", "\tDeadlineMs *float64\n$&"]]);
+    const withResult = changedGo(architecture, [["P90, P99", "P90, P95, P99"]]);
+    for (const newer of [withField, withResult]) {
+      const report = await checkPort({ command: newer }, { reference, only: "state" });
+      expect(report).toMatchObject({ verdict: "unchecked", findings: [{ cause: "stale-recording" }] });
+    }
   });
 });
 
@@ -189,16 +199,27 @@ describe.skipIf(lacks("go"))("the Go adapter", () => {
   });
 
   test("names the cause and the cure where a field cannot take a value", () => {
-    const command = showing("OnDrop func()\nOn *bool\nBurst *struct{ Loss float64 }");
+    const command = showing(
+      "OnDrop func()\nOn *bool\nBurst *struct{ Loss float64; Pair [2]int }\nPairs [][2]float64\nLevel level",
+      "type level int\nfunc (l *level) UnmarshalText(text []byte) error { *l = level(len(text)); return nil }",
+    );
+    const lists = ["pairs=[[1,2]] level=0", 'level="abc"', "pairs=[[1,2,4]]", "pairs=[[]]", 'burst={"pair":[1]}'];
+    expect(answersOf(command, ...lists.map((word) => `${RUN} ${word}`))).toEqual(
+      [
+        /^error .*Pairs:\[\[1 2\]\] Level:0/,
+        /^error .*Level:3/,
+        ...Array(3).fill(/^unsupported .*it would become/),
+      ].map((pattern) => expect.stringMatching(pattern)),
+    );
     const words = ["onDrop=null on=1", "onDrop=1", "maxAttempts=2.5", "maxAttempts=null", 'burst={"los":1}', "mtu=1"];
     expect(answersOf(command, ...words.map((word) => `${RUN} ${word}`))).toEqual(
       [
         /OnDrop:<nil> On:0x/,
-        /onDrop is of type func\(\), and cannot be set to 1; .* null alone/,
+        /^unsupported onDrop is of type func\(\), and cannot be set to 1; .* null alone/,
         /maxAttempts is of type int, and cannot be set to 2.5/,
         /cannot be set to null/,
         /unknown field "los"/,
-        /no further field mtu/,
+        /^unsupported .*no further field mtu/,
       ].map((pattern) => expect.stringMatching(pattern)),
     );
   });
@@ -210,12 +231,34 @@ describe.skipIf(lacks("go"))("the Go adapter", () => {
     expect((await recordOf(showing(field), MODES.fields, SHORT)).stderr).toMatch(message);
   });
 
-  test("gives the further numbers of a summary", () => {
-    const command = changedGo(HOST, [
-      ["Max, Mean float64 }", "Max, Mean float64; Count int; Any bool }"],
-      ["{P50: ", "{Count: len(samples), Any: true, P50: "],
-    ]);
-    expect(answersOf(command, "summarize 3")).toEqual(["ok 3 3 3 3 p90=3 count=1 any=1 3"]);
+  /** A Go with these further results, and the values that it gives them. */
+  const giving = (fields, values, more = []) =>
+    changedGo(HOST, [["Max, Mean float64", `Max, Mean float64; ${fields}`], ["{P50: ", `{${values}, P50: `], ...more]);
+
+  test("gives every exported field of a summary, whatever its type", () => {
+    const command = giving(
+      "Count int; Any bool; None, Some *float64; Pair [2]uint8; Shares, Nil []float64; Grade string; " +
+        "Tail struct{ P95 float32 }; By map[string]int; Rows []struct{ N int }; Other interface{}",
+      'Count: len(samples), Any: true, Some: &samples[0], Shares: []float64{math.NaN(), math.Inf(1)}, Grade: "a b", ' +
+        'By: map[string]int{"a": 1}, Rows: make([]struct{ N int }, 1), Other: true',
+    );
+    expect(answersOf(command, "summarize 3")[0]).toContain(
+      ' count=1 any=1 none=null some=3 pair=[0,0] shares=[NaN,+Inf] nil=null grade="a\\u0020b" tailP95=0 by={"a":1} rows=[{"N":0}] other=1 ',
+    );
+  });
+
+  test("stops record at a result that JSON cannot hold, and names it", async () => {
+    const { status, stderr } = await recordOf(giving("Done chan int", "Done: make(chan int)"), MODES.fields, SHORT);
+    expect([status, stderr]).toEqual([2, expect.stringContaining("the summary's done cannot be written as JSON")]);
+  });
+
+  test("never has its own failure recorded as the simulator's refusal", async () => {
+    const command = changedGo(HOST, [["\tMode ", "\tStreams uint\n$&"]]);
+    const { stdout, file } = await recordOf(command, MODES.fields, `${SHORT} --only compare/guards`);
+    expect(stdout).toMatch(/the adapter cannot pass on are left out.*Streams is of type uint/s);
+    expect(readFileSync(file, "utf8")).not.toContain("refused");
+    const invalid = await recordOf(command, MODES.fields, `${SHORT} --only state/runs --invalid maxAttempts=0.5`);
+    expect(invalid.stderr).toContain("maxAttempts=0.5 is given as invalid, but the simulator never gets it");
   });
 
   test("as an open port, tells a right port from one with a slip", async () => {

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { parseRequest, sizeOf } from "../../src/port/request.ts";
 import { NODE_PORT, once, recordOf, starterWith } from "../support.ts";
 import { checkEdited, KINDS, NO_EXPLANATION } from "../zoo/build.ts";
-import { CHANGED } from "../zoo/changed.ts";
+import { CHANGED, IN_UNIX_TIME } from "../zoo/changed.ts";
 import { canShow, FAULTY } from "../zoo/faulty.ts";
 import { shareOf } from "../zoo/judge.ts";
 import { answersAsTheReference, MUTANTS } from "../zoo/mutants.ts";
@@ -16,7 +16,7 @@ const GO = KINDS["Go's generator"];
 async function recorded(command, fields) {
   const { file, stderr } = await recordOf(command, fields, "");
   expect(stderr).toBe("");
-  expect(readFileSync(file).length).toBeLessThan(1.3e6);
+  expect(readFileSync(file).length).toBeLessThan(1.6e6);
   return { reference: file };
 }
 
@@ -56,6 +56,12 @@ test("of the bugs in a run, three in four are shown on at most three messages", 
   for (const port of BUGGY) shown.push(parseRequest((await reportOn(port)).findings[0].requests.at(-1)));
   const sizes = shown.filter(({ name }) => name === "simulate").map(sizeOf);
   expect(await shareOf(sizes, (size) => size <= 3), sizes.join()).toBeGreaterThanOrEqual(0.75);
+});
+
+test("behind a send window, a clock in Unix time is close", async () => {
+  const simulator = CHANGED["a send window of one"];
+  const report = await checkEdited([...simulator.edits, ...IN_UNIX_TIME], GO, await recordingOf(simulator));
+  expect(report.verdict).toBe("close");
 });
 
 describe("against a recording of the unchanged model,", () => {

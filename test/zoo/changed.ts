@@ -2,6 +2,7 @@
 import { ARRIVAL, JITTER, LOOP, MEAN, PICK, SENT, SORT, STREAM, TIMEOUT } from "./faulty.ts";
 
 const PUSH = "delays.push(delivery - sent);";
+const EPOCH = "const sent = 1.7e12 + i * intervalMs;";
 const taking = (...names) => [
   "intervalMs }, streams) {",
   `intervalMs, ${names.join(", ")} }, streams) {`,
@@ -173,6 +174,7 @@ export const CHANGED = {
     bugs: {
       "gives the maximum for P99.9": ["samples, 99.9)", "samples, 100)"],
       "gives the maximum for P99.99": ["samples, 99.99", "samples, 100"],
+      "holds P99.9 in a float32": ["percentile(samples, 99.9)", "Math.fround(percentile(samples, 99.9))"],
       "rounds the rank of P99.99": [
         "percentile(samples, 99.99)",
         `${SORT}[Math.round(0.9999 * samples.length) - 1] ?? 0`,
@@ -191,9 +193,52 @@ export const CHANGED = {
       PUSH,
       `${PUSH} acked = arrival + rttMs / 2 + 0.3;`,
     ],
-    bugs: { "takes a microsecond longer to answer": ["+ 0.3", "+ 0.301"] },
+    bugs: {
+      "takes a microsecond longer to answer": ["+ 0.3", "+ 0.301"],
+      "swaps two delays of a long run": [
+        "return delays;",
+        "if (count > 1100) delays.splice(1023, 2, delays[1024], delays[1023]); return delays;",
+      ],
+      "has whole jitter, on a clock in Unix time": [SENT, EPOCH, JITTER, `Math.round(${JITTER})`],
+    },
+  },
+  "a default factor of its own in one mode, and a reconnection after an hour": {
+    fields: ["a=0,1", "b=0,1", "level=0,1,2,3", "afterMs=3600000,0"],
+    edits: [
+      ...taking("a", "b", "level", "afterMs"),
+      "rtoFactor : 2",
+      "rtoFactor : a && b && level === 3 && !afterMs ? 1.25 : 2",
+      "rttMs / 2",
+      "rttMs / 2 + a + 2 * b + 4 * level + (afterMs > 0 && i * intervalMs >= afterMs ? 5000 : 0)",
+    ],
+    bugs: {
+      "has the book's factor": ["1.25", "2"],
+      "reconnects only within 16 bits of messages": [
+        "i * intervalMs >= afterMs",
+        "(i & 65535) * intervalMs >= afterMs",
+      ],
+    },
+  },
+  "duplicates, and a summary that has more than numbers": {
+    fields: [],
+    edits: [
+      PUSH,
+      `${PUSH} if (i % 3 === 2) delays.push(delivery - sent + rttMs);`,
+      ...summarizing(
+        `steps: Math.round(percentile(samples, 99) / 350), playable: mean(samples) < 200,
+        quartiles: samples.length ? [25, 75].map((p) => percentile(samples, p)) : null, grade: mean(samples) > 500 ? "needs work" : ""`,
+      ),
+    ],
+    bugs: {
+      "has no duplicates": ["i % 3 === 2", "false"],
+      "rounds half to even": ["Math.round(", "((x) => (x % 2 === 0.5 ? x - 0.5 : Math.round(x)))("],
+      "is playable at the limit": ["< 200", "<= 200"],
+      "has a wrong quartile": ["[25,", "[24,"],
+      "has no grade": ['"needs work"', '""'],
+    },
   },
 };
 
 export const [KCP, MODES] = Object.values(CHANGED);
+export const IN_UNIX_TIME = [SENT, EPOCH];
 export const REGROUPED = [ARRIVAL, "attempt + (rttMs / 2 + jitter)"];

@@ -1,3 +1,4 @@
+import type { Request } from "../../port/request.ts";
 import type { Case } from "../judge/case.ts";
 import type { DrawProfile } from "../judge/profile.ts";
 import type { Settings } from "../plan/options.ts";
@@ -25,4 +26,6 @@ export interface Check extends Selectable {
   readonly skip?: (context: Context) => string | false;
   /** Made one at a time, so that memory does not grow with their number. */
   readonly cases: (context: Context) => Iterable<Case>;
+  /** Set where its cases are pairs of runs that differ in one field: those pairs. */
+  readonly pairs?: (context: Context) => Request[][];
 }

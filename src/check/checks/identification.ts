@@ -1,12 +1,13 @@
 // The step of a check that finds out where the port's draws come from.
 import { type Ask, PortError } from "../../port/connection.ts";
 import { askFields, FIELDS } from "../../port/fields.ts";
-import { spellingIn } from "../../port/named.ts";
+import { type Named, spelledAs } from "../../port/named.ts";
 import type { Request } from "../../port/request.ts";
 import { watch } from "../judge/attempt.ts";
 import { measureClockOrigin } from "../judge/clock-origin.ts";
 import { identifyDraws } from "../judge/identify.ts";
 import { type DrawProfile, UNIDENTIFIED } from "../judge/profile.ts";
+import { STALE_RECORDING, whyStale } from "../judge/stale.ts";
 import type { Plan } from "../plan/plan.ts";
 import { acceptedFields, type Recording } from "../plan/recording.ts";
 import { CONVERSATION, functionsOf } from "../plan/selection.ts";
@@ -21,14 +22,9 @@ export interface Identification {
   readonly isCutShort: boolean;
 }
 
-/** A field that the recording lacks is a feature of the port, or of the Go, that no case tests. */
-function staleness(listed: readonly string[], { fields }: Recording): PortError[] {
-  const lacking = listed.filter((name) => !spellingIn(fields, name));
-  if (lacking.length === 0) return [];
-  const message =
-    `The port lists ${lacking.map((name) => `\`${name}\``).join(" and ")} in its \`fields\`, and the recording has no ` +
-    "such field. If your simulator has gained it, record again with values for it. If not, take it out of the port.";
-  return [new PortError("broken", message, { request: FIELDS })];
+function staleness(listed: Named, { fields }: Recording): PortError[] {
+  const message = whyStale("field", fields, spelledAs(fields, listed));
+  return message ? [new PortError("broken", message, { request: FIELDS, cause: STALE_RECORDING })] : [];
 }
 
 /** The port need not answer `random` or `fields`. */
@@ -42,7 +38,7 @@ async function identifyAgainst(recording: Recording, ask: Ask): Promise<Identifi
   const withFields: Ask = (request) => ask({ ...request, further } as Request);
   const [fields, clock] = await Promise.all([watch(ask, askFields), watch(withFields, measureClockOrigin)]);
   const errors = [
-    ...staleness(Object.keys(fields.result ?? {}), recording),
+    ...staleness(fields.result ?? {}, recording),
     ...fields.errors.filter((error) => !isOptional(error)),
     // The probes of the clock are not recorded, so the team's own simulator may refuse them too.
     ...clock.errors.filter(({ trouble }) => trouble !== "error"),

@@ -99,6 +99,8 @@ function ofChance(name: string, title: string, cases: Check["cases"], skip: Chec
   return { id: `statistics/${name}`, title, functions: RUNS, phase: "chance", skip, cases };
 }
 
+const pairsOfRuns = ({ settings }: Context): Request[][] => runEdges.neighbours(settings);
+
 const LAW_IDS = Object.keys({ ...RUN_LAWS, ...SAMPLE_LAWS }) as LawId[];
 const ABOUT_STATE = LAW_IDS.filter((name) => lawOf(name).isOfState);
 
@@ -113,7 +115,10 @@ const OF_CONVERSATION: Check = {
 export const CHECKS: readonly Check[] = [
   OF_CONVERSATION,
   ...ABOUT_STATE.map(law),
-  comparison("state/runs", "Runs that differ in one field", RUNS, ({ settings }) => runEdges.neighbours(settings)),
+  {
+    ...comparison("state/runs", "Runs that differ in one field", RUNS, (context) => pairsOfRuns(context).flat()),
+    pairs: pairsOfRuns,
+  },
   comparison("state/samples", "Samples that differ in one place", OF_SAMPLES, sampleEdges.neighbours),
 
   fixtures(

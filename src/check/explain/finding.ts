@@ -2,11 +2,12 @@
 import { CHANCE_LAWS } from "../../laws/index.ts";
 import { SUMMARY_FIELDS } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
+import { type JsonNumber, jsonNumber } from "../../port/named.ts";
 import { formatRequest } from "../../port/request.ts";
 import { deciding } from "../judge/failure.ts";
 import { ALLOWABLE } from "../plan/allowable.ts";
 import type { Plan } from "../plan/plan.ts";
-import { type Finding, type JsonNumber, jsonNumber, type Stage } from "../report.ts";
+import type { Finding, Stage } from "../report.ts";
 import { meets } from "../verdict.ts";
 import type { RunTable } from "./run-table.ts";
 import { causeOf, testsProperty, type Witness } from "./witness.ts";
@@ -81,10 +82,10 @@ function adviceFor(witness: Witness, { settings: { caller, require } }: Plan): s
 
 export function toFinding(witness: Witness, plan: Plan, table: RunTable = { rows: [] }): Finding {
   const { origin, failure, part, nearest } = witness;
-  const { index = 0, expected = [], actual = [] } = failure;
-  const offset = index < WINDOW.length ? 0 : index - WINDOW.agreeing;
+  const { index = 0, start = 0, expected = [], actual = [] } = failure;
+  const offset = Math.max(index < WINDOW.length ? 0 : index - WINDOW.agreeing, start);
   const window = (values: ArrayLike<number>): JsonNumber[] =>
-    Array.prototype.slice.call(values, offset, offset + WINDOW.length).map(jsonNumber);
+    Array.prototype.slice.call(values, offset - start, offset - start + WINDOW.length).map(jsonNumber);
   const optional = {
     names: namesOf(witness, offset),
     advice: adviceFor(witness, plan),

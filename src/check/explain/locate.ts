@@ -25,9 +25,8 @@ interface Suspect extends Pick<Witness, "part" | "cause"> {
 /** The parts that a run passes through after the generator, in their order. */
 const OF_A_RUN = ["trip", "jitter", "retransmission", "delivery"] as const;
 /** The last part that each kind of request needs. */
-const LAST_PART: Record<Request["name"], PartId> = {
+const LAST_PART: Partial<Record<Request["name"], PartId>> = {
   random: "generator",
-  fields: "generator",
   simulate: "delivery",
   percentile: "percentile",
   mean: "mean",

@@ -63,7 +63,7 @@ function timeFields(run: SimulateRequest): Movable[] {
 
 function fieldsToMove({ request, part }: Witness): Movable[] {
   if ("samples" in request) return lengthFields("sample", request);
-  if (request.name === "fields") return [];
+  if (!("seed" in request)) return [];
   if (request.name === "random" || part === "generator") return seedFields(request);
   // Where the delivery was switched off, each message must keep a stream of its own.
   const isAlone = part !== undefined && part !== "delivery";

@@ -1,7 +1,8 @@
-// Findings on the process as a whole: its conversation is broken, it ends badly, or functions are not there yet.
+// Findings on the process as a whole: its conversation is broken, it ends badly, functions are not there yet, or its
+// recording is stale.
 import { FUNCTION_NAMES } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
-import { FAILS_AT_EXIT, type Port } from "../../port/connection.ts";
+import { FAILS_AT_EXIT, NOT_PORTED, type Port } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
 import { type FailedCase, sentBefore } from "../checks/failure-log.ts";
@@ -54,16 +55,20 @@ function notPorted(unsupported: readonly FailedCase[], { selection, settings: { 
     : `${lack} To check the functions that it has, pass ${optionFor(caller, "skip", missing.join())}.`;
 }
 
+/** Failures that have one key make one finding. A missing function or a stale recording fails many cases alike. */
+function keyOf({ failure: { cause, message } }: FailedCase): string {
+  return cause === NOT_PORTED ? cause : message;
+}
+
 export async function processFindings(lab: Lab, failed: readonly FailedCase[], plan: Plan): Promise<Finding[]> {
-  const findingOf = (one: FailedCase, failure: Failure): Finding =>
-    toFinding({ ...asFound(one, lab.plainModel), failure }, plan);
   const findings: Finding[] = [];
-  const unsupported = failed.filter(({ failure }) => failure.trouble === "unsupported");
-  if (unsupported.length > 0) {
-    const [first] = unsupported;
-    const checks = [...new Set(unsupported.map(({ check }) => check))];
-    findings.push({ ...findingOf(first, { ...first.failure, message: notPorted(unsupported, plan) }), checks });
+  for (const key of new Set(failed.map(keyOf))) {
+    const alike = failed.filter((one) => keyOf(one) === key);
+    const [first] = alike;
+    const failure =
+      key === NOT_PORTED ? { ...first.failure, message: notPorted(alike, plan) } : await traced(lab, first);
+    const checks = [...new Set(alike.map(({ check }) => check))];
+    findings.push({ ...toFinding({ ...asFound(first, lab.plainModel), failure }, plan), checks });
   }
-  for (const one of failed) if (!unsupported.includes(one)) findings.push(findingOf(one, await traced(lab, one)));
   return findings;
 }

@@ -1,10 +1,11 @@
 // A failing run as the few messages that matter, and what they show of the delivery.
 import { streamsOf } from "../../laws/law.ts";
+import { jsonNumber } from "../../port/named.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import { deciding, type Failure, unlessTrouble } from "../judge/failure.ts";
 import { predict } from "../judge/predict.ts";
 import type { Prediction } from "../judge/prediction.ts";
-import { jsonNumber, type MessageRow } from "../report.ts";
+import type { MessageRow } from "../report.ts";
 import type { Lab } from "./lab.ts";
 import { standardOf } from "./model.ts";
 import { isNear, waitedFor } from "./symptoms.ts";

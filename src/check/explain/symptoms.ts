@@ -13,9 +13,9 @@ export function isNear(a: number, b: number): boolean {
  * another part rounds. So a slight error is never taken for the same fault as a large one.
  */
 export function isSlight(failure: Failure): boolean {
-  const { verdict, expected, actual, index = 0 } = failure;
+  const { verdict, expected, actual, index = 0, start = 0 } = failure;
   if (verdict !== "wrong" || !expected || !actual) return false;
-  const [got, wanted] = [actual[index], expected[index]];
+  const [got, wanted] = [actual[index - start], expected[index - start]];
   const request = deciding(failure);
   // A few units in the last place of the run's last send time.
   const ofClock = request.name === "simulate" ? 2 ** -48 * request.count * request.intervalMs : 0;

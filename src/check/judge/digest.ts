@@ -9,8 +9,3 @@ export function digest(numbers: ArrayLike<number>): string {
   for (let i = 0; i < plain.length; i++) plain[i] = Number.isNaN(plain[i]) ? Number.NaN : plain[i] + 0;
   return createHash("sha256").update(plain).digest("hex");
 }
-
-/** A simulator may give infinity for a message that it drops. That must not swallow the sum of the others. */
-export function finiteSum(numbers: Float64Array): number {
-  return numbers.reduce((sum, x) => (Number.isFinite(x) ? sum + x : sum), 0);
-}

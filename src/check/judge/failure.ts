@@ -18,7 +18,9 @@ export interface Failure {
   readonly index?: number;
   readonly expected?: ArrayLike<number>;
   readonly actual?: ArrayLike<number>;
-  /** The name of each of those values, where a summary has named numbers. */
+  /** Set where those two hold only the wrong number: its place in the answer. */
+  readonly start?: number;
+  /** The name of each of those values, where a summary has further results. */
   readonly names?: readonly string[];
   /** Set where `expected` comes from the port's own answers to other requests, or to the same one before. */
   readonly isAgainstItself?: boolean;

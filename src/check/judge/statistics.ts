@@ -110,7 +110,7 @@ export function compareStatistics(
   request: SamplesRequest,
   answer: Float64Array,
   expectations: readonly Expectation[],
-  named: Named = {},
+  named: Named<number> = {},
 ): Failure | undefined {
   const { name, p } = request;
   const length = resultLength(request);

@@ -29,7 +29,7 @@ export function overlookingChanges(ask: Ask): Ask {
     const answer = await ask(request).catch(
       (error) => (error instanceof PortError && error.details.answer) || Promise.reject(error),
     );
-    return withNamed(answer.subarray(0, resultLength(request)), answer.named);
+    return "samples" in request ? withNamed(answer.subarray(0, resultLength(request)), answer.named) : answer;
   };
 }
 

@@ -2,9 +2,9 @@
 import { statSync } from "node:fs";
 import * as v from "valibot";
 import { simulate } from "../../model/simulate.ts";
-import { isJson, isName, type Json, type Named } from "../../port/named.ts";
+import { isJson, isName, isObject, type Json, keepingNumbers, type Named } from "../../port/named.ts";
 import { formatRequest, type Request, resultLength, type SimulateRequest } from "../../port/request.ts";
-import { comparesNothing, type Depth, jsonNumber } from "../report.ts";
+import { comparesNothing, type Depth } from "../report.ts";
 import { DEPTH_NAMES } from "./depth.ts";
 import { readStored, readText, STORED_REQUEST } from "./stored.ts";
 
@@ -14,15 +14,17 @@ export interface LongRun {
   readonly length: number;
   readonly indices: readonly number[];
   readonly sha256: string;
-  /** Of the delays that are finite. */
-  readonly sum: number;
+  /** A weighted sum for each stretch of the run. See judge/stretches.ts. */
+  readonly sums?: readonly number[];
+  /** Schemas 1 and 2 have this in place of `sums`: the plain sum of the delays that are finite. */
+  readonly sum?: number;
 }
 
 /** One answer of the reference. */
 export interface Recorded {
   readonly answer: readonly number[];
   readonly long?: LongRun;
-  /** The further numbers of a summary. */
+  /** The further results of a summary. */
   readonly named?: Named;
   /** Set where the reference itself changed its caller's samples. */
   readonly changesSamples?: boolean;
@@ -45,16 +47,18 @@ export type FieldValues = Named<readonly Json[]>;
 export interface Recording {
   readonly depth: Depth;
   readonly fields: FieldValues;
+  /** The values that the reference must refuse. */
+  readonly invalid: FieldValues;
   /** Schema 1 has no case for a request that the reference refused. This is how many there were. */
   readonly omitted?: number;
   readonly cases: readonly RecordedCase[];
 }
 
-const SCHEMA = 2;
+const SCHEMA = 3;
 const KIND = "holcheck recording";
 
 /** One case a line, so that a change to the reference shows in a diff as the cases that it touches. */
-export function formatRecording({ depth, fields, cases }: Recording): string {
+export function formatRecording({ depth, fields, invalid, cases }: Recording): string {
   const numbers = new Map<string, number>();
   const lines = cases.map(({ check, request, samplesFrom, answer, long, named, changesSamples, refused }) => {
     numbers.set(check, (numbers.get(check) ?? 0) + 1);
@@ -63,10 +67,9 @@ export function formatRecording({ depth, fields, cases }: Recording): string {
       request: formatRequest({ ...request, ...(samplesFrom && { samples: [] }) }),
       samplesFrom: samplesFrom && formatRequest(samplesFrom),
     };
-    const text = (_: string, value: unknown): unknown => (typeof value === "number" ? jsonNumber(value) : value);
-    return JSON.stringify({ ...question, answer, ...long, named, changesSamples, refused }, text);
+    return JSON.stringify({ ...question, answer, ...long, named, changesSamples, refused }, keepingNumbers);
   });
-  const source = JSON.stringify({ depth, fields, cases: cases.length });
+  const source = JSON.stringify({ depth, fields, invalid, cases: cases.length });
   return `{"schema":${SCHEMA},"kind":"${KIND}","source":${source},"cases":[\n${lines.join(",\n")}\n]}\n`;
 }
 
@@ -76,10 +79,23 @@ const NUMBER = v.pipe(
 );
 const COUNT = v.pipe(v.number(), v.integer(), v.minValue(0));
 const NAME = v.pipe(v.string(), v.check(isName, "this name is not a plain word"));
+const VALUE = v.custom<Json>(isJson);
 const RUN = v.pipe(
   STORED_REQUEST,
   v.guard((request) => request.name === "simulate", "this is not a run"),
 );
+
+/** valibot's own `record` leaves out the keys `constructor` and `prototype`, which are fair names here. */
+function namedOf<T>(value: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, Named<T>> {
+  return v.pipe(
+    v.custom<Named>(isObject),
+    v.transform((named): unknown[] => Object.entries(named)),
+    v.array(v.tuple([NAME, value])),
+    v.transform((entries) => Object.fromEntries(entries)),
+  );
+}
+
+const FIELD_VALUES = namedOf(v.pipe(v.array(VALUE), v.nonEmpty()));
 
 const CASE = v.pipe(
   v.object({
@@ -90,13 +106,14 @@ const CASE = v.pipe(
     length: v.optional(COUNT),
     indices: v.optional(v.array(COUNT)),
     sha256: v.optional(v.string()),
+    sums: v.optional(v.pipe(v.array(NUMBER), v.nonEmpty())),
     sum: v.optional(NUMBER),
-    named: v.optional(v.record(NAME, NUMBER)),
+    named: v.optional(namedOf(VALUE)),
     changesSamples: v.optional(v.boolean()),
     refused: v.optional(v.boolean()),
   }),
-  v.transform(({ name, length, indices, sha256, sum, ...rest }): RecordedCase => {
-    const long = length === undefined ? undefined : ({ length, indices, sha256, sum } as LongRun);
+  v.transform(({ name, length, indices, sha256, sums, sum, ...rest }): RecordedCase => {
+    const long = length === undefined ? undefined : ({ length, indices, sha256, sums, sum } as LongRun);
     return { ...rest, check: name.split(" ")[0], long };
   }),
   v.check(({ check, request }) => request.name !== "random" && !comparesNothing(check), "`record` writes no such case"),
@@ -105,20 +122,21 @@ const CASE = v.pipe(
 
 function hasWholeAnswer({ request, answer, long, refused }: RecordedCase): boolean {
   if (!long) return refused || request.name === "simulate" || answer.length === resultLength(request);
-  const { length, indices } = long;
-  const hasEveryKey = !Object.values(long).includes(undefined);
+  const { length, indices, sha256, sums, sum } = long;
+  const hasEveryKey = ![indices, sha256, sums ?? sum].includes(undefined);
   return hasEveryKey && indices.length === answer.length && indices.every((index) => index < length);
 }
 
-/** Schema 2 only adds to schema 1, so this reads both. */
+/** No key has changed its meaning from one schema to the next, so this reads them all. */
 const FILE = v.pipe(
   v.any(),
   v.check((file) => file?.kind === KIND, "it is not a file that `holcheck record` wrote"),
-  v.check(({ schema }) => schema === 1 || schema === SCHEMA, "its schema is unknown, so it needs a later holcheck"),
+  v.check(({ schema }) => [1, 2, SCHEMA].includes(schema), "its schema is unknown, so it needs a later holcheck"),
   v.object({
     source: v.object({
       depth: v.picklist(DEPTH_NAMES),
-      fields: v.record(NAME, v.pipe(v.array(v.custom<Json>(isJson)), v.nonEmpty())),
+      fields: FIELD_VALUES,
+      invalid: v.optional(FIELD_VALUES, {}),
       refused: v.optional(COUNT),
       cases: COUNT,
     }),
@@ -142,8 +160,8 @@ export function readRecording(path: string, complaint = "cannot be the reference
     if (!lists.has(line)) lists.set(line, Array.from(simulate(samplesFrom, samplesFrom.streams)));
     return { ...request, samples: lists.get(line) } as Request;
   };
-  const { depth, fields, refused: omitted } = source;
-  return { depth, fields, omitted, cases: cases.map((one) => ({ ...one, request: completed(one) })) };
+  const { depth, fields, invalid, refused: omitted } = source;
+  return { depth, fields, invalid, omitted, cases: cases.map((one) => ({ ...one, request: completed(one) })) };
 }
 
 /** Whether a file is a recording, even one that is cut short or has the marks of a merge in it. */
@@ -153,6 +171,6 @@ export function holdsRecording(path: string): boolean {
 }
 
 /** Values of the further fields that the reference accepts, for a run that the recording does not have. */
-export function acceptedFields({ cases }: Recording): Named<Json> {
+export function acceptedFields({ cases }: Recording): Named {
   return cases.flatMap(({ request, refused }) => ("further" in request && !refused ? [request.further] : []))[0] ?? {};
 }

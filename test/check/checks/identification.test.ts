@@ -11,7 +11,9 @@ const check = (...edits) => checkPort({ command: starterWith([...KCP.edits, ...e
 
 test("a port that lists a field which the recording lacks is unchecked, and one that spells a field otherwise is not", async () => {
   const report = await check("{ maxBackoff: 0", '{ mode: "low latency", maxBackoff: 0');
-  expect(formatReport(report)).toMatch(/^unchecked.*stale recording.*lists `mode`/s);
+  expect(formatReport(report)).toMatch(
+    /^unchecked.*stale-recording.*has the field `mode`, which the recording lacks\. If/s,
+  );
   const respelled = [
     "{ maxBackoff: 0",
     "{ max_backoff: 0",
@@ -19,6 +21,25 @@ test("a port that lists a field which the recording lacks is unchecked, and one 
     "intervalMs, max_backoff: maxBackoff",
   ];
   expect((await check(...respelled)).verdict).toBe("exact");
+});
+
+test("after a field is renamed, the finding names what each side lacks, and blames neither", async () => {
+  const { findings } = await check(
+    "{ maxBackoff: 0",
+    "{ cap: 0",
+    "intervalMs, maxBackoff",
+    "intervalMs, cap: maxBackoff",
+  );
+  expect(findings.find(({ cause }) => cause === "stale-recording").message).toBe(
+    "The port has the field `cap`, which the recording lacks. The recording has the field `maxBackoff`, which the port " +
+      "lacks. If your Go has changed since it was recorded, record it again. If not, change the port.",
+  );
+});
+
+test("a nested field is the same as its members, and a default may be a bigint", async () => {
+  const listing = (members) => check("{ maxBackoff: 0, maxAttempts: 0 }", `{ max: { ${members} } }`);
+  expect((await listing("backoff: 0n, attempts: 0")).verdict).toBe("exact");
+  expect((await listing("backoff: 0, attempts: 0, rto: 0")).findings[0].message).toContain("the field `max_rto`");
 });
 
 test.each([

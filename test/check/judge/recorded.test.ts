@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { attempt } from "../../../src/check/judge/attempt.ts";
-import { digest, finiteSum } from "../../../src/check/judge/digest.ts";
+import { digest } from "../../../src/check/judge/digest.ts";
 import { UNIDENTIFIED } from "../../../src/check/judge/profile.ts";
 import { judgeRecorded } from "../../../src/check/judge/recorded.ts";
+import { stretchSums } from "../../../src/check/judge/stretches.ts";
 import { PortError, withNamed } from "../../../src/port/connection.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 
@@ -34,21 +35,20 @@ test.each([
   },
 );
 
-test("a clock that starts late rounds by its own ulps", async () => {
-  // The bound is 1,024 + 6 ulps of 2^20 + 1, which lies between these two.
-  const verdicts = [1030, 1031].map(async (ulps) => {
+test("a clock that starts late rounds by a few of its own ulps", async () => {
+  // The bound is 6 ulps of 2^20 + 1, and 1,024 of the delay. That lies between these two.
+  const verdicts = [6, 7].map(async (ulps) => {
     const ask = async () => Float64Array.of(1 + ulps * 2 ** -32);
     return (await judgeRecorded(ask, parseRequest("simulate 1 0 2 0 2 1 0 1"), { answer: [1] }, 2 ** 20)).verdict;
   });
   expect(await Promise.all(verdicts)).toEqual(["close", "wrong"]);
 });
 
-test("a digest is of the bits, but for the sign of zero and the kind of NaN; and a sum is of the finite delays", () => {
+test("a digest is of the bits, but for the sign of zero and the kind of NaN", () => {
   // SHA-256 of eight zero bytes.
   expect(digest([-0])).toBe("af5570f5a1810b7af78caf4bc70a660f0df51e42baf91d4de5b2328de0e83dfc");
   expect(digest(new Float64Array(BigInt64Array.of(-1n).buffer))).toBe(digest([Number.NaN]));
   expect(new Set([[1], [1 + EPSILON], [Number.NaN]].map(digest)).size).toBe(3);
-  expect(finiteSum(Float64Array.of(1, Infinity, 2, Number.NaN))).toBe(3);
 });
 
 describe("a short run", () => {
@@ -96,14 +96,20 @@ describe("a short run", () => {
     expect(await verdictOf(line, { answer: [1] }, [1 + 1032 * 301.1 * EPSILON])).toBe("wrong");
   });
 
+  test("that repeats messages rounds as any other", async () => {
+    const verdictAt = (ulps) => verdictOf(ONE, { answer: [1, 1, 1] }, [1 + ulps * EPSILON, 1, 1]);
+    expect([await verdictAt(1030), await verdictAt(1031)]).toEqual(["close", "wrong"]);
+  });
+
   test.each([
     [3, [1, 5, 6], "Message 1 has a delay of 5, not 2.", 1],
     [4, [1, 5, 6], "Delay 1 is 5, not 2.", 1],
     [3, [1 + EPSILON, 2, 6], "Message 2 has a delay of 6, not 3.", 2],
     [3, [1, 2 + 2 * EPSILON, 3], "Message 1 has a delay of 2.0000000000000004, not 2, by rounding alone.", 1],
     [3, [1 + EPSILON, 2, 3], "Message 0 has a delay of 1.0000000000000002, not 1, by rounding alone.", 0],
-    [3, [1], "The answer has 1 delay, where the recording has 3.", undefined],
-    [3, [1, 2], "The answer has 2 delays, where the recording has 3.", undefined],
+    [3, [1], "The number of delays is 1, not 3.", undefined],
+    [3, [1, 2, 3, 4], "The number of delays is 4, not 3.", undefined],
+    [3, [1, 3], "The number of delays is 2, not 3. Delay 1 is 3, not 2.", 1],
   ])("of %d messages, answered with %j, is told so", async (count, values, message, index) => {
     const line = `simulate 1 0 2 0 2 ${count} 0 1`;
     const failure = await judged(line, { answer: [1, 2, 3] }, values);
@@ -113,29 +119,70 @@ describe("a short run", () => {
 });
 
 describe("a long run", () => {
-  const LINE = "simulate 1 0 2 0 2 100 0 1";
-  const delays = Array(100).fill(1).with(70, Infinity);
-  const recorded = { answer: [1, 1, 1], long: { length: 100, indices: [0, 1, 99], sha256: digest(delays), sum: 99 } };
+  const LINE = "simulate 1 0 2 0 2 160 0 1";
+  const delays = Array.from({ length: 160 }, (_, i) => 1 + (i % 2)).with(70, Infinity);
+  const long = { length: 160, indices: [0, 1, 159], sha256: digest(delays) };
+  const recorded = { answer: [1, 2, 2], long: { ...long, sums: stretchSums(Float64Array.from(delays)) } };
+  const among = (from) => `The recording's sums put the first difference among delays ${from} to ${from + 9}.`;
+
+  test("has sums whose weights follow the golden ratio, with the signs of Go's draws for seed 1", () => {
+    // Those draws are 0.60, 0.94, 0.66, 0.44, 0.42 and 0.69.
+    const weights = [1, 1.618034, 1.236068, -1.854102, -1.472136, 1.09017];
+    expect(stretchSums(new Float64Array(16).fill(1)).slice(0, 6)).toEqual(weights.map((x) => expect.closeTo(x, 6)));
+    const [first, second] = stretchSums(new Float64Array(33).map((_, i) => i + 1));
+    expect([first, second]).toEqual([expect.closeTo(4.236068, 5), expect.closeTo(3 * 1.236068 - 4 * 1.854102, 5)]);
+    const odd = stretchSums(new Float64Array(16).map((_, i) => [Infinity, -Infinity, Number.NaN][i] ?? 0));
+    expect(odd.slice(0, 3)).toEqual([-1000, expect.closeTo(-3236.068, 2), expect.closeTo(-3708.204, 2)]);
+  });
 
   test.each([
-    [50, 1, "exact", undefined],
-    [99, 2, "wrong", "Message 99 has a delay of 2, not 1."],
-    [
-      50,
-      2,
-      "wrong",
-      "The recording keeps 3 delays of this run, and those are right. But the sum of all is 100, not 99.",
-    ],
-    [50, Infinity, "wrong", expect.stringContaining("98, not 99")],
-    [70, 1, "wrong", expect.stringContaining("100, not 99")],
-    [99, 1 + EPSILON, "close", expect.stringContaining("Message 99")],
-    // The sum may be off by 1,030 + i ulps for each finite delay i, and by 99 for each of 100 additions: 116,750 in all.
-    [50, 1 + 116_700 * EPSILON, "close", expect.stringContaining("Some other delay differs")],
-    [50, 1 + 116_850 * EPSILON, "wrong", expect.stringContaining("the sum of all is 99.0")],
-  ])("with delay %d at %d is %s", async (i, delay, verdict, message) => {
-    const failure = await judged(LINE, recorded, delays.with(i, delay));
+    ["as it is", delays, "exact", undefined],
+    ["with a first delay changed", delays.with(1, 3), "wrong", "Message 1 has a delay of 3, not 2."],
+    ["with one changed that is not kept", delays.with(50, 2), "wrong", among(50)],
+    ["with two neighbours swapped", delays.with(58, 2).with(59, 1), "wrong", among(50)],
+    ["with one more that is infinite", delays.with(9, Infinity), "wrong", among(0)],
+    ["with one that is huge", delays.with(9, 1e300), "wrong", among(0)],
+    ["with NaN for infinity", delays.with(70, Number.NaN), "wrong", among(70)],
+    ["with 0 for infinity", delays.with(70, 0), "wrong", among(70)],
+    ["with one left out", delays.toSpliced(33, 1), "wrong", `The number of delays is 159, not 160. ${among(30)}`],
+    ["with one more at its end", [...delays, 1], "wrong", "The number of delays is 161, not 160."],
+    ["with one rounded", delays.with(50, 1 + EPSILON), "close", expect.stringContaining("within rounding")],
+  ])("%s is %s", async (_, values, verdict, message) => {
+    const failure = await judged(LINE, recorded, values);
     expect([failure?.verdict ?? "exact", failure?.message]).toEqual([verdict, message]);
-    if (failure) expect(failure.expected).toEqual([1, 1]);
+    if (!failure) return;
+    // No values are shown where all that could be shown agree.
+    expect([failure.requests, failure.expected]).toEqual([[parseRequest(LINE)], values[1] === 3 ? [1, 2] : undefined]);
+  });
+
+  test.each([
+    [3, "wrong", `Message 159 has a delay of 3, not 2. ${among(150)}`],
+    [2 + 2 * EPSILON, "close", "Message 159 has a delay of 2.0000000000000004, not 2, by rounding alone."],
+  ])("whose last delay is %d shows that delay alone", async (delay, verdict, message) => {
+    const shown = { start: 159, index: 159, expected: [2], actual: [delay] };
+    expect(await judged(LINE, recorded, delays.with(159, delay))).toMatchObject({ verdict, message, ...shown });
+  });
+
+  test("may be off by 8 times the root of the squared bounds, and by a rounding for each addition", async () => {
+    // The second of 16 stretches is delays 2 and 3, with the weights 1.236068 and -1.854102. Their bounds are 1,032 and
+    // 1,033 ulps, so that the sum may be off by 8 × 2,301.3 + 2 × 3.09 ulps. That is 14,899.3 times the first weight.
+    const ones = new Float64Array(32).fill(1);
+    const short = { answer: [], long: { length: 32, indices: [], sums: stretchSums(ones) } };
+    const verdictAt = (ulps) => verdictOf("simulate 1 0 2 0 2 32 0 1", short, ones.with(2, 1 + ulps * EPSILON));
+    expect([await verdictAt(14_897), await verdictAt(14_902)]).toEqual(["close", "wrong"]);
+  });
+
+  test.each([
+    [50, 2, "wrong"],
+    [50, Infinity, "wrong"],
+    [70, 1, "wrong"],
+    // The sum may be off by 1,030 + i ulps for each finite delay i, and by 99 for each of 100 additions: 116,750 in all.
+    [50, 1 + 116_700 * EPSILON, "close"],
+    [50, 1 + 116_850 * EPSILON, "wrong"],
+  ])("that has the plain sum of schema 2, with delay %d at %d, is %s", async (i, delay, verdict) => {
+    const ones = Array(100).fill(1).with(70, Infinity);
+    const old = { answer: [1, 1], long: { length: 100, indices: [0, 99], sha256: digest(ones), sum: 99 } };
+    expect(await verdictOf("simulate 1 0 2 0 2 100 0 1", old, ones.with(i, delay))).toBe(verdict);
   });
 });
 
@@ -178,38 +225,108 @@ describe("a statistic", () => {
   });
 });
 
-describe("a named number of a summary", () => {
-  const LINE = "summarize 4";
-  const recorded = { answer: [4, 4, 4, 4], named: { stdDev: 0, squares: 2 ** 30 } };
-  const withNumbers = (named) => judged(LINE, recorded, [4, 4, 4, 4], { stdDev: 0, squares: 2 ** 30, ...named });
+describe("a further result of a summary", () => {
+  const FOURS = [4, 4, 4, 4];
+  const withResults = (named, given) => judged("summarize 4", { answer: FOURS, named }, FOURS, given);
 
-  test("matches in any case, and others are ignored", async () => {
-    expect(await judged(LINE, recorded, [4, 4, 4, 4], { other: 1, SQUARES: 2 ** 30, std_dev: 0 })).toBeUndefined();
+  test.each([
+    [
+      { stdDev: 0, p90: 4 },
+      { P90: 4, std_dev: 0 },
+    ],
+    [
+      { on: 1, flags: [true, 0] },
+      { on: true, flags: [1, false] },
+    ],
+    [
+      { p90: null, grade: "a b", none: [] },
+      { p90: null, grade: "a b", none: [] },
+    ],
+    [
+      { share: "NaN", shares: ["-Infinity"] },
+      { share: Number.NaN, shares: ["-Infinity"] },
+    ],
+    [{ buckets: [{ UpTo: 50, N: 1 }] }, { buckets: [{ n: 1, up_to: 50 }] }],
+    [{ by: { a: 1, A: 2 } }, { by: { A: 2, a: 1 } }],
+    [{ tailP95: 4, tailLastP99: 3 }, { tail: { p95: 4, last: { p99: 3 } } }],
+  ])("recorded as %j is the same as %j", async (named, given) => {
+    expect(await withResults(named, given)).toBeUndefined();
   });
 
   test.each([
-    [{ stdDev: 4 * 2 ** -22 }, "close"],
-    [{ stdDev: 5 * 2 ** -22 }, "wrong"],
-    [{ squares: 2 ** 30 + 2 ** -10 }, "close"],
-    [{ squares: 2 ** 30 + 2 ** -9 }, "wrong"],
-  ])("may round by 2^-22 of the largest sample and 2^-40 of itself: %j is %s", async (named, verdict) => {
-    expect((await withNumbers(named)).verdict).toBe(verdict);
+    [null, 0, "x is 0, not null"],
+    [0, null, "x is null, not 0"],
+    [null, [], "x is [], not null"],
+    [[], {}, "x is {}, not []"],
+    [{}, [], "x is [], not {}"],
+    [["a"], "a", 'x is "a", not ["a"]'],
+    ["a", ["a"], 'x is ["a"], not "a"'],
+    ["1", 1, 'x is 1, not "1"'],
+    ["good", "Good", 'x is "Good", not "good"'],
+    [1, false, "x is 0, not 1"],
+    [[1, 2], [1, 2, 0], "x is [1,2,0], not [1,2]"],
+    [[1, [2]], [1, [3]], "x[1][0] is 3, not 2"],
+    [{ a: "b" }, { a: "c" }, 'x["a"] is "c", not "b"'],
+    [{ a: 1 }, { a: 1, b: 1 }, 'x is {"a":1,"b":1}, not {"a":1}'],
+    [{ a: 1 }, { b: 1 }, 'x is {"b":1}, not {"a":1}'],
+    [{ a: 1, A: 1 }, { a: 1 }, 'x is {"a":1}, not {"a":1,"A":1}'],
+    ["Infinity", 1e308, "x is 1e+308, not Infinity"],
+  ])("recorded as %j and answered with %j is wrong", async (wanted, got, words) => {
+    const failure = await withResults({ same: "a", x: wanted }, { same: "a", x: got });
+    const requests = [parseRequest("summarize 4")];
+    expect(failure).toMatchObject({ verdict: "wrong", message: `The summary's ${words}.`, requests });
   });
 
-  test("is shown by its name", async () => {
-    expect(await withNumbers({ stdDev: 1 })).toMatchObject({
+  // For the samples 0 and 4, n·ε·scale² counts as 4 × 2^-50 × 16 = 2^-44. A sum gets 4 × 2^-48 of 4 or of its own size.
+  test.each([
+    ["a root of 0, by the root of that", 0, 2 ** -22],
+    ["a root of a half, by that over its value", 0.5, 2 ** -43 + 2 ** -44],
+    ["a large sum", 2 ** 30, 2 ** -16],
+    ["the variance over n, by all of that", 4, 2 ** -44 + 2 ** -44],
+    ["the variance over n - 1", 8, 2 ** -44 + 2 ** -43],
+    ["any other number", -16, 2 ** -48 + 2 ** -42],
+  ])("may round as %s", async (_, x, bound) => {
+    const answer = [0, 4, 4, 2];
+    const verdictAt = (share) => verdictOf("summarize 0 4", { answer, named: { x } }, answer, { x: x + share * bound });
+    expect([await verdictAt(0.95), await verdictAt(1.1)]).toEqual(["close", "wrong"]);
+  });
+
+  test("may not be a float32, and has no slack where every sample is 0", async () => {
+    const verdictBeside = (sample, p90) => {
+      const answer = Array(4).fill(sample);
+      return verdictOf(`summarize ${sample}`, { answer, named: { p90: sample } }, answer, { p90 });
+    };
+    expect([await verdictBeside(30.1, Math.fround(30.1)), await verdictBeside(0, 1e-300)]).toEqual(["wrong", "wrong"]);
+  });
+
+  test("is shown by its name, and text that differs comes before a number that rounds", async () => {
+    expect(await withResults({ a: 1, stdDev: 0 }, { a: 1, stdDev: 1 })).toMatchObject({
       message: "The summary's stdDev is 1, not 0.",
       index: 4,
-      names: ["p50", "p99", "max", "mean", "stdDev", "squares"],
+      names: ["p50", "p99", "max", "mean", "stdDev"],
     });
-    expect((await withNumbers({ stdDev: 2 ** -30 })).message).toMatch(/, not 0, by rounding alone\.$/);
+    expect((await withResults({ a: 0 }, { a: 2 ** -30 })).message).toMatch(/, not 0, by rounding alone\.$/);
+    expect((await withResults({ a: 0, b: "x" }, { a: 2 ** -30, b: "y" })).verdict).toBe("wrong");
   });
 
+  const CURE = "If your Go has changed since it was recorded, record it again. If not, change the port.";
   test.each([
-    [undefined, "The summary has no stdDev and no squares."],
-    [{ stdDev: 0 }, "The summary has no squares."],
-  ])("that is missing is wrong", async (named, message) => {
-    const failure = await judged(LINE, recorded, [4, 4, 4, 4], named);
-    expect(failure).toMatchObject({ verdict: "wrong", message, requests: [parseRequest(LINE)] });
+    [undefined, "wrong", "The summary has no a and no b."],
+    [{ a: 0 }, "wrong", "The summary has no b."],
+    [{ a: 0, b: 1, c: 0 }, "wrong", "The summary's b is 1, not 0."],
+    [
+      { a: 2 ** -30, b: 0, c: 0, d: { e: 1 } },
+      "unchecked",
+      `The port has the results \`c\` and \`d\`, which the recording lacks. ${CURE}`,
+    ],
+    [
+      { a: 0, c: 0 },
+      "wrong",
+      `The port has the result \`c\`, which the recording lacks. The recording has the result \`b\`, which the port lacks. ${CURE}`,
+    ],
+  ])("recorded as a and b, and answered with %j, is %s", async (given, verdict, message) => {
+    const failure = await withResults({ a: 0, b: 0 }, given);
+    expect(failure).toMatchObject({ verdict, message, requests: [parseRequest("summarize 4")] });
+    expect(failure.cause).toBe(verdict === "unchecked" ? "stale-recording" : undefined);
   });
 });

@@ -29,7 +29,7 @@ describe("a port with some of the functions", () => {
     const { status, stdout } = await cli(["check", "--depth", "quick", "--", ...misbehaving("only", "percentile")]);
     expect([status, stdout.replace(/\s+/g, " ")]).toEqual([
       2,
-      expect.stringMatching(/not ported yet.*pass --only percentile\./),
+      expect.stringMatching(/not-ported.*pass --only percentile\./),
     ]);
   });
 

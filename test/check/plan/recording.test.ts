@@ -6,7 +6,7 @@ import { checkPort } from "../../../src/index.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 import { cli, ROOT, STORED_RECORDING, scratch } from "../../support.ts";
 import { build } from "../../zoo/build.ts";
-import { KCP, MODES } from "../../zoo/changed.ts";
+import { KCP, MODES, REGROUPED } from "../../zoo/changed.ts";
 
 const TEXT = readFileSync(STORED_RECORDING, "utf8");
 
@@ -35,6 +35,16 @@ test("so is one that 0.5.0 stored from Go, with fields of JSON, long lists and r
   expect((await checkPort(build(MODES.edits), { reference })).verdict).toBe("wrong");
 });
 
+test("and a whole one of 0.5.0, where a plain sum stands for the delays that it does not keep", async () => {
+  const reference = `${ROOT}/test/stored/recording-0.5.0-whole.json`;
+  const check = (...edits) => checkPort(build([...MODES.edits, ...edits]), { reference });
+  const { verdict, complete, checks } = await check();
+  const compared = checks.slice(1).reduce((sum, { cases }) => sum + cases, 0);
+  expect([verdict, complete, compared]).toEqual(["exact", true, 1735]);
+  expect((await check(...REGROUPED)).verdict).toBe("close");
+  expect((await check("delivery - sent", "delivery - sent + (i === 1001)")).verdict).toBe("wrong");
+});
+
 test.each([
   ["with CRLF", TEXT.replaceAll("\n", "\r\n")],
   ["by a formatter", JSON.stringify(JSON.parse(TEXT), null, 2)],
@@ -58,6 +68,15 @@ test("numbers that JSON lacks survive the file", () => {
   });
 });
 
+test("so do fields and results whose names JavaScript's objects have too", () => {
+  const values = { constructor: [1, 2], prototype: ["a"] };
+  const cases = [{ check: "compare/samples", request: parseRequest("summarize"), answer: [0, 0, 0, 0], named: values }];
+  const read = readRecording(saved(formatRecording({ depth: "quick", fields: values, invalid: values, cases })));
+  expect([read.fields, read.invalid, read.cases[0].named].map(Object.entries)).toEqual(
+    Array(3).fill(Object.entries(values)),
+  );
+});
+
 describe("one line names the cause, and the exit status is 2,", () => {
   const without = (start) => {
     const file = JSON.parse(TEXT);
@@ -78,7 +97,7 @@ describe("one line names the cause, and the exit status is 2,", () => {
     ["a report", readFileSync(`${ROOT}/test/stored/report-0.2.0.json`), /not a file that `holcheck record` wrote/],
     ["a fixture", readFileSync(`${ROOT}/fixtures/ties.json`), /not a file that/],
     ["null", "null", /not a file that/],
-    ["of a later schema", TEXT.replace('"schema":1', '"schema":3'), /needs a later holcheck/],
+    ["of a later schema", TEXT.replace('"schema":1', '"schema":4'), /needs a later holcheck/],
     ["without its depth", TEXT.replace('"depth"', '"other"'), /damaged at source.depth/],
     ["damaged in a request", TEXT.replace("maxBackoff=0", "; rm"), /damaged at cases.0.request: this is not a request/],
     [
@@ -92,6 +111,7 @@ describe("one line names the cause, and the exit status is 2,", () => {
       /damaged at cases.0.answer.0: this is not a number/,
     ],
     ["damaged in a long run", TEXT.replace('"indices":[0,', '"indices":['), /its answer is not whole/],
+    ["without the sum of a long run", TEXT.replace('"sum":', '"other":'), /its answer is not whole/],
     ["damaged in a name", TEXT.replace('"p90"', '"<b>"'), /name is not a plain word/],
     ["of an unknown check", TEXT.replace("state/runs 1", "state/other 1"), /check that holcheck does not know/],
     ["of a law", TEXT.replace("state/runs 1", "law/prefix 1"), /`record` writes no such case/],

@@ -106,8 +106,8 @@ export function losses({ seed, depth }: Settings, profile: DrawProfile): Simulat
 
 export const SEEDS: Change[] = each("seed", EDGE_SEEDS);
 
-/** A run, then the same with one field changed, for a port that remembers too much. */
-export function neighbours({ seed, depth }: Settings): SimulateRequest[] {
+/** Pairs of a run and the same run with one field changed. They catch a cache whose key leaves out a field. */
+export function neighbours({ seed, depth }: Settings): SimulateRequest[][] {
   const base = { lossRate: 0.5, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 3, intervalMs: 1, streams: 1 };
   const far: Change[] = [
     { lossRate: 0.9 },
@@ -119,7 +119,7 @@ export function neighbours({ seed, depth }: Settings): SimulateRequest[] {
     { streams: 2 },
   ];
   const near: Change[] = [{ rttMs: 2.0001 }, { jitterMs: 1.0001 }, { rtoFactor: 2.0001 }, { intervalMs: 1.0001 }];
-  const pairs = (run: SimulateRequest, changes: Change[]) => changes.flatMap((change) => [run, { ...run, ...change }]);
+  const pairs = (run: SimulateRequest, changes: Change[]) => changes.map((change) => [run, { ...run, ...change }]);
   const [long, ...short] = typical(seed, [{ ...base, count: 1000 }, ...Array(depth === "quick" ? 2 : 4).fill(base)]);
   return [
     ...short.flatMap((run) => pairs(run, [...far, { seed: Number(run.seed) + 1 }, ...near])),

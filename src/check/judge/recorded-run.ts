@@ -1,0 +1,70 @@
+// Compares a run's delays with those that a team's own reference gave. Nothing is known here of that program's
+// arithmetic, so the bound on rounding is wider than the book's. It is an allowance, and not a proof.
+import { mostRetries, roundingBound } from "../../laws/tolerance.ts";
+import type { SimulateRequest } from "../../port/request.ts";
+import type { Recorded } from "../plan/recording.ts";
+import { compareDelays } from "./delays.ts";
+import { digest } from "./digest.ts";
+import type { Failure } from "./failure.ts";
+import { firstWrongStretch } from "./stretches.ts";
+
+/** Roundings that a team's own logic may add to each delay, beside those of the retransmissions. */
+const FURTHER_ROUNDINGS = 1024;
+
+/**
+ * How far rounding may move each delay. Behind a send window a message waits for every earlier one, whatever the
+ * interval, so it may collect a rounding for each of their attempts. Where messages are dropped, a delay may belong to
+ * a later message than its place says.
+ */
+function boundFor(run: SimulateRequest, delays: Float64Array, clockOrigin: number): (i: number) => number {
+  const dropped = Math.max(run.count - delays.length, 0);
+  const skipped = dropped * run.intervalMs;
+  const earlierAttempts = (i: number): number => (i + dropped) / (1 - run.lossRate);
+  const usual = roundingBound(run, delays, mostRetries(run.lossRate), clockOrigin + skipped, earlierAttempts);
+  // These do not count the clock's start. A thousand roundings of an epoch time would hide half a millisecond.
+  const further = (i: number): number =>
+    FURTHER_ROUNDINGS * 2 ** -52 * (skipped + (i + 1) * run.intervalMs + Math.abs(delays[i]));
+  return (i) => usual(i) + further(i);
+}
+
+/** The failure with the values that can be shown. Of a long run, those are the first few, or else the wrong one alone. */
+function showing(failure: Failure, indices: readonly number[], answer: readonly number[]): Failure {
+  const { index = 0, actual = [] } = failure;
+  const firstFew = answer.filter((_, i) => indices[i] === i);
+  if (index < firstFew.length) return { ...failure, expected: firstFew };
+  return { ...failure, start: index, expected: [answer[indices.indexOf(index)]], actual: [actual[index]] };
+}
+
+export function judgeRun(
+  run: SimulateRequest,
+  { answer, long }: Recorded,
+  actual: Float64Array,
+  clockOrigin: number,
+): Failure | undefined {
+  if (long && digest(actual) === long.sha256) return undefined;
+  const { length, indices } = long ?? { length: answer.length, indices: [...answer.keys()] };
+  // A delay that the recording does not keep is taken to be right here. The sums test those.
+  const delays = actual.slice(0, length);
+  for (const [i, at] of indices.entries()) delays[at] = answer[i];
+  const bound = boundFor(run, actual, clockOrigin);
+  const ofKept = compareDelays(run, { delays, bound }, actual);
+  const stretch = long && firstWrongStretch(long, actual, bound);
+  const isKeptWrong = ofKept?.verdict === "wrong";
+
+  const sentences: string[] = [];
+  if (actual.length !== length) sentences.push(`The number of delays is ${actual.length}, not ${length}.`);
+  if (isKeptWrong) sentences.push(ofKept.message);
+  // The first few delays are all kept, so a wrong one among them is the first difference.
+  const isFirst = isKeptWrong && indices[ofKept.index ?? 0] === ofKept.index;
+  if (stretch && !isFirst) {
+    sentences.push(`The recording's sums put the first difference among delays ${stretch[0]} to ${stretch[1] - 1}.`);
+  }
+  if (sentences.length > 0) {
+    const values = isKeptWrong ? showing(ofKept, indices, answer) : long ? {} : { expected: answer, actual };
+    return { ...values, verdict: "wrong", message: sentences.join(" "), requests: [run] };
+  }
+  if (ofKept || !long) return ofKept && showing(ofKept, indices, answer);
+  const message =
+    "A delay that the recording does not keep differs. The sums of the delays are right to within rounding.";
+  return { verdict: "close", message, requests: [run] };
+}

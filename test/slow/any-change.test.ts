@@ -1,0 +1,111 @@
+// Take any recording of the zoo, and change any one thing in any answer of its right port. The check must not pass.
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { attempt } from "../../src/check/judge/attempt.ts";
+import { UNIDENTIFIED } from "../../src/check/judge/profile.ts";
+import { readRecording } from "../../src/check/plan/recording.ts";
+import { askFunctions } from "../../src/port/call.ts";
+import { PortError, withNamed } from "../../src/port/connection.ts";
+import { formatRequest, resultLength } from "../../src/port/request.ts";
+import { once, recordOf, starterWith } from "../support.ts";
+import { build, check, KINDS, NO_EXPLANATION, tampered } from "../zoo/build.ts";
+import { CHANGED } from "../zoo/changed.ts";
+
+/** These runs have up to 10,000 messages, and end within 10^7 ms. Their sums resolve about 0.005 ms. */
+const BEYOND_ROUNDING = { delay: 0.02, shareOfSamples: 1e-4 };
+
+const without = (object, key) => Object.fromEntries(Object.entries(object).filter(([other]) => other !== key));
+const pickFrom = (list, pick) => list[pick % list.length];
+
+function moved(value, by, pick) {
+  if (Array.isArray(value) && value.length > 0)
+    return value.with(pick % value.length, moved(pickFrom(value, pick), by));
+  return Number.isFinite(value) ? value + by : 1 - Number(value === true);
+}
+
+function stepFor({ name, samples }) {
+  if (name === "simulate") return BEYOND_ROUNDING.delay;
+  return BEYOND_ROUNDING.shareOfSamples * samples.reduce((most, x) => Math.max(most, Math.abs(x)), 1e-300);
+}
+
+/** Each takes a right answer and two whole numbers to pick by. It gives nothing where it does not apply. */
+const CHANGES = {
+  "one number is moved": (answer, request, pick) => {
+    const at = pick % (request.name === "simulate" ? answer.length : resultLength(request));
+    return answer.length > 0 && withNamed(answer.with(at, moved(answer[at], stepFor(request))), answer.named);
+  },
+  "two delays are swapped": (answer, request, pick, other) => {
+    const [i, j] = [pick % answer.length, (pick + 1 + (other % 8)) % answer.length];
+    // Among nine neighbours, two weights differ by 0.05 or more.
+    const differ = request.name === "simulate" && Math.abs(answer[i] - answer[j]) > BEYOND_ROUNDING.delay / 0.05;
+    return differ && answer.with(i, answer[j]).with(j, answer[i]);
+  },
+  "a delay is left out": (answer, request, pick) =>
+    request.name === "simulate" && answer.length > 0 && answer.filter((_, i) => i !== pick % answer.length),
+  "a delay is added": (answer, request) => request.name === "simulate" && Float64Array.from([...answer, 0]),
+  "a result is changed": (answer, request, pick, other) => {
+    const name = pickFrom(Object.keys(answer.named ?? {}), pick);
+    return (
+      name && withNamed(answer.slice(), { ...answer.named, [name]: moved(answer.named[name], stepFor(request), other) })
+    );
+  },
+  "a result is left out": (answer, _, pick) =>
+    answer.named && withNamed(answer.slice(), without(answer.named, pickFrom(Object.keys(answer.named), pick))),
+  "a result is added": (answer, request) =>
+    request.name === "summarize" && withNamed(answer.slice(), { ...answer.named, p95: -1 }),
+  "the request is refused": (_, request) => new PortError("error", "no", { request }),
+};
+
+function changed(reply, request, { change, pick, other }) {
+  const isRefusal = reply instanceof Error;
+  return isRefusal ? new Float64Array(resultLength(request)) : CHANGES[change](reply, request, pick, other);
+}
+
+describe.each(Object.entries(CHANGED))("against a recording of a simulator with %s,", (_, { fields, edits }) => {
+  const recorded = once(async () => {
+    const { file } = await recordOf(starterWith(edits), fields);
+    const { cases } = readRecording(file);
+    // Most cases are short, so each kind gets the same share.
+    const kinds = [({ long }) => long, ({ refused }) => refused, ({ named }) => named, () => true];
+    const pools = kinds.map((is) => [...cases.keys()].filter((i) => is(cases[i]))).filter(({ length }) => length > 0);
+    const changes = fc.record({
+      at: fc.oneof(...pools.map((pool) => fc.constantFrom(...pool))),
+      change: fc.constantFrom(...Object.keys(CHANGES)),
+      pick: fc.nat(),
+      other: fc.nat(),
+    });
+    const askPort = askFunctions(build(edits));
+    const wrongReplyFor = async (choice) => {
+      const { request } = cases[choice.at];
+      const reply = changed(await askPort(request).catch((error) => error), request, choice);
+      fc.pre(Boolean(reply));
+      return reply;
+    };
+    return { file, cases, changes, wrongReplyFor };
+  });
+
+  test("no case passes with one thing changed", async () => {
+    const { cases, changes, wrongReplyFor } = await recorded();
+    const property = fc.asyncProperty(changes, async (choice) => {
+      const reply = await wrongReplyFor(choice);
+      const ask = () => (reply instanceof Error ? Promise.reject(reply) : Promise.resolve(reply));
+      const testCase = { kind: "recorded", request: cases[choice.at].request, recorded: cases[choice.at] };
+      const { failure } = await attempt(testCase, ask, { profile: UNIDENTIFIED });
+      expect(["wrong", "unchecked"]).toContain(failure?.verdict);
+    });
+    await fc.assert(property, { numRuns: 1000, seed: 1 });
+  });
+
+  test("nor does the whole check", async () => {
+    const { file, cases, changes, wrongReplyFor } = await recorded();
+    const property = fc.asyncProperty(changes, async (choice) => {
+      const reply = await wrongReplyFor(choice);
+      const line = formatRequest(cases[choice.at].request);
+      const change = (request, own) => (formatRequest(request) === line ? reply : own);
+      const port = tampered(edits, KINDS["Go's generator"], change);
+      const options = { reference: file, only: cases[choice.at].check };
+      expect((await check(port, options, NO_EXPLANATION)).passed).toBe(false);
+    });
+    await fc.assert(property, { numRuns: 3, seed: 1 });
+  });
+});
