@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { isAbsolute, relative, resolve } from "node:path";
+import { beforeAll, describe, test } from "vitest";
 import { CHECKS } from "./check/checks/table.ts";
 import { DEFAULTS } from "./check/plan/depth.ts";
 import { CONVERSATION } from "./check/plan/selection.ts";
@@ -14,18 +13,28 @@ import { describeFinding, findingsBehind, findingTitle, headline, partLines, rea
 const A_DAY_MS = 86_400_000;
 
 /**
- * Under `vitest --root`, the working directory is not the project's. So a relative path that is not found there is
- * looked for beside the test file, and then in each folder above it.
+ * Under `vitest --root`, or in one of several `projects`, the working directory is not the project's. vitest has no
+ * public way to ask for that, so this reads the state of its worker.
  */
-function locate(path: string, near: string | undefined = expect.getState().testPath): string {
-  if (existsSync(path) || !near || dirname(near) === near) return path;
-  const candidate = resolve(dirname(near), path);
-  return existsSync(candidate) ? candidate : locate(path, dirname(near));
+function fromProjectRoot<T>(path: T): T | string {
+  if (typeof path !== "string" || isAbsolute(path)) return path;
+  const { root } = Reflect.get(globalThis, "__vitest_worker__").config;
+  return relative(".", resolve(root, path));
+}
+
+function withPathsResolved(options: CheckPortOptions): CheckPortOptions {
+  const resolved = (["reference", "replay", "report"] as const)
+    .filter((name) => options?.[name] !== undefined)
+    .map((name) => [
+      name,
+      Array.isArray(options[name]) ? options[name].map(fromProjectRoot) : fromProjectRoot(options[name]),
+    ]);
+  return resolved.length > 0 ? { ...options, ...Object.fromEntries(resolved) } : options;
 }
 
 /** Checks a port once, and gives each check a test that fails with its findings. */
 export function describePort(name: string, target: Target, given: CheckPortOptions = {}): void {
-  const options = typeof given?.reference === "string" ? { ...given, reference: locate(given.reference) } : given;
+  const options = withPathsResolved(given);
   const { selection, isComplete, settings } = planFor(target, options, IN_LIBRARY);
   const style = styleFor(options, IN_LIBRARY);
   describe(isComplete ? name : `${name} (incomplete: only some checks run)`, () => {
