@@ -10,7 +10,7 @@ const VERDICT = [
   "src/laws/{tolerance,significance}.ts",
 ];
 const PARTS = {
-  properties: { mutate: MODEL, tests: "properties/{loads,invariants,laws,model,generator,refuted}.test.ts" },
+  properties: { mutate: MODEL, tests: "properties/{loads,invariants,laws,model,generator,draws,refuted}.test.ts" },
   fixtures: { mutate: MODEL, tests: "{properties/loads,fixtures/fixtures}.test.ts" },
   verdict: { mutate: VERDICT, tests: "test/{check/{verdict,settle,plan/selection,judge/*},laws/tolerance}.test.ts" },
 };

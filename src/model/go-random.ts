@@ -1,8 +1,9 @@
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
 import { advance, type Block, emptyBlock, reduceSeed, SLOTS, seedSlots } from "./source.ts";
-import { validateSeed } from "./validate.ts";
+import { refuse, validateSeed } from "./validate.ts";
+import { exponential, normal } from "./ziggurat.ts";
 
-/** Go's `rand.New(rand.NewSource(seed))`. Each method takes one step of the same stream. */
+/** Go's `rand.New(rand.NewSource(seed))`. All methods take their steps from the same stream. */
 export interface GoRandom extends RandomGenerator {
   /** Go's `int32(r.Uint32())`: bits 31 to 62 of the output, signed as pure-rand wants them. */
   next(): number;
@@ -10,7 +11,23 @@ export interface GoRandom extends RandomGenerator {
   int63(): bigint;
   /** Go's `r.Float64()`: the draws that `simulate` uses. */
   float64(): number;
+  /** Go's `r.Intn(n)`, on a 64-bit machine: a whole number from 0 to below n. */
+  intn(n: number): number;
+  /** Go's `r.Int63n(n)`. */
+  int63n(n: bigint): bigint;
+  /** Go's `r.Perm(n)`: the numbers from 0 to below n, in a random order. */
+  perm(n: number): number[];
+  /** Go's `r.Shuffle(n, swap)`. */
+  shuffle(n: number, swap: (i: number, j: number) => void): void;
+  /** Go's `r.NormFloat64()`: a normal draw with mean 0 and standard deviation 1. */
+  normFloat64(): number;
+  /** Go's `r.ExpFloat64()`: an exponential draw with mean 1. */
+  expFloat64(): number;
   clone(): GoRandom;
+}
+
+function validateCount(n: number, least: number): void {
+  if (!Number.isSafeInteger(n) || n < least) refuse("n", `a whole number from ${least}`, n);
 }
 
 class Generator implements GoRandom {
@@ -45,6 +62,58 @@ class Generator implements GoRandom {
     // Int63 / 2^63, with no bigint in between. Both terms are exact, so the sum rounds once, as Go's conversion does.
     const draw = (words[at + 1] & 0x7fffffff) * 2 ** -31 + (words[at] >>> 0) * 2 ** -63;
     return draw === 1 ? this.float64() : draw;
+  }
+
+  intn(n: number): number {
+    validateCount(n, 1);
+    if (n >= 2 ** 31) return Number(this.int63n(BigInt(n)));
+    // The values past the last whole multiple of n would favour the low results, so they are drawn again.
+    for (;;) {
+      const value = this.next() >>> 1;
+      if (value < 2 ** 31 - (2 ** 31 % n)) return value % n;
+    }
+  }
+
+  int63n(n: bigint): bigint {
+    if (typeof n !== "bigint" || n < 1n || n >= 2n ** 63n) refuse("n", "a bigint from 1 to 2^63 - 1", n);
+    for (;;) {
+      const value = this.int63();
+      if (value < 2n ** 63n - (2n ** 63n % n)) return value % n;
+    }
+  }
+
+  perm(n: number): number[] {
+    validateCount(n, 0);
+    const order: number[] = [];
+    for (let i = 0; i < n; i++) {
+      const other = this.intn(i + 1);
+      order.push(order[other]);
+      order[other] = i;
+    }
+    return order;
+  }
+
+  shuffle(n: number, swap: (i: number, j: number) => void): void {
+    validateCount(n, 0);
+    for (let size = n; size > 1; size--) swap(size - 1, size >= 2 ** 31 ? this.intn(size) : this.#scaledTo(size));
+  }
+
+  /** Lemire's method, which only Go's `Shuffle` uses: the high word of 32 random bits times n. */
+  #scaledTo(n: number): number {
+    for (;;) {
+      const word = this.next() >>> 0;
+      const low = Math.imul(word, n) >>> 0;
+      // The product loses its last bits in a double, but far too few to change the nearest multiple of 2^32.
+      if (low >= 2 ** 32 % n) return Math.round((word * n - low) / 2 ** 32);
+    }
+  }
+
+  normFloat64(): number {
+    return normal(this);
+  }
+
+  expFloat64(): number {
+    return exponential(this);
   }
 
   clone(): GoRandom {
