@@ -1,50 +1,65 @@
 // The holcheck protocol: one request a line in, one answer a line out.
 #include <cstdint>
 #include <cstdio>
+#include <exception>
 #include <iostream>
 #include <iterator>
-#include <optional>
 #include <sstream>
 #include <string>
 #include <vector>
 
+#include "further.hpp"
 #include "model.hpp"
 
 using Numbers = std::vector<double>;
 
 static Numbers rest(std::istream& fields) { return Numbers(std::istream_iterator<double>(fields), {}); }
 
-// Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
-static Numbers echoed(Numbers values, const Numbers& samples) {
-  values.insert(values.end(), samples.begin(), samples.end());
-  return values;
+static std::string plain(const Numbers& values) {
+  std::string text;
+  for (double value : values) text += ' ' + further::as_json(value);
+  return text;
 }
 
-static std::optional<Numbers> answer(std::istream& fields) {
+// A model's own further_fields and further_results take the place of these.
+template <class... Any> void further_fields(Any&&...) {}
+template <class... Any> void further_results(Any&&...) {}
+
+// Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
+static std::string answer(std::istream& fields) {
   std::string name;
   fields >> name;
   if (name == "simulate") {
     Config c{};
     int streams = 0;
     fields >> c.seed >> c.loss_rate >> c.rtt >> c.jitter >> c.rto_factor >> c.count >> c.interval >> streams;
-    return simulate(c, streams);
+    for (std::string word; fields >> word;) further_fields(c, further::Setter{word});
+    return "ok" + plain(simulate(c, streams));
   }
   if (name == "percentile") {
     double p = 0;
     fields >> p;
     Numbers samples = rest(fields);
     const double value = percentile(samples, p);
-    return echoed({value}, samples);
+    return "ok" + plain({value}) + plain(samples);
   }
   if (name == "mean") {
     Numbers samples = rest(fields);
     const double value = mean(samples);
-    return echoed({value}, samples);
+    return "ok" + plain({value}) + plain(samples);
   }
   if (name == "summarize") {
     Numbers samples = rest(fields);
     const Summary summary = summarize(samples);
-    return echoed({summary.p50, summary.p99, summary.max, summary.mean}, samples);
+    std::string line = "ok" + plain({summary.p50, summary.p99, summary.max, summary.mean});
+    further_results(summary, further::Writer{line});
+    return line + plain(samples);
+  }
+  if (name == "fields") {
+    Config c{};
+    std::string line = "ok";
+    further_fields(c, further::Writer{line});
+    return line;
   }
 #ifdef MODEL_HAS_DRAWS
   if (name == "random") {
@@ -54,20 +69,29 @@ static std::optional<Numbers> answer(std::istream& fields) {
     auto random = draws(seed);
     Numbers values(count);
     for (double& value : values) value = random.draw();
-    return values;
+    return "ok" + plain(values);
   }
 #endif
-  return std::nullopt;
+  return "unsupported";
+}
+
+// An exception refuses the request.
+static std::string reply(const std::string& line) {
+  std::istringstream fields(line);
+  try {
+    return answer(fields);
+  } catch (const std::exception& error) {
+    const std::string words = error.what();
+    return "error " + words.substr(0, words.find_first_of("\r\n"));
+  } catch (...) {
+    return "error";
+  }
 }
 
 int main() {
   std::ios::sync_with_stdio(false);
   for (std::string line; std::getline(std::cin, line);) {
-    std::istringstream fields(line);
-    const auto values = answer(fields);
-    std::fputs(values ? "ok" : "unsupported", stdout);
-    for (double value : values.value_or(Numbers{})) std::printf(" %.17g", value);
-    std::putchar('\n');
+    std::puts(reply(line).c_str());
     std::fflush(stdout);
   }
 }

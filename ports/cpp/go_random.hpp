@@ -21,12 +21,17 @@ class GoRandom {
     }
   }
 
-  // A number from [0, 1).
-  double draw() {
+  // Go's Int63. docs/porting.md builds Intn and the other draws on it.
+  std::int64_t int63() {
     tap = (tap + size - 1) % size;
     feed = (feed + size - 1) % size;
     slots[feed] += slots[tap];
-    double value = static_cast<double>(slots[feed] & INT64_MAX) / 0x1p63;
+    return slots[feed] & INT64_MAX;
+  }
+
+  // A number from [0, 1).
+  double draw() {
+    double value = static_cast<double>(int63()) / 0x1p63;
     return value < 1 ? value : draw();
   }
 

@@ -20,13 +20,19 @@ public sealed class GoRandom
 
     long Step() => state = state * 48271 % Modulus;
 
-    // A number from [0, 1).
-    public double Draw()
+    // Go's Int63. docs/porting.md builds Intn and the other draws on it.
+    public long Int63()
     {
         tap = (tap + Size - 1) % Size;
         feed = (feed + Size - 1) % Size;
         slots[feed] = unchecked(slots[feed] + slots[tap]);
-        double value = (slots[feed] & long.MaxValue) / TwoTo63;
+        return slots[feed] & long.MaxValue;
+    }
+
+    // A number from [0, 1).
+    public double Draw()
+    {
+        double value = Int63() / TwoTo63;
         return value < 1 ? value : Draw();
     }
 }

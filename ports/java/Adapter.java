@@ -6,12 +6,16 @@ import java.lang.reflect.Array;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.StringJoiner;
 import java.util.function.DoubleSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,33 +35,37 @@ public final class Adapter {
         return Arrays.stream(values).mapToObj(x -> " " + x).collect(Collectors.joining());
     }
 
+    /** maxBackoff, MaxBackoff and max_backoff are one name. */
+    private static String fold(Object name) {
+        return name.toString().replaceAll("[-_ ]", "").toLowerCase(Locale.ROOT);
+    }
+
     /** The book's fields come in their order, and further ones as words such as maxBackoff=4. */
     private static Model.Config config(String[] words) throws ReflectiveOperationException {
         var components = Model.Config.class.getRecordComponents();
-        var values = new LinkedHashMap<String, Object>();
-        for (int i = 0; i < BOOK_FIELDS; i++) values.put(components[i].getName(), words[1 + i]);
+        var given = new LinkedHashMap<String, Object>();
+        for (int i = 0; i < BOOK_FIELDS; i++) given.put(fold(components[i].getName()), words[1 + i]);
+        given.put("streams", words[1 + BOOK_FIELDS]);
         for (int i = 2 + BOOK_FIELDS; i < words.length; i++) {
             String[] pair = words[i].split("=", 2);
-            values.put(pair[0], Json.parse(pair[1]));
+            given.put(fold(pair[0]), Json.parse(pair[1]));
         }
-        return (Model.Config) Json.convert(values, Model.Config.class);
+        return (Model.Config) Json.toRecord(given, Model.Config.class, "");
     }
 
     private static String fields() {
         return Arrays.stream(Model.Config.class.getRecordComponents())
                 .skip(BOOK_FIELDS)
-                .map(one -> " " + one.getName() + (one.getType().isPrimitive() ? "=0" : "=null"))
+                .filter(one -> !one.getName().equals("streams"))
+                .map(one -> " " + one.getName() + "=" + Json.unset(one.getType(), List.of()))
                 .collect(Collectors.joining());
     }
 
-    private static String furtherNumbers(Model.Summary summary) throws ReflectiveOperationException {
+    private static String furtherResults(Model.Summary summary) throws ReflectiveOperationException {
         var text = new StringBuilder();
         for (var component : Model.Summary.class.getRecordComponents()) {
-            Object value = component.getAccessor().invoke(summary);
-            if (value instanceof Boolean flag) value = flag ? 1 : 0;
-            if (value instanceof Number number && !BOOK_SUMMARY.contains(component.getName())) {
-                text.append(" " + component.getName() + "=" + number.doubleValue());
-            }
+            if (BOOK_SUMMARY.contains(component.getName())) continue;
+            text.append(" " + component.getName() + "=" + Json.write(component.getAccessor().invoke(summary), component.getName()));
         }
         return text.toString();
     }
@@ -89,7 +97,7 @@ public final class Adapter {
                 double[] samples = numbers(words, 1);
                 var summary = Model.summarize(samples);
                 String book = plain(summary.p50(), summary.p99(), summary.max(), summary.mean());
-                return "ok" + book + furtherNumbers(summary) + plain(samples);
+                return "ok" + book + furtherResults(summary) + plain(samples);
             }
             case "fields":
                 return "ok" + fields();
@@ -118,10 +126,11 @@ public final class Adapter {
         }
     }
 
-    /** Reads the value of a further field. The JDK has no reader for JSON, and holcheck sends only compact, valid JSON. */
+    /** Further fields and results as JSON. The JDK has no library for that, and holcheck sends only compact, valid JSON. */
     private static final class Json {
         private static final Pattern TOKEN = Pattern.compile("\"(?:\\\\.|[^\"\\\\])*+\"|[\\[\\]{}]|[^\\[\\]{},:]+");
         private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(....)|(.))");
+        private static final Pattern UNSAFE = Pattern.compile("[^!-~]|[\"\\\\]");
 
         /** Gives a Map, a List, null, or the text of any other value. */
         static Object parse(String text) {
@@ -151,61 +160,129 @@ public final class Adapter {
             });
         }
 
-        /** maxBackoff, MaxBackoff and max_backoff are one name. */
-        private static String fold(Object name) {
-            return name.toString().replace("_", "").toLowerCase(Locale.ROOT);
+        private static IllegalArgumentException misfit(String name, String why) {
+            return new IllegalArgumentException("The component " + name + " " + why + ".");
         }
 
-        /** Turns a parsed value into a number, boolean, String, enum, array, List, Map or record. */
-        static Object convert(Object value, Type type) throws ReflectiveOperationException {
-            var kind = (Class<?>) (type instanceof ParameterizedType generic ? generic.getRawType() : type);
-            if (value == null) return kind.isPrimitive() ? Array.get(Array.newInstance(kind, 1), 0) : null;
-            if (kind.isRecord()) return toRecord((Map<?, ?>) value, kind);
-            if (kind.isArray()) {
-                var items = (List<?>) value;
-                Object array = Array.newInstance(kind.getComponentType(), items.size());
-                for (int i = 0; i < items.size(); i++) Array.set(array, i, convert(items.get(i), kind.getComponentType()));
-                return array;
-            }
-            if (type instanceof ParameterizedType generic) {
-                Type[] inner = generic.getActualTypeArguments();
-                if (value instanceof List<?> items) {
-                    var list = new ArrayList<Object>();
-                    for (Object item : items) list.add(convert(item, inner[0]));
-                    return list;
-                }
-                var map = new LinkedHashMap<Object, Object>();
-                for (var entry : ((Map<?, ?>) value).entrySet()) map.put(convert(entry.getKey(), inner[0]), convert(entry.getValue(), inner[1]));
-                return map;
-            }
-            return toScalar((String) value, kind);
+        /** What `fields` lists for a component. A record shows its own, so that holcheck can match them to the Go's. */
+        static String unset(Class<?> kind, List<Class<?>> outer) {
+            if (!kind.isRecord() || outer.contains(kind)) return kind.isPrimitive() ? "0" : "null";
+            var path = new ArrayList<Class<?>>(outer);
+            path.add(kind);
+            return Arrays.stream(kind.getRecordComponents())
+                    .map(one -> "\"" + one.getName() + "\":" + unset(one.getType(), path))
+                    .collect(Collectors.joining(",", "{", "}"));
         }
 
-        private static Object toScalar(String text, Class<?> kind) {
-            if (kind == double.class || kind == Double.class) return Double.parseDouble(text);
-            if (kind == float.class || kind == Float.class) return Float.parseFloat(text);
-            if (kind == long.class || kind == Long.class) return Long.parseLong(text);
-            if (kind == int.class || kind == Integer.class) return Integer.parseInt(text);
-            if (kind == boolean.class || kind == Boolean.class) return text.equals("1") || text.equals("true");
-            if (kind == String.class) return text;
-            for (Object constant : kind.isEnum() ? kind.getEnumConstants() : new Object[0]) {
-                if (fold(constant).equals(fold(text)) || text.equals("" + ((Enum<?>) constant).ordinal())) return constant;
-            }
-            throw new IllegalArgumentException("cannot read " + text + " as " + kind.getSimpleName());
-        }
-
-        /** A component that is not given is 0, false or null. */
-        private static Object toRecord(Map<?, ?> given, Class<?> kind) throws ReflectiveOperationException {
-            var byName = new LinkedHashMap<String, Object>();
-            given.forEach((name, value) -> byName.put(fold(name), value));
+        /**
+         * Takes each component out of `given`, where it stands whole or as in fecGroup for fec.group. One that is not
+         * there is 0, false or null, as in Go.
+         */
+        static Object toRecord(Map<String, Object> given, Class<?> kind, String prefix) throws ReflectiveOperationException {
             RecordComponent[] components = kind.getRecordComponents();
             var types = new Class<?>[components.length];
             var values = new Object[components.length];
             for (int i = 0; i < components.length; i++) {
+                String name = (prefix.isEmpty() ? "" : prefix + "_") + components[i].getName();
                 types[i] = components[i].getType();
-                values[i] = convert(byName.get(fold(components[i].getName())), components[i].getGenericType());
+                values[i] = Array.get(Array.newInstance(types[i], 1), 0);
+                if (given.containsKey(fold(name))) {
+                    values[i] = convert(given.remove(fold(name)), components[i].getGenericType(), name);
+                } else if (types[i].isRecord() && given.keySet().stream().anyMatch(key -> isMember(key, name, components))) {
+                    values[i] = toRecord(given, types[i], name);
+                }
             }
             return kind.getDeclaredConstructor(types).newInstance(values);
+        }
+
+        /** Whether a key such as fecgroup lies inside the component `name`, and is not one of its siblings. */
+        private static boolean isMember(String key, String name, RecordComponent[] siblings) {
+            return key.startsWith(fold(name)) && Arrays.stream(siblings).noneMatch(one -> fold(one.getName()).equals(key));
+        }
+
+        /** Turns a parsed value into a number, boolean, String, enum, Duration, Optional, array, List, Map or record. */
+        private static Object convert(Object value, Type type, String name) throws ReflectiveOperationException {
+            var kind = (Class<?>) (type instanceof ParameterizedType generic ? generic.getRawType() : type);
+            Type[] inner = type instanceof ParameterizedType generic ? generic.getActualTypeArguments() : null;
+            if (kind == Optional.class) return Optional.ofNullable(convert(value, inner[0], name));
+            if (value == null && kind.isPrimitive()) throw misfit(name, "cannot be null; give it a boxed type");
+            if (value == null) return null;
+            if (value instanceof String text) return toScalar(text, kind, name);
+            if (value instanceof List<?> items && kind.isArray()) {
+                Object array = Array.newInstance(kind.getComponentType(), items.size());
+                for (int i = 0; i < items.size(); i++) Array.set(array, i, convert(items.get(i), kind.getComponentType(), name));
+                return array;
+            }
+            if (value instanceof List<?> items && inner != null && kind.isAssignableFrom(ArrayList.class)) {
+                var list = new ArrayList<Object>();
+                for (Object item : items) list.add(convert(item, inner[0], name));
+                return list;
+            }
+            if (value instanceof Map<?, ?> entries && kind.isRecord()) {
+                var given = new LinkedHashMap<String, Object>();
+                entries.forEach((key, item) -> given.put(fold(name + key), item));
+                Object record = toRecord(given, kind, name);
+                for (Object key : entries.keySet()) if (given.containsKey(fold(name + key))) throw misfit(name, "has no member " + key + "; add it");
+                return record;
+            }
+            if (value instanceof Map<?, ?> entries && inner != null && kind.isAssignableFrom(LinkedHashMap.class)) {
+                var map = new LinkedHashMap<Object, Object>();
+                for (var entry : entries.entrySet()) map.put(convert(entry.getKey(), inner[0], name), convert(entry.getValue(), inner[1], name));
+                return map;
+            }
+            throw misfit(name, "is a " + kind.getSimpleName() + "; make it an array or a List for a list, and a record or a Map for an object");
+        }
+
+        private static Object toScalar(String text, Class<?> kind, String name) {
+            try {
+                if (kind == double.class || kind == Double.class) return Double.parseDouble(text);
+                if (kind == float.class || kind == Float.class) return Float.parseFloat(text);
+                if (kind == long.class || kind == Long.class) return Long.parseLong(text);
+                if (kind == int.class || kind == Integer.class) return Integer.parseInt(text);
+                if (kind == short.class || kind == Short.class) return Short.parseShort(text);
+                if (kind == byte.class || kind == Byte.class) return Byte.parseByte(text);
+                if (kind == Duration.class) return Duration.ofNanos(Long.parseLong(text));
+            } catch (NumberFormatException unfit) {
+                // The message below names the component.
+            }
+            if ((kind == boolean.class || kind == Boolean.class) && text.matches("0|1|false|true")) return text.matches("1|true");
+            if (kind == String.class) return text;
+            for (Object constant : kind.isEnum() ? kind.getEnumConstants() : new Object[0]) {
+                if (fold(((Enum<?>) constant).name()).equals(fold(text)) || text.equals("" + ((Enum<?>) constant).ordinal())) return constant;
+            }
+            throw misfit(name, "is a " + kind.getSimpleName() + ", and cannot be " + text + "; give it a type that can");
+        }
+
+        /** A result with no spaces. A boolean or an enum is its number, and a Duration is in nanoseconds. */
+        static String write(Object value, String name) throws ReflectiveOperationException {
+            if (value == null) return "null";
+            if (value instanceof Optional<?> maybe) return write(maybe.orElse(null), name);
+            if (value instanceof OptionalDouble maybe) return maybe.isPresent() ? "" + maybe.getAsDouble() : "null";
+            if (value instanceof Number number) return "" + number.doubleValue();
+            if (value instanceof Boolean flag) return flag ? "1" : "0";
+            if (value instanceof Enum<?> constant) return "" + constant.ordinal();
+            if (value instanceof Duration time) return "" + time.toNanos();
+            if (value instanceof String text) {
+                return "\"" + UNSAFE.matcher(text).replaceAll(c -> c.group().chars().mapToObj(unit -> String.format("\\\\u%04x", unit)).collect(Collectors.joining())) + "\"";
+            }
+            var parts = new StringJoiner(",");
+            if (value instanceof Iterable<?> items) {
+                for (Object item : items) parts.add(write(item, name));
+            } else if (value.getClass().isArray()) {
+                for (int i = 0; i < Array.getLength(value); i++) parts.add(write(Array.get(value, i), name));
+            } else {
+                for (var entry : entriesOf(value, name).entrySet()) parts.add(write("" + entry.getKey(), name) + ":" + write(entry.getValue(), name));
+                return "{" + parts + "}";
+            }
+            return "[" + parts + "]";
+        }
+
+        private static Map<?, ?> entriesOf(Object value, String name) throws ReflectiveOperationException {
+            if (value instanceof Map<?, ?> entries) return entries;
+            if (!value.getClass().isRecord()) throw misfit(name, "holds a " + value.getClass().getSimpleName() + "; make that a record");
+            var entries = new LinkedHashMap<String, Object>();
+            for (var component : value.getClass().getRecordComponents()) entries.put(component.getName(), component.getAccessor().invoke(value));
+            return entries;
         }
     }
 }

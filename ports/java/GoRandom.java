@@ -20,12 +20,17 @@ public final class GoRandom {
         return state;
     }
 
-    /** A number from [0, 1). */
-    public double draw() {
+    /** Go's Int63. docs/porting.md builds Intn and the other draws on it. */
+    public long int63() {
         tap = (tap + SIZE - 1) % SIZE;
         feed = (feed + SIZE - 1) % SIZE;
         slots[feed] += slots[tap];
-        double value = (slots[feed] & Long.MAX_VALUE) / 0x1p63;
+        return slots[feed] & Long.MAX_VALUE;
+    }
+
+    /** A number from [0, 1). */
+    public double draw() {
+        double value = int63() / 0x1p63;
         return value < 1 ? value : draw();
     }
 }

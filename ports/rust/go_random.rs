@@ -27,13 +27,18 @@ impl GoRandom {
         Self { slots, tap: 0, feed: 334 }
     }
 
+    /// Go's Int63. docs/porting.md builds Intn and the other draws on it.
+    pub fn int63(&mut self) -> i64 {
+        self.tap = (self.tap + SLOTS - 1) % SLOTS;
+        self.feed = (self.feed + SLOTS - 1) % SLOTS;
+        self.slots[self.feed] = self.slots[self.feed].wrapping_add(self.slots[self.tap]);
+        self.slots[self.feed] & i64::MAX
+    }
+
     /// A number from [0, 1).
     pub fn draw(&mut self) -> f64 {
         loop {
-            self.tap = (self.tap + SLOTS - 1) % SLOTS;
-            self.feed = (self.feed + SLOTS - 1) % SLOTS;
-            self.slots[self.feed] = self.slots[self.feed].wrapping_add(self.slots[self.tap]);
-            let value = (self.slots[self.feed] & i64::MAX) as f64 / (1u64 << 63) as f64;
+            let value = self.int63() as f64 / (1u64 << 63) as f64;
             if value < 1.0 {
                 return value;
             }

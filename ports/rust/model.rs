@@ -1,6 +1,7 @@
 //! Head-of-line blocking: messages over a lossy link, on one ordered stream or many.
 use crate::go_random::GoRandom;
 
+#[derive(Default)]
 pub struct Config {
     pub seed: i64,
     pub loss_rate: f64,

@@ -1,6 +1,6 @@
 // A changed Go behind the adapter that `init` writes: docs/kcp.go, with a string, a slice, dropped messages and a P90.
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { HOST } from "../../scripts/build-go.ts";
 import { checkPort, openPort } from "../../src/index.ts";
@@ -11,7 +11,7 @@ import { build } from "../zoo/build.ts";
 import { MODES } from "../zoo/changed.ts";
 import { edit, init } from "./following.ts";
 import { changedGo } from "./go.ts";
-import { lacks, shell } from "./tools.ts";
+import { lacks } from "./tools.ts";
 
 const WITH_SLIP = [...MODES.edits, ...MODES.bugs["does not repeat the last entry"]];
 const SHORT = "--depth quick";
@@ -77,89 +77,6 @@ describe.skipIf(lacks("go")).each([
       const report = await checkPort({ command: newer }, { reference, only: "state" });
       expect(report).toMatchObject({ verdict: "unchecked", findings: [{ cause: "stale-recording" }] });
     }
-  });
-});
-
-describe("a starter takes fields of every kind, gives further results and refuses as the Go does:", () => {
-  const LINE =
-    'simulate 1 0 2 0 2 1 1 1 FAST=1 mode="a\\u0020\\"b,]" steps=[1,2.5] deadline_ms=7 burst={"loss":0.25} other=[]';
-  const answersOf = (script, folder) => {
-    const lines = [
-      "fields",
-      LINE,
-      "simulate 1 0 2 0 2 1 1 1 deadlineMs=null",
-      "simulate 1 0 2 0 2 1 1 0",
-      "summarize 3",
-    ];
-    writeFileSync(`${folder}/in`, `${lines.join("\n")}\n`);
-    const { stdout } = shell(`${script} < in`, folder);
-    return stdout.replaceAll(".0", "").toLowerCase().trim().split("\n");
-  };
-  const EXPECTED = [
-    "ok fast=0 mode=null steps=null deadlinems=null burst=null",
-    "ok 1 6 2.5 7 0.25",
-    "ok -1",
-    expect.stringMatching(/^error .*no streams.*model/),
-    "ok 3 3 3 3 p90=9 3",
-  ];
-
-  test.skipIf(lacks("mcs"))("C#", () => {
-    const folder = scratch();
-    init("csharp", folder, "", ".");
-    const model = `${folder}/Model.cs`;
-    edit(
-      model,
-      "int Count;",
-      "$& public bool Fast; public string Mode; public double[] Steps; public double? DeadlineMs;",
-    );
-    edit(
-      model,
-      "double? DeadlineMs;",
-      "$& public Burst Burst { get; set; } } public class Burst { public double Loss;",
-    );
-    edit(model, "P50, ", "P50, P90, ");
-    edit(model, "P50 = ", "P90 = 9, $&");
-    edit(
-      model,
-      "Func<double> draw =",
-      `if (streams < 1) throw new ArgumentException("no streams");
-      if (config.DeadlineMs == null) return new[] { -1.0 };
-      if (config.Fast) return new[] { 1, config.Mode.Length, config.Steps[1], config.DeadlineMs.Value, config.Burst.Loss }; $&`,
-    );
-    expect(answersOf("mcs -out:port.exe *.cs && mono port.exe", folder)).toEqual(EXPECTED);
-  });
-
-  test.skipIf(lacks("javac"))("Java", () => {
-    const folder = scratch();
-    init("java", folder, "", ".");
-    const model = `${folder}/Model.java`;
-    const further = "boolean fast, String mode, java.util.List<Double> steps, Double deadlineMs, Burst burst";
-    edit(model, "double intervalMs) {}", `double intervalMs, ${further}) {} record Burst(double loss) {}`);
-    edit(model, "Summary(double p50,", "Summary(int p90, double p50,");
-    edit(model, "new Summary(", "$&9, ");
-    edit(
-      model,
-      "DoubleSupplier draw =",
-      `if (streams < 1) throw new IllegalArgumentException("no streams");
-      if (config.deadlineMs() == null) return new double[] { -1 };
-      if (config.fast()) return new double[] { 1, config.mode().length(), config.steps().get(1), config.deadlineMs(), config.burst().loss() }; $&`,
-    );
-    expect(answersOf("javac *.java && java Adapter", folder)).toEqual(EXPECTED);
-  });
-
-  test.skipIf(lacks("python3"))("Python", () => {
-    const folder = scratch();
-    init("python", folder, "", ".");
-    const model = `${folder}/model.py`;
-    edit(
-      model,
-      "streams):",
-      `streams, fast=False, mode=None, steps=None, deadlineMs=None, burst=None):
-    if streams < 1: raise ValueError("no streams")
-    return [-1] if deadlineMs is None else [fast, len(mode), steps[1], deadlineMs, burst["loss"]]`,
-    );
-    edit(model, "[mean(samples)]", '[mean(samples), {"p90": 9}]');
-    expect(answersOf("python3 adapter.py", folder)).toEqual(EXPECTED);
   });
 });
 

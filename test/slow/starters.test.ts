@@ -130,7 +130,7 @@ describe("coverage, as the docs measure it,", () => {
   test.skipIf(lacks("llvm-cov"))("adds up across the starts of a Rust port that crashes", () => {
     const folder = scratch();
     init("rust", folder, "", "port");
-    edit(`${folder}/port/model.rs`, /streams\.max\(1\)/, "streams.max(0)");
+    edit(`${folder}/port/model.rs`, /streams\.max\(1\)/, "if streams < 1 { std::process::exit(1) } else { streams }");
     expect(followDocs("llvm-profdata merge", folder).stdout).toMatch(
       /streams-guard.*was started.*model\.rs +\d+ +0 +100\.00%/s,
     );
