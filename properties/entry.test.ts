@@ -1,7 +1,10 @@
 // holcheck/laws, as a team with a model of its own uses it.
 import { describe, expect, test } from "vitest";
+import { openPort } from "../src/index.ts";
 import { fc, laws, orderingLaws, runs, samplings } from "../src/laws.ts";
+import { starterWith } from "../test/support.ts";
 import { build } from "../test/zoo/build.ts";
+import { MODES } from "../test/zoo/changed.ts";
 import { ARRIVAL, DELIVERY, RANK, SEED, SENT } from "../test/zoo/faulty.ts";
 import { GROWN } from "../test/zoo/grown.ts";
 import { model, parameters } from "./settings.ts";
@@ -27,6 +30,49 @@ describe("a simulator that has outgrown the book", () => {
     ["puts neighbours on one stream", ["i % Math.max(streams, 1)", "(i >> 1) % Math.max(streams, 1)"]],
   ])("breaks a law of ordering where it %s", async (_, edits) => {
     expect(await broken(build([...GROWN.backoff, ...edits]), orderingLaws)).not.toEqual([]);
+  });
+});
+
+describe("a team's own fields", () => {
+  const further = {
+    mode: fc.constantFrom("normal", "fast"),
+    backoff: fc.array(fc.integer({ min: 1, max: 8 })),
+    maxAttempts: 0,
+  };
+  const inputs = { further };
+
+  test("are keys of the config under every law", async () => {
+    const port = build([...MODES.edits, "const delays", "backoff.push(backoff.at(-1) ?? 1); const delays"]);
+    expect(await broken(port, [...orderingLaws, "repeatable", "summary"], { inputs })).toEqual([]);
+  });
+
+  test("shrink, and stand in the counterexample", async () => {
+    const port = build([...MODES.edits, DELIVERY, `mode === "fast" && backoff.length > 0 ? arrival : ${DELIVERY}`]);
+    const { counterexample } = await fc.check(laws["stream-order"].property(port, { inputs }), { seed: 1 });
+    expect(counterexample[0]).toMatchObject({ mode: "fast", backoff: [1], maxAttempts: 0 });
+    const isNormal = fc.property(runs({ count: 3, further }), ({ mode }) => mode === "normal");
+    expect(fc.check(isNormal, { seed: 1 }).counterexample[0]).toMatchObject({ count: 3, mode: "fast", backoff: [] });
+  });
+
+  test("go through openPort, and do not excuse a dropped message", async () => {
+    const port = await openPort({ command: starterWith(MODES.edits) });
+    const holdsWith = (own) => fc.assert(laws.support.property(port, { inputs: { further: own } }), { seed: 1 });
+    await holdsWith({ mode: "normal", backoff: [2] });
+    await expect(holdsWith({ backoff: [1.5] })).rejects.toThrow('"backoff":[1.5]');
+    await expect(holdsWith({ backoff: [], maxAttempts: 1 })).rejects.toMatchObject({
+      cause: { message: expect.stringContaining("where it needs") },
+    });
+    await port.close();
+  });
+
+  test.each([
+    [{ count: 1 }, "a further field must be one that a run lacks"],
+    [{ "a b": 1 }, "must be a plain word"],
+    [{ cap: Infinity }, "cap must be a value that JSON can hold"],
+    [fc.record({}), "further must be an object with a key for each field"],
+    [["mode"], "further must be an object with a key for each field"],
+  ])("are refused where they are no such fields: %#", (own, message) => {
+    expect(() => runs({ further: own })).toThrow(message);
   });
 });
 

@@ -9,6 +9,8 @@ import type { Implementation } from "./model/functions.ts";
 import { refuse } from "./model/validate.ts";
 import { ofType, refuseUnknownKeys, validateOptions } from "./option-checks.ts";
 import { askFunctions, implementationOn } from "./port/call.ts";
+import { requireLength } from "./port/connection.ts";
+import { isObject } from "./port/named.ts";
 import { type Request, validateRequest } from "./port/request.ts";
 
 /** The fast-check that these properties are made with. The types of another copy do not match its own. */
@@ -17,7 +19,12 @@ export type { Implementation, LawId, Run, Sampling };
 
 /** For any field: the value to pin it to, or an arbitrary to draw it from. */
 export type Overrides<T> = { [Field in keyof T]?: T[Field] | Arbitrary<T[Field]> };
-export type Inputs = Overrides<Omit<Run & Sampling, "variation">>;
+export type Inputs = Overrides<Omit<Run & Sampling, "variation">> & WithFurther<Record<string, unknown>>;
+
+export interface WithFurther<Further> {
+  /** A team's own fields. Each becomes a key of the config. */
+  further?: { [Field in keyof Further]: Further[Field] | Arbitrary<Further[Field]> };
+}
 
 export interface PropertyOptions {
   /** Allows only the slack that the law states for Go's own arithmetic, and no other rounding. */
@@ -49,14 +56,32 @@ function possible(field: string, value: unknown): unknown {
   return value;
 }
 
-function narrowed(scope: arbitraries.Scope, overrides: Inputs, fields: readonly string[]): arbitraries.Scope {
-  refuseUnknownKeys("a field", overrides, fields);
+/** The same for a team's own field. */
+function possibleFurther(field: string, value: unknown): unknown {
+  if ([...RUN_FIELDS, "variation"].includes(field)) refuse("a further field", "one that a run lacks", field);
+  possible("further", { [field]: value });
+  return value;
+}
+
+function arbitrariesFor(overrides: object, checked: typeof possible): Record<string, Arbitrary<unknown>> {
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const entries = given.map(([field, value]) => [
     field,
-    isArbitrary(value) ? value.map((one) => possible(field, one)) : fc.constant(possible(field, value)),
+    isArbitrary(value) ? value.map((one) => checked(field, one)) : fc.constant(checked(field, value)),
   ]);
-  return { ...scope, given: Object.fromEntries(entries) };
+  return Object.fromEntries(entries);
+}
+
+function narrowed(scope: arbitraries.Scope, overrides: Inputs, fields: readonly string[]): arbitraries.Scope {
+  refuseUnknownKeys("a field", overrides, fields);
+  return { ...scope, given: arbitrariesFor({ ...overrides, further: undefined }, possible) };
+}
+
+/** Adds a team's own fields to each input. */
+function withFurther<T>(inputs: Arbitrary<T>, further: unknown = {}): Arbitrary<T> {
+  if (!isObject(further) || isArbitrary(further)) refuse("further", "an object with a key for each field", further);
+  const own = arbitrariesFor(further, possibleFurther);
+  return arbitraries.withGiven({ given: own }, Object.keys(own), inputs);
 }
 
 function toProperty(id: LawId): LawProperty {
@@ -69,11 +94,19 @@ function toProperty(id: LawId): LawProperty {
       validateOptions(options, { strict: ofType("boolean"), extremes: ofType("boolean") });
       const missing = law.calls.find((name) => typeof implementation?.[name] !== "function");
       if (missing) throw new RangeError(`The law ${id} calls ${missing}, which the implementation does not have.`);
-      const fields = [...RUN_FIELDS, ...arbitraries.SAMPLING_FIELDS];
+      const fields = [...RUN_FIELDS, "further", ...arbitraries.SAMPLING_FIELDS];
       const scope = narrowed(extremes ? arbitraries.WHOLE_DOMAIN : arbitraries.WORKING, inputs, fields);
-      const port = implementationOn(askFunctions(implementation));
-      return fc.asyncProperty(law.inputs(scope), async (input) => {
+      const further = law.calls.includes("simulate") ? inputs.further : undefined;
+      const ask = askFunctions(implementation);
+      return fc.asyncProperty(withFurther(law.inputs(scope), further), async (input) => {
         fc.pre(law.applies(input));
+        const values = Object.fromEntries(Object.entries(input).filter(([key]) => Object.hasOwn(further ?? {}, key)));
+        const port = implementationOn(async (request) => {
+          const answer = await ask({ ...request, further: values } as Request);
+          // A run with further fields may drop messages, but a law needs a delay for each.
+          requireLength(request, answer.length);
+          return answer;
+        });
         const breach = await law.test(port, input, strict ? STRICT : rounding());
         if (breach) throw new Error(breach.message);
       });
@@ -96,8 +129,11 @@ export const orderingLaws: readonly LawId[] = [
 ];
 
 /** A config with its `streams`, from the working range, guarded values included. */
-export function runs(overrides: Overrides<Omit<Run, "variation">> = {}): Arbitrary<Run> {
-  return arbitraries.runs(narrowed(arbitraries.WORKING, overrides, RUN_FIELDS));
+export function runs<Further = unknown>(
+  overrides: Overrides<Omit<Run, "variation">> & WithFurther<Further> = {},
+): Arbitrary<Run & Further> {
+  const scope = narrowed(arbitraries.WORKING, overrides as Inputs, [...RUN_FIELDS, "further"]);
+  return withFurther(arbitraries.runs(scope), overrides.further) as Arbitrary<Run & Further>;
 }
 
 /** `samples` and a `p`, from the working range. There may be no samples, and p may lie outside 0 to 100. */

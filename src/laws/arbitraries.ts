@@ -69,7 +69,11 @@ function inScope<T extends Run | Sampling>({ extremes }: Scope, inputs: Arbitrar
   return extremes ? inputs : inputs.filter(isInWorkingRange);
 }
 
-function withGiven<T>({ given = {} }: Scope, fields: readonly string[], usual: Arbitrary<T>): Arbitrary<T> {
+export function withGiven<T>(
+  { given = {} }: Pick<Scope, "given">,
+  fields: readonly string[],
+  usual: Arbitrary<T>,
+): Arbitrary<T> {
   const own = Object.entries(given).filter(([field]) => fields.includes(field));
   if (own.length === 0) return usual;
   return fc.tuple(usual, fc.record(Object.fromEntries(own))).map(([input, values]) => ({ ...input, ...values }));
