@@ -11,8 +11,8 @@ import type { Terminal } from "./terminal.ts";
 const LANGUAGES = Object.keys(STARTERS).join(", ");
 const PLACEHOLDER = "holport/kcp";
 const ABOUT_GO =
-  "On amd64 that build has strict arithmetic and can be `exact`. On arm64 Go fuses multiply-adds, which is `close`;\n" +
-  "for `exact` there, wrap each product in float64(...).\n\n" +
+  "On amd64 that build has strict arithmetic and can be `exact`. On arm64 Go fuses multiply-adds, which is `close`.\n" +
+  "From Go 1.21, `go build -gcflags=all=-d=fmahash=qn` switches that off. Or wrap each product in float64(...).\n\n" +
   "That check is against the book. If you have changed the simulator, record it instead: see docs/changed-go.md.";
 
 /** The import path of the `kcp` package in the Go module around a folder. */

@@ -67,15 +67,21 @@ function lawOfChance(witness: Witness): string | undefined {
   return isOneRun && testCase.kind === "law" && Object.hasOwn(CHANCE_LAWS, testCase.law) ? testCase.law : undefined;
 }
 
+/** An adapter finds a field in any case, but a function that reads `maxRto` for `maxRTO` gets undefined. */
+function onSpelling({ request }: Witness): string | undefined {
+  const key = Object.keys(("further" in request && request.further) || {}).find((name) => /[A-Z]{2}/.test(name));
+  return key && `The config has the key \`${key}\`, in just that spelling.`;
+}
+
 /** What to do about a finding, beside fixing it, in the words of whoever called holcheck. */
-function adviceFor(witness: Witness, { settings: { caller, require } }: Plan): string | undefined {
+function adviceFor(witness: Witness, { settings: { caller, require }, command }: Plan): string | undefined {
   const { verdict } = witness.failure;
   const cause = causeOf(witness);
   if (meets(verdict, require)) return undefined;
   if (cause && Object.hasOwn(ALLOWABLE, cause))
     return `If that is on purpose, pass ${optionFor(caller, "allow", cause)}.`;
   if (verdict === "close") return "docs/porting.md lists the ways in which each language loses a bit.";
-  if (verdict !== "equivalent") return undefined;
+  if (verdict !== "equivalent") return command ? undefined : onSpelling(witness);
   const keep = `To keep the port's draws, pass ${optionFor(caller, "require", "equivalent")}.`;
   return witness.advice ? `${witness.advice} ${keep}` : keep;
 }

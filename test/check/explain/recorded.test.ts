@@ -29,6 +29,14 @@ describe("the finding", () => {
     expect((await check(edits)).findings).toMatchObject([{ message: expect.stringContaining(words) }]);
   });
 
+  test("tells a function, and no command, how a key with capitals is spelled", async () => {
+    const capped = (key) => ["attempt += timeout", `attempt += Math.min(timeout, arguments[0].${key} || Infinity)`];
+    const { file } = await recordOf(starterWith(capped("maxRTO")), ["maxRTO=0,3"], "--only state/runs");
+    const adviceFor = async (port) => (await checkPort(port, { reference: file, only: "simulate" })).findings[0].advice;
+    expect(await adviceFor(build(capped("maxRto")))).toContain("the key `maxRTO`");
+    expect(await adviceFor({ command: starterWith([]) })).toBeUndefined();
+  });
+
   test("shows a summary by name, and its command has the named fields", async () => {
     const command = starterWith([...KCP.edits, "samples, 90", "samples, 10", "<= maxBackoff", "< maxBackoff"]);
     const { status, stdout } = await cli([
