@@ -1,8 +1,6 @@
 import { unfinishedReport } from "./check/build-report.ts";
-import { CHECKS } from "./check/checks/table.ts";
+import { type Plan, planCheck } from "./check/checks/plan.ts";
 import { type CheckOptions, OPTION_RULES, readOptions } from "./check/plan/options.ts";
-import { type Plan, planCheck } from "./check/plan/plan.ts";
-import { acceptedFields } from "./check/plan/recording.ts";
 import { functionsOf } from "./check/plan/selection.ts";
 import type { Report } from "./check/report.ts";
 import { runCheck } from "./check/run.ts";
@@ -28,10 +26,9 @@ function isCommand(target: Target): target is Command {
   return typeof target === "object" && target !== null && "command" in target;
 }
 
-function portFor(target: Target, { settings, selection }: Plan): Port {
+function portFor(target: Target, { settings, selection, reference }: Plan): Port {
   if (!isCommand(target)) return functionPort(target, settings.timeout);
-  const further = settings.recording && acceptedFields(settings.recording);
-  return portOf(target, settings.batch, { ...settings, functions: functionsOf(selection), further });
+  return portOf(target, { ...settings, functions: functionsOf(selection), further: reference.further });
 }
 
 function validateFunctions(target: PortFunctions, isBatch: boolean): void {
@@ -62,7 +59,7 @@ export function planFor(target: Target, options: CheckPortOptions, { caller }: S
   } else {
     validateFunctions(target, settings.batch);
   }
-  return planCheck(CHECKS, settings, isCommand(target) ? target.command : null);
+  return planCheck(settings, isCommand(target) ? target.command : null);
 }
 
 /** The style for the findings of a check with these options. */

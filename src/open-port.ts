@@ -58,7 +58,7 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   validateCommand(options);
   refuseUnknownKeys("an option", options, NAMES);
   const settings = { ...readOptions(options), ceiling: CEILING_SECONDS, functions: FUNCTION_NAMES };
-  const session = new Session(portOf(options, settings.batch, settings), { asksAfterHang: true });
+  const session = new Session(portOf(options, settings), { asksAfterHang: true });
   await session.start();
   if (session.stoppedBy) throw new Error(describeError(session.stoppedBy));
 

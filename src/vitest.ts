@@ -1,9 +1,7 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import { beforeAll, describe, test } from "vitest";
-import { CHECKS } from "./check/checks/table.ts";
 import { DEFAULTS } from "./check/plan/depth.ts";
-import { CONVERSATION } from "./check/plan/selection.ts";
-import type { Finding, Report } from "./check/report.ts";
+import type { CheckResult, Finding, Report } from "./check/report.ts";
 import { type CheckPortOptions, checkPort, planFor, styleFor, type Target } from "./check-port.ts";
 import { IN_LIBRARY } from "./report/style.ts";
 import { notesAsText } from "./report/text.ts";
@@ -35,7 +33,7 @@ function withPathsResolved(options: CheckPortOptions): CheckPortOptions {
 /** Checks a port once, and gives each check a test that fails with its findings. */
 export function describePort(name: string, target: Target, given: CheckPortOptions = {}): void {
   const options = withPathsResolved(given);
-  const { selection, isComplete, settings } = planFor(target, options, IN_LIBRARY);
+  const { selection, isComplete, reference } = planFor(target, options, IN_LIBRARY);
   const style = styleFor(options, IN_LIBRARY);
   describe(isComplete ? name : `${name} (incomplete: only some checks run)`, () => {
     let report: Report;
@@ -56,11 +54,9 @@ export function describePort(name: string, target: Target, given: CheckPortOptio
       return [describeFinding(finding, report, style), [...parts, ...seed].join("\n")].join("\n\n").trimEnd();
     }
 
-    for (const [i, { id, title }] of CHECKS.entries()) {
-      const canRun = id === CONVERSATION || (settings.recording?.cases.some(({ check }) => check === id) ?? true);
-      if (!selection.has(id) || !canRun) continue;
+    for (const { id, title } of reference.checks.filter((check) => selection.has(check.id) && !check.whyAbsent)) {
       test(`${id}: ${title}`, ({ skip }) => {
-        const { status, reason } = report.checks[i];
+        const { status, reason } = report.checks.find((check) => check.id === id) as CheckResult;
         if (status === "skipped") skip(reason);
         if (status !== "failed") return;
         const { findings, preface } = findingsBehind(id, report);

@@ -95,6 +95,8 @@ export interface CheckResult {
   cases: number;
   /** Why it was skipped, or that it was not reached. */
   reason?: string;
+  /** The time that it took. It is not enumerable, and stays out of the JSON, so that a seed always gives one report. */
+  readonly seconds?: number;
 }
 
 export interface Covered {
@@ -138,12 +140,4 @@ export interface Report {
   /** What this run could not look at. */
   unchecked: string[];
   warnings: string[];
-}
-
-/** The seconds that each check of a report took. They stay out of it, so that the same seed gives the same report. */
-export const SECONDS = new WeakMap<Report, ReadonlyMap<string, number>>();
-
-/** Whether a check judges the port without comparing any answer with the reference's. */
-export function comparesNothing(id: string): boolean {
-  return /^(protocol|law|statistics)\/|^state\/fresh-process$/.test(id);
 }

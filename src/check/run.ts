@@ -5,10 +5,10 @@ import { toReport } from "./build-report.ts";
 import { Dispatcher } from "./checks/dispatcher.ts";
 import { identifyPort } from "./checks/identification.ts";
 import { needlessAllowances } from "./checks/needless-allowances.ts";
+import type { Plan } from "./checks/plan.ts";
 import { sendReplayed } from "./checks/replayed.ts";
 import { runChecks } from "./checks/runner.ts";
 import { explainFailures } from "./explain/explain.ts";
-import type { Plan } from "./plan/plan.ts";
 import type { Report } from "./report.ts";
 import { settleVerdict } from "./settle.ts";
 

@@ -4,8 +4,8 @@ import { FAILS_AT_EXIT, PortError } from "../port/connection.ts";
 import type { Check } from "./checks/check.ts";
 import { conversationFailure, type FailedCase } from "./checks/failure-log.ts";
 import type { Outcome, Tally } from "./checks/outcome.ts";
+import type { Plan } from "./checks/plan.ts";
 import { CHECKS } from "./checks/table.ts";
-import type { Plan } from "./plan/plan.ts";
 import { CONVERSATION, functionsOf, missingComparison } from "./plan/selection.ts";
 import type { CheckResult } from "./report.ts";
 import { meets, type Requirement, type Verdict, worst } from "./verdict.ts";
@@ -34,7 +34,10 @@ function resultOf({ id, title }: Check, tally: Tally | undefined, require: Requi
 
 /** The result of every check. One that has no tally was not selected. */
 export function resultsOf(tallies: ReadonlyMap<string, Tally>, require: Requirement): CheckResult[] {
-  return CHECKS.map((check) => resultOf(check, tallies.get(check.id), require));
+  return CHECKS.map((check) => {
+    const tally = tallies.get(check.id);
+    return Object.defineProperty(resultOf(check, tally, require), "seconds", { value: tally?.seconds });
+  });
 }
 
 /** Why a run that went to its end still shows too little to pass. */

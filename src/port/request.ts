@@ -109,7 +109,9 @@ export function resultLength(request: Request): number {
 
 /** The most numbers that an answer may have. A team's own simulator may deliver a message many times. */
 export function mostNumbers(request: Request): number {
-  return request.name === "simulate" && request.further ? 16 * request.count + 1000 : Math.max(...answerLengths(request));
+  return request.name === "simulate" && request.further
+    ? 16 * request.count + 1000
+    : Math.max(...answerLengths(request));
 }
 
 /** The lengths that an answer of the book's simulator may have. */

@@ -2,14 +2,14 @@
 // recording. Each run gets values for the further fields.
 import { seededDice } from "../check/checks/cases/dice.ts";
 import { Observations } from "../check/checks/observations.ts";
+import type { Plan } from "../check/checks/plan.ts";
 import { CHECKS } from "../check/checks/table.ts";
 import { profileOfGo } from "../check/judge/identify.ts";
 import { THRESHOLD_ROUNDING } from "../check/judge/threshold.ts";
 import { DEPTHS } from "../check/plan/depth.ts";
 import { whyLeftOut } from "../check/plan/exclusions.ts";
-import type { Plan } from "../check/plan/plan.ts";
 import type { FieldValues, Question } from "../check/plan/recording.ts";
-import { comparesNothing, type Depth } from "../check/report.ts";
+import type { Depth } from "../check/report.ts";
 import { largest } from "../laws/tolerance.ts";
 import { rtoOf } from "../model/config.ts";
 import { firstDraws } from "../model/go-random.ts";
@@ -83,7 +83,7 @@ export async function questionsFor({ settings, selection }: Plan, fields: FieldV
   const own = ownQuestions(depth, fields);
   const drawValues = valueDrawer(fields);
   const questions: Question[] = [];
-  for (const { id: check, cases, pairs } of CHECKS.filter(({ id }) => selection.has(id) && !comparesNothing(id))) {
+  for (const { id: check, cases, pairs } of CHECKS.filter(({ id, compares }) => selection.has(id) && compares)) {
     // The runs of one group get the same values, so that a pair still differs in a single field.
     const add = (...group: Omit<Question, "check">[]): void => {
       const further = drawValues();

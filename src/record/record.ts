@@ -1,7 +1,7 @@
 // Records a team's own reference. It fails closed: a recording that could pass a wrong port is never made.
-import { CHECKS } from "../check/checks/table.ts";
+
+import { type Plan, planCheck } from "../check/checks/plan.ts";
 import { type CheckOptions, readOptions } from "../check/plan/options.ts";
-import { type Plan, planCheck } from "../check/plan/plan.ts";
 import type { Recording } from "../check/plan/recording.ts";
 import { functionsOf } from "../check/plan/selection.ts";
 import type { FunctionName } from "../model/functions.ts";
@@ -111,9 +111,9 @@ export async function record(
   options: CheckOptions,
 ): Promise<Taken> {
   const settings = readOptions(options, "command line");
-  const plan = planCheck(CHECKS, settings, command);
+  const plan = planCheck(settings, command);
   const askable = { functions: functionsOf(plan.selection), further: knownFields(given, earlier) };
-  const session = new Session(portOf({ command }, settings.batch, { ...settings, ...askable }));
+  const session = new Session(portOf({ command }, { ...settings, ...askable }));
   try {
     return await recordOn(session, plan, given, earlier);
   } catch (error) {

@@ -1,4 +1,4 @@
-import { type Report, SECONDS } from "../check/report.ts";
+import type { Report } from "../check/report.ts";
 import { refuse } from "../model/validate.ts";
 import { toJunit } from "./junit.ts";
 import { toMarkdown } from "./markdown.ts";
@@ -20,7 +20,5 @@ export function render(report: Report, format: Format, style: Style): string {
 
 /** A report's text, in a format of `holcheck check --format`. It may be a stored report of any release. */
 export function formatReport(report: Report, format: Format = "text"): string {
-  // JSON gives a report back as it was stored, and JUnit finds the times of this release's by the object itself.
-  const isAsItIs = format === "json" || SECONDS.has(report);
-  return render(isAsItIs ? report : upgraded(report), format, IN_LIBRARY);
+  return render(format === "json" ? report : upgraded(report), format, IN_LIBRARY);
 }

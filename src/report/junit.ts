@@ -1,7 +1,7 @@
 // JUnit XML, within junit-10.xsd of Jenkins's xUnit plugin. That allows no `skipped` count on the root, and three
 // decimals.
 import { createRequire } from "node:module";
-import { type CheckResult, type Report, SECONDS } from "../check/report.ts";
+import type { CheckResult, Report } from "../check/report.ts";
 import type { Style } from "./style.ts";
 import { explainCheck, headline, notesOn, partLines } from "./wording.ts";
 
@@ -11,13 +11,12 @@ function elementOf({ status, verdict }: CheckResult): "skipped" | "error" | "fai
 }
 
 export function toJunit(report: Report, style: Style): string {
-  const secondsOf = (id: string): number => SECONDS.get(report)?.get(id) ?? 0;
   const countOf = (element: string): number => report.checks.filter((check) => elementOf(check) === element).length;
   const totals = {
     tests: report.checks.length,
     failures: countOf("failure"),
     errors: countOf("error"),
-    time: report.checks.reduce((sum, { id }) => sum + secondsOf(id), 0).toFixed(3),
+    time: report.checks.reduce((sum, { seconds = 0 }) => sum + seconds, 0).toFixed(3),
   };
   // Loading it takes as long as a twentieth of a quick check, and most checks have no use for it.
   const { create }: typeof import("xmlbuilder") = createRequire(import.meta.url)("xmlbuilder");
@@ -29,12 +28,9 @@ export function toJunit(report: Report, style: Style): string {
     properties.ele("property", { name, value: String(report[name]) });
   }
   for (const [i, check] of report.checks.entries()) {
-    const { id, verdict, reason = "" } = check;
-    const testCase = suite.ele("testcase", {
-      classname: `holcheck.${id.split("/")[0]}`,
-      name: id,
-      time: secondsOf(id).toFixed(3),
-    });
+    const { id, verdict, reason = "", seconds = 0 } = check;
+    const classname = `holcheck.${id.split("/")[0]}`;
+    const testCase = suite.ele("testcase", { classname, name: id, time: seconds.toFixed(3) });
     const element = elementOf(check);
     if (element === "skipped") {
       testCase.ele(element, { message: reason });

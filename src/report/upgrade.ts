@@ -1,8 +1,11 @@
 // Fills in the fields that a report of an older release lacks, so that no format has to know of them.
 import { STALE_RECORDING } from "../check/judge/stale.ts";
-import { allHidden, comparesNothing, type Finding, type Report } from "../check/report.ts";
+import { allHidden, type Finding, type Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { NOT_PORTED } from "../port/connection.ts";
+
+/** The checks that compared nothing, in the releases whose reports do not say what was compared. */
+const UNCOMPARED = /^(protocol|law|statistics)\/|^state\/fresh-process$/;
 
 /** Up to 0.5.0, two kinds of finding had no cause, and only their words tell them. */
 function causeOf({ cause, message }: Finding): Finding["cause"] {
@@ -11,7 +14,7 @@ function causeOf({ cause, message }: Finding): Finding["cause"] {
 }
 
 export function upgraded(stored: Report): Report {
-  const hasCompared = stored.checks.some(({ id, status }) => status !== "skipped" && !comparesNothing(id));
+  const hasCompared = stored.checks.some(({ id, status }) => status !== "skipped" && !UNCOMPARED.test(id));
   const { functions = [...FUNCTION_NAMES], uncompared = hasCompared ? [] : functions } = stored;
   const ofReport = { depth: "normal", allowed: [], batch: false, starts: 0, parts: allHidden(), reference: null };
   const ofFinding = { part: null, messages: [], nearest: null };

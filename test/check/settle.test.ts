@@ -1,14 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { conversationFailure } from "../../src/check/checks/failure-log.ts";
 import { talliesFor } from "../../src/check/checks/outcome.ts";
-import { CHECKS } from "../../src/check/checks/table.ts";
+import { planCheck } from "../../src/check/checks/plan.ts";
 import { readOptions } from "../../src/check/plan/options.ts";
-import { planCheck } from "../../src/check/plan/plan.ts";
 import { settleVerdict } from "../../src/check/settle.ts";
 import { PortError } from "../../src/port/connection.ts";
 
 const TWO = { only: "law/mean,compare/samples", skip: "percentile,summarize" };
-const planOf = (options) => planCheck(CHECKS, readOptions(options), null);
+const planOf = (options) => planCheck(readOptions(options), null);
 const failure = (trouble, cause) => conversationFailure(new PortError(trouble, "why", { cause }), []);
 
 /** `changes` has what differs, for each check, from a pass. */

@@ -3,9 +3,8 @@ import { readFileSync } from "node:fs";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { mersenne } from "pure-rand/generator/mersenne";
 import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
-import { CHECKS } from "../../src/check/checks/table.ts";
+import { planCheck } from "../../src/check/checks/plan.ts";
 import { readOptions } from "../../src/check/plan/options.ts";
-import { planCheck } from "../../src/check/plan/plan.ts";
 import { runCheck } from "../../src/check/run.ts";
 import { goRandom, goRandomFromState } from "../../src/index.ts";
 import { functionPort } from "../../src/port/functions.ts";
@@ -135,7 +134,7 @@ export async function checkEdited(edits, kind, options = {}, explain = undefined
 }
 
 export function check(port, options = {}, explain = undefined) {
-  return runCheck(port, planCheck(CHECKS, readOptions(options), null), explain);
+  return runCheck(port, planCheck(readOptions(options), null), explain);
 }
 
 /** For a test of the verdict alone. */

@@ -22,10 +22,20 @@ export const PHASES = ["main", "chance", "second start"] as const;
 export interface Check extends Selectable {
   readonly title: string;
   readonly phase?: (typeof PHASES)[number];
+  /** Set for a test of chance on runs in which nothing blocks. Its failure points to the draws, or to how they are used. */
+  readonly testsDraws?: boolean;
+  /** Set where it asks only for `random`, which no recording holds. */
+  readonly needsRandom?: boolean;
+  /** Set where the reference has no case for it, so that it runs on no port: the reason. */
+  readonly whyAbsent?: string;
   /** Gives the reason where it does not apply to this port. */
   readonly skip?: (context: Context) => string | false;
   /** Made one at a time, so that memory does not grow with their number. */
   readonly cases: (context: Context) => Iterable<Case>;
   /** Set where its cases are pairs of runs that differ in one field: those pairs. */
   readonly pairs?: (context: Context) => Request[][];
+}
+
+export function whySkipped({ whyAbsent, skip }: Check, context: Context): string | false {
+  return whyAbsent ?? skip?.(context) ?? false;
 }

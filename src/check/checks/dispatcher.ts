@@ -6,8 +6,8 @@ import type { Session } from "../../port/session.ts";
 import type { Case } from "../judge/case.ts";
 import { isWithinDepth } from "../plan/depth.ts";
 import { allowanceFor, excluding, whyLeftOut } from "../plan/exclusions.ts";
-import type { Plan } from "../plan/plan.ts";
 import { functionsOf } from "../plan/selection.ts";
+import type { Plan } from "./plan.ts";
 
 /** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
 const MOST_CRASHES = 4;

@@ -5,6 +5,7 @@ import { costOf, type Request } from "../../port/request.ts";
 import { type Case, isComparison } from "../judge/case.ts";
 import { type Failure, failureOf } from "../judge/failure.ts";
 import { CONVERSATION } from "../plan/selection.ts";
+import { checkWith } from "./table.ts";
 
 /** What a process had been sent before a case: `requests` up to `end`. Many cases share that array. */
 export interface History {
@@ -27,7 +28,7 @@ export function sentBefore({ history }: FailedCase): Request[] {
 
 /** Whether a case failed a test of chance in which nothing blocks. */
 export function isOffByChance({ check }: FailedCase): boolean {
-  return check.startsWith("statistics/") && check !== "statistics/distribution";
+  return checkWith(check).testsDraws === true;
 }
 
 /** A failure that belongs to no case of any check. */

@@ -3,10 +3,10 @@ import { type Ask, FAILS_AT_EXIT, type Port } from "../../port/connection.ts";
 import { functionOf } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
 import { attempt } from "../judge/attempt.ts";
-import type { Plan } from "../plan/plan.ts";
 import { functionsOf } from "../plan/selection.ts";
 import { meets } from "../verdict.ts";
 import type { Outcome } from "./outcome.ts";
+import type { Plan } from "./plan.ts";
 
 export async function needlessAllowances(port: Port, plan: Plan, outcome: Outcome): Promise<string[]> {
   const { standard, leftOut, failedAtExit, tallies } = outcome;

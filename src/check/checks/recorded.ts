@@ -1,20 +1,93 @@
-// The table of checks for a team's own reference. They keep their ids, and their cases are the recorded ones.
+// A recording of a team's own simulator as the reference. The checks keep their ids, and their cases are the recorded ones.
+import { optionFor } from "../../port/caller.ts";
+import { type Ask, PortError } from "../../port/connection.ts";
+import { askFields, FIELDS } from "../../port/fields.ts";
+import { type Named, spelledAs } from "../../port/named.ts";
+import { CLIMB } from "../../port/patience.ts";
+import { functionOf, type Request, sizeOf } from "../../port/request.ts";
+import { watch } from "../judge/attempt.ts";
 import type { Case } from "../judge/case.ts";
-import type { Recording } from "../plan/recording.ts";
-import { comparesNothing } from "../report.ts";
+import { measureClockOrigin } from "../judge/clock-origin.ts";
+import { UNIDENTIFIED } from "../judge/profile.ts";
+import { STALE_RECORDING, whyStale } from "../judge/stale.ts";
+import { whyLeftOut } from "../plan/exclusions.ts";
+import type { Settings } from "../plan/options.ts";
+import type { FieldValues, RecordedCase, RecordingFile } from "../plan/recording.ts";
+import { CONVERSATION, functionsOf, type Selection } from "../plan/selection.ts";
 import type { Check } from "./check.ts";
+import type { Identification, Reference } from "./reference.ts";
 import { CHECKS } from "./table.ts";
 
 /** A right simulator that drops messages would break every law. */
 const NO_LAWS = "no law or test of chance runs against a recording";
 const NO_CASES = "the recording has no case for it";
 
-export function checksAgainst({ cases }: Recording): Check[] {
-  return CHECKS.map((check) => {
-    const own = cases
-      .filter((recorded) => recorded.check === check.id)
-      .map((recorded): Case => ({ kind: "recorded", request: recorded.request, recorded }));
-    const skip = (): string | false => (comparesNothing(check.id) ? NO_LAWS : own.length === 0 && NO_CASES);
-    return { ...check, skip, cases: () => own };
-  });
+function asCase(recorded: RecordedCase): Case {
+  return { kind: "recorded", request: recorded.request, recorded };
+}
+
+function withRecordedCases(check: Check, cases: readonly RecordedCase[]): Check {
+  const own = cases.filter((recorded) => recorded.check === check.id).map(asCase);
+  const whyAbsent = own.length > 0 || check.id === CONVERSATION ? undefined : check.compares ? NO_CASES : NO_LAWS;
+  return { ...check, whyAbsent, skip: undefined, cases: () => own };
+}
+
+/** What did not run never counts as passed, so a recording must have a case to send for each selected function. */
+function requireCases({ file, cases }: RecordingFile, settings: Settings, selection: Selection): void {
+  const isKnown = ({ check, request }: RecordedCase): boolean =>
+    CHECKS.some(({ id, compares, functions }) => id === check && compares && functions.includes(functionOf(request)));
+  if (!cases.every(isKnown)) throw new RangeError(`${file} cannot be the reference: \`record\` writes no such case.`);
+  const sent = cases.filter(({ check, request }) => !whyLeftOut(request, selection.get(check) ?? [], settings));
+  const missing = functionsOf(selection).filter((name) => !sent.some(({ request }) => request.name === name));
+  if (missing.length === 0) return;
+  const cure = cases.some(({ request }) => request.name === missing[0])
+    ? " in the selected checks. Select the group compare as well."
+    : `. Record it again with them, or pass ${optionFor(settings.caller, "skip", missing.join())}.`;
+  throw new RangeError(`${file} has no cases of ${missing.join(" or ")}${cure}`);
+}
+
+/** A recording is compared on whatever draws it has. So this asks only for the port's fields and its clock's start. */
+async function identify(ask: Ask, recorded: FieldValues, further: Named): Promise<Identification> {
+  const withFields: Ask = (request) => ask({ ...request, further } as Request);
+  const [fields, clock] = await Promise.all([watch(ask, askFields), watch(withFields, measureClockOrigin)]);
+  const stale = whyStale("field", recorded, spelledAs(recorded, fields.result ?? {}));
+  const errors = [
+    ...(stale ? [new PortError("broken", stale, { request: FIELDS, cause: STALE_RECORDING })] : []),
+    ...fields.errors,
+    // The requests that measure the clock are not recorded, so the team's own simulator may refuse them too.
+    ...clock.errors.filter(({ trouble }) => trouble !== "error"),
+  ];
+  const profile = { ...UNIDENTIFIED, clockOrigin: clock.result ?? 0 };
+  return { profile, answers: new Map(), errors, isCutShort: fields.isCutShort || clock.isCutShort };
+}
+
+/** A team's own simulator may refuse a run that is cut short, so this gives another recorded case. */
+function smallerThan(bySize: readonly RecordedCase[], { request: large }: Case): Case | undefined {
+  const smaller = bySize.filter(({ request }) => request.name === large.name && sizeOf(request) < sizeOf(large));
+  const recorded = smaller.find(({ request }) => CLIMB * sizeOf(request) >= sizeOf(large)) ?? smaller.at(-1);
+  return recorded && asCase(recorded);
+}
+
+/** Throws a `RangeError` where the recording cannot serve the selected checks. */
+export function recordedReference(recording: RecordingFile, settings: Settings, selection: Selection): Reference {
+  requireCases(recording, settings, selection);
+  const { file, fields, cases, omitted } = recording;
+  const checks = CHECKS.map((check) => withRecordedCases(check, cases));
+  const [further = {}] = cases.flatMap(({ request, refused }) =>
+    "further" in request && !refused ? [request.further] : [],
+  );
+  const bySize = cases.toSorted((a, b) => sizeOf(a.request) - sizeOf(b.request));
+  return {
+    file,
+    checks,
+    isWhole: checks.every(({ whyAbsent, needsRandom }) => whyAbsent !== NO_CASES || needsRandom),
+    hasParts: false,
+    further,
+    identify: (ask) => identify(ask, fields, further),
+    smallerThan: (testCase) => smallerThan(bySize, testCase),
+    blindSpots: (larger) => [
+      `any request that the recording lacks, such as one with ${larger}`,
+      ...(omitted ? [`requests that the reference refused as it was recorded: ${omitted}`] : []),
+    ],
+  };
 }

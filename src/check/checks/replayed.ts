@@ -3,12 +3,12 @@ import { formatRequest, type Request } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
 import type { Case } from "../judge/case.ts";
 import { exclusionOf } from "../plan/exclusions.ts";
-import type { Plan } from "../plan/plan.ts";
 import type { ReplayedFinding } from "../plan/replay.ts";
 import { functionsOf } from "../plan/selection.ts";
 import { Climb } from "./climb.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import type { History } from "./failure-log.ts";
+import type { Plan } from "./plan.ts";
 
 /** A case whose request has been sent already. */
 export interface ReplayedCase {
@@ -53,7 +53,7 @@ async function sendAfresh(dispatcher: Dispatcher, check: string, cases: readonly
 
 export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<Replayed> {
   const { replay } = plan.settings;
-  const climb = new Climb();
+  const climb = new Climb(plan.reference);
   const sent: ReplayedCase[][] = [];
   for (const finding of replay) {
     const { check, law, requests } = finding;

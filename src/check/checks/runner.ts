@@ -8,21 +8,19 @@ import { type Case, costOfCase, isComparison } from "../judge/case.ts";
 import type { Prediction } from "../judge/prediction.ts";
 import type { Standard } from "../judge/standard.ts";
 import { depthFor, isWithinDepth } from "../plan/depth.ts";
-import type { Plan } from "../plan/plan.ts";
 import { CONVERSATION } from "../plan/selection.ts";
-import { comparesNothing } from "../report.ts";
 import { type Verdict, worst } from "../verdict.ts";
-import { type Check, type Context, PHASES } from "./check.ts";
+import { type Check, type Context, PHASES, whySkipped } from "./check.ts";
 import { Climb } from "./climb.ts";
 import { Coverage } from "./coverage.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.ts";
-import type { Identification } from "./identification.ts";
 import { Observations } from "./observations.ts";
 import { type Outcome, type Tally, talliesFor } from "./outcome.ts";
-import { checksAgainst } from "./recorded.ts";
+import type { Plan } from "./plan.ts";
+import type { Identification } from "./reference.ts";
 import type { Replayed, ReplayedCase } from "./replayed.ts";
-import { CHECKS, comparisonFor } from "./table.ts";
+import { checkWith, comparisonFor } from "./table.ts";
 
 type Judged = Attempt & Omit<FailedCase, "failure">;
 
@@ -34,7 +32,7 @@ const LEAST_COST = 2000;
 /** Rounding and other draws count only against a check that compares. A missing function is left to the checks. */
 function countsWhenReplayed({ check, failure }: Judged): boolean {
   if (!failure || failure.verdict === "unchecked") return false;
-  return failure.verdict === "wrong" || !comparesNothing(check);
+  return failure.verdict === "wrong" || checkWith(check).compares === true;
 }
 
 class Runner {
@@ -54,7 +52,7 @@ class Runner {
     this.#dispatcher = dispatcher;
     this.#plan = plan;
     this.#standard = standard;
-    this.#climb = new Climb(plan.settings.recording?.cases);
+    this.#climb = new Climb(plan.reference);
     this.#tallies = talliesFor(plan.selection, true);
     this.#tally(CONVERSATION).cases = 1;
   }
@@ -72,17 +70,16 @@ class Runner {
 
   async runPhases({ profile, answers, errors, isCutShort }: Identification): Promise<void> {
     const { session } = this.#dispatcher;
-    const { settings, selection } = this.#plan;
+    const { settings, selection, reference } = this.#plan;
     const context: Context = { settings, selection, profile, seen: this.#seen, restarts: session.port.restarts };
     for (const error of errors) {
       this.#note({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
     }
     for (const [request, answer] of answers) this.#seen.noteAnswer(request, answer);
 
-    const table = settings.recording ? checksAgainst(settings.recording) : CHECKS;
     for (const phase of PHASES) {
-      const checks = table.filter((check) => (check.phase ?? "main") === phase && selection.has(check.id));
-      if (phase === "second start" && checks.some((check) => !check.skip?.(context))) await session.finish();
+      const checks = reference.checks.filter((check) => (check.phase ?? "main") === phase && selection.has(check.id));
+      if (phase === "second start" && checks.some((check) => !whySkipped(check, context))) await session.finish();
       await Promise.all([phase === "main" && this.#audit(answers, this.#standard), this.#runPhase(checks, context)]);
     }
   }
@@ -148,7 +145,7 @@ class Runner {
       return;
     }
     settings.onProgress(`${id} (${[...selection.keys()].indexOf(id) + 1} of ${selection.size})`);
-    const skipped = check.skip?.(context);
+    const skipped = whySkipped(check, context);
     let whyEmpty: string | undefined = skipped || "the options leave it no case";
     for (const testCase of skipped ? [] : check.cases(context)) {
       const exclusion = dispatcher.exclusionOf(testCase.request, id);

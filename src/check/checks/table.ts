@@ -4,6 +4,7 @@ import { anySeed, runs, samplings } from "../../laws/arbitraries.ts";
 import { type LawId, lawOf, RUN_LAWS, SAMPLE_LAWS } from "../../laws/index.ts";
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
+import type { Case } from "../judge/case.ts";
 import { knowsDraws } from "../judge/profile.ts";
 import { isWithinDepth } from "../plan/depth.ts";
 import { CONVERSATION } from "../plan/selection.ts";
@@ -24,6 +25,8 @@ const EVERYTHING = FUNCTION_NAMES;
 export const NEEDLESS = "the port matches Go's draws, which says more";
 
 const unlessGoDraws: Check["skip"] = ({ profile }) => profile.source !== "go" && "the port does not use Go's draws";
+const unlessRandom: Check["skip"] = ({ profile }) => !profile.offersRandom && "the port does not answer `random`";
+const unlessGoDrawsShown: Check["skip"] = (context) => unlessGoDraws(context) || unlessRandom(context);
 const unlessDrawsKnown: Check["skip"] = ({ profile }) => !knowsDraws(profile) && "the port's draws are not known";
 const unlessDrawsIgnoreTimes: Check["skip"] = ({ profile }) =>
   profile.source === "unknown" && "the port's draws depend on the times";
@@ -76,15 +79,10 @@ function comparison(
   requests: (context: Context) => Iterable<Request>,
   skip?: Check["skip"],
 ): Check {
-  return {
-    id,
-    title,
-    functions,
-    skip,
-    *cases(context) {
-      for (const request of requests(context)) yield { kind: "compare", request };
-    },
-  };
+  function* cases(context: Context): Generator<Case> {
+    for (const request of requests(context)) yield { kind: "compare", request };
+  }
+  return { id, title, functions, compares: true, skip, cases };
 }
 
 function fixtures(name: string, title: string, functions: readonly FunctionName[], skip?: Check["skip"]): Check {
@@ -96,7 +94,7 @@ function fixtures(name: string, title: string, functions: readonly FunctionName[
  * mean or a summary.
  */
 function ofChance(name: string, title: string, cases: Check["cases"], skip: Check["skip"] = unlessOtherDraws): Check {
-  return { id: `statistics/${name}`, title, functions: RUNS, phase: "chance", skip, cases };
+  return { id: `statistics/${name}`, title, functions: RUNS, phase: "chance", testsDraws: true, skip, cases };
 }
 
 const pairsOfRuns = ({ settings }: Context): Request[][] => runEdges.neighbours(settings);
@@ -121,12 +119,7 @@ export const CHECKS: readonly Check[] = [
   },
   comparison("state/samples", "Samples that differ in one place", OF_SAMPLES, sampleEdges.neighbours),
 
-  fixtures(
-    "generator",
-    "Go's draws",
-    RUNS,
-    (context) => unlessGoDraws(context) || (!context.profile.offersRandom && "the port does not answer `random`"),
-  ),
+  { ...fixtures("generator", "Go's draws", RUNS, unlessGoDrawsShown), needsRandom: true },
   fixtures("book", "The book's runs and their statistics", EVERYTHING),
   ...LAW_IDS.filter((name) => !ABOUT_STATE.includes(name) && name !== "guards").map(law),
   fixtures("counterexamples", "Counterexamples to the usual wordings of the laws", EVERYTHING),
@@ -204,9 +197,9 @@ export const CHECKS: readonly Check[] = [
 
   ofChance("randomness", lawOf("randomness").title, chance.linkCases),
   ofChance("seeds", "Every seed gives sound draws, from the first message on", chance.seedCases),
-  ofChance("distribution", lawOf("distribution").title, chance.orderedCases),
-  ofChance("draws", "The port's own draws are uniform", chance.drawCases, ({ profile }) =>
-    profile.source === "go" ? NEEDLESS : !profile.offersRandom && "the port does not answer `random`",
+  { ...ofChance("distribution", lawOf("distribution").title, chance.orderedCases), testsDraws: false },
+  ofChance("draws", "The port's own draws are uniform", chance.drawCases, (context) =>
+    context.profile.source === "go" ? NEEDLESS : unlessRandom(context),
   ),
   {
     id: "state/fresh-process",
@@ -221,6 +214,10 @@ export const CHECKS: readonly Check[] = [
         .map((early) => ({ kind: "second start", ...early })),
   },
 ];
+
+export function checkWith(id: string): Check {
+  return CHECKS.find((check) => check.id === id) as Check;
+}
 
 /** The check that compares an answer which a law or a probe asked for. */
 export function comparisonFor(name: FunctionName): string {

@@ -8,7 +8,7 @@ import type { Port } from "../../port/connection.ts";
 import { excerpt } from "../../port/text.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Outcome } from "../checks/outcome.ts";
-import type { Plan } from "../plan/plan.ts";
+import type { Plan } from "../checks/plan.ts";
 import { allHidden, PART_IDS, type Report } from "../report.ts";
 import { compareVerdicts, meets, type Requirement, worst } from "../verdict.ts";
 import { confirm } from "./confirm.ts";
@@ -61,7 +61,8 @@ function worthExplaining(all: readonly FailedCase[], name: FunctionName, require
   return isMinor ? [] : own.filter(({ failure }) => failure.verdict === verdict);
 }
 
-async function findWitnesses(lab: Lab, all: FailedCase[], { settings }: Plan, outcome: Outcome): Promise<Witness[]> {
+async function findWitnesses(lab: Lab, all: FailedCase[], plan: Plan, outcome: Outcome): Promise<Witness[]> {
+  const { settings, reference } = plan;
   const found: Witness[] = [];
   for (const name of FUNCTION_NAMES) {
     const failed = worthExplaining(all, name, settings.require);
@@ -69,8 +70,8 @@ async function findWitnesses(lab: Lab, all: FailedCase[], { settings }: Plan, ou
     const plain = asFound(failed[0], lab.plainModel);
     try {
       settings.onProgress(`explaining ${name}`);
-      if (settings.recording) found.push(await smallestWitness(lab, failed, outcome));
-      else await explainFunction(lab, failed, found);
+      if (reference.hasParts) await explainFunction(lab, failed, found);
+      else found.push(await smallestWitness(lab, failed, outcome));
       // Whatever else happens, a function that failed has a finding, or owes its failure to one that has.
       if (witnessesBehind(failed[0], found).length === 0) found.push(plain);
     } catch (error) {
@@ -101,7 +102,7 @@ export async function explainFailures(
     const ofProcess = await processFindings(lab, all.filter(isOfProcess), plan);
     return {
       findings: [...ofProcess, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
-      parts: plan.settings.recording ? allHidden() : partsAfter(found, failed, plan, outcome),
+      parts: plan.reference.hasParts ? partsAfter(found, failed, plan, outcome) : allHidden(),
     };
   } finally {
     await lab.session.abort();

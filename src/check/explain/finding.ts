@@ -4,9 +4,9 @@ import { SUMMARY_FIELDS } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
 import { type JsonNumber, jsonNumber } from "../../port/named.ts";
 import { formatRequest } from "../../port/request.ts";
+import type { Plan } from "../checks/plan.ts";
 import { deciding } from "../judge/failure.ts";
 import { ALLOWABLE } from "../plan/allowable.ts";
-import type { Plan } from "../plan/plan.ts";
 import type { Finding, Stage } from "../report.ts";
 import { meets } from "../verdict.ts";
 import type { RunTable } from "./run-table.ts";
@@ -68,8 +68,9 @@ function lawOfChance(witness: Witness): string | undefined {
 }
 
 /** An adapter finds a field in any case, but a function that reads `maxRto` for `maxRTO` gets undefined. */
-function onSpelling({ request }: Witness): string | undefined {
-  const key = Object.keys(("further" in request && request.further) || {}).find((name) => /[A-Z]{2}/.test(name));
+function onSpelling({ failure }: Witness): string | undefined {
+  const run = failure.requests.at(-1);
+  const key = Object.keys((run?.name === "simulate" && run.further) || {}).find((name) => /[A-Z]{2}/.test(name));
   return key && `The config has the key \`${key}\`, in just that spelling.`;
 }
 

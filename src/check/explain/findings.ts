@@ -1,7 +1,7 @@
 // The witnesses that were examined as a list of findings, each with the checks that fell short for its reason.
 import type { FailedCase } from "../checks/failure-log.ts";
+import type { Plan } from "../checks/plan.ts";
 import { deciding } from "../judge/failure.ts";
-import type { Plan } from "../plan/plan.ts";
 import { type Finding, PART_IDS } from "../report.ts";
 import { meets } from "../verdict.ts";
 import { toFinding } from "./finding.ts";

@@ -6,11 +6,11 @@ import { costOf, formatRequest, type Request } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
 import type { Bench } from "../causes/cause.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
+import type { Plan } from "../checks/plan.ts";
 import { digest } from "../judge/digest.ts";
 import type { Failure } from "../judge/failure.ts";
 import type { Standard } from "../judge/standard.ts";
 import { excluding, whyLeftOut } from "../plan/exclusions.ts";
-import type { Plan } from "../plan/plan.ts";
 import { functionsOf } from "../plan/selection.ts";
 import { type Model, plainModel } from "./model.ts";
 

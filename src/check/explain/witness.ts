@@ -6,7 +6,7 @@ import { functionOf, type Request } from "../../port/request.ts";
 import type { Cause, GuardCause } from "../causes/cause.ts";
 import { GUARDS } from "../causes/guards.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
-import type { Case } from "../judge/case.ts";
+import { type Case, isComparison } from "../judge/case.ts";
 import { deciding, type Failure } from "../judge/failure.ts";
 import type { PartId } from "../report.ts";
 import { type Guess, getsAnswer, type Model, type Test, testFor } from "./model.ts";
@@ -51,7 +51,7 @@ function caseBehind({ testCase, failure }: FailedCase): Case {
 export function asFound(failed: FailedCase, model: Model): Witness {
   const { failure } = failed;
   const testCase = caseBehind(failed);
-  const request = testCase.kind === "compare" ? deciding(failure) : testCase.request;
+  const request = isComparison(testCase) ? deciding(failure) : testCase.request;
   const test = failure.trouble && failure.cause !== CHANGES_INPUT ? getsAnswer : testFor(testCase, model);
   return { origin: { ...failed, testCase }, model, test, request, failure, notes: [] };
 }
@@ -62,7 +62,7 @@ export function functionIn({ failure }: { readonly failure: Failure }): Function
 
 /** Whether its case tests a property, such as a law or a test of chance, and has no single right answer to compare. */
 export function testsProperty({ origin }: Witness): boolean {
-  return origin.testCase.kind !== "compare";
+  return !isComparison(origin.testCase);
 }
 
 /** The id of its cause, from the catalogue or from the judge. */

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { simulate } from "../../model/simulate.ts";
 import { isJson, isName, isObject, type Json, keepingNumbers, type Named } from "../../port/named.ts";
 import { formatRequest, type Request, resultLength, type SimulateRequest } from "../../port/request.ts";
-import { comparesNothing, type Depth } from "../report.ts";
+import type { Depth } from "../report.ts";
 import { DEPTH_NAMES } from "./depth.ts";
 import { readStored, readText, STORED_REQUEST } from "./stored.ts";
 
@@ -53,6 +53,8 @@ export interface Recording {
   readonly omitted?: number;
   readonly cases: readonly RecordedCase[];
 }
+
+export type RecordingFile = Recording & { readonly file: string };
 
 const SCHEMA = 3;
 const KIND = "holcheck recording";
@@ -116,7 +118,7 @@ const CASE = v.pipe(
     const long = length === undefined ? undefined : ({ length, indices, sha256, sums, sum } as LongRun);
     return { ...rest, check: name.split(" ")[0], long };
   }),
-  v.check(({ check, request }) => request.name !== "random" && !comparesNothing(check), "`record` writes no such case"),
+  v.check(({ request }) => request.name !== "random", "`record` writes no such case"),
   v.check(hasWholeAnswer, "its answer is not whole"),
 );
 
@@ -168,9 +170,4 @@ export function readRecording(path: string, complaint = "cannot be the reference
 export function holdsRecording(path: string): boolean {
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
   return isFile && new RegExp(`"kind":\\s*"${KIND}"`).test(readText(path));
-}
-
-/** Values of the further fields that the reference accepts, for a run that the recording does not have. */
-export function acceptedFields({ cases }: Recording): Named {
-  return cases.flatMap(({ request, refused }) => ("further" in request && !refused ? [request.further] : []))[0] ?? {};
 }

@@ -1,7 +1,6 @@
 // Which checks run, and which functions each of them may ask for.
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
-import { comparesNothing } from "../report.ts";
 import type { Settings } from "./options.ts";
 
 /** The check that runs under any selection. */
@@ -12,6 +11,8 @@ export interface Selectable {
   readonly id: string;
   /** The functions that its cases ask for. */
   readonly functions: readonly FunctionName[];
+  /** Set where it compares answers with the reference's. A law or a test of chance does not. */
+  readonly compares?: boolean;
   /** Set where a single case needs all of them. Other checks run with any one. */
   readonly needsAll?: boolean;
 }
@@ -69,7 +70,7 @@ export function selectChecks(checks: readonly Selectable[], settings: Settings):
   // No other check means anything without this one. It asks only for what the others may ask for.
   const others = [...selection].filter(([id]) => id !== CONVERSATION);
   const asked = others.length > 0 ? functionsIn(others.flatMap(([, names]) => names)) : functionsOf(selection);
-  const compared = others.flatMap(([id, names]) => (comparesNothing(id) ? [] : names));
+  const compared = checks.flatMap(({ id, compares }) => (compares && selection.get(id)) || []);
   const uncompared = asked.filter((name) => !compared.includes(name));
   const complaint = missingComparison(settings, uncompared);
   if (complaint) throw new RangeError(complaint);

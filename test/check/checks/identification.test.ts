@@ -1,6 +1,7 @@
 // Against a recording, only two things are asked that it does not hold: the port's fields, and where its clock starts.
 import { expect, test } from "vitest";
 import { Climb } from "../../../src/check/checks/climb.ts";
+import { recordedReference } from "../../../src/check/checks/recorded.ts";
 import { readRecording } from "../../../src/check/plan/recording.ts";
 import { checkPort, formatReport } from "../../../src/index.ts";
 import { STORED_RECORDING, starterWith } from "../../support.ts";
@@ -53,6 +54,11 @@ test("a long run is reached by way of recorded runs, and no run is cut down", as
   const { cases } = readRecording(STORED_RECORDING);
   const longest = { ...cases[0], request: { ...cases[0].request, count: 50_000 } };
   const middle = [9000, 13_000, 20_000].map((count) => ({ ...longest, request: { ...longest.request, count } }));
-  const steps = new Climb([longest, ...middle, cases[0]]).stepsBelow({ kind: "recorded", request: longest.request });
+  const reference = recordedReference(
+    { cases: [longest, ...middle, cases[0]] },
+    { depth: "normal", allow: [] },
+    new Map(),
+  );
+  const steps = new Climb(reference).stepsBelow({ kind: "recorded", request: longest.request });
   expect(steps.map(({ recorded }) => recorded)).toEqual(middle.slice(0, 2));
 });

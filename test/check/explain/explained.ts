@@ -1,12 +1,11 @@
 // The explanation alone: a few cases are judged, and those that fail are explained. No whole check runs.
 
 import { expect } from "vitest";
-import { CHECKS } from "../../../src/check/checks/table.ts";
+import { planCheck } from "../../../src/check/checks/plan.ts";
 import { explainFailures } from "../../../src/check/explain/explain.ts";
 import { attempt } from "../../../src/check/judge/attempt.ts";
 import { identifyDraws } from "../../../src/check/judge/identify.ts";
 import { readOptions } from "../../../src/check/plan/options.ts";
-import { planCheck } from "../../../src/check/plan/plan.ts";
 import { FUNCTION_NAMES } from "../../../src/model/functions.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 import { Session } from "../../../src/port/session.ts";
@@ -47,7 +46,7 @@ export async function explained(edits, kind = GO, more = []) {
       failed.push({ check, testCase, failure, answers, history: { requests: history, end: history.length } });
   }
   const outcome = { standard, compared: new Set(FUNCTION_NAMES), isReplayOnly: false };
-  return explainFailures(port, planCheck(CHECKS, readOptions(QUICK), null), outcome, failed);
+  return explainFailures(port, planCheck(readOptions(QUICK), null), outcome, failed);
 }
 
 export async function onlyFinding(...args) {

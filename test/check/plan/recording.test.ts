@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { formatRecording, readRecording } from "../../../src/check/plan/recording.ts";
 import { checkPort } from "../../../src/index.ts";
 import { parseRequest } from "../../../src/port/request.ts";
-import { cli, ROOT, STORED_RECORDING, scratch } from "../../support.ts";
+import { cli, NODE_PORT, ROOT, recordOf, STORED_RECORDING, scratch } from "../../support.ts";
 import { build } from "../../zoo/build.ts";
 import { KCP, MODES, REGROUPED } from "../../zoo/changed.ts";
 
@@ -52,6 +52,14 @@ test.each([
   ["as UTF-16", `\ufeff${TEXT}`, "utf16le"],
 ])("a recording that was saved again %s is the same", (_, text, encoding) => {
   expect(readRecording(saved(text, encoding))).toEqual(readRecording(STORED_RECORDING));
+});
+
+test("a recording that was made with only some checks gives a report that says so", async () => {
+  const completeWith = async (options) => {
+    const { file } = await recordOf(NODE_PORT, [], `--depth quick ${options}`);
+    return (await checkPort(build([]), { reference: file })).complete;
+  };
+  expect([await completeWith("--skip law"), await completeWith("--skip compare/ties")]).toEqual([true, false]);
 });
 
 test("the refusals that 0.4.0 counted and left out are said to be unchecked", async () => {
@@ -113,7 +121,7 @@ describe("one line names the cause, and the exit status is 2,", () => {
     ["damaged in a long run", TEXT.replace('"indices":[0,', '"indices":['), /its answer is not whole/],
     ["without the sum of a long run", TEXT.replace('"sum":', '"other":'), /its answer is not whole/],
     ["damaged in a name", TEXT.replace('"p90"', '"<b>"'), /name is not a plain word/],
-    ["of an unknown check", TEXT.replace("state/runs 1", "state/other 1"), /check that holcheck does not know/],
+    ["of an unknown check", TEXT.replace("state/runs 1", "state/other 1"), /`record` writes no such case/],
     ["of a law", TEXT.replace("state/runs 1", "law/prefix 1"), /`record` writes no such case/],
     ["without a function", without("mean"), /no cases of mean.*--skip mean/],
   ])("for a recording that is %s", (_, text, message) => expectRefusal(["--reference", saved(text)], message));

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { CHECKS } from "../../../src/check/checks/table.ts";
+import { planCheck } from "../../../src/check/checks/plan.ts";
 import { readOptions } from "../../../src/check/plan/options.ts";
-import { planCheck } from "../../../src/check/plan/plan.ts";
 
-const planOf = (options) => planCheck(CHECKS, readOptions(options), null);
+const planOf = (options) => planCheck(readOptions(options), null);
 
 describe("a selection", () => {
   const setOf = (options) => Object.fromEntries(planOf(options).selection);

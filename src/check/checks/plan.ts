@@ -1,0 +1,25 @@
+import type { Settings } from "../plan/options.ts";
+import { type Selection, selectChecks } from "../plan/selection.ts";
+import { recordedReference } from "./recorded.ts";
+import { BOOK_REFERENCE, type Reference } from "./reference.ts";
+import { CHECKS } from "./table.ts";
+
+/** All that is known of a check before the port starts. */
+export interface Plan {
+  readonly settings: Settings;
+  readonly selection: Selection;
+  readonly reference: Reference;
+  /** Whether the run is the whole check of its depth, with nothing left out or excused. */
+  readonly isComplete: boolean;
+  /** null for functions in this process. */
+  readonly command: readonly string[] | null;
+}
+
+/** Throws a `RangeError` for a wrong call. */
+export function planCheck(settings: Settings, command: readonly string[] | null): Plan {
+  const selection = selectChecks(CHECKS, settings);
+  const reference = settings.recording ? recordedReference(settings.recording, settings, selection) : BOOK_REFERENCE;
+  const hasEveryCheck = CHECKS.every(({ id, functions }) => selection.get(id)?.length === functions.length);
+  const isComplete = hasEveryCheck && reference.isWhole && settings.allow.length === 0;
+  return { settings, selection, reference, isComplete, command };
+}
