@@ -37,6 +37,16 @@ describe("a port that keeps its times in steps", () => {
     });
   });
 
+  const IN_NANOSECONDS = cutTo(1e6).map((text) => text.replaceAll("trunc", "round"));
+  test.each([
+    ["retransmission", ["rtoFactor > 0 ? rtoFactor", "rtoFactor > 0 ? Math.trunc(rtoFactor)"]],
+    ["jitter", ["draw() * jitterMs", "draw() * Math.min(jitterMs, 250)"]],
+    ["delivery", ["i % Math.max(streams, 1)", "i % Math.min(Math.max(streams, 1), 64)"]],
+  ])("and has a fault in the %s is not sent to its sound generator", async (part, bug) => {
+    const { findings } = await checkEdited([...IN_NANOSECONDS, ...bug], GO, { only: "simulate" });
+    expect(findings).toMatchObject([{ cause: "time-steps" }, { part }]);
+  });
+
   test("is not what a port with one whole delay for all messages is", async () => {
     const { findings } = await checkEdited(["delivery - sent", "7"], GO, RUNS);
     expect(findings.map(({ cause }) => cause)).not.toContain("time-steps");

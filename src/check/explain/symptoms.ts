@@ -42,19 +42,29 @@ export function failsAlike(first: Failure, second: Failure): boolean {
   );
 }
 
-/** Whether the result of a test is better than a failure. A request that could not be sent is not. */
+function errorOf({ expected = [], actual = [], index = 0 }: Failure): number {
+  return Math.abs(actual[index] - expected[index]);
+}
+
+/**
+ * Whether the result of a test is better than a failure. A request that could not be sent is not. A value that is still
+ * slightly wrong is, but only if its error is far smaller: one tick of a port's clock is slight in a long delay, and not
+ * in a short one, and is the same fault in both.
+ */
 export function isBetter(result: Failure | undefined, than: Failure): boolean {
-  if (!result || (isSlight(result) && !isSlight(than))) return true;
+  if (!result) return true;
+  if (isSlight(result) && !isSlight(than)) return !(errorOf(than) <= 1000 * errorOf(result));
   return result.verdict !== "unchecked" && compareVerdicts(result.verdict, than.verdict) < 0;
 }
 
 /** Where the wrong message is later than it should be: the earlier one that it is delivered together with. */
 export function waitedFor(failure: Failure): number | undefined {
   const run = deciding(failure);
-  const { index, expected, actual, verdict } = failure;
+  const { index, expected, actual, verdict, bound } = failure;
   if (run.name !== "simulate" || verdict !== "wrong" || !actual || index === undefined) return undefined;
   if (actual[index] <= (expected?.[index] ?? run.rttMs / 2)) return undefined;
-  const slack = rounding().slack(run, actual)(index, 0);
+  // The failure's own bound allows for the causes named so far, such as a clock that counts in ticks.
+  const slack = Math.max(rounding().slack(run, actual)(index, 0), bound?.(index) ?? 0);
   for (let earlier = index - 1; earlier >= 0; earlier--) {
     const delayIfTogether = actual[earlier] - (index - earlier) * run.intervalMs;
     if (Math.abs(delayIfTogether - actual[index]) <= slack) return earlier;

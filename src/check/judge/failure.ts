@@ -18,7 +18,9 @@ export interface Failure {
   readonly index?: number;
   readonly expected?: ArrayLike<number>;
   readonly actual?: ArrayLike<number>;
-  /** Set where those two hold only the wrong number: its place in the answer. */
+  /** For a run that was compared: how far from its expected value each delay was allowed to be. */
+  readonly bound?: (i: number) => number;
+  /** Set where `expected` and `actual` hold only the wrong number: its place in the answer. */
   readonly start?: number;
   /** The name of each of those values, where a summary has further results. */
   readonly names?: readonly string[];
