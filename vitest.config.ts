@@ -28,7 +28,8 @@ export default defineConfig({
     coverage: {
       provider: "v8",
       include: ["src/**/*.ts"],
-      reporter: ["text", "html", "lcov", "json-summary"],
+      // Only files with something uncovered get a row, and the totals come last.
+      reporter: [["text", { skipFull: true }], "text-summary", "html", "lcov", "json-summary"],
       reportOnFailure: true,
       thresholds: { lines: 95, branches: 90, "src/model/**": { lines: 100, branches: 100 } },
     },

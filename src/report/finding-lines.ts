@@ -19,17 +19,21 @@ const PASTEABLE = 400;
 const READABLE = 100;
 
 /** The options that make holcheck find it again. */
-function optionsFor({ check, stage }: Finding, report: Report, shell: Shell): string[] {
-  const { seed, runs, depth, allowed, functions, batch, reference } = report;
+function optionsFor({ check, stage, verdict }: Finding, report: Report, shell: Shell): string[] {
+  const { require, seed, runs, depth, allowed, functions, batch, reference: recordingFile } = report;
   const skipped = FUNCTION_NAMES.filter((name) => !functions.includes(name));
-  // History may come from other checks, and the conversation is made of them.
+  // The earlier requests that a fault of state needs may belong to other checks, and so may the request that broke the
+  // conversation. So the command must run every check, and not just the one that failed.
   const standsAlone = stage !== "state" && !check.startsWith("protocol/");
+  // A wrong answer fails without `--require exact`, which would be refused beside a single law.
+  const needsRequire = require === "equivalent" || (require === "exact" && verdict !== "wrong");
   return [
     standsAlone ? `--only ${check}` : [],
     skipped.length > 0 ? `--skip ${skipped.join()}` : [],
     allowed.length > 0 ? `--allow ${allowed.join()}` : [],
-    depth === "normal" && !reference ? [] : `--depth ${depth}`,
-    reference ? `--reference ${oneLine(shell.quote(reference))}` : `--seed ${seed}`,
+    needsRequire ? `--require ${require}` : [],
+    depth === "normal" && !recordingFile ? [] : `--depth ${depth}`,
+    recordingFile ? `--reference ${oneLine(shell.quote(recordingFile))}` : `--seed ${seed}`,
     runs === DEPTHS[depth].runs ? [] : `--runs ${runs}`,
     batch ? "--batch" : [],
   ].flat();

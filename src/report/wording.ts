@@ -31,11 +31,11 @@ function largestSizes({ covered: { largest } }: Report): string {
 
 /** A verdict against a recording says nothing of any request that is not in it. */
 function meaningOf(report: Report): string {
-  const { verdict, reference } = report;
-  if (!reference || verdict === "unchecked") return MEANINGS[verdict];
+  const { verdict, reference: recordingFile } = report;
+  if (!recordingFile || verdict === "unchecked") return MEANINGS[verdict];
   const meaning = MEANINGS[verdict].replace(
     /the reference('s)?/,
-    (_, of) => `${of ? "those of " : ""}the recording ${pathInCode(reference)}`,
+    (_, of) => `${of ? "those of " : ""}the recording ${pathInCode(recordingFile)}`,
   );
   return verdict === "wrong" ? meaning : `${meaning}. That holds for its cases, of up to ${largestSizes(report)}`;
 }
@@ -88,14 +88,14 @@ export function foundBy({ check, checks }: Finding): string {
   return `Found by ${check}${checks.length > 1 ? ` and ${count(checks.length - 1, "other check")}` : ""}.`;
 }
 
-function whatRan({ checks, seed, depth, reference }: Report): string {
+function whatRan({ checks, seed, depth, reference: recordingFile }: Report): string {
   const selected = checks.filter(({ status }) => status !== "skipped");
   const unreached = selected.filter(({ reason }) => reason !== undefined).length;
   const failed = selected.filter(({ status }) => status === "failed").length - unreached;
   const cases = selected.reduce((sum, check) => sum + check.cases, 0);
   const ran = `${count(cases, "case")} in ${count(selected.length - unreached, "check")} at depth ${depth}`;
   const results = `${failed} failed${unreached > 0 ? `, and ${unreached} more did not run to the end` : ""}`;
-  return `${ran}${reference ? "" : ` with seed ${seed}`}; ${results}.`;
+  return `${ran}${recordingFile ? "" : ` with seed ${seed}`}; ${results}.`;
 }
 
 function whatWasReached(report: Report): Note[] {
@@ -107,10 +107,10 @@ function whatWasReached(report: Report): Note[] {
 }
 
 /** For a reader of a failing log who has never heard of holcheck. */
-export function readOn({ reference }: Report): string {
-  if (reference) {
+export function readOn({ reference: recordingFile }: Report): string {
+  if (recordingFile) {
     return (
-      `The reference is ${pathInCode(reference)}, a recording of the answers of this project's own simulator. ` +
+      `The reference is ${pathInCode(recordingFile)}, a recording of the answers of this project's own simulator. ` +
       "In the holcheck package, docs/changed-go.md explains it."
     );
   }

@@ -5,12 +5,28 @@ import { FUNCTION_NAMES } from "../../src/model/functions.ts";
 import { findingLines } from "../../src/report/finding-lines.ts";
 import { render } from "../../src/report/formats.ts";
 import { SHELLS } from "../../src/report/shell.ts";
-import { BIN, scratch, starterWith } from "../support.ts";
+import { BIN, cli, scratch, starterWith } from "../support.ts";
 import { build } from "../zoo/build.ts";
-import { DELIVERY, STREAM } from "../zoo/faulty.ts";
+import { REGROUPED } from "../zoo/changed.ts";
+import { DELIVERY, RANK, STREAM } from "../zoo/faulty.ts";
 
 const STYLE = { colour: false, caller: "command line", holcheck: `node ${BIN}` };
 const OPTIONS = { seed: 1, runs: 100, depth: "normal", allowed: [], functions: FUNCTION_NAMES };
+
+test("under --batch, the command to paste keeps the requirement that the port falls short of", async () => {
+  const command = starterWith(REGROUPED);
+  const options = { batch: true, require: "exact", depth: "quick", only: "fixtures/guards" };
+  const [, words] = /holcheck check (.*) -- /.exec(formatReport(await checkPort({ command }, options)));
+  expect((await cli(["check", ...words.split(" "), "--", ...command])).status).toBe(1);
+});
+
+test("a run that passes has one line for each finding, and one note on what was not checked", async () => {
+  const port = build([...REGROUPED, RANK, "Math.ceil((p * sorted.length) / 100)"]);
+  const report = await checkPort(port, { depth: "quick", skip: "law" });
+  const [, findings, notes] = formatReport(report).split("\n\n");
+  expect(findings).toMatch(/^1\. .*rounding \(close\) {2}Message .*\n2\. percentile: rank-rounding .*alone\.$/);
+  expect([report.unchecked.length > 1, notes.match(/^Unchecked/gm).length]).toEqual([true, 1]);
+});
 
 test("on Windows a finding's command needs nothing but cmd.exe and Node", () => {
   const finding = {
