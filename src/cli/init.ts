@@ -5,11 +5,12 @@ import { SEED_TABLE } from "../model/seed-table.ts";
 import { printable } from "../port/text.ts";
 import { onDisk } from "../report/files.ts";
 import { SHELL } from "../report/shell.ts";
-import { type Config, STARTERS, seedTableFile } from "./starters.ts";
+import { type Config, STARTERS } from "./starters.ts";
 import type { Terminal } from "./terminal.ts";
 
 const LANGUAGES = Object.keys(STARTERS).join(", ");
 const PLACEHOLDER = "holport/kcp";
+const SOURCE_FILE = /\.(m?ts|json|mjs|py|[ch]pp|rs|go|cs|csproj|java|lua|gd|in)$/;
 const ABOUT_GO =
   "On amd64 that build has strict arithmetic and can be `exact`. On arm64 Go fuses multiply-adds, which is `close`.\n" +
   "From Go 1.21, `go build -gcflags=all=-d=fmahash=qn` switches that off. Or wrap each product in float64(...).\n\n" +
@@ -23,16 +24,21 @@ function findKcp(folder: string): string | undefined {
   return module && path && `${module}/${path}`;
 }
 
+/** In a starter's `.in` file, one line stands for an entry of the seeding table. It is written once for each. */
+function withSeedTable(text: string): string {
+  const lineFor = (line: string, entry: bigint): string =>
+    line
+      .replace("$ENTRY$", `${entry}`)
+      .replace("$HIGH$", `${BigInt.asUintN(32, entry >> 32n)}`)
+      .replace("$LOW$", `${BigInt.asUintN(32, entry)}`);
+  return text.replace(/.*\$(ENTRY|HIGH)\$.*\r?\n/, (line) => SEED_TABLE.map((entry) => lineFor(line, entry)).join(""));
+}
+
 function filesOf(language: string, kcp: string): Map<string, string> {
   const source = new URL(`../../ports/${language}/`, import.meta.url);
-  const names = readdirSync(source).filter((name) =>
-    /\.(m?ts|json|mjs|py|[ch]pp|rs|go|cs|csproj|java|lua|gd)$/.test(name),
-  );
-  const files = new Map(
-    names.map((name) => [name, readFileSync(new URL(name, source), "utf8").replace(PLACEHOLDER, kcp)]),
-  );
-  const { table } = STARTERS[language];
-  return table ? files.set(table.name, seedTableFile(language, SEED_TABLE)) : files;
+  const names = readdirSync(source).filter((name) => SOURCE_FILE.test(name));
+  const textOf = (name: string): string => withSeedTable(readFileSync(new URL(name, source), "utf8"));
+  return new Map(names.map((name) => [name.replace(/\.in$/, ""), textOf(name).replace(PLACEHOLDER, kcp)]));
 }
 
 /** The configs that a folder has its own version of, each with the name of that file. */

@@ -34,8 +34,6 @@ export interface Starter {
   readonly aliases: readonly string[];
   /** What to do with a port that one has already. */
   readonly ownPort?: string;
-  /** The seeding table's file: its name, what stands around the entries, and how each is written. */
-  readonly table?: { name: string; open: string; entry?: (value: bigint) => string; close: string };
   readonly configs?: readonly Config[];
   readonly toolchains: readonly Toolchain[];
 }
@@ -55,8 +53,6 @@ function toolchains(...all: { name?: string; build?: Words; check: Words }[]): T
 
 const inPlaceOf = (model: string): string => `keep the adapter and put your model in place of ${model}`;
 
-const NOTE = "The table that Go's math/rand mixes into a seed. Written by holcheck.";
-
 const program = (at: At, shell: Shell): string => at(`port${shell.programSuffix}`);
 const runProgram = (at: At, shell: Shell): string => `-- ${program(at, shell)}`;
 const sources = (at: At, extension: string): string =>
@@ -66,12 +62,6 @@ export const STARTERS: Record<string, Starter> = {
   typescript: {
     aliases: ["ts"],
     ownPort: "import it in model.test.ts; docs/typescript.md shows how to fit other names and classes",
-    table: {
-      name: "seed-table.ts",
-      open: `// ${NOTE}\nexport const SEED_TABLE: readonly bigint[] = [`,
-      entry: (value) => `${value}n`,
-      close: "];",
-    },
     configs: [
       {
         name: "tsconfig.json",
@@ -100,11 +90,6 @@ export const STARTERS: Record<string, Starter> = {
   csharp: {
     aliases: ["c#", "cs", "dotnet", "mono", "unity"],
     ownPort: inPlaceOf("Model.cs"),
-    table: {
-      name: "SeedTable.cs",
-      open: `// ${NOTE}\nstatic class SeedTable\n{\n  public static readonly long[] Entries =\n  {`,
-      close: "  };\n}",
-    },
     toolchains: toolchains(
       {
         name: ".NET",
@@ -121,12 +106,6 @@ export const STARTERS: Record<string, Starter> = {
   java: {
     aliases: [],
     ownPort: inPlaceOf("Model.java"),
-    table: {
-      name: "SeedTable.java",
-      open: `// ${NOTE}\nfinal class SeedTable {\n  static final long[] ENTRIES = {`,
-      entry: (value) => `${value}L`,
-      close: "  };\n}",
-    },
     toolchains: toolchains({
       build: (at) => `javac -d ${at("classes")} ${sources(at, "java")}`,
       check: (at) => `-- java -cp ${at("classes")} Adapter`,
@@ -135,12 +114,6 @@ export const STARTERS: Record<string, Starter> = {
   lua: {
     aliases: ["luajit"],
     ownPort: inPlaceOf("model.lua"),
-    table: {
-      name: "seed_table.lua",
-      open: `-- ${NOTE}\n-- Each entry is its high 32 bits, then its low 32 bits.\nreturn {`,
-      entry: (value) => `{ ${BigInt.asUintN(32, value >> 32n)}, ${BigInt.asUintN(32, value)} }`,
-      close: "}",
-    },
     toolchains: toolchains(
       { name: "Lua 5.4", check: (at) => `-- lua ${at("adapter.lua")}` },
       { name: "LuaJIT", check: (at) => `-- luajit ${at("adapter.lua")}` },
@@ -149,7 +122,6 @@ export const STARTERS: Record<string, Starter> = {
   godot: {
     aliases: ["gdscript"],
     ownPort: inPlaceOf("model.gd"),
-    table: { name: "seed_table.gd", open: `# ${NOTE}\nconst ENTRIES = [`, close: "]" },
     toolchains: toolchains({
       name: "Godot 3 (it does not run on Godot 4)",
       check: (at) => `--batch -- godot3-server --script ${at("adapter.gd")}`,
@@ -158,28 +130,16 @@ export const STARTERS: Record<string, Starter> = {
   node: {
     aliases: ["js", "javascript", "nodejs"],
     ownPort: inPlaceOf("model.mjs"),
-    table: {
-      name: "seed-table.mjs",
-      open: `// ${NOTE}\nexport const SEED_TABLE = [`,
-      entry: (value) => `${value}n`,
-      close: "];",
-    },
     toolchains: toolchains({ check: (at) => `-- node ${at("adapter.mjs")}` }),
   },
   python: {
     aliases: ["py", "python3"],
     ownPort: inPlaceOf("model.py"),
-    table: { name: "seed_table.py", open: `# ${NOTE}\nSEED_TABLE = [`, close: "]" },
     toolchains: toolchains({ check: (at, shell) => `-- ${shell.python} ${at("adapter.py")}` }),
   },
   cpp: {
     aliases: ["c++", "cxx"],
     ownPort: inPlaceOf("model.hpp"),
-    table: {
-      name: "seed_table.hpp",
-      open: `// ${NOTE}\n#pragma once\n#include <cstdint>\n\ninline constexpr std::int64_t seed_table[607] = {`,
-      close: "};",
-    },
     toolchains: toolchains(
       {
         name: "GCC or Clang",
@@ -196,11 +156,6 @@ export const STARTERS: Record<string, Starter> = {
   rust: {
     aliases: ["rs"],
     ownPort: inPlaceOf("model.rs"),
-    table: {
-      name: "seed_table.rs",
-      open: `// ${NOTE}\n#[rustfmt::skip]\npub const SEED_TABLE: [i64; 607] = [`,
-      close: "];",
-    },
     toolchains: toolchains({
       build: (at, shell) => `rustc --edition 2021 -O -o ${program(at, shell)} ${at("main.rs")}`,
       check: runProgram,
@@ -214,8 +169,3 @@ export const STARTERS: Record<string, Starter> = {
     }),
   },
 };
-
-export function seedTableFile(language: string, entries: readonly bigint[]): string {
-  const { open, entry = String, close } = STARTERS[language].table ?? {};
-  return `${open}${entries.map((value, i) => `${i % 4 === 0 ? "\n    " : " "}${entry(value)},`).join("")}\n${close}\n`;
-}
