@@ -8,6 +8,7 @@ const VERDICT = [
   "src/check/{verdict,settle,plan/selection}.ts",
   "src/check/judge/*.ts",
   "src/laws/{tolerance,significance}.ts",
+  "src/mean-bound.ts",
 ];
 const PARTS = {
   properties: { mutate: MODEL, tests: "properties/{loads,invariants,laws,model,generator,draws,refuted}.test.ts" },

@@ -1,11 +1,11 @@
 import { unfinishedReport } from "./check/build-report.ts";
 import { type Plan, planCheck } from "./check/checks/plan.ts";
-import { type CheckOptions, OPTION_RULES, readOptions } from "./check/plan/options.ts";
+import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
 import { functionsOf } from "./check/plan/selection.ts";
 import type { Report } from "./check/report.ts";
 import { runCheck } from "./check/run.ts";
 import { FUNCTION_NAMES, type PortFunctions } from "./model/functions.ts";
-import { isTextOrTexts, refuseUnknownKeys, validateOptions } from "./option-checks.ts";
+import { refuseUnknownKeys } from "./option-checks.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import type { Port } from "./port/connection.ts";
 import { functionPort } from "./port/functions.ts";
@@ -15,12 +15,7 @@ import { IN_LIBRARY, type Style } from "./report/style.ts";
 
 export type Target = Command | PortFunctions;
 
-export interface CheckPortOptions extends CheckOptions {
-  /** Files to write the report to: `.json`, `.xml` (JUnit) or `.md`. */
-  report?: string | readonly string[];
-}
-
-const OPTION_NAMES = [...Object.keys(OPTION_RULES), "report"];
+export type CheckPortOptions = CheckOptions;
 
 function isCommand(target: Target): target is Command {
   return typeof target === "object" && target !== null && "command" in target;
@@ -50,7 +45,6 @@ function refuseOptionsIn(target: Target): void {
 /** Throws a `RangeError` for a wrong call. */
 export function planFor(target: Target, options: CheckPortOptions, { caller }: Style): Plan {
   refuseUnknownKeys("an option", options, OPTION_NAMES);
-  validateOptions(options, { report: ["a path or an array of paths", isTextOrTexts] });
   const settings = readOptions(options, caller);
   refuseOptionsIn(target);
   if (isCommand(target)) {

@@ -1,5 +1,6 @@
 // holcheck/laws: each law as a fast-check property of any implementation, and the arbitraries behind them.
 import fc, { type Arbitrary, type IAsyncProperty } from "fast-check";
+import * as v from "valibot";
 import * as arbitraries from "./laws/arbitraries.ts";
 import { LAWS, type LawId, lawOf } from "./laws/index.ts";
 import type { Run, Sampling } from "./laws/law.ts";
@@ -7,7 +8,7 @@ import { rounding, STRICT } from "./laws/tolerance.ts";
 import { BOOK, RUN_FIELDS } from "./model/config.ts";
 import type { Implementation } from "./model/functions.ts";
 import { refuse } from "./model/validate.ts";
-import { ofType, refuseUnknownKeys, validateOptions } from "./option-checks.ts";
+import { refuseUnknownKeys, validateOptions } from "./option-checks.ts";
 import { askFunctions, implementationOn } from "./port/call.ts";
 import { requireLength } from "./port/connection.ts";
 import { isObject } from "./port/named.ts";
@@ -91,7 +92,7 @@ function toProperty(id: LawId): LawProperty {
     property(implementation, options = {}) {
       refuseUnknownKeys("an option", options, ["strict", "extremes", "inputs"]);
       const { strict = false, extremes = false, inputs = {} } = options;
-      validateOptions(options, { strict: ofType("boolean"), extremes: ofType("boolean") });
+      validateOptions(options, { strict: v.boolean("a boolean"), extremes: v.boolean("a boolean") });
       const missing = law.calls.find((name) => typeof implementation?.[name] !== "function");
       if (missing) throw new RangeError(`The law ${id} calls ${missing}, which the implementation does not have.`);
       const fields = [...RUN_FIELDS, "further", ...arbitraries.SAMPLING_FIELDS];

@@ -1,4 +1,5 @@
 // Checks on the objects of options that the library takes.
+import * as v from "valibot";
 import { refuse } from "./model/validate.ts";
 
 /** `kind` is what one key is called, such as "an option". */
@@ -8,21 +9,8 @@ export function refuseUnknownKeys(kind: string, given: object, known: readonly s
   if (unknown !== undefined) refuse(kind, `one of ${known.join(", ")}`, unknown);
 }
 
-/** What a value must be, in words and as a test. */
-export type Rule = readonly [words: string, holds: (value: unknown) => boolean];
-
-export function ofType(type: "boolean" | "string" | "function"): Rule {
-  return [`a ${type}`, (value) => typeof value === type];
-}
-
-export function isTextOrTexts(value: unknown): boolean {
-  return [value].flat().every((one) => typeof one === "string");
-}
-
-/** Refuses an option that is given and breaks its rule. */
-export function validateOptions(given: object, rules: Readonly<Record<string, Rule>>): void {
-  for (const [name, [words, holds]] of Object.entries(rules)) {
-    const value = (given as Record<string, unknown>)[name];
-    if (value !== undefined && !holds(value)) refuse(name, words, value);
-  }
+/** Refuses an option that is given and does not fit its schema. The schema's message says what it must be. */
+export function validateOptions(given: object, schemas: v.ObjectEntries): void {
+  const [issue] = v.safeParse(v.partial(v.object(schemas)), given).issues ?? [];
+  if (issue?.path) refuse(String(issue.path[0].key), issue.message, issue.path[0].value);
 }

@@ -6,7 +6,7 @@ import { ROOT } from "./support.ts";
 /** From the bottom up. Each file or folder may import only from the rows before its own. */
 const LAYERS = [
   ["version.ts", "model"],
-  ["option-checks.ts"],
+  ["option-checks.ts", "mean-bound.ts"],
   ["laws", "port"],
   ["check/verdict.ts"],
   ["check/report.ts"],

@@ -1,8 +1,10 @@
 // Laws of the statistics.
+
+import { meanBound } from "../mean-bound.ts";
 import { type Implementation, SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../model/functions.ts";
 import { indexOfRank } from "../model/statistics.ts";
 import { firstBreach, type LawResult, pick, type Sampling } from "./law.ts";
-import { meanBound, RANK_EPSILON, roundedIndices, survivesText, type Tolerance, textBound } from "./tolerance.ts";
+import { RANK_EPSILON, roundedIndices, survivesText, type Tolerance, textBound } from "./tolerance.ts";
 
 /**
  * Whether two answers for percentile `p` of some samples, or with no `p` for their mean, differ by rounding at most.

@@ -57,12 +57,6 @@ export function textBound(x: number): number {
   return 2 * ulp(x);
 }
 
-/** How far rounding moves a mean: one rounding for each addition, in any order, and two to spare for the division. */
-export function meanBound(samples: readonly number[]): number {
-  const magnitude = samples.reduce((sum, x) => sum + Math.abs(x) / samples.length, 0);
-  return (samples.length + 2) * 2 ** -52 * magnitude + Number.MIN_VALUE;
-}
-
 /** The ways that people write p% of n. The first is Go's. */
 export const PERCENT_OF: readonly ((p: number, n: number) => number)[] = [
   (p, n) => (p / 100) * n,

@@ -1,4 +1,5 @@
-import { ofType, validateOptions } from "../option-checks.ts";
+import * as v from "valibot";
+import { validateOptions } from "../option-checks.ts";
 
 export interface Command {
   /** The program and its arguments. No shell reads them. */
@@ -12,5 +13,5 @@ export function validateCommand(target: Command): void {
   if (!Array.isArray(command) || !command[0] || !command.every((word) => typeof word === "string")) {
     throw new RangeError('command must be the program and its arguments, such as ["python3", "adapter.py"]');
   }
-  validateOptions(target, { cwd: ofType("string") });
+  validateOptions(target, { cwd: v.string("a string") });
 }

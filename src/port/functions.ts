@@ -1,6 +1,7 @@
 // A port that is a set of functions in this process.
 import inspector from "node:inspector";
 import { isDeepStrictEqual, types } from "node:util";
+import { meanBound } from "../mean-bound.ts";
 import type { PortFunctions } from "../model/functions.ts";
 import { call, configFor, copyResult } from "./call.ts";
 import { nextTurn, nowMs } from "./clock.ts";
@@ -21,10 +22,10 @@ import { describeThrown } from "./thrown.ts";
 /** The longest that calls may follow each other before the event loop gets a turn. A test runner needs its turns. */
 const TURN_MS = 20;
 
-/** Two calls may round a mean otherwise, by an ulp of the largest sample for each addition. */
+/** Whether two calls give the same statistics. Each may round a mean in its own way. */
 function agree(a: Float64Array, b: Float64Array, samples: readonly number[]): boolean {
   if (isDeepStrictEqual(a, b)) return true;
-  const rounding = samples.length * 2 ** -51 * samples.reduce((most, x) => Math.max(most, Math.abs(x)), 0);
+  const rounding = 2 * meanBound(samples);
   return a.every((value, i) => Object.is(value, b[i]) || Math.abs(value - b[i]) <= rounding);
 }
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { believable, dkwBound, percent } from "../../src/laws/significance.ts";
 import * as tolerance from "../../src/laws/tolerance.ts";
+import { meanBound } from "../../src/mean-bound.ts";
 import { EPSILON } from "../check/judge/judged.ts";
 
 describe("tolerances", () => {
@@ -19,7 +20,7 @@ describe("tolerances", () => {
   });
 
   test("a mean may round by n + 2 ulps of the mean size", () => {
-    expect([tolerance.meanBound([-2, 6]), tolerance.meanBound([0])]).toEqual([16 * EPSILON, Number.MIN_VALUE]);
+    expect([meanBound([-2, 6]), meanBound([0])]).toEqual([16 * EPSILON, Number.MIN_VALUE]);
   });
 
   test("the model gets the ulps that a law states, and a port twice the rounding bound", () => {

@@ -1,11 +1,12 @@
 // Two further questions about a port's random draws: whether they are known after all, and where they first leave Go's.
 import { firstDraws } from "../../model/go-random.ts";
 import type { RandomRequest } from "../../port/request.ts";
-import { isOrdinarySeed, TYPICAL } from "../checks/cases/run-edges.ts";
+import { TYPICAL } from "../checks/cases/run-edges.ts";
 import { type FailedCase, isOffByChance } from "../checks/failure-log.ts";
 import { type Failure, unlessTrouble } from "../judge/failure.ts";
 import { DRAW_ERROR } from "../judge/known-draws.ts";
 import { knowsDraws, type Source } from "../judge/profile.ts";
+import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { Lab } from "./lab.ts";
 import { type Model, predicting, standardOf } from "./model.ts";
 import { isolate, spaced } from "./parts.ts";

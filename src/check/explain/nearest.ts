@@ -2,7 +2,7 @@
 // halves the gap between the two values, to give a sentence such as "Jitter 250 passes and 251 fails."
 import { FRACTIONAL_FIELDS, plainerValues } from "../../laws/simpler.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, sizeOf } from "../../port/request.ts";
-import { isOrdinarySeed } from "../checks/cases/run-edges.ts";
+import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { Budget, Lab } from "./lab.ts";
 import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
 

@@ -3,8 +3,9 @@ import { EDGE_SEEDS, runs, samplings } from "../../laws/arbitraries.ts";
 import type { Run, Sampling } from "../../laws/law.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
 import { ORDINARY, valuesOf } from "../checks/cases/generated.ts";
-import { isOrdinarySeed, typical } from "../checks/cases/run-edges.ts";
+import { typical } from "../checks/cases/run-edges.ts";
 import { combinedSamples } from "../checks/cases/sample-classes.ts";
+import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { PartId } from "../report.ts";
 import { isolate, spaced } from "./parts.ts";
 

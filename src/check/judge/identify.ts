@@ -11,6 +11,7 @@ import { unlessTrouble } from "./failure.ts";
 import { follows } from "./follows.ts";
 import { predict } from "./predict.ts";
 import { type DrawProfile, PROBE, type Source, UNIDENTIFIED } from "./profile.ts";
+import { ORDINARY_SEEDS, ordinarySeed } from "./seeds.ts";
 import type { Standard } from "./standard.ts";
 
 /** A port needs to follow only one of these, so that a bug in its ordering or in one seed does not hide its draws. */
@@ -66,7 +67,7 @@ async function sampleDraws(
   depth: Depth,
   salt: number,
 ): Promise<Pick<DrawProfile, "firstDraws" | "leastDraw"> & { list: Float64Array }> {
-  const ordinary = Array.from({ length: 120 }, (_, i) => 1 + ((Math.abs(salt) + 7 * i) % 120));
+  const ordinary = Array.from({ length: ORDINARY_SEEDS.max }, (_, i) => ordinarySeed(salt, i));
   const seeds: number[] = [];
   for (const one of ordinary) if (seeds.length < (depth === "quick" ? 10 : 24) && survivesCutting(one)) seeds.push(one);
   const [seed] = seeds;

@@ -1,5 +1,6 @@
 // Compares a port's percentile, mean or summary with the reference's.
-import { meanBound, PERCENT_OF, roundedIndices, survivesText } from "../../laws/tolerance.ts";
+import { PERCENT_OF, roundedIndices, survivesText } from "../../laws/tolerance.ts";
+import { meanBound } from "../../mean-bound.ts";
 import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { scan, select } from "../../model/select.ts";
 import { mean } from "../../model/statistics.ts";

@@ -1,10 +1,11 @@
-import { isTextOrTexts, ofType, type Rule, validateOptions } from "../../option-checks.ts";
+import * as v from "valibot";
+import { validateOptions } from "../../option-checks.ts";
 import { type Caller, optionFor } from "../../port/caller.ts";
 import type { Depth } from "../report.ts";
 import { REQUIREMENTS, type Requirement } from "../verdict.ts";
 import { ALLOWABLE } from "./allowable.ts";
 import { DEFAULTS, DEPTH_NAMES, DEPTHS, MAX_RUNS } from "./depth.ts";
-import { type Recording, readRecording } from "./recording.ts";
+import { type RecordingFile, readRecording } from "./recording.ts";
 import { type ReplayedFinding, readReplay } from "./replay.ts";
 
 export interface CheckOptions {
@@ -31,6 +32,8 @@ export interface CheckOptions {
   timeout?: number;
   /** Seconds for the first answer. Default 60. */
   startupTimeout?: number;
+  /** Files to write the report to: `.json`, `.xml` (JUnit) or `.md`. */
+  report?: string | readonly string[];
   /** Told of each step as it starts. */
   onProgress?: (step: string) => void;
 }
@@ -49,8 +52,8 @@ export interface Settings {
   readonly allow: readonly string[];
   /** The findings whose requests are sent first. */
   readonly replay: readonly ReplayedFinding[];
-  /** A team's own reference, and the file that it was read from. */
-  readonly recording?: Recording & { readonly file: string };
+  /** What the option `reference` names. Only the plan reads this, to choose its `Reference`. */
+  readonly recording?: RecordingFile;
   readonly batch: boolean;
   readonly timeout?: number;
   readonly startupTimeout: number;
@@ -59,30 +62,32 @@ export interface Settings {
 }
 
 const MAX_SECONDS = 86_400;
-const WORDS: Rule = ["a text or an array of texts", isTextOrTexts];
-const SECONDS: Rule = [
+const TEXTS = v.union([v.string(), v.array(v.string())]);
+const WORDS = v.message(TEXTS, "a text or an array of texts");
+const SECONDS = v.message(
+  v.pipe(v.number(), v.gtValue(0), v.maxValue(MAX_SECONDS)),
   `a number of seconds above 0, up to ${MAX_SECONDS}`,
-  (value) => typeof value === "number" && value > 0 && value <= MAX_SECONDS,
-];
+);
+const SEED = v.union([v.literal("random"), v.pipe(v.number(), v.safeInteger())]);
+const RUNS = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_RUNS));
 
-export const OPTION_RULES: Record<keyof CheckOptions, Rule> = {
-  require: ["exact, close or equivalent", (value) => REQUIREMENTS.includes(value as Requirement)],
-  depth: ["quick, normal or deep", (value) => DEPTH_NAMES.includes(value as Depth)],
-  seed: [
-    `a whole number within ±${Number.MAX_SAFE_INTEGER}, or "random"`,
-    (x) => x === "random" || Number.isSafeInteger(x),
-  ],
-  runs: [`a whole number from 1 to ${MAX_RUNS}`, (x) => Number.isInteger(x) && Number(x) >= 1 && Number(x) <= MAX_RUNS],
+const SCHEMAS: Record<keyof CheckOptions, v.GenericSchema> = {
+  require: v.picklist(REQUIREMENTS, "exact, close or equivalent"),
+  depth: v.picklist(DEPTH_NAMES, "quick, normal or deep"),
+  seed: v.message(SEED, `a whole number within ±${Number.MAX_SAFE_INTEGER}, or "random"`),
+  runs: v.message(RUNS, `a whole number from 1 to ${MAX_RUNS}`),
   only: WORDS,
   skip: WORDS,
   allow: WORDS,
-  replay: ofType("string"),
-  reference: ofType("string"),
-  batch: ofType("boolean"),
+  replay: v.string("a string"),
+  reference: v.string("a string"),
+  batch: v.boolean("a boolean"),
   timeout: SECONDS,
   startupTimeout: SECONDS,
-  onProgress: ofType("function"),
+  onProgress: v.function("a function"),
+  report: v.message(TEXTS, "a path or an array of paths"),
 };
+export const OPTION_NAMES = Object.keys(SCHEMAS);
 
 function words(given: CheckOptions["only"] = []): string[] {
   return [given].flat().flatMap((list) => list.trim().split(/\s*,\s*|\s+/));
@@ -119,7 +124,7 @@ function recordingFor(given: CheckOptions, caller: Caller): Settings["recording"
 
 /** Throws a `RangeError` for a wrong call. */
 export function readOptions(given: CheckOptions, caller: Caller = "library"): Settings {
-  validateOptions(given, OPTION_RULES);
+  validateOptions(given, SCHEMAS);
   const recording = recordingFor(given, caller);
   const { require = DEFAULTS.require, depth = recording?.depth ?? DEFAULTS.depth, seed = DEFAULTS.seed } = given;
   return {

@@ -5,9 +5,9 @@ import { type Scope, WORKING } from "../../../laws/arbitraries.ts";
 import type { Run, Sampling } from "../../../laws/law.ts";
 import type { FunctionName } from "../../../model/functions.ts";
 import type { Request } from "../../../port/request.ts";
+import { ORDINARY_SEEDS } from "../../judge/seeds.ts";
 import { DEPTHS } from "../../plan/depth.ts";
 import type { Settings } from "../../plan/options.ts";
-import { ORDINARY_SEEDS } from "./run-edges.ts";
 
 /** Guards and odd seeds have checks of their own, since a crash ends a check. */
 export const ORDINARY: Scope = { ...WORKING, seeds: fc.integer(ORDINARY_SEEDS), guards: false };

@@ -1,9 +1,10 @@
 // The largest requests. They take most of a check's time, so each is made to tell as much as it can.
 import { simulate } from "../../../model/simulate.ts";
 import type { SamplesRequest, SimulateRequest } from "../../../port/request.ts";
+import { ORDINARY_SEEDS } from "../../judge/seeds.ts";
 import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
-import { ORDINARY_SEEDS, typical } from "./run-edges.ts";
+import { typical } from "./run-edges.ts";
 import { shuffled } from "./sample-edges.ts";
 
 /** Just past a power of two. */

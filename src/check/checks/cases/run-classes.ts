@@ -5,11 +5,12 @@ import { likelyEnd, WORKING_RANGE } from "../../../laws/range.ts";
 import { rtoOf } from "../../../model/config.ts";
 import { simulate } from "../../../model/simulate.ts";
 import type { SimulateRequest } from "../../../port/request.ts";
+import { ORDINARY_SEEDS } from "../../judge/seeds.ts";
 import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
 import { coveringRows, type Row } from "./covering.ts";
 import { type Dice, diceOf, seededDice } from "./dice.ts";
-import { each, ORDINARY_SEEDS, TINY_DRAW_SEEDS, TYPICAL, typical } from "./run-edges.ts";
+import { each, TINY_DRAW_SEEDS, TYPICAL, typical } from "./run-edges.ts";
 
 /** Jitter and interval are measured against the trip and the timeout. The costliest classes stand first. */
 export const RUN_CLASSES = {

@@ -3,16 +3,10 @@ import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
 import { ulp } from "../../../laws/tolerance.ts";
 import type { SimulateRequest } from "../../../port/request.ts";
 import type { DrawProfile } from "../../judge/profile.ts";
+import { ordinarySeed } from "../../judge/seeds.ts";
 import { THRESHOLD_ROUNDING } from "../../judge/threshold.ts";
 import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
-
-/** Seeds that no integer type or seeding rule treats apart, so that other faults show without them. */
-export const ORDINARY_SEEDS = { min: 1, max: 120 };
-
-export function isOrdinarySeed(seed: number | bigint): boolean {
-  return seed >= ORDINARY_SEEDS.min && seed <= ORDINARY_SEEDS.max;
-}
 
 /** No time here is round, so that fused and regrouped arithmetic shows. */
 export const TYPICAL: SimulateRequest = {
@@ -34,8 +28,7 @@ type Change = Partial<SimulateRequest>;
 
 /** Typical runs with these changes. `salt` moves them to other seeds. */
 export function typical(salt: number, changes: readonly Change[]): SimulateRequest[] {
-  const offset = Math.abs(salt) % ORDINARY_SEEDS.max;
-  return changes.map((change, i) => ({ ...TYPICAL, seed: 1 + ((offset + 7 * i) % ORDINARY_SEEDS.max), ...change }));
+  return changes.map((change, i) => ({ ...TYPICAL, seed: ordinarySeed(salt, i), ...change }));
 }
 
 export const around = (...sizes: number[]): number[] => sizes.flatMap((size) => [size - 1, size, size + 1]);
