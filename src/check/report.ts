@@ -75,7 +75,7 @@ export interface Finding {
   messages: MessageRow[];
   /** What the expected values rest on, where that is not the reference on Go's draws. */
   basis?: string;
-  /** The statistical law that the run breaks, where no single delay is wrong. */
+  /** The test of chance that the run breaks, where no single delay is wrong. */
   law?: string;
   /**
    * A request that the port answers rightly. It differs from the failing one in a single field, by as little as was

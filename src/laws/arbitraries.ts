@@ -190,7 +190,7 @@ export function samplings(scope: Scope): Arbitrary<Sampling> {
 }
 
 /**
- * Runs for the statistical laws: thousands of streams, a few messages deep. Fewer would show too little, so the streams
+ * Runs for the tests of chance: thousands of streams, a few messages deep. Fewer would show too little, so the streams
  * are never a user's own, and a user's count can only raise theirs.
  */
 export function crowds(scope: Scope): Arbitrary<Run> {

@@ -63,7 +63,7 @@ export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | 
   return undefined;
 }
 
-/** The statistical laws need messages, and a timeout that shows in their delays. */
+/** The tests of chance need messages, and a timeout that shows in their delays. */
 export function hasTimeouts(run: Run): boolean {
   return run.count > 0 && rtoOf(run) > 0;
 }

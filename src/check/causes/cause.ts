@@ -1,56 +1,70 @@
+// A cause is a known mistake in a port, such as "charges the whole round trip". Each of the three kinds here is proved
+// in its own way before a finding names it.
 import type { Request } from "../../port/request.ts";
 import type { Failure } from "../judge/failure.ts";
 import type { Variant } from "../judge/variant.ts";
 import type { PartId } from "../report.ts";
 
 export interface Cause {
-  /** Stable: reports carry it. A description has none. */
+  /** The id in reports, which never changes. A fault that is only described in words has none. */
   readonly id?: string;
-  /** What the port's answers show, then what the reference does instead. */
+  /** The text of the finding: what the port's answers show, and then what the reference does instead. */
   readonly message: string;
-  /** Set where the cause lies in one part, whichever part its witness was found in. */
+  /** Set where this mistake always lies in one part of a port, even if the failing request pointed to another. */
   readonly part?: PartId;
 }
 
-/** A cause that predicts the port's answers. Any one of its variants may be the port's. */
+/**
+ * A cause that is proved by simulating it. A variant is the simulator with the mistake built in, in one of the forms
+ * that the mistake can take. The cause is named if any variant gives the port's answers.
+ */
 export interface ModelCause extends Cause {
   readonly variants: readonly Variant[];
 }
 
-/** A cause that shows on certain requests, however the port fails on them, and not once the guard is applied for it. */
+/**
+ * A missing guard, such as the rule that streams below 1 mean 1. It is named where a request with such a value fails in
+ * any way, and the same request passes with an ordinary value.
+ */
 export interface GuardCause extends Cause {
   readonly id: string;
   readonly covers: (request: Request) => boolean;
-  /** What makes such a request an ordinary one. */
+  /** The fields to change so that the request no longer needs the guard, such as `{ streams: 1 }`. */
   readonly change: (request: Request) => object;
-  /** Set where only a missing answer counts, and not a wrong one. */
+  /** Set where the guard is blamed only for an error or a crash, and never for a wrong number. */
   readonly needsRefusal?: boolean;
 }
 
-/** What an experiment may do with the port. */
+/** The ways in which an experiment can send requests to the port. */
 export interface Bench {
   readonly restarts: boolean;
-  /** A request that was answered before is not sent again. */
+  /** Gives the answers in order. For a request that was answered before, it gives that answer and sends nothing. */
   askAll(...requests: Request[]): Promise<Float64Array[]>;
-  /** The same, on a process that has been asked nothing yet. */
+  /** Restarts the port, and then sends every request. */
   askAfresh(...requests: Request[]): Promise<Float64Array[]>;
 }
 
-/** A cause that takes its own requests to prove. */
+/** A cause that is proved by sending requests made for the purpose, such as one run twice. */
 export interface ExperimentCause extends Cause {
-  /** Set where it is tried for a failure that is `close`. Any other is tried for one that is `wrong`. */
+  /** Set where the experiment is run for a `close` failure. Otherwise it is run for a `wrong` one. */
   readonly isOfRounding?: boolean;
-  /** The parts in which such a failure may have been located. "state" is for a run that depends on earlier ones. */
+  /**
+   * The experiment is run only for a failure in one of these parts. "state" stands for a run whose answer depends on
+   * earlier requests.
+   */
   readonly triedFor: readonly (PartId | "state")[];
-  /** Set where the cause can be built into the model. */
+  /** Set where the simulator can imitate the mistake, so that the search for further faults can allow for it. */
   readonly variant?: Variant;
   /** Set for a fault in how numbers are held, read or printed, which touches every part. */
   readonly isOfNoPart?: boolean;
-  /** It may give a failure in place of `true`, where its own requests show the cause better than the witness. */
+  /**
+   * Runs the experiment. Where its own requests show the cause more clearly than the failing case did, it gives their
+   * failure in place of `true`.
+   */
   readonly proves: (port: Bench, failure: Failure) => Promise<boolean | Failure>;
 }
 
-/** holcheck never sees a port's code, so the message says only what the answers fit. `words` go on from there. */
+/** holcheck never sees a port's code, so each message begins "The answers fit a port that", and `words` finish it. */
 export function modelCause(id: string, words: string, ...variants: Variant[]): ModelCause {
   return { id, message: `The answers fit a port that ${words}`, variants };
 }

@@ -1,5 +1,6 @@
-// Words for faults that have no name. Some have a number in them, which is fitted to one of the port's delays. Like any
-// other guess, a description is given only once it has predicted further answers.
+// Sentences for faults that have no id, such as "A loss adds 0.5 × rtoFactor × RTT to the delay." The 0.5 is worked out
+// from one of the port's delays. A finding uses a sentence only if a simulator that does what it says gives the port's
+// answers to further requests.
 import { rtoOf } from "../../model/config.ts";
 import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { mean, percentile } from "../../model/statistics.ts";
@@ -8,7 +9,9 @@ import type { Variant } from "../judge/variant.ts";
 import type { PartId } from "../report.ts";
 import type { ModelCause } from "./cause.ts";
 
-/** One message of a run in which nothing blocks: the port's delay, and what chance did to it. */
+/**
+ * One message of a run in which nothing blocks: the port's delay for it, how often it was lost, and its jitter draw.
+ */
 export interface Fitting {
   readonly run: SimulateRequest;
   readonly delay: number;
@@ -16,7 +19,10 @@ export interface Fitting {
   readonly draw: number;
 }
 
-/** The run to fit to. No two of its times are alike, and some of its messages are sure to be lost. */
+/**
+ * The run that those numbers are worked out from. Its times all differ, so that none is mistaken for another, and some
+ * of its messages are sure to be lost.
+ */
 export const TELLING_RUN: SimulateRequest = {
   name: "simulate",
   seed: 2,
@@ -30,7 +36,7 @@ export const TELLING_RUN: SimulateRequest = {
 };
 
 const description = (message: string, variant: Variant): ModelCause => ({ message, variants: [variant] });
-/** Fitted numbers carry rounding errors far below the tenth decimal. */
+/** Rounds a number that was worked out from a delay, so that 0.49999999999999994 reads as 0.5. */
 const brief = (x: number): number => Number(x.toFixed(10)) + 0;
 const plus = (x: number): string => (x < 0 ? `- ${-x}` : `+ ${x}`);
 
@@ -121,7 +127,9 @@ function ofSummary(): ModelCause[] {
   return [...replaced, swapped(0, 1), swapped(0, 2), swapped(1, 2)];
 }
 
-/** The parts of a run need a message to fit their descriptions to. */
+/**
+ * The sentences for each part. Those in FITTED have a number that is worked out from a delay. Those in FIXED have none.
+ */
 export const FITTED: Partial<Record<PartId, (fitting: Fitting) => ModelCause[]>> = {
   trip: ofTrip,
   jitter: ofJitter,

@@ -8,7 +8,7 @@ const seeded = (change: (seed: bigint) => bigint): Variant => ({
   input: (run) => ({ ...run, seed: change(BigInt(run.seed)) % MODULUS }),
 });
 
-/** Counts attempts until one is not lost. */
+/** Counts how many attempts are lost before one gets through. */
 function losses(lost: (retries: number) => boolean): number {
   let retries = 0;
   while (lost(retries)) retries++;
@@ -17,12 +17,12 @@ function losses(lost: (retries: number) => boolean): number {
 
 const jitter = (draw: () => number, run: SimulateRequest): number => (run.jitterMs > 0 ? draw() : 0);
 
-/** The reference's way of spending draws, with another test for a lost attempt. */
+/** A variant that takes its draws in the reference's order, but decides in another way whether an attempt is lost. */
 const losing = (lost: (draw: () => number, lossRate: number, retries: number) => boolean): Variant => ({
   spend: (draw, run) => [losses((retries) => lost(draw, run.lossRate, retries)), jitter(draw, run)],
 });
 
-/** These change which numbers come out, but not their distribution. */
+/** Mistakes that change a run's delays but not their distribution, so that the port is `equivalent`. */
 export const HARMLESS: readonly ModelCause[] = [
   modelCause(
     "seed-32-bits",

@@ -1,4 +1,5 @@
-// Causes that no single answer shows: state, an ignored seed, narrow floats, times in steps and lossy text.
+// Causes that take several requests to prove: state that a port keeps, an ignored seed, float32, times in whole ticks,
+// and digits that are lost in reading or printing.
 import { isDeepStrictEqual } from "node:util";
 import { alone } from "../../laws/law.ts";
 import { rtoOf } from "../../model/config.ts";
@@ -14,9 +15,9 @@ import type { Bench, Cause, ExperimentCause } from "./cause.ts";
 
 const UNBLOCKED: SimulateRequest = { ...TYPICAL, count: 8, intervalMs: 0, streams: 16 };
 const CERTAIN: SimulateRequest = { ...TYPICAL, lossRate: 0, jitterMs: 0, streams: 1 };
-/** Its messages are too far apart to block, even after twenty timeouts. */
+/** A run whose messages are too far apart to block each other, even after twenty timeouts. */
 const APART: SimulateRequest = { ...PROBE, count: 24, intervalMs: 2 ** 15 };
-/** Far above any rounding on these links. */
+/** Two delays of the runs above that differ by more than this do not differ by rounding. */
 const ROUNDING_MS = 1e-6;
 const SCALES = [1.1e-5, 1.1, 3.3e5];
 const OF_DELAYS: PartId[] = ["trip", "jitter", "retransmission", "delivery"];
@@ -31,7 +32,7 @@ const TIME_STEPS = {
   "1 ns": 1e-6,
 };
 
-/** Proved where every answer is a float32, within a few of its own roundings of the right one. */
+/** The cause `float32`. It is proved where every answer to these requests is exactly a float32, and nearly right. */
 function float32(triedFor: PartId[], requests: (SimulateRequest | SamplesRequest)[]): ExperimentCause {
   const isNarrow = (got: Float64Array, request: SimulateRequest | SamplesRequest): boolean => {
     const wanted = request.name === "simulate" ? simulate(request, 1) : [mean(request.samples)];
@@ -45,7 +46,10 @@ function float32(triedFor: PartId[], requests: (SimulateRequest | SamplesRequest
   };
 }
 
-/** Proved where the delays of a run with unround times differ from each other, and all lie on the steps. */
+/**
+ * The cause `time-steps`, for one unit. It sends runs with times such as 100 / 3, and is proved where every delay is a
+ * whole number of that unit. Most of the delays must differ, or a constant would prove it.
+ */
 function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
   const single = singleTrip(100 / 3);
   const jittery = alone({ ...single, jitterMs: 10_000 / 7, count: 12, intervalMs: 10_000 });
@@ -65,7 +69,9 @@ function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
   };
 }
 
-/** A request to the same function as `like`, whose answer is `x` with no arithmetic that could round. */
+/**
+ * A request to the same function as `like`, whose right answer is `x` itself. Only reading or printing can change it.
+ */
 function passingThrough(x: number, like: Request): Request {
   return "samples" in like ? { ...like, samples: [x], p: 50 } : singleTrip(x);
 }
@@ -81,8 +87,9 @@ async function differsBetweenStarts(port: Bench, seed: number | bigint): Promise
 }
 
 /**
- * Whether the draws change with the number of streams. A fault in the delivery could only add to a delay. So this needs
- * a message that is sooner on shared streams than on its own, and only delays that some draws could give.
+ * Whether the draws change with the number of streams. A fault in the delivery can change delays too, but only by
+ * adding a wait. So this looks for a message that arrives sooner on shared streams than on its own. Every delay must
+ * also be a trip, whole timeouts and some jitter, as other draws would give.
  */
 async function changesWithStreams(port: Bench, streams: number): Promise<Failure | false> {
   const requests = [alone(APART), { ...APART, streams }];
@@ -95,7 +102,10 @@ async function changesWithStreams(port: Bench, streams: number): Promise<Failure
   return { verdict: "wrong", part: "generator", message, requests, index, expected, actual, isAgainstItself: true };
 }
 
-/** Shown where a failure is confirmed, with the one earlier request that it needs. */
+/**
+ * This cause has no experiment. explain/confirm.ts finds it, where a failure needs one earlier request in order to
+ * show.
+ */
 export const STALE_ANSWER: Cause = {
   id: "stale-answer",
   message:
@@ -176,7 +186,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     isOfNoPart: true,
     triedFor: [...OF_DELAYS, "percentile", "mean", "summary"],
     async proves(port, failure) {
-      // The first keeps all its digits at 15 decimals or more. The others lose more of theirs the smaller they are.
+      // With 15 decimals or more, 1000 / 7 keeps all its digits. The three tiny numbers lose some of theirs.
       const numbers = [1000 / 7, 1e-5 / 7, 2e-5 / 3, 1e-5 / 9];
       const answers = await port.askAll(...numbers.map((x) => passingThrough(x, deciding(failure))));
       const fits = (decimals: number): boolean =>
@@ -192,11 +202,13 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     triedFor: [...OF_DELAYS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       const request = deciding(failure);
-      // A time reaches the port as the text of twice its value.
+      // These are the numbers to pass through the port. A run passes x as an RTT of 2x, so each field of a run is
+      // halved here, and the port then reads the same text as before.
       const read =
         "samples" in request ? request.samples.slice(0, 100) : Object.values(request).map((x) => Number(x) / 2);
       const numbers = [Number(failure.expected?.[failure.index ?? 0]), ...read].filter((x) => x > 1e-6 && x < 1e12);
-      // A clock that starts elsewhere rounds these too, but also a number as plain as 0.001.
+      // A port whose clock starts late changes those numbers too. But it would also change 0.001, which any parser
+      // reads.
       const [plain, ...answers] = await port.askAll(...[0.001, ...numbers].map((x) => passingThrough(x, request)));
       return plain[0] === 0.001 && answers.some(([got], i) => got !== numbers[i]);
     },

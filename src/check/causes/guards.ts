@@ -1,4 +1,4 @@
-// Guards that the reference spells out, and that ports leave out.
+// A guard is a rule for a value that makes no sense as it stands, such as streams below 1. Ports often leave one out.
 import { ALLOWABLE } from "../plan/allowable.ts";
 import type { GuardCause } from "./cause.ts";
 
@@ -35,7 +35,7 @@ const ENTRIES: readonly Omit<GuardCause, "covers">[] = [
   {
     id: "rank-guard",
     message: "The reference keeps the rank from 1 to n, so that any p gives a sample. The port does not.",
-    // Both have the same rank as before, the first or the last.
+    // These values of p are in range, and pick the same sample as before: the first, or the last.
     change: (request) => ({ p: "p" in request && request.p <= 0 ? 1e-5 : 99.99999 }),
   },
   {

@@ -5,7 +5,7 @@ import { type ModelCause, modelCause } from "./cause.ts";
 
 const NEAREST = "The reference takes rank ceil(p / 100 × n), counting from 1.";
 
-/** `of(n)` is p% of n. */
+/** A formula for the rank of a percentile among n samples, counted from 1. `of(m)` gives p% of m. */
 type Rank = (of: (n: number) => number, n: number, p: number) => number;
 
 const ranked = (rank: Rank): Variant => ({

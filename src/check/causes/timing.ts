@@ -12,7 +12,7 @@ const changing = (fields: (keyof SimulateRequest)[], change: (x: number) => numb
   input: (run) => ({ ...run, ...Object.fromEntries(fields.map((field) => [field, change(Number(run[field]))])) }),
 });
 
-/** Blocking where consecutive messages share a stream, `size` at a time. */
+/** A variant that puts the first `size` messages on one stream, the next `size` on another, and so on. */
 const inBlocks = (size: (count: number, streams: number) => number): Variant => ({
   deliver: (unblocked, run) => {
     const delays = unblocked.slice();

@@ -9,14 +9,17 @@ import type { Observations } from "./observations.ts";
 export interface Context {
   readonly settings: Settings;
   readonly profile: DrawProfile;
-  /** What the earlier phases saw. */
+  /** What the checks of earlier phases found out about the port. */
   readonly seen: Observations;
   /** Whether the port can be started afresh. */
   readonly restarts: boolean;
   readonly selection: Selection;
 }
 
-/** A phase begins once every case of the one before is judged. The last gets a fresh process. */
+/**
+ * The checks run in three phases. Each begins once every case of the one before is judged, and the last restarts the
+ * port.
+ */
 export const PHASES = ["main", "chance", "second start"] as const;
 
 export interface Check extends Selectable {
@@ -30,7 +33,7 @@ export interface Check extends Selectable {
   readonly whyAbsent?: string;
   /** Gives the reason where it does not apply to this port. */
   readonly skip?: (context: Context) => string | false;
-  /** Made one at a time, so that memory does not grow with their number. */
+  /** Its test cases. Most are generated one at a time, so that memory does not grow with their number. */
   readonly cases: (context: Context) => Iterable<Case>;
   /** Set where its cases are pairs of runs that differ in one field: those pairs. */
   readonly pairs?: (context: Context) => Request[][];

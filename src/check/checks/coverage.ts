@@ -40,7 +40,9 @@ function taken<T extends unknown[]>(branches: Branches<T>, ...subject: T): strin
   return Object.keys(branches).filter((name) => branches[name](...subject));
 }
 
-/** The branches that a request takes. Those that depend on chance need a prediction. */
+/**
+ * The branches that a request takes. Some depend on the draws, and are known only if the run's delays were predicted.
+ */
 function branchesOf(request: Request, prediction?: Prediction): string[] {
   if ("samples" in request) return taken(OF_SAMPLES, request);
   if (request.name !== "simulate") return [];
@@ -56,7 +58,7 @@ export class Coverage {
     this.#largest[size] = Math.max(this.#largest[size], value);
   }
 
-  /** Counts one case: its answers, and what the reference did on those of its runs that were compared. */
+  /** Counts the branches that the requests of one test case take. `predictions` has the runs that were compared. */
   noteCase(answers: ReadonlyMap<Request, Float64Array>, predictions: ReadonlyMap<Request, Prediction>): void {
     const branches = new Set<string>();
     for (const request of answers.keys()) {

@@ -1,4 +1,5 @@
-// Decides which requests of a check go to the port: none that the options leave out, and few after a crash or a hang.
+// Stands between the checks and the port. It holds back the requests that the options leave out, and most requests to a
+// function that has crashed or hung.
 import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, endsProcess, PortError } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
@@ -14,9 +15,11 @@ const MOST_CRASHES = 4;
 
 export class Dispatcher {
   readonly session: Session;
-  /** For each allowed cause, the cases that it left out. */
+  /** For each cause that --allow names, the test cases that were not sent because of it. */
   readonly leftOut = new Map<string, Case[]>();
-  /** The statistics of which an answer came without its samples. */
+  /**
+   * The functions that did not print their samples after an answer, so that a change to the samples would go unseen.
+   */
   readonly withoutEcho = new Set<FunctionName>();
   readonly #plan: Plan;
   readonly #crashes: { check: string; name: FunctionName }[] = [];
@@ -26,12 +29,12 @@ export class Dispatcher {
     this.#plan = plan;
   }
 
-  /** Why the options leave a request out of one check, or out of all. */
+  /** Why the options keep a request from being sent for this check. With no check given: for any check. */
   exclusionOf(request: Request, check?: string): string | undefined {
     return whyLeftOut(request, this.#functionsOf(check), this.#plan.settings);
   }
 
-  /** Keeps a case that was left out, to see later whether its allowance is needed. */
+  /** Keeps a case that --allow left out. It is tried at the end, to warn if the allowance is no longer needed. */
   setAside(testCase: Case): void {
     const { request } = testCase;
     const { depth, allow } = this.#plan.settings;
@@ -42,15 +45,16 @@ export class Dispatcher {
     this.leftOut.set(cause, cases);
   }
 
-  /** Whether a function is asked no more. */
+  /** Whether a function has hung, or crashed so often, that it gets no more requests. */
   hasGivenUpOn(name: FunctionName): boolean {
     const crashes = this.#crashes.filter((crash) => crash.name === name);
     return this.session.hasGivenUpOn(name) || crashes.length >= MOST_CRASHES;
   }
 
   /**
-   * The way to ask on behalf of one check. A crash ends that function's cases in that check, but a case that has had an
-   * answer may go on asking, since it may be about to show another bug.
+   * Gives the function through which one check sends its requests. Once a function has crashed in this check, no new
+   * case of it is started. A case that `hasBegun` may still send its further requests, since it may be about to show
+   * another bug.
    */
   askFor(check: string, { hasBegun = (): boolean => false, ofAnyFunction = false } = {}): Ask {
     const send: Ask = async (request) => {

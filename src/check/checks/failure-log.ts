@@ -7,7 +7,10 @@ import { type Failure, failureOf } from "../judge/failure.ts";
 import { CONVERSATION } from "../plan/selection.ts";
 import { checkWith } from "./table.ts";
 
-/** What a process had been sent before a case: `requests` up to `end`. Many cases share that array. */
+/**
+ * The requests that a process had answered before a case: those in `requests` before index `end`. Many cases share the
+ * array.
+ */
 export interface History {
   readonly requests: readonly Request[];
   readonly end: number;
@@ -26,24 +29,33 @@ export function sentBefore({ history }: FailedCase): Request[] {
   return history.requests.slice(0, history.end);
 }
 
-/** Whether a case failed a test of chance in which nothing blocks. */
+/** Whether a case failed a test of chance that points to the draws, or to how they are used. */
 export function isOffByChance({ check }: FailedCase): boolean {
   return checkWith(check).testsDraws === true;
 }
 
-/** A failure that belongs to no case of any check. */
+/** A failure of the port as a whole, such as a bad exit, in the shape of a failed case. */
 export function conversationFailure(error: PortError, requests: readonly Request[]): FailedCase {
   const testCase: Case = { kind: "compare", request: error.details.request ?? MEAN_GREETING };
   const history = { requests, end: requests.length };
   return { check: CONVERSATION, testCase, failure: failureOf(error), answers: new Map(), history };
 }
 
-/** For each check and kind of failure. A second bug can hide among the many comparisons that a first one fails. */
+/**
+ * How many failures of one kind are kept for each check. Wrong answers get far more room, since a second bug may show
+ * in only a few of the many cases that a first bug fails.
+ */
 const MOST_KEPT = { wrongComparisons: 600, others: 8 };
-/** Past this total of large requests, only the first large failure of each check and kind is kept. */
+/**
+ * A request that costs more than LARGE messages is large. Once the kept ones add up to MOST_COST, a large failure is
+ * kept only if it is the first of its kind.
+ */
 const MOST_COST = 3e6;
 const LARGE = 2000;
-/** The same goes for a failure that would keep one more history, once those that are kept hold this many requests. */
+/**
+ * A failure also keeps the earlier requests of its process in memory. Once this many are held, a failure from yet
+ * another process is kept only if it is the first of its kind.
+ */
 const MOST_IN_HISTORIES = 10_000;
 
 const NO_HISTORY: History = { requests: [], end: 0 };
@@ -62,7 +74,7 @@ export class FailureLog {
     const isWrongComparison = verdict === "wrong" && origin === "case" && isComparison(failed.testCase);
     const room = isWrongComparison ? MOST_KEPT.wrongComparisons : MOST_KEPT.others;
     const cost = [...failed.answers.keys()].map(costOf).reduce((sum, one) => sum + (one > LARGE ? one : 0), 0);
-    // Only a fault or a broken conversation is ever traced through its history.
+    // Earlier requests are needed only to explain a `wrong` or `unchecked` failure, so no other failure keeps them.
     const history = verdict === "close" || verdict === "equivalent" ? NO_HISTORY : failed.history;
     const isTooCostly = (cost > 0 && this.#cost > MOST_COST) || !this.#hasRoomFor(history);
     if (kept >= room || (kept > 0 && isTooCostly)) return;

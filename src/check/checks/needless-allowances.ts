@@ -1,4 +1,5 @@
-// Finds the allowances that a port no longer needs. It comes after the verdict, and can only add a warning.
+// Warns of each --allow that a port no longer needs, by sending the cases that it left out. The verdict is settled by
+// then.
 import { type Ask, FAILS_AT_EXIT, type Port } from "../../port/connection.ts";
 import { functionOf } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
@@ -13,13 +14,13 @@ export async function needlessAllowances(port: Port, plan: Plan, outcome: Outcom
   if ([...tallies.values()].some(({ isFinished }) => !isFinished)) return [];
   const session = new Session(port);
 
-  // `changes-input` leaves no case out, so nothing here can show that it is needless.
+  // The cause `changes-input` leaves no case out, so it never gets this warning.
   const isNeedless = async (cause: string): Promise<boolean> => {
     if (cause === FAILS_AT_EXIT) return !failedAtExit;
     const functions = functionsOf(plan.selection);
     const cases = (leftOut.get(cause) ?? []).filter(({ request }) => functions.includes(functionOf(request)));
     let hasFailed = false;
-    // One failure is enough, so a crash takes the requests behind it off the queue.
+    // One failure shows that the allowance is needed, so the requests still waiting are not sent.
     const ask: Ask = (request) => session.ask(request, () => !hasFailed);
     const attempts = cases.map(async (testCase) => {
       const { failure, isCutShort } = await attempt(testCase, ask, standard);

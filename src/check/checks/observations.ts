@@ -1,18 +1,24 @@
-// What the main phase sees that the later phases follow up.
+// What the first checks find out about a port, for the later ones to test further. A port "departs" where it has its
+// usual draws on most runs, and other draws on this one.
 import type { Request, SimulateRequest } from "../../port/request.ts";
 import type { Failure } from "../judge/failure.ts";
 
-/** Room for every edge seed and some more. It also keeps the chance of a false alarm bounded. */
+/**
+ * Limits on what is kept. Each seed or setting gets a test of chance, so these also limit the risk of a false alarm.
+ */
 const MOST_SEEDS = 32;
 const MOST_SETTINGS = 1000;
 const MOST_EARLY_RUNS = 400;
 
 export class Observations {
-  /** Seeds for which the port leaves the draws that it follows on ordinary ones. */
+  /** The seeds on which the port departs. */
   readonly departingSeeds = new Set<bigint>();
-  /** Runs in whose setting it leaves them: one for each loss rate, with jitter and without, and each order of size. */
+  /**
+   * Runs on which it departs because of their loss, jitter or count. One is kept for each loss rate, with jitter and
+   * without, and for each number of digits in the count.
+   */
   readonly departingSettings = new Map<string, SimulateRequest>();
-  /** For each seed, a short run that depends on its draws, with the port's answer. */
+  /** For each seed, a short run with jitter, and the port's answer. A restarted port must give the same again. */
   readonly earlyRuns = new Map<bigint, { request: SimulateRequest; answer: number[] }>();
 
   noteAnswer(request: Request, answer: Float64Array): void {

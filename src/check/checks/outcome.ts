@@ -12,9 +12,9 @@ import type { FailedCase } from "./failure-log.ts";
 export interface Tally {
   verdict: Verdict;
   cases: number;
-  /** False where a case was not judged, because the run stopped or a function was asked no more. */
+  /** False where some case was never judged, because the run stopped or its function had crashed or hung. */
   isFinished: boolean;
-  /** Why it does not apply. */
+  /** Set where the check does not apply to this port: the reason. */
   skipped?: string;
   seconds: number;
 }
@@ -28,14 +28,14 @@ export interface Outcome {
   readonly compared: ReadonlySet<string>;
   /** How each case of a recording went. */
   readonly recorded: ReadonlyMap<Request, Verdict>;
-  /** For each allowed cause, the cases that it left out. */
+  /** For each cause that --allow names, the test cases that were not sent because of it. */
   readonly leftOut: ReadonlyMap<string, readonly Case[]>;
-  /** The statistics of which an answer came without its samples. */
+  /** The functions that did not print their samples after an answer. */
   readonly withoutEcho: ReadonlySet<FunctionName>;
   readonly warnings: readonly string[];
-  /** Whether a stored request failed, so that no check ran. */
+  /** Whether a request from --replay still failed, so that no check ran. */
   readonly isReplayOnly: boolean;
-  /** What broke the conversation. */
+  /** Set where holcheck and the port could no longer talk, as after a surplus answer. */
   readonly stoppedBy?: FailedCase;
   /** The first process that gave all its answers and then ended badly. */
   readonly failedAtExit?: FailedCase;

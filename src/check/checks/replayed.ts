@@ -1,4 +1,4 @@
-// The requests of a stored report, which --replay sends before any other, whatever the depth.
+// --replay sends the requests of an earlier report before any other, even those that are too large for this depth.
 import { formatRequest, type Request } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
 import type { Case } from "../judge/case.ts";
@@ -20,7 +20,7 @@ export interface ReplayedCase {
 
 export interface Replayed {
   readonly cases: readonly ReplayedCase[];
-  /** A sentence for each finding of which the options leave a request out. */
+  /** A warning for each earlier finding that has a request which the options leave out. */
   readonly warnings: readonly string[];
 }
 
@@ -60,7 +60,8 @@ export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<
     const cases = requests
       .filter((request) => !whyNotSent(plan, finding, request))
       .map((request): Case => (law ? { kind: "law", law, request } : { kind: "compare", request }));
-    // The smaller sizes only measure the port's speed. They get a process of their own, so that they leave no state.
+    // A large request needs smaller ones first, which measure the port's speed for the timeout. They go to a separate
+    // process, so that they cannot change how the replayed requests are answered.
     const steps = cases.flatMap((testCase) => climb.stepsBelow(testCase));
     sent.push(await sendAfresh(dispatcher, check, steps), await sendAfresh(dispatcher, check, cases));
   }

@@ -24,12 +24,18 @@ import { checkWith, comparisonFor } from "./table.ts";
 
 type Judged = Attempt & Omit<FailedCase, "failure">;
 
-/** The cost of the cases that are under way at one time. Where each round costs a start, rounds are large. */
+/**
+ * How much work is sent ahead before any answer is judged, counted in messages. Under --batch each round of requests
+ * starts the port again, so far more is sent at once.
+ */
 const WINDOW = { pipe: 400_000, batch: 8_000_000 };
-/** On a pipe a small case counts as at least this, since hundreds of them under way would only cost memory. */
+/** Without --batch, each case counts as at least this many messages. Sending hundreds ahead would only cost memory. */
 const LEAST_COST = 2000;
 
-/** Rounding and other draws count only against a check that compares. A missing function is left to the checks. */
+/**
+ * Whether the failure of a replayed case counts. `close` and `equivalent` count only for a check that compares answers,
+ * since a law allows both. A function that the port lacks is reported later, by the checks.
+ */
 function countsWhenReplayed({ check, failure }: Judged): boolean {
   if (!failure || failure.verdict === "unchecked") return false;
   return failure.verdict === "wrong" || checkWith(check).compares === true;
@@ -57,7 +63,7 @@ class Runner {
     this.#tally(CONVERSATION).cases = 1;
   }
 
-  /** Gives whether any is wrong. */
+  /** Judges the cases of --replay. Gives true if any is still wrong. */
   async judgeReplayed(replayed: readonly ReplayedCase[], standard: Standard): Promise<boolean> {
     const all = replayed.map(async ({ check, testCase, reply, history }) => {
       const judged = await this.#attempt(check, testCase, standard, new Map([[testCase.request, reply]]));
@@ -120,7 +126,8 @@ class Runner {
       for (const testCase of this.#casesOf(check, context)) {
         const cost = Math.max(costOfCase(testCase), isBatch ? 0 : LEAST_COST);
         const judged = this.#judge(check.id, testCase);
-        // An error in holcheck itself is thrown when its case comes to be counted.
+        // A bug in holcheck would reject this promise. It is thrown where the promise is awaited, and must not go
+        // unhandled until then.
         judged.catch(() => {});
         underWay.push({ cost, judged });
         load += cost;
@@ -130,7 +137,10 @@ class Runner {
     await countUntil(-1);
   }
 
-  /** The cases to send. Notes where the check has none, or is cut short. */
+  /**
+   * Yields the cases of a check that are to be sent. If there are none, or the port stops early, it says so in the
+   * check's tally.
+   */
   *#casesOf(check: Check, context: Context): Generator<Case> {
     const { id } = check;
     if (id === CONVERSATION) return;
@@ -169,7 +179,7 @@ class Runner {
     return this.#tallies.get(id) as Tally;
   }
 
-  /** `known` holds answers that need not be asked for again. */
+  /** Judges one case. A request that has an answer in `known` is not sent again. */
   async #attempt(
     check: string,
     testCase: Case,
@@ -181,7 +191,7 @@ class Runner {
     let first: Request | undefined;
     const askPort = this.#dispatcher.askFor(check, { hasBegun: () => first !== undefined });
     const ask: Ask = async (request) => {
-      // A law makes further requests from its input, and those may go too far.
+      // A law derives further requests from its input, such as one with doubled times. Those may exceed the depth.
       if (testCase.kind === "law" && !isWithinDepth(request, standard.depth))
         throw new NotSent("beyond the depth", true);
       try {
@@ -192,7 +202,8 @@ class Runner {
     };
     const result = await attempt(testCase, ask, standard);
     if (isComparison(testCase) && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
-    // A request that ended the process is not in its history, which stops just before it.
+    // Find the requests that came before this case. A request that crashed the port was never answered, so it is not in
+    // the history, and the whole history came before it.
     const isWhole = !result.failure || endsProcess(result.failure.trouble);
     const end = isWhole ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
     return { ...result, check, testCase, history: { requests: history, end } };
@@ -203,7 +214,7 @@ class Runner {
     const onPrediction = (run: Request, prediction: Prediction): unknown => predictions.set(run, prediction);
     const standard = { ...this.#standard, onPrediction };
     const judged = await this.#attempt(check, testCase, standard);
-    // The answers of a second start are those of the first, which have been compared already.
+    // A case after a restart repeats a request whose answer has been compared already.
     const isCompared = isComparison(testCase) || testCase.kind === "second start";
     if (!isCompared && !judged.failure) await this.#audit(judged.answers, standard);
     this.#coverage.noteCase(judged.answers, predictions);
@@ -211,8 +222,9 @@ class Runner {
   }
 
   /**
-   * A law or a probe looks at one side of an answer only. So that no wrong answer goes unseen, each is also compared
-   * with the reference, on behalf of the check that compares its kind.
+   * A law tests only one property of an answer, as do the first requests that identify the port. So that no wrong
+   * answer goes unseen, this also compares each with the reference. A failure counts against compare/runs or
+   * compare/samples.
    */
   async #audit(answers: ReadonlyMap<Request, Float64Array>, standard: Standard): Promise<void> {
     const isAudited = (name: FunctionName): boolean =>
@@ -249,7 +261,7 @@ class Runner {
   }
 }
 
-/** Runs the selected checks, and lets the port end. Where a stored request is still wrong, it runs none. */
+/** Runs the selected checks, and lets the port exit. If a request from --replay is still wrong, it runs no check. */
 export async function runChecks(
   dispatcher: Dispatcher,
   plan: Plan,

@@ -1,5 +1,6 @@
-// Every check, in the order that they run. Those about state come first, since such a fault spoils all later answers.
-// Those with guarded values come late, since that is where ports crash.
+// Every check, in the order in which they run. The checks for state come first, since a port that keeps state spoils
+// all later answers. Those with values that need a guard, such as 0 streams, come late, since that is where ports
+// crash.
 import { anySeed, runs, samplings } from "../../laws/arbitraries.ts";
 import { type LawId, lawOf, RUN_LAWS, SAMPLE_LAWS } from "../../laws/index.ts";
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
@@ -35,7 +36,10 @@ function hasDepartures({ seen }: Context): boolean {
   return seen.departingSeeds.size + seen.departingSettings.size > 0;
 }
 
-/** The tests of chance are skipped only if every other check of `simulate` has run, and found Go's draws throughout. */
+/**
+ * Gives a reason to skip the tests of chance, which is only where every other check of `simulate` has run and has found
+ * Go's draws throughout.
+ */
 function unlessOtherDraws(context: Context): string | false {
   const { profile, selection } = context;
   const ofRuns = CHECKS.filter(({ functions, phase }) => functions.includes("simulate") && !phase);
@@ -44,7 +48,8 @@ function unlessOtherDraws(context: Context): string | false {
 }
 
 /**
- * These laws relate two runs that have the same draws. They apply only to a port that is known to give both the same.
+ * These laws compare two runs that differ in their times or their count, and assume that both get the same draws. So
+ * they are skipped for a port whose draws may depend on those.
  */
 const PREMISES: Partial<Record<LawId, Check["skip"]>> = {
   scaling: unlessDrawsIgnoreTimes,
@@ -62,7 +67,8 @@ function law(name: LawId): Check {
     needsAll: true,
     skip: PREMISES[name],
     *cases({ settings, profile, selection }) {
-      // A law adds little where the answers are compared bit for bit, so by default that time goes to the comparisons.
+      // A law adds little where the port's answers are compared bit for bit anyway. It then gets a fifth of the cases,
+      // unless --runs is given.
       const isCompared = selection.has(comparisonFor(calls[0])) && (calls[0] !== "simulate" || profile.source === "go");
       const runs = isCompared && !settings.isRunsExplicit ? settings.runs / 5 : settings.runs;
       for (const input of generate(inputs, { ...settings, runs }, id, applies)) {
@@ -102,7 +108,10 @@ const pairsOfRuns = ({ settings }: Context): Request[][] => runEdges.neighbours(
 const LAW_IDS = Object.keys({ ...RUN_LAWS, ...SAMPLE_LAWS }) as LawId[];
 const ABOUT_STATE = LAW_IDS.filter((name) => lawOf(name).isOfState);
 
-/** It has no cases of its own. It fails where the port does not start, or the probes of its draws get no answer. */
+/**
+ * This check has no cases. It fails where the port does not start, breaks the protocol, or fails on the first requests
+ * that identify it.
+ */
 const OF_CONVERSATION: Check = {
   id: CONVERSATION,
   title: "The port starts, and answers each request once and in full",
@@ -219,7 +228,7 @@ export function checkWith(id: string): Check {
   return CHECKS.find((check) => check.id === id) as Check;
 }
 
-/** The check that compares an answer which a law or a probe asked for. */
+/** The check that an answer counts towards, where it was asked for by a law and is then compared with the reference. */
 export function comparisonFor(name: FunctionName): string {
   return name === "simulate" ? "compare/runs" : "compare/samples";
 }

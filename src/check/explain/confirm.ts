@@ -16,8 +16,9 @@ const AFTER = "It happens only after the earlier requests.";
 const PLAIN_RUN = { lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 2, intervalMs: 1, streams: 1 };
 
 /**
- * A fault of state is not shrunk, since each try would change the state. So a very plain input to its law is tried
- * first: for a run, on seed 1 and then on the seed that failed. The witness's own request comes last.
+ * The requests to try on a fresh process. A fault of state cannot be shrunk step by step, since each try changes the
+ * state. So a very plain request is tried first: for a run, on seed 1 and then on the seed that failed. The request
+ * that failed comes last.
  */
 function requestsToTry({ origin, request, failure }: Witness): Request[] {
   if (!failure.isOfState || origin.testCase.kind !== "law") return [request];
@@ -25,7 +26,7 @@ function requestsToTry({ origin, request, failure }: Witness): Request[] {
   return [...changes.map((change) => ({ ...request, ...change }) as Request), request];
 }
 
-/** How a witness fails on a fresh process that gets these requests first. */
+/** Restarts the port, sends the requests in `before`, and gives how the witness's request then fails. */
 async function failureAfter(lab: Lab, before: Request[], { test, request }: Witness): Judgement {
   const failure = await lab.afresh(before, (ask) => test(ask, request));
   if (failure?.verdict !== "wrong") return undefined;
@@ -47,7 +48,9 @@ async function isStale(lab: Lab, failure: Failure): Promise<boolean> {
   return answers?.every((answer) => actual.every((value, i) => isNear(value, answer[i]))) ?? false;
 }
 
-/** For a case that does not fail by itself. State gets the blame only if earlier requests make it fail again. */
+/**
+ * For a case that passes on a fresh process. It is put down to state only if some earlier requests make it fail again.
+ */
 async function withHistory(lab: Lab, witness: Witness): Promise<Witness> {
   const { origin, request, failure } = witness;
   const shows = (before: Request[]): Judgement => failureAfter(lab, before, witness);

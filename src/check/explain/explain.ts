@@ -29,7 +29,7 @@ export type Explanation = Pick<Report, "findings" | "parts">;
 
 const ENDLESS_RETRIES = "This run has loss, and the retry loop ends only on a draw at or above the loss rate.";
 
-/** Each step takes a witness and gives a better one. `others` are against the same part, and help to prove a cause. */
+/** Shrinks, confirms and names the first witness. The others point to the same part, and help to prove its cause. */
 async function examine(lab: Lab, [first, ...others]: readonly Witness[]): Promise<Witness> {
   const isLossy = first.request.name === "simulate" && first.request.lossRate > 0;
   if (isHang(first.failure)) return isLossy ? withNote(first, ENDLESS_RETRIES) : first;
@@ -40,10 +40,13 @@ async function examine(lab: Lab, [first, ...others]: readonly Witness[]): Promis
   return withFirstDraw(lab, await withNearest(lab, named));
 }
 
-/** The loop, for the failures of one function. A named cause joins the model, and the search goes on. */
+/**
+ * Finds the faults behind the failures of one function. Each cause that gets a name is built into the model, and the
+ * search goes on for what that model still gets wrong.
+ */
 async function explainFunction(lab: Lab, failed: readonly FailedCase[], found: Witness[]): Promise<void> {
-  // Each turn usually closes one part. But a cause may lie in another part than its witness, which then stays open. So
-  // the turns are limited.
+  // Each turn usually finds the fault of one part, which is not searched again. But a cause may turn out to lie in
+  // another part than was suspected, and the suspect would then come up for ever. So the turns are limited.
   for (let turn = 0; turn < PART_IDS.length; turn++) {
     const model = await onKnownDraws(lab, modelAfter(lab.plainModel, found, functionIn(failed[0])), failed);
     const witnesses = await nextWitnesses(lab, failed, model, (witness) => isOpen(witness, found));
@@ -52,7 +55,10 @@ async function explainFunction(lab: Lab, failed: readonly FailedCase[], found: W
   }
 }
 
-/** A function's worst failures. They are left out where they meet --require and another function has worse ones. */
+/**
+ * The failures of one function that have its worst verdict. None if that verdict meets --require and another function
+ * has a worse one.
+ */
 function worthExplaining(all: readonly FailedCase[], name: FunctionName, require: Requirement): FailedCase[] {
   const worstOf = (some: readonly FailedCase[]) => worst(some.map(({ failure }) => failure.verdict));
   const own = all.filter((failed) => functionIn(failed) === name);
@@ -97,7 +103,7 @@ export async function explainFailures(
   try {
     const found = await findWitnesses(lab, failed, plan, outcome);
     const findings = await findingsOf(lab, found, failed, plan);
-    // A port may hold a lock or a socket, so the lab's process ends before any other starts.
+    // The next step starts the port anew. A port may hold a lock or a socket, so its current process must end first.
     await lab.session.abandon();
     const ofProcess = await processFindings(lab, all.filter(isOfProcess), plan);
     return {

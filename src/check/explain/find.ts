@@ -1,4 +1,4 @@
-// Finds the next witnesses among the failed cases of one function.
+// Picks the failed cases of one function that best show its next fault. Such a case is called a witness.
 import { costOf, sizeOf } from "../../port/request.ts";
 import { type FailedCase, sentBefore } from "../checks/failure-log.ts";
 import { costOfCase } from "../judge/case.ts";
@@ -9,12 +9,13 @@ import { isPlain, type Model } from "./model.ts";
 import { asFound, guardOn, KINDS, kindOf, retest, testsProperty, type Witness } from "./witness.ts";
 
 /**
- * Locating a witness takes requests, so only some are located: this many from each check, up to this cost in messages.
+ * To find the part that a witness points to takes further requests. So that is done only for a sample: this many from
+ * each check, up to this cost in messages.
  */
 const SAMPLE = { fromEach: 5, cost: 80_000 };
 /** Above the number of any message, so that a law sorts behind every comparison. */
 const FAR = 1e9;
-/** Of a law that sends many requests, only so many of the last are compared. */
+/** A law may send many requests. Only this many of the last are compared with the reference. */
 const REQUESTS_OF_A_LAW = 4;
 
 /** How far a reader must look to see the fault. Laws and `random` come last, since a run's wrong delay says more. */
@@ -38,7 +39,7 @@ function inTurns(pool: readonly Witness[]): Witness[] {
     const { trouble, departure } = witness.failure;
     const group = [trouble ?? witness.origin.check, departure, guardOn(witness)?.id].join();
     const turn = taken.get(group) ?? 0;
-    // A request that gets no answer may cost a start, so each kind of trouble has a single turn.
+    // A request that crashes the port costs a restart, so only one witness is taken for each kind of missing answer.
     if (turn < (trouble ? 1 : SAMPLE.fromEach)) turns[turn].push(witness);
     taken.set(group, turn + 1);
   }
@@ -65,7 +66,7 @@ function comparisonsIn({ origin, failure: { requests }, model }: Witness): Witne
   });
 }
 
-/** The witness with the failure that its case has under the model, if it still has one as bad. */
+/** Judges the case again, allowing for the causes named so far. Gives nothing if it no longer fails as badly. */
 async function judgedAgain(lab: Lab, { origin, test, model }: Witness): Promise<Witness[]> {
   const failure = await test(lab.recall, origin.testCase.request);
   return failure?.verdict === origin.failure.verdict ? [asFound({ ...origin, failure }, model)] : [];
@@ -85,7 +86,8 @@ async function unexplained(lab: Lab, failed: readonly FailedCase[], model: Model
 }
 
 /**
- * By kind, then by part, then by plainness. Locating can change a kind. A law's part is a guess, and is not sorted by.
+ * Sorts by the kind of failure, then by the order of the parts, then by plainness. The kind is looked up again, since
+ * locating may have changed it. The part of a broken law is only a guess, and is ignored.
  */
 function earliestFirst(a: Witness, b: Witness): number {
   const kindAt = (witness: Witness): number => KINDS.indexOf(kindOf(witness));
@@ -94,7 +96,10 @@ function earliestFirst(a: Witness, b: Witness): number {
   return kindAt(a) - kindAt(b) || partAt(a) - partAt(b) || plainestFirst(a, b);
 }
 
-/** The witnesses of the first kind that has any, against the earliest part that is open. The plainest stands first. */
+/**
+ * Goes through the kinds of failure in order, and stops at the first that has a witness of a new fault. Gives those
+ * that point to the earliest part, the plainest first.
+ */
 export async function nextWitnesses(
   lab: Lab,
   failed: readonly FailedCase[],
@@ -104,7 +109,7 @@ export async function nextWitnesses(
   const pool = await unexplained(lab, failed, model);
   for (const kind of KINDS) {
     const some = sample(pool.filter((witness) => kindOf(witness) === kind && isOpen(witness)));
-    // A law is judged under the model only now, since that may send a long run again.
+    // A broken law is judged again only once its turn has come, since that may send a long run.
     const failing = some.map((witness) => (kind === "law" ? retest(witness, lab.recall, witness.request) : witness));
     const located = await Promise.all(failing.map(async (witness) => locate(lab, await witness)));
     const open = located.filter((witness) => witness !== undefined).filter(isOpen);

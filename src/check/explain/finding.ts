@@ -1,4 +1,4 @@
-// One witness as the report has it.
+// Turns one witness, a request that shows a fault, into a finding of the report.
 import { CHANCE_LAWS } from "../../laws/index.ts";
 import { SUMMARY_FIELDS } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
@@ -12,7 +12,9 @@ import { meets } from "../verdict.ts";
 import type { RunTable } from "./run-table.ts";
 import { causeOf, testsProperty, type Witness } from "./witness.ts";
 
-/** How many values of an answer are shown, and how many of them agree where the first that differs comes late. */
+/**
+ * How many values of an answer are shown. Where the first wrong one comes late, this many right ones stand before it.
+ */
 const WINDOW = { length: 6, agreeing: 2 };
 const OWN_DRAWS = {
   go: [],
@@ -55,12 +57,12 @@ function stageOf({ part, failure }: Witness): Stage {
   if ("samples" in request) return request.name === "summarize" ? "summary" : request.name;
   if (failure.verdict === "equivalent" && failure.departure === "seed" && failure.source === "go") return "seeding";
   if ((failure.part ?? part) === "delivery") return "delivery";
-  // A failure points to an earlier part by itself only where the draws, or what becomes of them, are off.
+  // The judge sets a part before the delivery only where the draws, or the use of them, are wrong.
   if (failure.part || part === "generator") return "draws";
   return part ? "arrival" : "delays";
 }
 
-/** The law of chance that a replay must judge the request by. */
+/** Set where the finding is a failed test of chance. --replay must then apply that test, and not compare the delays. */
 function lawOfChance(witness: Witness): string | undefined {
   const { testCase } = witness.origin;
   const isOneRun = testsProperty(witness) && witness.failure.requests.length === 1;

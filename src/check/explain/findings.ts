@@ -1,4 +1,4 @@
-// The witnesses that were examined as a list of findings, each with the checks that fell short for its reason.
+// Turns the examined witnesses into findings. Each finding lists the checks that failed because of it.
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Plan } from "../checks/plan.ts";
 import { deciding } from "../judge/failure.ts";
@@ -10,12 +10,15 @@ import { missingGuard, witnessesBehind } from "./reach.ts";
 import { runTableOf } from "./run-table.ts";
 import { causeOf, functionIn, type Witness } from "./witness.ts";
 
-/** Witnesses with one key make one finding. That is so for one cause in several parts, such as float32. */
+/**
+ * Witnesses that have the same key make one finding. So a cause that shows in several parts, such as float32, is told
+ * once.
+ */
 function findingKey(witness: Witness): string {
   return causeOf(witness) ?? witness.part ?? functionIn(witness);
 }
 
-/** The faults that a failed case may have met. A missing guard is met only by a request with its value. */
+/** The faults that may be why a case failed. A missing guard counts only if the request has a value that needs it. */
 function faultsMetBy(failed: FailedCase, found: readonly Witness[], { settings }: Plan): Witness[] {
   const { verdict } = failed.failure;
   // A case that meets --require, such as one that is only `close`, is not put down to a worse fault.

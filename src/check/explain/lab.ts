@@ -14,9 +14,15 @@ import { excluding, whyLeftOut } from "../plan/exclusions.ts";
 import { functionsOf } from "../plan/selection.ts";
 import { type Model, plainModel } from "./model.ts";
 
-/** For one search, in messages: about a second of a plain Python port. A start of the port counts as many. */
+/**
+ * The limit for one search, such as shrinking a request. Its cost is counted in messages, and is about a second of a
+ * plain Python port. Each restart of the port counts as `costOfStart` messages.
+ */
 const BUDGET = { cost: 800_000, costOfStart: 35_000, ms: 20_000 };
-/** For all findings together. A port that crashes on most requests would otherwise be started for each. */
+/**
+ * The limit on restarts, for all findings together. A port that crashes on most requests would otherwise need one for
+ * each.
+ */
 const MOST_STARTS = 300;
 
 export interface Budget {
@@ -74,7 +80,7 @@ export function openLab(port: Port, plan: Plan, standard: Standard, failed: read
 
   const afresh: Lab["afresh"] = async (history, step) => {
     await session.abandon();
-    // Once the history itself has ended the process, the rest of it would only end more.
+    // If one of those requests crashes the port, the rest are not sent, since each might cost another restart.
     let hasCrashed = false;
     const noteCrash = (error: unknown): void => {
       hasCrashed ||= error instanceof PortError && error.trouble === "crash";

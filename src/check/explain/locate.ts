@@ -15,9 +15,7 @@ import { isolate, spaced } from "./parts.ts";
 import { isBetter, waitedFor } from "./symptoms.ts";
 import { guardOn, movedTo, testsProperty, type Witness } from "./witness.ts";
 
-/**
- * A part or a guard that may be at fault. With no `controls`, there is nothing more to switch off, and it is blamed.
- */
+/** A part or a guard that may be at fault. It is blamed if its `controls` pass, or if it has none. */
 interface Suspect extends Pick<Witness, "part" | "cause"> {
   readonly controls?: readonly Request[];
 }
@@ -53,7 +51,10 @@ function suspectInRun(run: SimulateRequest, failure: Failure): Suspect {
   return { part, controls: last > 0 ? [isolate(OF_A_RUN[last - 1], run)] : [] };
 }
 
-/** The controls of a summary: `percentile` or `mean` for its wrong field, or for all four if it has no wrong one. */
+/**
+ * For a wrong number in a summary, the control asks `percentile` or `mean` for the same number. If the summary failed
+ * in another way, all four are asked.
+ */
 function fieldsBehind(request: SamplesRequest, { index = Infinity }: Failure): Request[] {
   const percentiles = SUMMARY_PERCENTILES.map((p): Request => ({ ...request, name: "percentile", p }));
   const fields: Request[] = [...percentiles, { ...request, name: "mean" }];
@@ -88,7 +89,9 @@ function suspectIn(witness: Witness): Suspect {
   return testsProperty(witness) ? { part: failure.part } : suspectInRun(request, failure);
 }
 
-/** Gives nothing where a control neither passes nor fails in the same way. */
+/**
+ * Gives the witness with its part. Gives nothing where a control fails in another way, which leaves the part in doubt.
+ */
 export async function locate(lab: Lab, start: Witness | undefined): Promise<Witness | undefined> {
   let next = start;
   for (let step = 0; next && step < MOST_STEPS; step++) {

@@ -22,7 +22,7 @@ import { isNear, isSlight } from "./symptoms.ts";
 /** Gives how a request fails, or nothing where it passes. */
 export type Test = (ask: Ask, request: Request) => Judgement;
 
-/** One form of a cause: the change that it makes to the reference, and the draws on which it predicts the port. */
+/** A cause that may be the port's: the simulator with that mistake built in, and the draws to run it on. */
 export interface Guess {
   readonly cause: Cause;
   readonly variant: Variant;
@@ -31,9 +31,12 @@ export interface Guess {
 
 /** The reference, with the causes named so far built in. */
 export interface Model {
-  /** What the checks held the port to. */
+  /** What the checks judged the port by. */
   readonly standard: Standard;
-  /** The draws to predict on. A fault can mislead the checks about those, so this may differ from `standard`'s. */
+  /**
+   * Where the model takes its draws from. A fault can mislead the checks about the port's draws, so this may differ
+   * from the source in `standard`.
+   */
   readonly source: Source | "unknown";
   readonly guesses: readonly Guess[];
   /** Set once the port is known to change its input, so that its answers can be judged all the same. */
@@ -116,7 +119,7 @@ function beyondTheCauses(testCase: Case, model: Model): Test {
   };
 }
 
-/** The test of a case of this kind, on any request. */
+/** Gives a test that judges any request in the way that this case was judged, but under the model. */
 export function testFor(testCase: Case, model: Model): Test {
   const hasCauses = model.guesses.length > 0;
   const judge = hasCauses ? beyondTheCauses(testCase, model) : attempting(testCase, model.standard, model);
@@ -125,8 +128,9 @@ export function testFor(testCase: Case, model: Model): Test {
     // A law does not use the model, so it would fail on a fault that is known already. Where that fault is in the
     // delivery, a run in which nothing can block avoids it.
     if (testCase.kind !== "compare") return judge(ask, hasCauses ? alone(spaced(request)) : request);
-    // Where the model has other draws than the checks found, the judge would excuse every wrong run as being on other
-    // draws. So the run is compared directly, unless its seed is negative or wide, and may really have other draws.
+    // Suppose the model has Go's draws, and the checks concluded that the port has its own. Their judge would then
+    // excuse every wrong run as being on other draws. So the run is compared directly, unless its seed is negative or
+    // wide, where the port may really have other draws.
     const isHeldToDraws = model.source !== model.standard.profile.source && isOrdinarySeed(request.seed);
     return isHeldToDraws ? predicting(model)(ask, request) : judge(ask, request);
   };

@@ -1,5 +1,5 @@
-// Gives a witness its cause: one of the catalogue that predicts the port, one that an experiment proves, or else a
-// description that predicts it.
+// Finds the cause of a failure. It tries three things in turn: the known mistakes that can be simulated, those that an
+// experiment can prove, and sentences that describe the port's answers.
 
 import type { ModelCause } from "../causes/cause.ts";
 import { FITTED, FIXED, TELLING_RUN } from "../causes/descriptions.ts";
@@ -19,11 +19,12 @@ import { type Proof, prove } from "./prove.ts";
 import { shrink } from "./shrink.ts";
 import { testsProperty, type Witness } from "./witness.ts";
 
-/** The causes to try on a model's draws. */
+/** Gives the causes to try, for a fault in this part. */
 type Candidates = (model: Model, part: PartId) => readonly ModelCause[] | Promise<readonly ModelCause[]>;
 
 /**
- * The witness's model, once for each source of draws that the port may have. A fault can mislead the checks about that.
+ * The witness's model, once for each source of draws that the port may have. A fault can mislead the checks about which
+ * it has.
  */
 function modelsFor({ request, failure, model }: Witness): Model[] {
   if (request.name !== "simulate") return [model];
@@ -62,7 +63,8 @@ async function byPrediction(
     if (!proof) continue;
     const { cause } = proof.guess;
     const shown = await asSingleAnswer(lab, witness, model, proof);
-    // Only a cause with a name joins the model. And on unknown draws a run is judged by the laws, which have no model.
+    // Later searches allow for this cause, if it has an id. They cannot where the port's draws are unknown, since its
+    // runs are then judged by the laws alone.
     const joinsModel = cause.id !== undefined && (model.source !== "unknown" || request.name !== "simulate");
     return {
       ...shown,
@@ -91,7 +93,7 @@ async function byExperiment(lab: Lab, witness: Witness): Promise<Witness | undef
   return undefined;
 }
 
-/** The descriptions of a part, with their numbers fitted to the port's delay for one message of a telling run. */
+/** The sentences that may describe a fault in this part. Their numbers are worked out from one delay of the port. */
 async function fittedDescriptions(lab: Lab, model: Model, part: PartId): Promise<ModelCause[]> {
   const fitTo = FITTED[part];
   if (!fitTo) return FIXED[part]?.() ?? [];

@@ -1,4 +1,4 @@
-// The further requests on which a guess at a cause is tried.
+// The panel: further requests on which a guess at a cause is tested. The guess must predict the port's answer to each.
 import { EDGE_SEEDS, runs, samplings } from "../../laws/arbitraries.ts";
 import type { Run, Sampling } from "../../laws/law.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
@@ -17,10 +17,11 @@ function firstOf<T>(values: Iterator<T>): T[] {
 }
 
 function makeSamplings(): Sampling[] {
-  // Some definitions of a rank part only once there are more than 100 samples, and not a whole number of hundreds.
+  // Some definitions of a rank differ only on more than 100 samples, and only if that is no whole number of hundreds.
   const lists = [101, 150, 500, 1237].map((n) => Array.from({ length: n }, (_, i) => (i * 77) % n));
   const ranks = lists.flatMap((samples) => [0.55, 33.3, 99.9].map((p) => ({ p, samples })));
-  // Every shape, so that a guess about ties, signs or order meets samples that the witness did not suggest.
+  // Samples in every order, so that a guess about ties, signs or sorting is also tested on lists unlike the failing
+  // one.
   const shapes = [...combinedSamples({ seed: 1, depth: "quick" })]
     .filter(({ name, samples }) => name === "percentile" && samples.length < 1000)
     .map(({ samples, p }) => ({ samples, p }));
@@ -40,7 +41,7 @@ function runsLike(shown: SimulateRequest, part: PartId): SimulateRequest[] {
     ...made.runs.map((run) => ({ ...shown, ...run })),
     ...[11, 12, 13, 14, 15, 16, 17, 18].map((seed) => ({ ...shown, seed, count, jitterMs: seed % 2 })),
   ];
-  // Half of them are spread out in time, for a port that also puts all messages on one stream.
+  // In half of them the messages are too far apart to block, in case the port also puts all messages on one stream.
   return all.map((run, i) => isolate(part, part === "delivery" || i % 2 === 0 ? run : spaced(run)));
 }
 
@@ -52,7 +53,7 @@ function bothSidesOf(run: SimulateRequest): SimulateRequest[] {
   return run.lossRate > 0 ? [1 - 2 ** -45, 1 + 2 ** -45].map((by) => ({ ...run, lossRate: run.lossRate * by })) : [];
 }
 
-/** Generated requests that show one part, and relatives of the request that is shown. */
+/** The panel for a fault in this part: generated requests, and variations of the failing one, which is `shown`. */
 export function panelFor(shown: Request, part: PartId): Request[] {
   if (shown.name === "simulate") return [...bothSidesOf(shown), ...runsLike(shown, part)];
   made.samplings ??= makeSamplings();

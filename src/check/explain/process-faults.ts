@@ -19,7 +19,7 @@ export function isOfProcess({ failure }: FailedCase): boolean {
   return failure.verdict === "unchecked" || failure.cause === FAILS_AT_EXIT;
 }
 
-/** The same failure, where a whole life of the port with these requests ends in it. */
+/** Starts the port, sends these requests and lets it exit. Gives the failure if it happens again. */
 async function endsAlike(port: Port, failure: Failure, requests: Request[]): Judgement {
   const session = new Session(port);
   await session.start();
@@ -31,14 +31,17 @@ async function endsAlike(port: Port, failure: Failure, requests: Request[]): Jud
     : undefined;
 }
 
-/** A surplus answer or a bad exit cannot be pinned on one request as it comes, so this finds few that are enough. */
+/**
+ * When a surplus answer or a bad exit is seen, it is not known which request led to it. This finds a few that are
+ * enough.
+ */
 async function traced(lab: Lab, failed: FailedCase): Promise<Failure> {
   const { failure } = failed;
   if (failure.trouble !== "surplus" && failure.cause !== FAILS_AT_EXIT) return failure;
   const { port } = lab.session;
   const history = sentBefore(failed);
   const shows = (requests: Request[]): Judgement => endsAlike(port, failure, requests);
-  // A port on a pipe is greeted in any case. Any other is started only for a request.
+  // Try the least that starts the port. Under --batch that takes one request. Otherwise its first greeting is enough.
   const least = port.greeting ? [] : history.slice(0, 1);
   const shown = (await shows(least)) ?? (await withFewest(history, lab.budgetFor(failure), shows));
   const requests = shown?.requests ?? history;

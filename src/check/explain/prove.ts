@@ -23,7 +23,9 @@ const CONFIRMATIONS = 3;
 /** No cause in the catalogue needs a larger request than this. A retry limit shows first at nearly certain loss. */
 const MOST_COST = { witness: 50_000, panel: 10_000 };
 
-/** The request that a guess must predict first, and the last part that is switched on in the panel. */
+/**
+ * The request that a guess must predict first. `part` is the last part that stays switched on in the further requests.
+ */
 function firstToPredict(witness: Witness, part: PartId): { shown: Request; part: PartId } {
   const request = deciding(witness.failure);
   if (!testsProperty(witness) || request.name !== "simulate") return { shown: request, part };
@@ -47,7 +49,10 @@ function guessesAt(causes: readonly ModelCause[], model: Model): Guess[] {
     .filter(({ variant }) => !taken.some((step) => step in variant));
 }
 
-/** Whether a model predicts an answer. Gives nothing where there is none, or where a faulty delivery has changed it. */
+/**
+ * Whether a model predicts the answer to a request. Gives nothing where the port gave no answer, or where a wrong wait
+ * in the delivery has changed it.
+ */
 async function predicts(lab: Lab, model: Model, request: Request, part: PartId): Promise<boolean | undefined> {
   const miss = await predicting(model)(lab.recall, request);
   if (!miss) return true;

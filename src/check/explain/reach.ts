@@ -32,7 +32,10 @@ function reaches(fault: Witness, name: FunctionName): boolean {
   return functionIn(fault) === name || (name === "summarize" && functionIn(fault) !== "simulate");
 }
 
-/** The faults that may be the reason for a failure: they reach its function, and are at least as bad. */
+/**
+ * The known faults that may be the reason for a failure: they can affect its function, and their verdict is at least as
+ * bad.
+ */
 export function witnessesBehind(failed: { readonly failure: Failure }, found: readonly Witness[]): Witness[] {
   const isAsBad = ({ failure }: Witness): boolean => compareVerdicts(failure.verdict, failed.failure.verdict) >= 0;
   return found.filter((fault) => reaches(fault, functionIn(failed)) && isAsBad(fault));
@@ -57,8 +60,8 @@ export function modelAfter(start: Model, found: readonly Witness[], name: Functi
 }
 
 /**
- * Whether a fault ends the search in a part. Each part gets one finding, but a function that changes its input may have
- * a wrong answer as well. With no part given, it is about the faults that have none, such as a crash.
+ * Whether a known fault ends the search in a part. Each part gets one finding, but a function that changes its input
+ * may give a wrong answer as well. With no part given, the question is about faults that have no part, such as a crash.
  */
 function closes(fault: Witness, part: PartId | undefined): boolean {
   if (!part) return !fault.part && !isAccountedFor(fault);
@@ -76,7 +79,8 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
     case "guard":
       // A tiny error on a guarded value may come from the known fault's rounding.
       if (isSlight(witness.failure)) return true;
-      // The test of a guard allows for a named fault, and has the delivery switched off.
+      // A guard is tested under the model, with the delivery switched off. So neither of these faults can be the
+      // reason.
       if (isAccountedFor(fault) || fault.part === "delivery") return false;
       // An unnamed fault, such as a timeout that adds the jitter, may go wrong on a guarded value too. But a fault that
       // gives wrong delays does not explain a crash.

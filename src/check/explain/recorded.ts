@@ -60,8 +60,8 @@ function traitOfSize(failing: readonly Request[]): Trait {
 }
 
 /**
- * Of the traits that all failing cases have, the few that set them apart best, and the passing cases that have those
- * too. Each next trait is the one that the fewest of the remaining cases have.
+ * Picks a few traits that all failing cases have and most passing ones lack. Each next one rules out the most of the
+ * passing cases that are left. `alike` are the passing cases that have them all.
  */
 function tellingTraits(
   failing: readonly Request[],

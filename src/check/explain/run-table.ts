@@ -61,7 +61,8 @@ export async function runTableOf(lab: Lab, { failure, model, part }: Witness): P
   const { index = 0, expected, source, verdict } = failure;
   if (run.name !== "simulate" || !source || !expected) return { rows: [] };
   const prediction = await unlessTrouble(predict(lab.recall, run, source, standardOf(model)));
-  // Draws that are read off a port with state need not come out the same again.
+  // The prediction may rest on another run of the port. If the port keeps state, it can come out otherwise this time,
+  // and the table would then not match the failure.
   const isSame = prediction && Math.abs(prediction.delays[index] - expected[index]) <= prediction.bound(index);
   if (!isSame) return { rows: [] };
   return {

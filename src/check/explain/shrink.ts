@@ -22,7 +22,8 @@ function simplerThan(witness: Witness): Request[] {
   const { request, failure } = witness;
   const firstBad = failure.index ?? Infinity;
   const cut = "count" in request && firstBad + 1 < request.count ? [cutTo(request, firstBad + 1)] : [];
-  // A guard or a law may need the later parts in order to show.
+  // The later parts stay switched off, unless this is a missing guard or a broken law, which may need them in order to
+  // show.
   const part = witness.cause || testsProperty(witness) ? undefined : witness.part;
   return [...cut, ...simplerBy(movesFor(request), request)].map((simpler) => isolate(part, simpler));
 }

@@ -9,8 +9,8 @@ export function isNear(a: number, b: number): boolean {
 }
 
 /**
- * Whether a wrong value is nearly right, or overflows as the right one does. A large fault in one part can change how
- * another part rounds. So a slight error is never taken for the same fault as a large one.
+ * Whether a wrong value is nearly right, or both it and the right one overflow. Such an error is not taken for the same
+ * fault as a large one, since a fault in one part can change how another part rounds.
  */
 export function isSlight(failure: Failure): boolean {
   const { verdict, expected, actual, index = 0, start = 0 } = failure;
@@ -24,7 +24,7 @@ export function isSlight(failure: Failure): boolean {
 }
 
 /**
- * A hang has been seen twice already, and each further try would cost the whole wait. So it is left as it was found.
+ * A hang is not shrunk or confirmed. It has been seen twice already, and each further try would cost the whole timeout.
  */
 export function isHang({ trouble }: Failure): boolean {
   return trouble === "hang" || trouble === "skipped";

@@ -35,7 +35,10 @@ export interface Witness {
   readonly advice?: string;
 }
 
-/** The kinds of witness, in the order in which they are looked at. A fault of one kind can cause any later kind. */
+/**
+ * The kinds of failure, in the order in which they are looked at. A fault of one kind can also cause failures of any
+ * later kind.
+ */
 export const KINDS = ["state", "no answer", "wrong value", "rounding", "law", "guard"] as const;
 export type Kind = (typeof KINDS)[number];
 
@@ -87,7 +90,7 @@ export function kindOf(witness: Witness): Kind {
   return failure.verdict === "close" || isSlight(failure) ? "rounding" : "wrong value";
 }
 
-/** The witness on another request, where the result of its test there is a failure of the same kind. */
+/** Moves a witness to another request, whose test gave `result`. Gives nothing unless that fails in the same way. */
 export function movedTo(witness: Witness, request: Request, result: Failure | undefined): Witness | undefined {
   if (!result || !failsAlike(witness.failure, result)) return undefined;
   // A comparison may cut a long run short, or find its failure in a request of its own.

@@ -45,7 +45,10 @@ export async function watch<T>(
   return { result, answers, errors, isLeftOut, isCutShort };
 }
 
-/** Each judge sends its first requests before it awaits one, so that the port gets the cases in their order. */
+/**
+ * Calls the judge for this kind of case. Each sends its first requests before it awaits anything, so that the port gets
+ * the cases in their order.
+ */
 function judge(testCase: Case, ask: Ask, standard: Standard): Judgement {
   switch (testCase.kind) {
     case "compare":

@@ -4,9 +4,9 @@ import type { Recorded } from "../plan/recording.ts";
 
 /** One thing to ask a port and to judge. It is plain data, so it can be stored and run again. */
 export type Case =
-  /** The answer is the reference's. */
+  /** The answer must be that of the book's simulator. */
   | { readonly kind: "compare"; readonly request: Request }
-  /** The answer is the one that a team's own reference gave. */
+  /** The answer must be the one that a team's own simulator gave. */
   | { readonly kind: "recorded"; readonly request: Request; readonly recorded: Recorded }
   /** A law holds with this request as its input. */
   | { readonly kind: "law"; readonly law: LawId; readonly request: Request }
@@ -14,7 +14,7 @@ export type Case =
   | { readonly kind: "draws"; readonly request: RandomRequest }
   /** Over these seeds, each message of a short run is lost and delayed at its rates. */
   | { readonly kind: "first messages"; readonly request: SimulateRequest; readonly seeds: readonly bigint[] }
-  /** The answer is the one that an earlier process gave. */
+  /** The answer must be the one that the port gave before it was restarted. */
   | { readonly kind: "second start"; readonly request: SimulateRequest; readonly answer: readonly number[] };
 
 /** Whether a case holds an answer against the reference's. */

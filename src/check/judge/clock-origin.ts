@@ -4,8 +4,9 @@ import type { Ask } from "../../port/connection.ts";
 import { singleTrip } from "../../port/request.ts";
 
 /**
- * A short one-way time, yet one that a team's own simulator can take. Its bits are 0101..., so wherever it is rounded,
- * the last bit that is kept is a 1. That bit is the clock's ulp.
+ * A short one-way time whose bits alternate: 0101... A late clock rounds it to a multiple of the clock's ulp, and the
+ * last bit that is kept is then a 1. So the answer shows the ulp. It is not so short that a team's own simulator would
+ * refuse it.
  */
 const TELLTALE = 2 ** -6 / 3;
 

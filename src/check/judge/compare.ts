@@ -14,12 +14,15 @@ import type { Standard } from "./standard.ts";
 import { compareStatistics, expectStatistics } from "./statistics.ts";
 
 /**
- * A run with a wrong delay costs further probes of its own length. So it is first cut short behind that delay, where
- * that saves this many messages.
+ * To tell a bug from other draws takes further runs as long as the failing one. So that run is first cut off after its
+ * wrong delay, if that saves this many messages.
  */
 const WORTH_CUTTING = 500;
 
-/** Where the draws are unknown, these two laws test all of a run except how often each outcome comes. */
+/**
+ * For a port whose draws cannot be worked out. These two laws test all of a run but how often messages are lost and how
+ * jitter is spread.
+ */
 async function breaksLaws(ask: Ask, run: SimulateRequest, standard: Standard): Judgement {
   const failures = await Promise.all(
     (["support", "recurrence"] as const).map((id) => judgeLaw(ask, id, run, standard)),
@@ -69,7 +72,7 @@ async function compareDraws(ask: Ask, request: RandomRequest, standard: Standard
   const message = `Draw ${index} of \`random\` is ${words} ${ON_A_DRAW[verdict]}`;
   const failure: Failure = { verdict, part: "generator", message, requests: [request], index, expected, actual };
   if (verdict === "close") return failure;
-  // Where `simulate` leaves Go's draws for this seed too, that is the thing to report.
+  // If `simulate` also leaves Go's draws for this seed, report that and not `random`.
   const ofRun = await compareRun(
     ask,
     probeWith(standard.profile, { seed: request.seed, count: PROBE_COUNT + index }),

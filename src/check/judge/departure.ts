@@ -1,5 +1,6 @@
-// Judges a run whose delays are not the predicted ones. The port may have a bug, or may have taken other draws than
-// usual for this run: a departure. Probes tell the two apart. A run that departs is still judged, on the draws it took.
+// Judges a run whose delays are not the predicted ones. The port may have a bug. Or it may have taken other draws for
+// this run than it usually does, which is called a departure. Extra runs, called probes, tell the two apart. A run that
+// departs is still judged, on the draws that it took.
 import { alone } from "../../laws/law.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
@@ -32,8 +33,8 @@ function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean
 }
 
 /**
- * Sends a run that loses nothing. Gives the share of its messages, from `from` on, whose jitter is not the predicted
- * one.
+ * Sends a run that loses nothing, and looks at 48 of its messages, starting at `from`. Gives the share of them whose
+ * jitter is not the predicted one.
  */
 async function shareWithOtherJitter(
   ask: Ask,
@@ -59,8 +60,8 @@ async function shareWithOtherJitter(
 }
 
 /**
- * Looks for a generator that gives its usual draws at first, and others by the time of message `first`. Says whether it
- * does so for this seed alone, or in any run of this length.
+ * Tests whether the port has its usual draws at the start of a run, but other draws by message `first`. Gives "seed" if
+ * that is so only on this run's seed, and "setting" if it is so in any run this long.
  */
 async function departureOfGenerator(
   ask: Ask,
@@ -84,8 +85,8 @@ async function departureOfGenerator(
 }
 
 /**
- * Looks for a port that takes other draws from the first message on. If it does so for the run's seed on an ordinary
- * link, the seed is the reason. If it does so for the run's loss, jitter and count on other seeds, the setting is.
+ * Tests whether the port takes other draws from the first message on. Gives "seed" if it does so with this run's seed
+ * on an ordinary link. Gives "setting" if it does so with this run's loss, jitter and count on other seeds.
  */
 async function departureOfOrder(
   ask: Ask,

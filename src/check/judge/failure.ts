@@ -24,11 +24,11 @@ export interface Failure {
   readonly start?: number;
   /** The name of each of those values, where a summary has further results. */
   readonly names?: readonly string[];
-  /** Set where `expected` comes from the port's own answers to other requests, or to the same one before. */
+  /** Set where `expected` is not the reference's answer, but comes from the port's own earlier answers. */
   readonly isAgainstItself?: boolean;
   /** For a run that was compared: the draws that the expected delays rest on. */
   readonly source?: Source;
-  /** Set where the answer itself shows the cause. */
+  /** Set where the cause is plain from the answer, with no further requests. */
   readonly cause?: string;
   /** Set where the port leaves its usual draws for this run's seed, or for its loss, jitter or count. */
   readonly departure?: "seed" | "setting";
@@ -39,9 +39,10 @@ export interface Failure {
 
 export type Judgement = Promise<Failure | undefined>;
 
-/** These say nothing about the port's model. */
+/** These troubles give `unchecked`, since they do not show that the port computes anything wrongly. */
 const INCONCLUSIVE: readonly Trouble[] = ["unsupported", "surplus", "broken"];
 
+/** The request whose answer is the wrong one. */
 export function deciding({ requests }: Failure): Request {
   return requests[requests.length - 1];
 }

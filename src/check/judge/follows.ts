@@ -1,5 +1,5 @@
-// Whether a port takes its draws from a given source. Only the order of the delays by size is compared, so that a fault
-// elsewhere in the port does not change the answer.
+// Whether a port takes its draws from a given source, such as Go's generator. It compares only which delays are longer
+// than which, so that a wrong timeout or trip does not hide the draws.
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import { predict } from "./predict.ts";
@@ -7,7 +7,9 @@ import type { Prediction } from "./prediction.ts";
 import { PROBE_COUNT, type Source } from "./profile.ts";
 import type { Standard } from "./standard.ts";
 
-/** On a probe's link, two delays that are this far apart keep their order under any rounding. */
+/**
+ * In the runs that are sent here, two delays that differ by this many milliseconds keep their order under any rounding.
+ */
 const CLEAR_GAP = 2;
 /**
  * A first message that is lost this often, and has the predicted delay, is proof enough that the draws are the same.
@@ -19,7 +21,7 @@ function messagesToCompare({ trace, source }: Prediction): number[] {
   const all = [...trace.retries.keys()];
   const lost = all.filter((i) => trace.retries[i] > 0).slice(0, 16);
   const hasJitter = trace.jitters.some((draw) => draw > 0);
-  // A port need not keep to the draws of its `random`. If it leaves them late in a run, it does not follow them.
+  // A port may use the draws of its `random` at first and others later, so the last messages are compared too.
   const last = source === "offered" ? all.slice(-PROBE_COUNT) : [];
   return [...all.slice(0, PROBE_COUNT), ...(hasJitter ? [] : lost), ...last];
 }

@@ -14,7 +14,10 @@ import { type DrawProfile, PROBE, type Source, UNIDENTIFIED } from "./profile.ts
 import { ORDINARY_SEEDS, ordinarySeed } from "./seeds.ts";
 import type { Standard } from "./standard.ts";
 
-/** A port needs to follow only one of these, so that a bug in its ordering or in one seed does not hide its draws. */
+/**
+ * Short runs that show where the draws come from. One match is enough, so that a bug in the port's ordering, or with
+ * one seed, does not hide its draws.
+ */
 const PROBES = [1, 2, 3].flatMap((seed) => [
   { ...PROBE, seed },
   { ...PROBE, seed, streams: 1, intervalMs: 600 },
@@ -61,7 +64,7 @@ function stepOf(draws: Float64Array, error = 0): number {
   return gaps.reduce((least, gap) => (gap > error ? Math.min(least, gap) : least), 1);
 }
 
-/** Some draws, so that a case can have a loss rate at or next to one. `salt` picks other seeds. */
+/** Takes some draws, so that the checks can set a loss rate equal to a draw, or next to it. `salt` picks the seeds. */
 async function sampleDraws(
   drawsOf: (seed: number, count: number) => Float64Array | Promise<Float64Array>,
   depth: Depth,
@@ -89,13 +92,13 @@ export async function profileOfGo(depth: Depth, salt: number): Promise<DrawProfi
   return { ...UNIDENTIFIED, ...sample, step: 0, source: "go" };
 }
 
-/** The step of a generator that shows itself only in its jitter. */
+/** The gap between neighbouring values of the port's generator, read off the jitter of a long run. */
 async function stepOfJitter(ask: Ask, standard: Standard): Promise<number | undefined> {
   const own = await predict(ask, LONG_PROBE, "inferred", standard);
   return own && !own.failure ? stepOf(own.trace.jitters, 2 * own.error(LONG_PROBE.count - 1)) : undefined;
 }
 
-/** A request that gets no answer tells nothing here. It is for the caller to hold that against the port. */
+/** A request that gets no answer is passed over here. The caller sees the error, and counts it against the port. */
 export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promise<DrawProfile> {
   const unmeasured: Standard = { profile: UNIDENTIFIED, depth };
   const [clockOrigin = 0, goProbe, offered] = await Promise.all([
@@ -115,7 +118,7 @@ export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promi
     offered && unlessTrouble(drifts(ask, "offered", standard)),
     offered && unlessTrouble(sampleDraws(askDraws, depth, salt)),
     followedProbe(ask, "inferred", standard),
-    // Only the deepest loss rates need it.
+    // The step matters only for the loss rates nearest to 1, which only depth deep sends.
     depth === "deep" ? unlessTrouble(stepOfJitter(ask, standard)) : undefined,
   ]);
   if (offeredProbe && !offeredDrifts && sample) {

@@ -11,13 +11,16 @@ import type { Variant } from "./variant.ts";
 /** A port may turn Go's 63 bits into a draw by cutting, where Go rounds. */
 export const DRAW_ERROR = 2 ** -52;
 
-/** Five standard deviations more than a run takes on average. Where that is too few, the run is judged without them. */
+/**
+ * How many draws to ask `random` for: five standard deviations more than the run takes on average. If they run out, the
+ * losses and jitter are read off another run instead.
+ */
 export function drawsNeeded({ count, lossRate }: SimulateRequest): number {
   return Math.ceil((count + 5 * Math.sqrt(count * lossRate) + 4) / (1 - lossRate)) + count;
 }
 
 function traceBy(spend: NonNullable<Variant["spend"]>, next: () => number | undefined, run: SimulateRequest): Trace {
-  // A variant may never get a message through.
+  // A variant may lose a message for ever, so its draws are limited.
   let left = 20 * drawsNeeded(run);
   const draw = (): number => {
     const value = next();

@@ -1,4 +1,4 @@
-// Judges that only a port with other draws than Go's needs.
+// The judges for a port whose draws are not Go's: tests of chance, and a comparison with its answers before a restart.
 import { looksRandom, startsRandom } from "../../laws/randomness.ts";
 import { rounding } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
@@ -13,7 +13,7 @@ export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
   const { seed, count } = request;
   const impossible = outsideUnitInterval(request, draws);
   if (impossible || count === 0) return impossible;
-  // Draws are the delays of a link that has jitter and nothing else.
+  // The test takes a run and its delays. So each draw is dressed up as a delay, on a link that has only jitter.
   const link = { seed, lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count, intervalMs: 0, streams: count };
   const delays = draws.map((draw) => 1 + draw);
   const breach = looksRandom(link, delays);

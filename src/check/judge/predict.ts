@@ -22,8 +22,9 @@ function predictOn(fates: Fates, run: SimulateRequest, { variant, profile }: Sta
   const delays =
     draws && !variant?.deliver ? simulateOn(draws(), run, run.streams) : (variant?.deliver ?? inOrder)(unblocked, run);
   const rounding = roundingBound(run, delays, largest(trace.retries), profile.clockOrigin);
-  // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled.
-  // An empty variant gets the doubled bound too. Otherwise a cause could be named only because its bound is wider.
+  // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled. It
+  // is also doubled for a variant that changes nothing. Otherwise a variant with a mistake built in could fit the port
+  // only because its bound is wider.
   const sides = draws && !variant ? 1 : 2;
   // A port that keeps its times in steps may lose up to a step in each of them: in the trip, the jitter, the sending
   // and the delivery, in each interval so far, and in each timeout, whose RTT is multiplied by the factor.

@@ -10,11 +10,11 @@ export interface Fates {
   readonly trace: Trace;
   /** How far jitter draw `i` may be from the one that the port used. */
   readonly error: (i: number) => number;
-  /** Set where the simulator loop can take the draws as they are. */
+  /** Set where the draws themselves are known, so that the simulator can run on them. */
   readonly draws?: () => Draws;
   /** The request whose answer gave the draws, where they are not Go's. */
   readonly evidence: Request[];
-  /** Set where that answer was itself impossible. */
+  /** Set where that answer was impossible, such as a draw of 2. */
   readonly failure?: Failure;
 }
 

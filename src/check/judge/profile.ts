@@ -9,14 +9,14 @@ import type { SimulateRequest } from "../../port/request.ts";
  */
 export type Source = "go" | "offered" | "inferred";
 
-/** It does not change once it is made. */
+/** What the first requests to a port showed. It does not change afterwards. */
 export interface DrawProfile {
   /** `unknown` where the draws depend on the times, as in an event-driven port. Then only laws apply. */
   readonly source: Source | "unknown";
-  /** A run on which the port follows its source. */
+  /** A run on which the port's delays were seen to come from that source. */
   readonly probe: SimulateRequest;
   readonly offersRandom: boolean;
-  /** Where the draws are known: the first of some seeds, and the least of a long list. */
+  /** Where the draws are known: the first draw of some seeds, and the smallest among many draws of one seed. */
   readonly firstDraws: readonly { seed: number; draw: number }[];
   readonly leastDraw?: { seed: number; index: number; draw: number };
   /** The gap between neighbouring values of its generator, at most. 0 for Go's, and 1 where it was not measured. */
@@ -25,7 +25,10 @@ export interface DrawProfile {
   readonly clockOrigin: number;
 }
 
-/** Times that add without rounding, and on which the usual wrong timeouts and trips give impossible delays. */
+/**
+ * Times that add up without rounding. With them, the usual mistakes in the timeout or the trip give delays that no
+ * draws could give.
+ */
 export const CALIBRATED = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
 /** The chance that this many delays have the predicted order by luck is far below 2^-64. */
 export const PROBE_COUNT = 48;
@@ -57,7 +60,7 @@ export function knowsDraws({ source }: DrawProfile): boolean {
   return source === "go" || source === "offered";
 }
 
-/** The port's probe with some fields changed. It keeps its layout: a single stream, or one for each message. */
+/** The run in `probe`, with some fields changed. It still has a single stream, or still has one for each message. */
 export function probeWith({ probe }: DrawProfile, change: Partial<SimulateRequest>): SimulateRequest {
   return { ...probe, ...change, streams: probe.streams > 1 ? (change.count ?? probe.count) : 1 };
 }

@@ -4,11 +4,11 @@ import type { Prediction } from "./prediction.ts";
 import type { DrawProfile } from "./profile.ts";
 import type { Variant } from "./variant.ts";
 
-/** What a port's answers are held to. */
+/** What a judge needs in order to work out the right answer to a request. */
 export interface Standard {
   readonly profile: DrawProfile;
   readonly depth: Depth;
-  /** The model to hold it to, where that is not the reference. */
+  /** Set while a failure is explained: the simulator with the mistakes found so far built in. */
   readonly variant?: Variant;
   readonly onPrediction?: (run: SimulateRequest, prediction: Prediction) => void;
 }

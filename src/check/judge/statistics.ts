@@ -19,7 +19,9 @@ export interface Expectation {
   readonly value: number;
   /** Whether another value differs from it by rounding alone. */
   readonly roundsTo: (got: number) => boolean;
-  /** The cause of a value that differs by rounding, where the value itself shows it. */
+  /**
+   * Gives the cause of a value that differs by rounding: a neighbouring rank, or a digit lost in reading or printing.
+   */
   readonly causeOf?: (got: number) => string;
 }
 

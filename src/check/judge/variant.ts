@@ -5,7 +5,7 @@ import type { SimulateRequest } from "../../port/request.ts";
 export interface Variant {
   /** Changes the request before it is run. */
   readonly input?: (run: SimulateRequest) => SimulateRequest;
-  /** Spends draws on one message: how often it is lost, and its jitter draw. */
+  /** Takes the draws for one message. Gives how often it is lost, and its jitter draw. */
   readonly spend?: (draw: () => number, run: SimulateRequest) => [retries: number, jitter: number];
   /** The three parts of a delay before any blocking. */
   readonly oneWay?: (run: SimulateRequest) => number;

@@ -1,5 +1,5 @@
-// Cases for a port with other draws than Go's. A long run uses one seed: neighbouring seeds are correlated in Go and
-// Java.
+// The tests of chance, for a port whose draws are not Go's. Each takes its many draws from one seed, since in Go and
+// Java the draws of neighbouring seeds are correlated.
 import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
 import { alone } from "../../../laws/law.ts";
 import { WARM_UP } from "../../../laws/randomness.ts";
@@ -29,7 +29,10 @@ const LINKS: Partial<SimulateRequest>[] = [
   { lossRate: 0.2, count: 200_000 },
 ];
 const MOST_DEPARTING_SETTINGS = 24;
-/** The attempts that a run in a departing setting may take, unless the departure needs a longer run. */
+/**
+ * A limit on the attempts of a run near certain loss. It gives way where the port left its usual draws only on a longer
+ * run.
+ */
 const MOST_ATTEMPTS = 4e6;
 
 function randomness(run: SimulateRequest, { settings }: Context): Case {
@@ -37,7 +40,9 @@ function randomness(run: SimulateRequest, { settings }: Context): Case {
   return { kind: "law", law: "randomness", request: alone({ ...run, count }) };
 }
 
-/** The settings in which the port left its usual draws, spread evenly over their loss rates. */
+/**
+ * Some of the loss rates, jitters and counts at which the port left its usual draws, spread evenly over the loss rates.
+ */
 function departingLinks({ seen }: Context): Partial<SimulateRequest>[] {
   const runs = [...seen.departingSettings.values()].sort((a, b) => a.lossRate - b.lossRate);
   const kept = Math.min(runs.length, MOST_DEPARTING_SETTINGS);
@@ -50,7 +55,8 @@ function departingLinks({ seen }: Context): Partial<SimulateRequest>[] {
 
 export function linkCases(context: Context): Case[] {
   const { seed, depth } = context.settings;
-  // What a comparison with Go's draws shows at these sizes, only statistics can show on other draws.
+  // At depth deep, a port on Go's draws is compared on a very long run and at nearly certain loss. Any other port gets
+  // tests of chance there instead.
   const deepest = [
     { lossRate: 0.2, count: LONGEST_RUN.deep + 100_000 },
     ...deepestLosses(depth, context.profile).map((lossRate) => ({ lossRate, jitterMs: 0, count: 2 * WARM_UP })),
@@ -63,7 +69,7 @@ export function linkCases(context: Context): Case[] {
 export function seedCases(context: Context): Case[] {
   const { seed: salt, allow } = context.settings;
   const changes = [...new Set([...EDGE_SEEDS, ...context.seen.departingSeeds])].map((seed) => ({ seed, count: 1000 }));
-  // Seeds from all over int64, or from the part of it that every allowance leaves.
+  // Seeds from all over int64. Where --allow leaves out odd seeds, they come from 0 to 2^31 instead.
   const generator = goRandom(salt);
   const isNarrow = allow.some((cause) => cause.startsWith("seed-"));
   const spread = (): bigint => (isNarrow ? generator.int63() >> 32n : BigInt.asIntN(64, 2n * generator.int63() + 1n));

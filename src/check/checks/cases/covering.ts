@@ -2,10 +2,10 @@
 // hundred rows that hold every three classes together stand in for the tens of thousands of full combinations.
 
 export type Classes = Record<string, readonly string[]>;
-/** One class for each input. */
+/** One test case in outline: a class of values for each input, such as { loss: "heavy", streams: "one" }. */
 export type Row<C extends Classes> = { [Input in keyof C]: C[Input][number] };
 
-/** Random ways to fill in the rest of a row, of which the best is taken. */
+/** Each row is filled in at random this many times, and the one that covers the most new combinations is taken. */
 const TRIES = 12;
 
 function subsets(size: number, from: readonly number[]): number[][] {
@@ -14,8 +14,9 @@ function subsets(size: number, from: readonly number[]): number[][] {
 }
 
 /**
- * Rows in which every `strength` classes of different inputs occur together. A combination gets a row that
- * `isPreferred` wherever the search finds one. The first classes of the first input get the fewest rows.
+ * Gives rows so that, for any `strength` inputs and one class of each, some row has those classes. Rows that are
+ * `isPreferred` are used wherever the search finds one. The first classes of the first input get the fewest rows, so
+ * put the costly ones there.
  */
 export function coveringRows<C extends Classes>(
   classes: C,
@@ -27,7 +28,7 @@ export function coveringRows<C extends Classes>(
   const sizes = inputs.map((input) => classes[input].length);
   const toRow = (picks: number[]): Row<C> =>
     Object.fromEntries(inputs.map((input, i) => [input, classes[input][picks[i]]])) as Row<C>;
-  // For each group of inputs, a flag for each combination of their classes.
+  // For each group of `strength` inputs: which combinations of their classes some row already has.
   const groups = subsets(strength, [...sizes.keys()]).map((members) => ({
     members,
     covered: new Uint8Array(members.reduce((product, i) => product * sizes[i], 1)),

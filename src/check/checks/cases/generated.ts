@@ -9,9 +9,12 @@ import { ORDINARY_SEEDS } from "../../judge/seeds.ts";
 import { DEPTHS } from "../../plan/depth.ts";
 import type { Settings } from "../../plan/options.ts";
 
-/** Guards and odd seeds have checks of their own, since a crash ends a check. */
+/**
+ * Inputs with small positive seeds, and no value that needs a guard. Ports often crash on those, and a crash ends a
+ * check, so they have checks of their own.
+ */
 export const ORDINARY: Scope = { ...WORKING, seeds: fc.integer(ORDINARY_SEEDS), guards: false };
-/** No subnormals, which common number parsers refuse. */
+/** Magnitudes for depth deep. They stop short of subnormal numbers, which common parsers refuse. */
 const EXTREME: Scope = { ...ORDINARY, exponents: [-280, 280], extremes: true };
 
 /** Values of an arbitrary, without end. `fc.sample` would take settings from a user's `fc.configureGlobal`. */
@@ -23,7 +26,10 @@ export function* valuesOf<T>(arbitrary: Arbitrary<T>, name: string): Generator<T
   for (;;) yield arbitrary.generate(random, 3).value;
 }
 
-/** As many inputs as --runs asks for. Each `name` has its own stream, so that --only repeats what the full run did. */
+/**
+ * As many inputs as --runs asks for. Each `name` seeds a generator of its own, so a check gets the same inputs under
+ * --only as in a full run.
+ */
 export function* generate<T>(
   inputs: (scope: Scope) => Arbitrary<T>,
   { seed, runs, depth }: Pick<Settings, "seed" | "runs" | "depth">,

@@ -7,7 +7,7 @@ import type { Depth } from "../../report.ts";
 import { typical } from "./run-edges.ts";
 import { shuffled } from "./sample-edges.ts";
 
-/** Just past a power of two. */
+/** The messages in the longest run of each depth. Each is just past a power of two, where a narrow counter wraps. */
 export const LONGEST_RUN: Record<Depth, number> = { quick: 2 ** 13 + 10, normal: 2 ** 17 + 100, deep: 2 ** 20 + 100 };
 
 /** Whether, on Go's draws, every message whose number is a power of two waits for the one before. */
@@ -18,9 +18,10 @@ function waitsAtEachPower(run: SimulateRequest): boolean {
 }
 
 /**
- * Runs for a counter that wraps at a power of two. If the counter decides the order, that shows only where the message
- * has to wait, as in `waiting`. If it decides the send time, that shows only where the message does not, as in `apart`.
- * Those two have one stream, so they also catch a counter of the messages within a stream. `dealt` has three.
+ * Three runs that catch a message counter which wraps at a power of two.
+ * - In `waiting`, the message at each power of two must wait. That shows a counter which decides the order.
+ * - In `apart`, no message waits. That shows a counter which decides the send time.
+ * - `dealt` has three streams. The other two have one, and so also catch a counter within a stream.
  */
 export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): SimulateRequest[] {
   const count = LONGEST_RUN[depth];
@@ -34,7 +35,10 @@ export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): 
   return depth === "quick" ? [waiting, apart] : [waiting, apart, dealt];
 }
 
-/** Each size is at most four times the one before. A port may be slow on one shape, so every shape climbs by itself. */
+/**
+ * Each size is at most four times the one before, so that its timeout can be worked out from that one. A port may be
+ * slow on one order of samples alone, so each order goes through every size.
+ */
 const SAMPLE_SIZES: Record<Depth, number[]> = {
   quick: [10_000],
   normal: [10_001, 32_800, 2 ** 17 + 30],
@@ -59,7 +63,8 @@ function fewValues(n: number, salt: number): number[] {
 const [LOW, MIDDLE, HIGH] = [2.5, 40, 99.9];
 
 /**
- * Each shape, with the p that its largest list is sent with. At the other end, a naive quickselect takes far longer.
+ * Each order of samples, with the p for its longest list. A naive quickselect would take far longer on a p at the other
+ * end.
  */
 const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = [
   { samples: (n, salt) => shuffled(n, salt).map((x) => x - (n >> 2)), p: LOW },
@@ -72,8 +77,8 @@ const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = 
 ];
 
 /**
- * Every shape at every size. A shape gets its own p at the largest size, the opposite p at the smallest, and the middle
- * p in between. The shuffled samples also go to `mean` and `summarize` at every size.
+ * Every order of samples at every size. Each gets its own p at the largest size, the opposite p at the smallest, and
+ * the middle p in between. The shuffled samples also go to `mean` and `summarize` at every size.
  */
 export function* largeSamples({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SamplesRequest> {
   const sizes = SAMPLE_SIZES[depth];

@@ -12,7 +12,10 @@ import { coveringRows, type Row } from "./covering.ts";
 import { type Dice, diceOf, seededDice } from "./dice.ts";
 import { each, TINY_DRAW_SEEDS, TYPICAL, typical } from "./run-edges.ts";
 
-/** Jitter and interval are measured against the trip and the timeout. The costliest classes stand first. */
+/**
+ * "Far below", "near" and "far above" compare the jitter or the interval with the one-way time and the timeout. The
+ * costliest classes stand first, which gives them the fewest runs.
+ */
 export const RUN_CLASSES = {
   count: ["thousands", "hundreds", "tens", "a few"],
   loss: ["none", "tiny", "light", "heavy", "nearly 1"],
@@ -29,7 +32,7 @@ const COUNTS = { thousands: [4097, 4400], hundreds: [130, 520], tens: [10, 60], 
 /** A run at nearly certain loss takes about this many attempts at most. */
 const MOST_ATTEMPTS = 60_000;
 const STRENGTH: Record<Depth, number> = { quick: 2, normal: 3, deep: 3 };
-/** The counts of the longest runs. Each is too costly to combine with more than one class of each other input. */
+/** The counts of the longer runs. They are too costly to try with every combination of classes. */
 const BULK: Record<Depth, number[]> = {
   quick: [10_000],
   normal: [10_001, 10_001, 16_400, 20_001, 32_800],
@@ -37,7 +40,9 @@ const BULK: Record<Depth, number[]> = {
 };
 
 type GuardedValue = (dice: Dice) => Partial<SimulateRequest>;
-/** Streams come last: of the three, that is the guard whose lack makes a port crash. */
+/**
+ * Values that need a guard. Streams come last, since a port without that guard usually crashes, which ends the check.
+ */
 const GUARDED_VALUES: GuardedValue[] = [
   ({ roll, between }) => ({ rtoFactor: roll() < 0.5 ? 0 : -between(0.1, 5) }),
   ({ between }) => ({ jitterMs: -between(0.1, 50) }),
@@ -68,12 +73,15 @@ function linkOf(row: RunRow, { between, whole }: Dice, count: number): SimulateR
     "nearly 1": 1 - Math.min(Math.max(between(0.002, 0.02), count / MOST_ATTEMPTS), 0.09),
   }[row.loss];
   const jitterMs = against(trip / 30)[row.jitter];
-  // An interval that is far below is so short that a message on every stream is sent within the least jitter.
+  // For "far below", the interval is so short that every stream gets a message within the smallest jitter.
   const intervalMs = against(trip / (300 * Math.min(streams, count)))[row.interval];
   return { ...TYPICAL, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
 }
 
-/** Scales the times to the row's size of clock, and rounds them if it wants whole ones. */
+/**
+ * Scales all times, so that the run lasts as long as the row's class `clock` says. Rounds them if the row wants whole
+ * times.
+ */
 function withClock(run: SimulateRequest, row: RunRow, { between }: Dice): SimulateRequest {
   const least = Math.min(...[run.rttMs, run.jitterMs, run.intervalMs, rtoOf(run)].filter((time) => time > 0));
   const wanted = {
@@ -133,7 +141,7 @@ function rowsOf(strength: number, dice: Dice): RunRow[] {
   return coveringRows(RUN_CLASSES, strength, dice.roll, (row) => canBlock(linkOf(row, middle, COUNTS[row.count][1])));
 }
 
-/** The smallest come first, since a hang is reported as it is found. */
+/** The shortest runs come first. A hang is not shrunk, so its finding shows the first run that hangs. */
 function bySize(rows: RunRow[]): RunRow[] {
   return rows.toSorted((a, b) => COUNTS[a.count][0] - COUNTS[b.count][0]);
 }
@@ -144,7 +152,8 @@ export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">)
 }
 
 /**
- * A guard counts as one more class. So each guard meets every two other classes, and every two guards meet each one.
+ * Runs with values that need a guard. Each such value is tried with every two classes of the other inputs, and all
+ * three values together with every single class.
  */
 export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
   const dice = seededDice(seed);

@@ -26,7 +26,7 @@ export const TINY_DRAW_SEEDS = [10_421_913, 10_598_924, 29_900_355, 30_804_062, 
 
 type Change = Partial<SimulateRequest>;
 
-/** Typical runs with these changes. `salt` moves them to other seeds. */
+/** TYPICAL with each of these changes, each on a seed of its own. `salt` picks which seeds. */
 export function typical(salt: number, changes: readonly Change[]): SimulateRequest[] {
   return changes.map((change, i) => ({ ...TYPICAL, seed: ordinarySeed(salt, i), ...change }));
 }
@@ -80,7 +80,10 @@ export const TIMES: Change[] = [
   { lossRate: 0, jitterMs: 100, intervalMs: 1, streams: 1 },
 ];
 
-/** With Go's draws these lose one message over 2^17 times, and over 10^6. A coarse generator never gets one through. */
+/**
+ * Loss rates at which, on Go's draws, one message is lost over 2^17 times, and over 10^6. A rate is left out where the
+ * port's generator has too few bits ever to draw above it, since the port would then loop for ever.
+ */
 export function deepestLosses(depth: Depth, { source, step }: DrawProfile): number[] {
   const rates = { quick: [], normal: source === "go" ? [0.99999] : [], deep: [0.99999, 0.9999995] }[depth];
   return rates.filter((rate) => 4 * step <= 1 - rate);
@@ -120,13 +123,17 @@ export function neighbours({ seed, depth }: Settings): SimulateRequest[][] {
   ];
 }
 
-/** Loss rates on both sides of a draw. On Go's draws they are the next doubles, and the draw itself is one of them. */
+/**
+ * Runs whose loss rate is just below or just above their first draw. On Go's draws it is the neighbouring double, or
+ * the draw itself.
+ */
 export function ties({ source, firstDraws, leastDraw, step }: DrawProfile): SimulateRequest[] {
   const cases = firstDraws.flatMap(({ seed, draw }, i) => {
     const run = { ...TYPICAL, seed, count: 2, jitterMs: i % 2 };
     // A threshold on a port's own generator may be off by one step, so there the loss rates stay two steps away.
     const gap = Math.max(2 * step, 2 * ulp(draw), 2 ** -52);
-    // On Go's draws the nearest rates may round either way, so one more lies just beyond that, on either side in turn.
+    // A port may decide the neighbouring doubles either way, by rounding. So one more rate lies just far enough off
+    // that it must decide as Go does: above the draw for some seeds, and below for others.
     const beyond = draw + (i % 4 < 2 ? 4 : -4) * THRESHOLD_ROUNDING;
     const lossRates = source === "go" ? [draw + ulp(draw), draw, draw - gap, beyond] : [draw + gap, draw - gap];
     return draw > 2 ** -10 ? lossRates.map((lossRate) => ({ ...run, lossRate })) : [];

@@ -57,7 +57,7 @@ export function* combinedSamples({ seed, depth }: Pick<Settings, "seed" | "depth
   const rows = coveringRows(SAMPLE_CLASSES, STRENGTH[depth], dice.roll);
   for (const row of rows.toSorted((a, b) => SIZES[a.size][0] - SIZES[b.size][0])) {
     const samples = samplesOf(row, dice, dice.whole(SIZES[row.size][0], SIZES[row.size][1]));
-    // A summary holds the mean, so a long list need not be sent for that alone unless it is an ordinary one.
+    // `summarize` gives the mean too. So to save time, only two orders of a long list are also sent to `mean`.
     const needsMean = row.size !== "thousands" || row.shape === "shuffled" || row.shape === "equal";
     yield* everyRequest(samples, pOf(row, dice)).filter(({ name }) => needsMean || name !== "mean");
   }

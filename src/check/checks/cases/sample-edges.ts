@@ -84,7 +84,7 @@ export function guardedSamples(salt: number): SamplesRequest[] {
   ];
 }
 
-/** Samples, then the same with one thing changed, for a port that remembers too much. */
+/** Pairs of a request and the same with one thing changed. They catch a cache whose key leaves something out. */
 export function neighbours(): Request[] {
   const others = [
     [3, 1, 9],
@@ -99,6 +99,7 @@ export function neighbours(): Request[] {
     request,
     { ...request, p: 100 },
   ]);
-  // The answer to the first request of all is only looked at for its digits, so here it is compared.
+  // The very first request to a port only tests that it prints enough digits. It is sent again here, so that its value
+  // is compared.
   return [...pairs, MEAN_GREETING];
 }
