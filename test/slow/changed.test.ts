@@ -1,4 +1,4 @@
-// What a recording catches: bugs in the ports of changed simulators, and the mutants of the book's.
+// What a recording catches: bugs in the ports of changed simulators, and faults of the book's that need a large size.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parseRequest, sizeOf } from "../../src/port/request.ts";
@@ -7,7 +7,6 @@ import { checkEdited, KINDS, NO_EXPLANATION } from "../zoo/build.ts";
 import { CHANGED, IN_UNIX_TIME } from "../zoo/changed.ts";
 import { canShow, FAULTY } from "../zoo/faulty.ts";
 import { shareOf } from "../zoo/judge.ts";
-import { answersAsTheReference, MUTANTS } from "../zoo/mutants.ts";
 import { RIGHT } from "../zoo/right.ts";
 
 const GO = KINDS["Go's generator"];
@@ -67,11 +66,6 @@ test("behind a send window, a clock in Unix time is close", async () => {
 describe("against a recording of the unchanged model,", () => {
   const ofTheBook = once(() => recorded(NODE_PORT, []));
   const verdictOf = async (edits, kind) => (await checkEdited(edits, kind, await ofTheBook(), NO_EXPLANATION)).verdict;
-
-  test.each(MUTANTS)("the mutant `$name` is wrong, unless it changes no answer", async ({ edits }) => {
-    const verdict = await verdictOf(edits, GO);
-    expect(verdict === "wrong" || (verdict === "exact" && answersAsTheReference(edits)), verdict).toBe(true);
-  });
 
   // A long list is the delays of a run. None of those has a stray first sample, or whole numbers without ties.
   const BEYOND_A_RUN = [

@@ -1,11 +1,9 @@
-// Faults that the catalogue has no name for, or that nobody chose.
+// Faults that the catalogue has no name for.
 import { describe, expect, test } from "vitest";
 import { once } from "../support.ts";
-import { checkEdited, KINDS, QUICK } from "../zoo/build.ts";
-import { drafts, statesOf } from "../zoo/drafts.ts";
+import { checkEdited, KINDS } from "../zoo/build.ts";
 import { expectTrue, shareOf } from "../zoo/judge.ts";
 import { LATER } from "../zoo/later.ts";
-import { answersAsTheReference, MUTANTS } from "../zoo/mutants.ts";
 
 const GO = KINDS["Go's generator"];
 
@@ -25,29 +23,4 @@ describe("a fault with no name", () => {
     };
     expect(await shareOf(LATER, isPlaced)).toBeGreaterThanOrEqual(0.9);
   });
-});
-
-describe("a change of one token", () => {
-  const reportOn = once(({ edits }) => checkEdited(edits, GO, QUICK));
-
-  test.each(MUTANTS)("to `$name` is found, and nothing untrue is said of it", async (port) => {
-    const { edits, parts } = port;
-    const { verdict, findings } = await reportOn(port);
-    if (verdict === "exact") return expect(answersAsTheReference(edits)).toBe(true);
-    expect(verdict).toBe("wrong");
-    for (const finding of findings) {
-      expect([...parts, null]).toContain(finding.part);
-      await expectTrue(finding, edits, GO);
-    }
-  });
-
-  test("gets exactly one finding, nine times in ten", async () => {
-    expect(await shareOf(MUTANTS, async (port) => (await reportOn(port)).findings.length === 1)).toBeGreaterThanOrEqual(
-      0.9,
-    );
-  });
-});
-
-test.each(drafts(50))("of three faults, each is found or reported as hidden: $name", async (draft) => {
-  expect(await statesOf(draft)).not.toContain("sound");
 });

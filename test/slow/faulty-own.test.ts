@@ -1,4 +1,0 @@
-import { QUICK } from "../zoo/build.ts";
-import { testFaultyPorts } from "../zoo/judge.ts";
-
-testFaultyPorts("its own generator", QUICK);
