@@ -54,9 +54,13 @@ export function benchCommands(directory: string): void {
   const requests = join(folder, "requests");
   time(check(["sh", "-c", `tee ${requests} | ${python.join(" ")}`]), 1);
   const recording = join(folder, "recording.json");
+  // A Python port with one field, recorded from itself with five values for it.
+  const withField = edit("field", "interval, streams):", "interval, streams, extra=0):\\n    rtt += extra");
+  const ofFive = join(folder, "five.json");
+  execFileSync("node", [BIN, "record", ofFive, "--field", "extra=0,1,2,3,4", "--", ...withField]);
   const bare = time(["node", "-e", ""], 21);
-  const peakOfCheck = (options: object): number =>
-    peak(`await holcheck.checkPort({ command: ${JSON.stringify(native)} }, ${JSON.stringify(options)})`);
+  const peakOfCheck = (options: object, port = native): number =>
+    peak(`await holcheck.checkPort({ command: ${JSON.stringify(port)} }, ${JSON.stringify(options)})`);
   const run = "{ seed: 1, lossRate: 0.05, rttMs: 60, jitterMs: 10, rtoFactor: 2, count: 1e7, intervalMs: 1 }";
   console.table({
     "--help, beyond bare node (ms)": time(["node", BIN, "--help"], 21) - bare,
@@ -73,6 +77,8 @@ export function benchCommands(directory: string): void {
     "its recording (kB)": Math.round(statSync(recording).size / 1000),
     "check --reference, Go (ms)": time(check(native, "--reference", recording), 3),
     "check --reference, Python (ms)": time(check(python, "--reference", recording), 3),
+    "check --reference with five values, Python (ms)": time(check(withField, "--reference", ofFive), 3),
+    "check --reference with five values, peak (MB)": peakOfCheck({ reference: ofFive }, withField),
     "simulate of 10^7 messages, an 80 MB result (MB)": peak(`holcheck.simulate(${run}, 5e6)`) - peak(""),
     "check, peak (MB)": peakOfCheck({}),
     "check --reference, peak (MB)": peakOfCheck({ reference: recording }),

@@ -15,7 +15,7 @@ type SimConfig struct {
 
 	Mode        string    // In the mode "fast", the timeout is one round trip.
 	Backoff     []float64 // Multiplies the timeout after each loss in turn. The last entry repeats.
-	MaxAttempts int       // A message is dropped once this many attempts are lost. 0 means never.
+	MaxAttempts int       // A message is dropped once this many attempts are lost. 0 means never, and less is refused.
 }
 
 // departure gives the time of the attempt that gets through, or false where the message is dropped.
@@ -41,6 +41,9 @@ func departure(link SimConfig, draw func() float64, sent float64) (float64, bool
 
 // Simulate gives the delay of each message that is not dropped.
 func Simulate(link SimConfig, streams int) []float64 {
+	if link.MaxAttempts < 0 {
+		panic("MaxAttempts is negative")
+	}
 	draw := rand.New(rand.NewSource(link.Seed)).Float64
 	delivered := map[int]float64{}
 	var delays []float64
@@ -82,9 +85,13 @@ func Mean(samples []float64) (total float64) {
 	return total / math.Max(float64(len(samples)), 1)
 }
 
-type LatencyStat struct{ P50, P90, P99, Max, Mean float64 }
+type LatencyStat struct {
+	P50, P90, P99, Max, Mean float64
+	Quartiles                []float64
+}
 
 func Summarize(samples []float64) LatencyStat {
 	at := func(p float64) float64 { return Percentile(samples, p) }
-	return LatencyStat{P50: at(50), P90: at(90), P99: at(99), Max: at(100), Mean: Mean(samples)}
+	return LatencyStat{P50: at(50), P90: at(90), P99: at(99), Max: at(100), Mean: Mean(samples),
+		Quartiles: []float64{at(25), at(75)}}
 }

@@ -45,7 +45,9 @@ function toRecorded(request: Request, answer: Answer): Recorded {
   };
 }
 
-/** Whether the adapter could not pass a run on, as with -1 streams for an unsigned field. The simulator never saw it. */
+/**
+ * Whether the adapter could not pass a run on, as with -1 streams for an unsigned field. The simulator never saw it.
+ */
 export function isUnsent({ request, error }: Pick<Asked, "request" | "error">): boolean {
   return request.name === "simulate" && error?.trouble === "unsupported" && !error.details.cause;
 }

@@ -10,8 +10,8 @@ const ROUND_RUNS = 600;
 const EVERYDAY_RUNS: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
 
 /**
- * On the first three links, delays are multiples of 1, 10 and 50, so some are equal to a team's round limits. The fourth
- * leaves the factor to its default, which may depend on the team's own fields.
+ * On the first three links, delays are multiples of 1, 10 and 50, so some are equal to a team's round limits. The
+ * fourth leaves the factor to its default, which may depend on the team's own fields.
  */
 const ROUND_LINKS = [
   { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },

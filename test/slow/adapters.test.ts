@@ -108,11 +108,11 @@ const ADAPTERS = {
           return shown }`,
         ],
         [
-          /Max, Mean float64.*}/,
+          /Max, Mean float64[^}]*}/,
           "Max, Mean float64; Playable bool; None *int; Grade string; Quartiles []float64; By map[string]int }",
         ],
         [
-          /return LatencyStat{.*/,
+          /return LatencyStat{.*\n.*/,
           `return LatencyStat{P50: at(50), P99: 3, Max: 3, Mean: 3, P90: 9, Playable: true, Grade: "a \\"b",
             Quartiles: []float64{1, 2.5}, By: map[string]int{"a": 1}}`,
         ],

@@ -1,4 +1,4 @@
-// A changed Go behind the adapter that `init` writes: docs/kcp.go, with a string, a slice, dropped messages and a P90.
+// A changed Go behind the adapter that `init` writes: docs/kcp.go, with a string, a slice, dropped messages and further results.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -8,12 +8,12 @@ import { fc, runs } from "../../src/laws.ts";
 import { blocksOf } from "../docs.ts";
 import { recordOf, scratch } from "../support.ts";
 import { build } from "../zoo/build.ts";
-import { MODES } from "../zoo/changed.ts";
+import { MODES, OF_THE_WALK } from "../zoo/changed.ts";
 import { edit, init } from "./following.ts";
 import { changedGo } from "./go.ts";
 import { lacks } from "./tools.ts";
 
-const WITH_SLIP = [...MODES.edits, ...MODES.bugs["does not repeat the last entry"]];
+const WITH_SLIP = [...OF_THE_WALK, ...MODES.bugs["does not repeat the last entry"]];
 const SHORT = "--depth quick";
 
 function pythonPort(afterTheList) {
@@ -34,7 +34,11 @@ function pythonPort(afterTheList) {
             continue
 `,
   );
-  edit(model, "[mean(samples)]", '[mean(samples), {"P90": percentile(samples, 90)}]');
+  edit(
+    model,
+    "[mean(samples)]",
+    '[mean(samples), {"P90": percentile(samples, 90), "quartiles": [percentile(samples, p) for p in (25, 75)]}]',
+  );
   return { command: ["python3", `${folder}/port/adapter.py`] };
 }
 
@@ -61,7 +65,7 @@ describe.skipIf(lacks("go")).each([
   });
 
   test(`a right JavaScript port is ${verdict}, and one with a slip is wrong`, async () => {
-    expect([await verdictOf(build(MODES.edits)), await verdictOf(build(WITH_SLIP))]).toEqual([verdict, "wrong"]);
+    expect([await verdictOf(build(OF_THE_WALK)), await verdictOf(build(WITH_SLIP))]).toEqual([verdict, "wrong"]);
   });
 
   test.skipIf(lacks("python3"))("so it is for a Python port", async () => {
@@ -187,7 +191,7 @@ describe.skipIf(lacks("go"))("the Go adapter", () => {
       });
       return !(await fc.check(property, { seed: 1, endOnFailure: true })).failed;
     };
-    expect([await agrees(build(MODES.edits)), await agrees(build(WITH_SLIP))]).toEqual([true, false]);
+    expect([await agrees(build(OF_THE_WALK)), await agrees(build(WITH_SLIP))]).toEqual([true, false]);
     await go.close();
   });
 });

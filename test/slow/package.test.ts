@@ -142,6 +142,8 @@ describe("from npm pack", () => {
       folder,
     );
     expect(recorded).toMatch(/total:\s+\(statements\)\s+100\.0%/);
+    writeFileSync(`${folder}/laws.mjs`, block("docs/laws.md", "further"));
+    succeeds("node laws.mjs", folder);
     const tools = `mkdir -p bin && ln -sf ${process.execPath} $(command -v sh) bin && rm -f adapter`;
     const vitest = () => shell(`${tools}\nPATH=$PWD/bin node_modules/.bin/vitest run`, folder);
 
@@ -152,6 +154,12 @@ describe("from npm pack", () => {
     applyDiff(`${folder}/model.ts`, step(".at(-1)"));
     expect(vitest()).toMatchObject({ status: 0, output: expect.not.stringContaining("skipped") });
     succeeds(`npx tsc && cd internal && ../node_modules/.bin/vitest run --root ..`, folder);
+    // Among several projects, each has its own recording and its own reports.
+    const projects = `mkdir web && cp *.ts reference.json web && echo {} > reference.json
+      sed -i.old 's/reference:/only: "mean", report: "holcheck.md", &/' web/model.test.ts
+      echo 'export default { test: { projects: ["web"] } };' > projects.config.mjs
+      node_modules/.bin/vitest run --config projects.config.mjs && test -f web/holcheck.md && mv web/reference.json .`;
+    succeeds(projects.replaceAll(" && ", "\n"), folder);
     // The steps of the Go's own CI.
     succeeds(
       step("setup-go")

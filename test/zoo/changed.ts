@@ -46,7 +46,7 @@ export const CHANGED = {
       "has no P90": ["p90: percentile(samples, 90),", ""],
     },
   },
-  // The port of docs/kcp.go.
+  // test/stored has recordings of this one, made from Go by 0.5.0.
   "a mode and a list of timeouts": {
     fields: ["mode=normal,fast", "backoff=[],[1,2,4]", "maxAttempts=0,1,3"],
     edits: [
@@ -240,5 +240,12 @@ export const CHANGED = {
 };
 
 export const [KCP, MODES] = Object.values(CHANGED);
+/** The port of docs/kcp.go. */
+export const OF_THE_WALK = [
+  ...MODES.edits,
+  "const delays",
+  'if (maxAttempts < 0) throw new Error("refused"); const delays',
+  ...summarizing("quartiles: [25, 75].map((p) => percentile(samples, p))"),
+];
 export const IN_UNIX_TIME = [SENT, EPOCH];
 export const REGROUPED = [ARRIVAL, "attempt + (rttMs / 2 + jitter)"];

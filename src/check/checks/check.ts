@@ -25,7 +25,9 @@ export const PHASES = ["main", "chance", "second start"] as const;
 export interface Check extends Selectable {
   readonly title: string;
   readonly phase?: (typeof PHASES)[number];
-  /** Set for a test of chance on runs in which nothing blocks. Its failure points to the draws, or to how they are used. */
+  /**
+   * Set for a test of chance on runs in which nothing blocks. Its failure points to the draws, or to how they are used.
+   */
   readonly testsDraws?: boolean;
   /** Set where it asks only for `random`, which no recording holds. */
   readonly needsRandom?: boolean;

@@ -1,4 +1,5 @@
-// A recording of a team's own simulator as the reference. The checks keep their ids, and their cases are the recorded ones.
+// A recording of a team's own simulator as the reference. The checks keep their ids, and their cases are the recorded
+// ones.
 import { optionFor } from "../../port/caller.ts";
 import { type Ask, PortError } from "../../port/connection.ts";
 import { askFields, FIELDS } from "../../port/fields.ts";

@@ -36,7 +36,9 @@ export interface Reference {
   identify(ask: Ask, settings: Settings): Promise<Identification>;
   /** A case like this one, with about a quarter of its messages or samples. */
   smallerThan(testCase: Case): Case | undefined;
-  /** What a run could not see. `larger` is the sizes beyond its own, in words. It has a `profile` if it sent any run. */
+  /**
+   * What a run could not see. `larger` is the sizes beyond its own, in words. It has a `profile` if it sent any run.
+   */
   blindSpots(larger: string, settings: Settings, profile?: DrawProfile): string[];
 }
 

@@ -48,8 +48,8 @@ function errorOf({ expected = [], actual = [], index = 0 }: Failure): number {
 
 /**
  * Whether the result of a test is better than a failure. A request that could not be sent is not. A value that is still
- * slightly wrong is, but only if its error is far smaller: one tick of a port's clock is slight in a long delay, and not
- * in a short one, and is the same fault in both.
+ * slightly wrong is, but only if its error is far smaller: one tick of a port's clock is slight in a long delay, and
+ * not in a short one, and is the same fault in both.
  */
 export function isBetter(result: Failure | undefined, than: Failure): boolean {
   if (!result) return true;

@@ -27,7 +27,9 @@ function boundFor(run: SimulateRequest, delays: Float64Array, clockOrigin: numbe
   return (i) => usual(i) + further(i);
 }
 
-/** The failure with the values that can be shown. Of a long run, those are the first few, or else the wrong one alone. */
+/**
+ * The failure with the values that can be shown. Of a long run, those are the first few, or else the wrong one alone.
+ */
 function showing(failure: Failure, indices: readonly number[], answer: readonly number[]): Failure {
   const { index = 0, actual = [] } = failure;
   const firstFew = answer.filter((_, i) => indices[i] === i);

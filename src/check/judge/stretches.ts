@@ -10,7 +10,9 @@ export type Stretch = readonly [from: number, to: number];
 const STRETCHES = 16;
 /** Multiples of this, modulo 1, stay as far from each other as any can. */
 const GOLDEN = 0.6180339887498949;
-/** A simulator may give infinity for a message that it drops. In a sum, such a value counts as one that no delay has. */
+/**
+ * A simulator may give infinity for a message that it drops. In a sum, such a value counts as one that no delay has.
+ */
 const STAND_INS: Record<string, number> = { Infinity: -1000, "-Infinity": -2000, NaN: -3000 };
 /**
  * The signs of the weights are random, so the rounding errors of the delays mostly cancel. By Hoeffding's inequality,
