@@ -87,12 +87,13 @@ func lowerFirstWord(name string) string {
 	return strings.ToLower(name[:capitals]) + name[capitals:]
 }
 
-// isPlainStruct is false for a struct that decodes itself, such as time.Time.
+// isPlainStruct is false for a struct that encodes or decodes itself, such as time.Time.
 func isPlainStruct(value reflect.Value) bool {
-	pointer := reflect.New(value.Type()).Interface()
-	_, isJSON := pointer.(json.Unmarshaler)
-	_, isText := pointer.(encoding.TextUnmarshaler)
-	return value.Kind() == reflect.Struct && !isJSON && !isText
+	switch reflect.New(value.Type()).Interface().(type) {
+	case json.Marshaler, json.Unmarshaler, encoding.TextMarshaler, encoding.TextUnmarshaler:
+		return false
+	}
+	return value.Kind() == reflect.Struct
 }
 
 // fieldsOf lists the exported fields of a struct. Those of a plain struct inside it have names of their own:
@@ -111,7 +112,7 @@ func fieldsOf(outer reflect.Value, prefix string) (found []field) {
 			switch {
 			case declared.Anonymous && isPlainStruct(value):
 				walk(value, index, via+declared.Name)
-			case declared.IsExported() && isPlainStruct(value):
+			case declared.IsExported() && isPlainStruct(value) && len(fieldsOf(value, name)) > 0:
 				found = append(found, fieldsOf(value, name)...)
 			case declared.IsExported() || declared.Anonymous && value.Kind() == reflect.Ptr:
 				found = append(found, field{name, value})
@@ -130,7 +131,7 @@ func further(of reflect.Value, book []string) (found []field) {
 	}
 	for _, one := range fieldsOf(of, "") {
 		if taken[fold(one.name)] {
-			check(fmt.Errorf("two fields of %s have the name %s in the protocol; rename one", of.Type().Name(), one.name))
+			panic("two fields of " + of.Type().Name() + " have the name " + one.name + " in the protocol; rename one")
 		}
 		taken[fold(one.name)] = true
 		if !isBooks[one.name] {
@@ -256,12 +257,15 @@ func result(name string, value reflect.Value) string {
 			items[i] = result(name, value.Index(i))
 		}
 		return "[" + strings.Join(items, ",") + "]"
-	case (kind == reflect.Ptr || kind == reflect.Interface) && value.Elem().Kind() != reflect.Struct:
+	case kind == reflect.Ptr || kind == reflect.Interface:
 		return result(name, value.Elem())
-	case !value.CanInterface():
-		check(fmt.Errorf("the summary embeds a pointer to %s, which is not exported; export it", name))
+	case !value.CanInterface() || isPlainStruct(value) && value.NumField() > 0 && len(fieldsOf(value, "")) == 0:
+		check(fmt.Errorf("the summary's %s holds only what is not exported; export that, or do not export it", name))
 	}
-	text, err := asJSON(value)
+	// Through a pointer, so that a method with either kind of receiver can encode it.
+	pointer := reflect.New(value.Type())
+	pointer.Elem().Set(value)
+	text, err := asJSON(pointer)
 	if err != nil {
 		check(fmt.Errorf("the summary's %s cannot be written as JSON; change it, or do not export it (%v)", name, err))
 	}

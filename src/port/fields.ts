@@ -15,10 +15,14 @@ export async function askFields(ask: Ask): Promise<Named | undefined> {
   }
 }
 
-/** Only the Go adapter answers this. It can only add a warning, so any trouble counts as a no. */
+/** Only the Go adapter answers this. Any other program says `unsupported` or `error`. */
 export async function isFusing(ask: Ask): Promise<boolean> {
-  const answer = await ask({ name: "fusing", count: 1 }).catch(() => undefined);
-  return answer?.[0] === 1;
+  try {
+    return (await ask({ name: "fusing", count: 1 }))[0] === 1;
+  } catch (error) {
+    if (error instanceof PortError && ["unsupported", "error"].includes(error.trouble)) return false;
+    throw error;
+  }
 }
 
 /** What a port takes, as the end of a sentence on a name that is not among it. */

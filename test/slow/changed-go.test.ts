@@ -149,7 +149,7 @@ describe.skipIf(lacks("go"))("the Go adapter", () => {
     ["Größe int", /Rename it.*größe/],
     ["Loss struct{ Rate float64 }", /two fields of SimConfig have the name LossRate/],
   ])("with the field %s, is told to rename it", async (field, message) => {
-    expect((await recordOf(showing(field), MODES.fields, SHORT)).stderr).toMatch(message);
+    expect((await recordOf(showing(field), [], SHORT)).stderr).toMatch(message);
   });
 
   /** A Go with these further results, and the values that it gives them. */
@@ -168,9 +168,19 @@ describe.skipIf(lacks("go"))("the Go adapter", () => {
     );
   });
 
-  test("stops record at a result that JSON cannot hold, and names it", async () => {
-    const { status, stderr } = await recordOf(giving("Done chan int", "Done: make(chan int)"), MODES.fields, SHORT);
-    expect([status, stderr]).toEqual([2, expect.stringContaining("the summary's done cannot be written as JSON")]);
+  test.each([
+    ["Done chan int", "Done: make(chan int)", "the summary's done cannot be written as JSON"],
+    ["Hist struct{ counts [4]int }; N int", "N: 1", "the summary's hist holds only what is not exported"],
+  ])("stops record at the result %s, and names it", async (fields, values, message) => {
+    const { status, stderr } = await recordOf(giving(fields, values), MODES.fields, SHORT);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+
+  test("lets a result encode itself", () => {
+    const type =
+      'type tally struct{ n int }\nfunc (t *tally) MarshalText() ([]byte, error) { return []byte("own"), nil }';
+    const command = giving("A tally; B *tally", "B: &tally{}", [["func Mean", `${type}\n$&`]]);
+    expect(answersOf(command, "summarize 3")[0]).toContain(' a="own" b="own" ');
   });
 
   test("never has its own failure recorded as the simulator's refusal", async () => {

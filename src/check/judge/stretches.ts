@@ -20,14 +20,14 @@ const STAND_INS: Record<string, number> = { Infinity: -1000, "-Infinity": -2000,
  */
 const DEVIATIONS = 8;
 
-let weights = new Float64Array(0);
+let madeWeights = new Float64Array(0);
 
 /** Weight i has a size from 1 to 2. It is negative where draw i of seed 1 is below a half. Recordings rest on this. */
 function weightsUpTo(length: number): Float64Array {
-  if (weights.length < length) {
-    weights = firstDraws(1, 2 * length).map((draw, i) => (draw < 0.5 ? -1 : 1) * (1 + ((i * GOLDEN) % 1)));
+  if (madeWeights.length < length) {
+    madeWeights = firstDraws(1, 2 * length).map((draw, i) => (draw < 0.5 ? -1 : 1) * (1 + ((i * GOLDEN) % 1)));
   }
-  return weights;
+  return madeWeights;
 }
 
 function stretchesOf(length: number): Stretch[] {
@@ -41,33 +41,38 @@ function sumOver([from, to]: Stretch, term: (i: number) => number): number {
   return sum;
 }
 
-function weightedTerms(delays: Float64Array, length: number): (i: number) => number {
-  const weight = weightsUpTo(length);
-  return (i) => weight[i] * (Number.isFinite(delays[i]) ? delays[i] : STAND_INS[delays[i]]);
+function weighted(delays: Float64Array, weights: Float64Array): (i: number) => number {
+  return (i) => weights[i] * (Number.isFinite(delays[i]) ? delays[i] : STAND_INS[delays[i]]);
 }
 
 export function stretchSums(delays: Float64Array): number[] {
-  const term = weightedTerms(delays, delays.length);
+  const term = weighted(delays, weightsUpTo(delays.length));
   return stretchesOf(delays.length).map((stretch) => sumOver(stretch, term));
+}
+
+/** Whether the terms add up to `sum`, where rounding in the delays may move that by `slack`. */
+function addsUp(stretch: Stretch, term: (i: number) => number, sum: number, slack: number): boolean {
+  // Each addition rounds once more.
+  const allowed = slack + (stretch[1] - stretch[0]) * 2 ** -52 * sumOver(stretch, (i) => Math.abs(term(i)));
+  return Number.isFinite(allowed) && isWithin(allowed, sumOver(stretch, term), sum);
 }
 
 /** The first stretch whose sum is off by more than rounding. `bound` says how far rounding may move each delay. */
 export function firstWrongStretch(
-  { length, sums, sum }: LongRun,
+  long: LongRun,
   delays: Float64Array,
   bound: (i: number) => number,
 ): Stretch | undefined {
-  const ifFinite = (value: (i: number) => number) => (i: number) => (Number.isFinite(delays[i]) ? value(i) : 0);
-  const term = sums ? weightedTerms(delays, length) : ifFinite((i) => delays[i]);
-  const error = ifFinite(bound);
-  const stretches: Stretch[] = sums ? stretchesOf(length) : [[0, length]];
-  return stretches.find((stretch, k) => {
-    const [from, to] = stretch;
-    const ofDelays = sums
-      ? DEVIATIONS * Math.sqrt(sumOver(stretch, (i) => (weights[i] * error(i)) ** 2))
-      : sumOver(stretch, error);
-    // Each addition rounds once more.
-    const allowed = ofDelays + (to - from) * 2 ** -52 * sumOver(stretch, (i) => Math.abs(term(i)));
-    return !(Number.isFinite(allowed) && isWithin(allowed, sumOver(stretch, term), Number(sums?.[k] ?? sum)));
+  const { length, sums, sum } = long;
+  const error = (i: number): number => (Number.isFinite(delays[i]) ? bound(i) : 0);
+  if (!sums) {
+    const whole: Stretch = [0, length];
+    const plain = (i: number): number => (Number.isFinite(delays[i]) ? delays[i] : 0);
+    return addsUp(whole, plain, Number(sum), sumOver(whole, error)) ? undefined : whole;
+  }
+  const weights = weightsUpTo(length);
+  return stretchesOf(length).find((stretch, k) => {
+    const squares = sumOver(stretch, (i) => (weights[i] * error(i)) ** 2);
+    return !addsUp(stretch, weighted(delays, weights), sums[k], DEVIATIONS * Math.sqrt(squares));
   });
 }

@@ -108,7 +108,7 @@ const CASE = v.pipe(
     length: v.optional(COUNT),
     indices: v.optional(v.array(COUNT)),
     sha256: v.optional(v.string()),
-    sums: v.optional(v.pipe(v.array(NUMBER), v.nonEmpty())),
+    sums: v.optional(v.pipe(v.array(NUMBER), v.length(16))),
     sum: v.optional(NUMBER),
     named: v.optional(namedOf(VALUE)),
     changesSamples: v.optional(v.boolean()),
