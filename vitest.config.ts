@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const common = {
@@ -11,8 +12,8 @@ const common = {
 
 export default defineConfig({
   test: {
-    // Many tests wait on a port, and leave their core idle.
-    maxWorkers: "150%",
+    // Many tests wait on a port, and leave their core idle. vitest would cap a percentage at the number of cores.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         test: {

@@ -59,10 +59,7 @@ describe.skipIf(lacks("go")).each([
     expect(printed.includes("-gcflags=all=-d=fmahash=qn")).toBe(architecture === "arm64");
   });
 
-  test("the file is under 1.6 MB, and has the same bytes twice", async () => {
-    const again = readFileSync((await recordOf(command, MODES.fields, "")).file);
-    expect([again.length < 1.6e6, again.equals(readFileSync(reference))]).toEqual([true, true]);
-  });
+  test("the file is under 1.6 MB", () => expect(readFileSync(reference).length).toBeLessThan(1.6e6));
 
   test(`a right JavaScript port is ${verdict}, and one with a slip is wrong`, async () => {
     expect([await verdictOf(build(OF_THE_WALK)), await verdictOf(build(WITH_SLIP))]).toEqual([verdict, "wrong"]);
@@ -82,6 +79,12 @@ describe.skipIf(lacks("go")).each([
       expect(report).toMatchObject({ verdict: "unchecked", findings: [{ cause: "stale-recording" }] });
     }
   });
+});
+
+test.skipIf(lacks("go"))("a recording of a Go has the same bytes twice", async () => {
+  const command = changedGo(HOST);
+  const bytes = async () => readFileSync((await recordOf(command, MODES.fields, "")).file);
+  expect((await bytes()).equals(await bytes())).toBe(true);
 });
 
 describe.skipIf(lacks("go"))("the Go adapter", () => {

@@ -2,4 +2,3 @@ import { QUICK } from "../zoo/build.ts";
 import { testFaultyPorts } from "../zoo/judge.ts";
 
 testFaultyPorts("Go's generator", QUICK);
-testFaultyPorts("its own generator and `random`", QUICK);

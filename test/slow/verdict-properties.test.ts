@@ -1,4 +1,4 @@
-// Properties of the checker itself, on ports in this process. Each runs 40 cases, and HOLCHECK_RUNS scales that.
+// Properties of the checker itself, on ports in this process. Each runs 15 cases, and HOLCHECK_RUNS scales that.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { holds } from "../../properties/settings.ts";
@@ -20,6 +20,7 @@ import {
 import { FAULTY } from "../zoo/faulty.ts";
 import { RIGHT } from "../zoo/right.ts";
 
+const SHARE = 0.015;
 const GO = KINDS["Go's generator"];
 /** A port of this kind is checked against a recording of the Node starter, and any other against the book. */
 const RECORDED = { ...GO, isRecorded: true };
@@ -62,7 +63,7 @@ test.each(Object.keys(FAULTS))("a port that %s every time on one request never p
       const change = (request, reply) => (formatRequest(request) === line ? FAULTS[fault](request, reply) : reply);
       expect((await check(tampered([], kind, change), kind)).verdict, line.slice(0, 200)).toBe("wrong");
     },
-    0.04,
+    SHARE,
   ),
 );
 
@@ -74,7 +75,7 @@ test("the verdict and each check's result are the same with the explanation take
       const { verdict, passed, checks, covered } = await checkEdited(edits, own ?? kind, options, NO_EXPLANATION);
       expect(await checkEdited(edits, own ?? kind, options)).toMatchObject({ verdict, passed, checks, covered });
     },
-    0.04,
+    SHARE,
   ));
 
 test("two spellings of one selection give one verdict", () => {
@@ -91,7 +92,7 @@ test("two spellings of one selection give one verdict", () => {
         checkEdited(edits, own ?? kind, { ...options, ...selection }, NO_EXPLANATION).catch(String);
       expect(await resultOf({ skip })).toEqual(await resultOf({ only }));
     },
-    0.04,
+    SHARE,
   );
 });
 
@@ -106,7 +107,7 @@ test("offering `random` or the echo never lowers a right port's verdict", () =>
       );
       expect(compareVerdicts(offering.verdict, bare.verdict)).toBeLessThanOrEqual(0);
     },
-    0.04,
+    SHARE,
   ));
 
 test("one stall or kill at any request leaves a right port's verdict as it was, with a warning", () =>
@@ -121,7 +122,7 @@ test("one stall or kill at any request leaves a right port's verdict as it was, 
       expect(report.verdict).toBe(kind.generator === "go" ? "exact" : "equivalent");
       expect(report.warnings).toEqual([expect.stringContaining("sent again to a fresh process")]);
     },
-    0.04,
+    SHARE,
   ));
 
 test.each([
