@@ -11,8 +11,8 @@ import { once, recordOf, starterWith } from "../support.ts";
 import { build, check, KINDS, NO_EXPLANATION, tampered } from "../zoo/build.ts";
 import { CHANGED } from "../zoo/changed.ts";
 
-/** These runs have up to 10,000 messages, and end within 10^7 ms. Their sums resolve about 0.005 ms. */
-const BEYOND_ROUNDING = { delay: 0.02, shareOfSamples: 1e-4 };
+/** These runs have up to 10,000 messages, and end within 10^7 ms. Their sums resolve about 0.001 ms. */
+const BEYOND_ROUNDING = { delay: 0.002, shareOfSamples: 1e-4 };
 
 const without = (object, key) => Object.fromEntries(Object.entries(object).filter(([other]) => other !== key));
 const pickFrom = (list, pick) => list[pick % list.length];

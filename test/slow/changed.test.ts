@@ -57,8 +57,9 @@ test("of the bugs in a run, three in four are shown on at most three messages", 
   expect(await shareOf(sizes, (size) => size <= 3), sizes.join()).toBeGreaterThanOrEqual(0.75);
 });
 
-test("behind a send window, a clock in Unix time is close", async () => {
-  const simulator = CHANGED["a send window of one"];
+const QUEUEING = ["a send window of one", "a narrow link, and redundant copies"];
+test.each(QUEUEING)("behind %s, a clock in Unix time is close", async (name) => {
+  const simulator = CHANGED[name];
   const report = await checkEdited([...simulator.edits, ...IN_UNIX_TIME], GO, await recordingOf(simulator));
   expect(report.verdict).toBe("close");
 });

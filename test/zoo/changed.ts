@@ -70,7 +70,15 @@ export const CHANGED = {
   "four switches": {
     fields: ["a", "b", "c", "d"].map((name) => `${name}=false,true`),
     edits: [...taking("a", "b", "c", "d"), "rttMs / 2", "rttMs / 2 + (a && b && c && !d ? 1 : 0)"],
-    bugs: { "differs only in one setting of all four": ["? 1 : 0", "? 0 : 0"] },
+    bugs: {
+      "differs only in one setting of all four": ["? 1 : 0", "? 0 : 0"],
+      "is late once in its longest runs, on a clock in Unix time": [
+        SENT,
+        EPOCH,
+        "(a && b",
+        "(i === 100000 ? 500 : 0) + (a && b",
+      ],
+    },
   },
   "a check of its input": {
     fields: [],

@@ -1,6 +1,6 @@
 // Compares a run's delays with those that a team's own reference gave. Nothing is known here of that program's
 // arithmetic, so the bound on rounding is wider than the book's. It is an allowance, and not a proof.
-import { mostRetries, roundingBound } from "../../laws/tolerance.ts";
+import { largest, mostRetries, roundingBound } from "../../laws/tolerance.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import type { Recorded } from "../plan/recording.ts";
 import { compareDelays } from "./delays.ts";
@@ -10,21 +10,25 @@ import { firstWrongStretch } from "./stretches.ts";
 
 /** Roundings that a team's own logic may add to each delay, beside those of the retransmissions. */
 const FURTHER_ROUNDINGS = 1024;
+/** The delays that a recording lacks are taken to round up to this many times as much as any that it keeps. */
+const BEYOND_THE_KEPT = 4;
+
+type Bound = (i: number) => number;
 
 /**
- * How far rounding may move each delay. Behind a send window a message waits for every earlier one, whatever the
- * interval, so it may collect a rounding for each of their attempts. Where messages are dropped, a delay may belong to
- * a later message than its place says.
+ * How far rounding may move each delay. `most` allows for a send window, behind which a message waits for every earlier
+ * one, whatever the interval, and may collect a rounding for each of their attempts. `usual` does not. Where messages
+ * are dropped, a delay may belong to a later message than its place says.
  */
-function boundFor(run: SimulateRequest, delays: Float64Array, clockOrigin: number): (i: number) => number {
+function boundsFor(run: SimulateRequest, delays: Float64Array, clockOrigin: number): { most: Bound; usual: Bound } {
   const dropped = Math.max(run.count - delays.length, 0);
   const skipped = dropped * run.intervalMs;
-  const earlierAttempts = (i: number): number => (i + dropped) / (1 - run.lossRate);
-  const usual = roundingBound(run, delays, mostRetries(run.lossRate), clockOrigin + skipped, earlierAttempts);
-  // These do not count the clock's start. A thousand roundings of an epoch time would hide half a millisecond.
-  const further = (i: number): number =>
-    FURTHER_ROUNDINGS * 2 ** -52 * (skipped + (i + 1) * run.intervalMs + Math.abs(delays[i]));
-  return (i) => usual(i) + further(i);
+  const behind = (earlierRoundings?: Bound): Bound => {
+    const ofBook = roundingBound(run, delays, mostRetries(run.lossRate), clockOrigin + skipped, earlierRoundings);
+    // These do not count the clock's start. A thousand roundings of an epoch time would hide half a millisecond.
+    return (i) => ofBook(i) + FURTHER_ROUNDINGS * 2 ** -52 * (skipped + (i + 1) * run.intervalMs + Math.abs(delays[i]));
+  };
+  return { most: behind((i) => (i + dropped) / (1 - run.lossRate)), usual: behind() };
 }
 
 /**
@@ -48,9 +52,11 @@ export function judgeRun(
   // A delay that the recording does not keep is taken to be right here. The sums test those.
   const delays = actual.slice(0, length);
   for (const [i, at] of indices.entries()) delays[at] = answer[i];
-  const bound = boundFor(run, actual, clockOrigin);
-  const ofKept = compareDelays(run, { delays, bound }, actual);
-  const stretch = long && firstWrongStretch(long, actual, bound);
+  const { most, usual } = boundsFor(run, actual, clockOrigin);
+  const ofKept = compareDelays(run, { delays, bound: most }, actual);
+  // Over thousands of delays, `most` would hide a real bug. Rounding that does pile up shows in the kept delays too.
+  const seen = BEYOND_THE_KEPT * largest(indices.map((at, i) => Math.abs(actual[at] - answer[i])));
+  const stretch = long && firstWrongStretch(long, actual, long.sums ? (i) => Math.min(most(i), usual(i) + seen) : most);
   const isKeptWrong = ofKept?.verdict === "wrong";
 
   const sentences: string[] = [];

@@ -163,14 +163,41 @@ describe("a long run", () => {
     expect(await judged(LINE, recorded, delays.with(159, delay))).toMatchObject({ verdict, message, ...shown });
   });
 
-  test("may be off by 8 times the root of the squared bounds, and by a rounding for each addition", async () => {
-    // The second of 16 stretches is delays 2 and 3, with the weights 1.236068 and -1.854102. Their bounds are 1,032 and
-    // 1,033 ulps, so that the sum may be off by 8 × 2,301.3 + 2 × 3.09 ulps. That is 14,899.3 times the first weight.
-    const ones = new Float64Array(32).fill(1);
-    const short = { answer: [], long: { length: 32, indices: [], sums: stretchSums(ones) } };
-    const verdictAt = (ulps) => verdictOf("simulate 1 0 2 0 2 32 0 1", short, ones.with(2, 1 + ulps * EPSILON));
-    expect([await verdictAt(14_897), await verdictAt(14_902)]).toEqual(["close", "wrong"]);
+  // The second of 16 stretches is delays 2 and 3, with the weights 1.236068 and -1.854102. Their sum may be off by 8
+  // times the root of the squared bounds, and by 2 × 3.09 ulps for the additions. Delay 2 may be off by that over its weight.
+  test.each([
+    ["1,030 ulps, where the kept delays are exact", [0, 0], 14_859.8],
+    ["four times their largest error more, where they are not", [-1 / 4, 0], 14_874.2],
+    ["1,032 and 1,033 ulps at most, as behind a send window", [250, 0], 14_899.3],
+  ])("takes the bound of a delay that is not kept to be %s", async (_, errors, ulps) => {
+    // The two kept delays are small, so that they can be off by a part of an ulp of 1.
+    const right = new Float64Array(32).fill(1).fill(0.25, 30);
+    const kept = { answer: [0.25, 0.25], long: { length: 32, indices: [30, 31], sums: stretchSums(right) } };
+    const given = right.map((delay, i) => delay + (errors[i - 30] ?? 0) * EPSILON);
+    const verdictAt = (by) => verdictOf("simulate 1 0 2 0 2 32 0 1", kept, given.with(2, 1 + by * EPSILON));
+    expect([await verdictAt(ulps - 2), await verdictAt(ulps + 2)]).toEqual(["close", "wrong"]);
   });
+
+  test.each([0.9, 0.999, 1, 1.05, 3])(
+    "behind a queue at %d of its capacity, rounding that piles up is close",
+    async (load) => {
+      const delaysFrom = (origin) => {
+        let free = 0;
+        return new Float64Array(20_000).map((_, i) => {
+          const sent = origin + i * 16.7;
+          free = Math.max(free, sent) + load * 8.35 + load * 8.35;
+          return free - sent;
+        });
+      };
+      const [right, indices] = [delaysFrom(0), [0, 9999, 19_999]];
+      const kept = {
+        answer: indices.map((i) => right[i]),
+        long: { length: 20_000, indices, sums: stretchSums(right) },
+      };
+      const run = parseRequest("simulate 1 0 2 0 2 20000 16.7 1");
+      expect((await judgeRecorded(async () => delaysFrom(1.7e12), run, kept, 2 ** 41)).verdict).toBe("close");
+    },
+  );
 
   test.each([
     [50, 2, "wrong"],
