@@ -58,8 +58,10 @@ test.each(Object.keys(FAULTS))("a port that %s every time on one request never p
     async ([kind, place]) => {
       const requests = await requestsTo(kind);
       const line = formatRequest(requests[place % requests.length]);
-      // The first request probes the port's clock. A recording has no answer to it, so only a missing one is wrong.
-      fc.pre(!(kind.isRecorded && fault.startsWith("answers") && line === formatRequest(requests[0])));
+      // The first two requests probe the port's clock. A recording has no answer to them, so only a missing one is wrong.
+      fc.pre(
+        !(kind.isRecorded && fault.startsWith("answers") && requests.slice(0, 2).map(formatRequest).includes(line)),
+      );
       const change = (request, reply) => (formatRequest(request) === line ? FAULTS[fault](request, reply) : reply);
       expect((await check(tampered([], kind, change), kind)).verdict, line.slice(0, 200)).toBe("wrong");
     },

@@ -5,7 +5,7 @@ import { type Ask, PortError } from "../../port/connection.ts";
 import { askFields, FIELDS } from "../../port/fields.ts";
 import { type Named, spelledAs } from "../../port/named.ts";
 import { CLIMB } from "../../port/patience.ts";
-import { functionOf, type Request, sizeOf } from "../../port/request.ts";
+import { functionOf, type Request, singleTrip, sizeOf } from "../../port/request.ts";
 import { watch } from "../judge/attempt.ts";
 import type { Case } from "../judge/case.ts";
 import { measureClockOrigin } from "../judge/clock-origin.ts";
@@ -47,10 +47,16 @@ function requireCases({ file, cases }: RecordingFile, settings: Settings, select
   throw new RangeError(`${file} has no cases of ${missing.join(" or ")}${cure}`);
 }
 
+/** A team's own simulator may add a fixed time to every trip, such as that on the wire. This measures around it. */
+async function clockOriginOf(ask: Ask): Promise<number> {
+  const [ofOneMs] = await ask(singleTrip(1));
+  return measureClockOrigin(async (request) => (await ask(request)).map((delay) => delay - (ofOneMs - 1)));
+}
+
 /** A recording is compared on whatever draws it has. So this asks only for the port's fields and its clock's start. */
 async function identify(ask: Ask, recorded: FieldValues, further: Named): Promise<Identification> {
   const withFields: Ask = (request) => ask({ ...request, further } as Request);
-  const [fields, clock] = await Promise.all([watch(ask, askFields), watch(withFields, measureClockOrigin)]);
+  const [fields, clock] = await Promise.all([watch(ask, askFields), watch(withFields, clockOriginOf)]);
   const stale = whyStale("field", recorded, spelledAs(recorded, fields.result ?? {}));
   const errors = [
     ...(stale ? [new PortError("broken", stale, { request: FIELDS, cause: STALE_RECORDING })] : []),
