@@ -1,4 +1,4 @@
-// Go's other draws. fixtures/fixtures.test.ts holds each to Go's own values.
+// Go's other draws. fixtures/rand/draws.test.ts holds each to Go's own values.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ZIGGURAT_SEEDS } from "../fixtures/requests.ts";

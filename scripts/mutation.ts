@@ -10,9 +10,14 @@ const VERDICT = [
   "src/laws/{tolerance,significance}.ts",
   "src/mean-bound.ts",
 ];
+/** No property could pin down the tables of the ziggurat, so Go's own values do that in both parts. */
+const OTHER_DRAWS = "fixtures/rand/draws";
 const PARTS = {
-  properties: { mutate: MODEL, tests: "properties/{loads,invariants,laws,model,generator,draws,refuted}.test.ts" },
-  fixtures: { mutate: MODEL, tests: "{properties/loads,fixtures/fixtures}.test.ts" },
+  properties: {
+    mutate: MODEL,
+    tests: `{properties/{loads,invariants,laws,model,generator,draws,refuted},${OTHER_DRAWS}}.test.ts`,
+  },
+  fixtures: { mutate: MODEL, tests: `{properties/loads,fixtures/fixtures,${OTHER_DRAWS}}.test.ts` },
   verdict: { mutate: VERDICT, tests: "test/{check/{verdict,settle,plan/selection,judge/*},laws/tolerance}.test.ts" },
 };
 const VERDICT_TARGET = 0.94;

@@ -3,7 +3,7 @@ import { conversationFailure } from "../../src/check/checks/failure-log.ts";
 import { talliesFor } from "../../src/check/checks/outcome.ts";
 import { planCheck } from "../../src/check/checks/plan.ts";
 import { readOptions } from "../../src/check/plan/options.ts";
-import { settleVerdict } from "../../src/check/settle.ts";
+import { resultsOf, settleVerdict } from "../../src/check/settle.ts";
 import { PortError } from "../../src/port/connection.ts";
 
 const TWO = { only: "law/mean,compare/samples", skip: "percentile,summarize" };
@@ -123,4 +123,10 @@ describe("a function that was asked for and not compared", () => {
       '`{ require: "exact" }` needs a comparison with the reference, and the selected checks make none of `simulate`.',
     );
   });
+});
+
+test("a result has the time of its check, which stays out of its JSON", () => {
+  const tallies = new Map([["law/mean", { verdict: "exact", cases: 1, isFinished: true, seconds: 1.5 }]]);
+  const result = resultsOf(tallies, "close").find(({ id }) => id === "law/mean");
+  expect([result.seconds, JSON.stringify(result).includes("seconds")]).toEqual([1.5, false]);
 });

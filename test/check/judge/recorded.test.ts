@@ -122,7 +122,7 @@ describe("a long run", () => {
   const LINE = "simulate 1 0 2 0 2 160 0 1";
   const delays = Array.from({ length: 160 }, (_, i) => 1 + (i % 2)).with(70, Infinity);
   const long = { length: 160, indices: [0, 1, 159], sha256: digest(delays) };
-  const recorded = { answer: [1, 2, 2], long: { ...long, sums: stretchSums(Float64Array.from(delays)) } };
+  const recorded = () => ({ answer: [1, 2, 2], long: { ...long, sums: stretchSums(Float64Array.from(delays)) } });
   const among = (from) => `The recording's sums put the first difference among delays ${from} to ${from + 9}.`;
 
   test("has sums whose weights follow the golden ratio, with the signs of Go's draws for seed 1", () => {
@@ -148,7 +148,7 @@ describe("a long run", () => {
     ["with one more at its end", [...delays, 1], "wrong", "The number of delays is 161, not 160."],
     ["with one rounded", delays.with(50, 1 + EPSILON), "close", expect.stringContaining("within rounding")],
   ])("%s is %s", async (_, values, verdict, message) => {
-    const failure = await judged(LINE, recorded, values);
+    const failure = await judged(LINE, recorded(), values);
     expect([failure?.verdict ?? "exact", failure?.message]).toEqual([verdict, message]);
     if (!failure) return;
     // No values are shown where all that could be shown agree.
@@ -160,7 +160,7 @@ describe("a long run", () => {
     [2 + 2 * EPSILON, "close", "Message 159 has a delay of 2.0000000000000004, not 2, by rounding alone."],
   ])("whose last delay is %d shows that delay alone", async (delay, verdict, message) => {
     const shown = { start: 159, index: 159, expected: [2], actual: [delay] };
-    expect(await judged(LINE, recorded, delays.with(159, delay))).toMatchObject({ verdict, message, ...shown });
+    expect(await judged(LINE, recorded(), delays.with(159, delay))).toMatchObject({ verdict, message, ...shown });
   });
 
   // The second of 16 stretches is delays 2 and 3, with the weights 1.236068 and -1.854102. Their sum may be off by 8
@@ -289,6 +289,7 @@ describe("a further result of a summary", () => {
     [["a"], "a", 'x is "a", not ["a"]'],
     ["a", ["a"], 'x is ["a"], not "a"'],
     ["1", 1, 'x is 1, not "1"'],
+    [{ valueOf: 1, toString: 1 }, 1, 'x is 1, not {"valueOf":1,"toString":1}'],
     ["good", "Good", 'x is "Good", not "good"'],
     [1, false, "x is 0, not 1"],
     [[1, 2], [1, 2, 0], "x is [1,2,0], not [1,2]"],
