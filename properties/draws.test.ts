@@ -112,8 +112,28 @@ describe("the first value past the last whole multiple of n is drawn again", () 
   });
 });
 
-test("a draw of 0 in the exponential's tail gives infinity, as in Go", () => {
-  expect(giving(wordOf(0xffffff00), 0n).expFloat64()).toBe(Infinity);
+test("a shuffle of n makes n - 1 swaps", () => {
+  const firsts = [];
+  goRandom(1).shuffle(3, (i) => firsts.push(i));
+  expect(firsts).toEqual([2, 1]);
+});
+
+describe("at the edges of the ziggurat,", () => {
+  test("draws of 0 in a tail give infinity", () => {
+    expect(giving(wordOf(0xffffff00), 0n).expFloat64()).toBe(Infinity);
+    expect(giving(wordOf(0x7fffff80), 0n, 0n).normFloat64()).toBe(Infinity);
+  });
+
+  test.each([
+    // In Go's table, this word is the limit of its own layer, 117.
+    ["a word at its layer's limit needs a height", [wordOf(0x7e0e3ff5), 0n], 2],
+    // The top layer has a height of 1, as has the density next to 0.
+    ["a height that is equal to the density is drawn again", [wordOf(1), 2n ** 63n - 2n ** 20n, wordOf(2)], 3],
+  ])("%s", (_, outputs, steps) => {
+    const generator = giving(...outputs);
+    generator.normFloat64();
+    expect(stepsOf(generator)).toBe(steps);
+  });
 });
 
 test.each([
