@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { ZIGGURAT_SEEDS } from "../fixtures/requests.ts";
 import { goRandom, goRandomFromState } from "../src/index.ts";
 import { anySeed } from "../src/laws/arbitraries.ts";
-import { believable } from "../src/laws/significance.ts";
+import { isPlausibleCount } from "../src/laws/significance.ts";
 import { holds } from "./settings.ts";
 
 const take = (length, next) => Array.from({ length }, next);
@@ -79,7 +79,9 @@ test.each([
   ["expFloat64", 8, Math.exp(-8)],
 ])("%s lies above %d with a chance of %d", (method, x, chance) => {
   const generator = goRandom(7);
-  expect(believable(take(200_000, () => generator[method]()).filter((y) => y > x).length, 200_000, chance)).toBe(true);
+  expect(isPlausibleCount(take(200_000, () => generator[method]()).filter((y) => y > x).length, 200_000, chance)).toBe(
+    true,
+  );
 });
 
 test("the recorded seeds take the ways through the ziggurat that their names say", () => {

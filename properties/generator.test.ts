@@ -7,7 +7,7 @@ import { goRandom as plainGoRandom } from "../ports/node/go-random.mjs";
 import { deriveSeedTable } from "../scripts/derive-seed-table.ts";
 import { goRandom, goRandomFromState } from "../src/index.ts";
 import { anySeed } from "../src/laws/arbitraries.ts";
-import { believable } from "../src/laws/significance.ts";
+import { isPlausibleCount } from "../src/laws/significance.ts";
 import { SEED_TABLE } from "../src/model/seed-table.ts";
 import { holds } from "./settings.ts";
 
@@ -63,7 +63,7 @@ describe("goRandom", () => {
 
   test("feeds pure-rand's distributions evenly", () => {
     const generator = goRandom(7);
-    const hits = (chance, draw) => believable(take(30_000, draw).filter(Boolean).length, 30_000, chance);
+    const hits = (chance, draw) => isPlausibleCount(take(30_000, draw).filter(Boolean).length, 30_000, chance);
     expect(hits(1 / 6, () => uniformInt(generator, 1, 6) === 6)).toBe(true);
     expect(hits(0.25, () => uniformFloat64(generator) < 0.25)).toBe(true);
     expect(hits(0.5, () => uniformBigInt(generator, 0n, 2n ** 80n - 1n) >= 2n ** 79n)).toBe(true);

@@ -1,7 +1,7 @@
 import { unfinishedReport } from "./check/build-report.ts";
 import { type Plan, planCheck } from "./check/checks/plan.ts";
 import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
-import { functionsOf } from "./check/plan/selection.ts";
+import { selectedFunctions } from "./check/plan/selection.ts";
 import type { Report } from "./check/report.ts";
 import { runCheck } from "./check/run.ts";
 import { FUNCTION_NAMES, type PortFunctions } from "./model/functions.ts";
@@ -11,7 +11,8 @@ import type { Port } from "./port/connection.ts";
 import { functionPort } from "./port/functions.ts";
 import { portOf } from "./port/kinds.ts";
 import { formatOf, openReports, writeReports } from "./report/report-files.ts";
-import { IN_LIBRARY, type Style } from "./report/style.ts";
+import { LIBRARY_STYLE, type Style } from "./report/style.ts";
+import { UsageError } from "./usage-error.ts";
 
 export type Target = Command | PortFunctions;
 
@@ -23,26 +24,26 @@ function isCommand(target: Target): target is Command {
 
 function portFor(target: Target, { settings, selection, reference }: Plan): Port {
   if (!isCommand(target)) return functionPort(target, settings.timeout);
-  return portOf(target, { ...settings, functions: functionsOf(selection), further: reference.further });
+  return portOf(target, { ...settings, functions: selectedFunctions(selection), further: reference.further });
 }
 
 function validateFunctions(target: PortFunctions, isBatch: boolean): void {
   if (!FUNCTION_NAMES.some((name) => typeof target?.[name] === "function")) {
-    throw new RangeError(
+    throw new UsageError(
       "a port must be { command: [...] }, or have one or more of simulate, percentile, mean and summarize",
     );
   }
-  if (isBatch) throw new RangeError("batch is for a command, and this port is a set of functions");
+  if (isBatch) throw new UsageError("batch is for a command, and this port is a set of functions");
 }
 
 /** A module or an instance of a class may have any further keys. In a plain object, an option's name is a slip. */
 function refuseOptionsIn(target: Target): void {
   const isPlain = Object.getPrototypeOf(Object(target)) === Object.prototype && !(Symbol.toStringTag in Object(target));
   const misplaced = isPlain && OPTION_NAMES.find((name) => name in Object(target));
-  if (misplaced) throw new RangeError(`${misplaced} is an option. Give it in the argument after the port.`);
+  if (misplaced) throw new UsageError(`${misplaced} is an option. Give it in the argument after the port.`);
 }
 
-/** Throws a `RangeError` for a wrong call. */
+/** Throws a `UsageError` for a wrong call. */
 export function planFor(target: Target, options: CheckPortOptions, { caller }: Style): Plan {
   refuseUnknownKeys("an option", options, OPTION_NAMES);
   const settings = readOptions(options, caller);
@@ -73,13 +74,13 @@ export async function checkAndWrite(
   // A stream keeps all that it is sent, so it gets the finished report only.
   const replaceable = files.filter(({ output }) => !output.isStream);
   const [problem] = writeReports(replaceable, unfinishedReport(plan), style);
-  if (problem) throw new RangeError(problem);
+  if (problem) throw new UsageError(problem);
   const report = await runCheck(portFor(target, plan), plan);
   return { report, unwritten: writeReports(files, report, style) };
 }
 
 export async function checkPort(target: Target, options: CheckPortOptions = {}): Promise<Report> {
-  const { report, unwritten } = await checkAndWrite(target, options, IN_LIBRARY);
-  if (unwritten.length > 0) throw new RangeError(unwritten.join("\n"));
+  const { report, unwritten } = await checkAndWrite(target, options, LIBRARY_STYLE);
+  if (unwritten.length > 0) throw new UsageError(unwritten.join("\n"));
   return report;
 }

@@ -2,9 +2,9 @@
 import fc, { type Arbitrary, type IAsyncProperty } from "fast-check";
 import * as v from "valibot";
 import * as arbitraries from "./laws/arbitraries.ts";
-import { LAWS, type LawId, lawOf } from "./laws/index.ts";
+import { getLaw, LAWS, type LawId } from "./laws/index.ts";
 import type { Run, Sampling } from "./laws/law.ts";
-import { rounding, STRICT } from "./laws/tolerance.ts";
+import { roundingTolerance, STRICT } from "./laws/tolerance.ts";
 import { BOOK, RUN_FIELDS } from "./model/config.ts";
 import type { Implementation } from "./model/functions.ts";
 import { refuse } from "./model/validate.ts";
@@ -13,6 +13,7 @@ import { askFunctions, implementationOn } from "./port/call.ts";
 import { requireLength } from "./port/connection.ts";
 import { isObject } from "./port/named.ts";
 import { type Request, validateRequest } from "./port/request.ts";
+import { UsageError } from "./usage-error.ts";
 
 /** The fast-check that these properties are made with. The types of another copy do not match its own. */
 export * as fc from "fast-check";
@@ -86,7 +87,7 @@ function withFurther<T>(inputs: Arbitrary<T>, further: unknown = {}): Arbitrary<
 }
 
 function toProperty(id: LawId): LawProperty {
-  const law = lawOf(id);
+  const law = getLaw(id);
   return {
     title: law.title,
     property(implementation, options = {}) {
@@ -94,9 +95,9 @@ function toProperty(id: LawId): LawProperty {
       const { strict = false, extremes = false, inputs = {} } = options;
       validateOptions(options, { strict: v.boolean("a boolean"), extremes: v.boolean("a boolean") });
       const missing = law.calls.find((name) => typeof implementation?.[name] !== "function");
-      if (missing) throw new RangeError(`The law ${id} calls ${missing}, which the implementation does not have.`);
+      if (missing) throw new UsageError(`The law ${id} calls ${missing}, which the implementation does not have.`);
       const fields = [...RUN_FIELDS, "further", ...arbitraries.SAMPLING_FIELDS];
-      const scope = narrowed(extremes ? arbitraries.WHOLE_DOMAIN : arbitraries.WORKING, inputs, fields);
+      const scope = narrowed(extremes ? arbitraries.WHOLE_DOMAIN : arbitraries.WORKING_SCOPE, inputs, fields);
       const further = law.calls.includes("simulate") ? inputs.further : undefined;
       const ask = askFunctions(implementation);
       return fc.asyncProperty(withFurther(law.inputs(scope), further), async (input) => {
@@ -108,7 +109,7 @@ function toProperty(id: LawId): LawProperty {
           requireLength(request, answer.length);
           return answer;
         });
-        const breach = await law.test(port, input, strict ? STRICT : rounding());
+        const breach = await law.test(port, input, strict ? STRICT : roundingTolerance());
         if (breach) throw new Error(breach.message);
       });
     },
@@ -133,11 +134,11 @@ export const orderingLaws: readonly LawId[] = [
 export function runs<Further = unknown>(
   overrides: Overrides<Omit<Run, "variation">> & WithFurther<Further> = {},
 ): Arbitrary<Run & Further> {
-  const scope = narrowed(arbitraries.WORKING, overrides as Inputs, [...RUN_FIELDS, "further"]);
+  const scope = narrowed(arbitraries.WORKING_SCOPE, overrides as Inputs, [...RUN_FIELDS, "further"]);
   return withFurther(arbitraries.runs(scope), overrides.further) as Arbitrary<Run & Further>;
 }
 
 /** `samples` and a `p`, from the working range. There may be no samples, and p may lie outside 0 to 100. */
 export function samplings(overrides: Overrides<Omit<Sampling, "variation">> = {}): Arbitrary<Sampling> {
-  return arbitraries.samplings(narrowed(arbitraries.WORKING, overrides, arbitraries.SAMPLING_FIELDS));
+  return arbitraries.samplings(narrowed(arbitraries.WORKING_SCOPE, overrides, arbitraries.SAMPLING_FIELDS));
 }

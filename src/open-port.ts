@@ -8,12 +8,13 @@ import { refuseUnknownKeys } from "./option-checks.ts";
 import { implementationOn } from "./port/call.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import { type Ask, describeError, PortError } from "./port/connection.ts";
-import { askFields, whatItTakes } from "./port/fields.ts";
+import { askFields, describeListedFields } from "./port/fields.ts";
 import { portOf } from "./port/kinds.ts";
-import { type Named, spelledAs, spellingIn } from "./port/named.ts";
+import { findSpelling, type Named, respellNames } from "./port/named.ts";
 import { validateRequest } from "./port/request.ts";
 import { Session } from "./port/session.ts";
 import { excerpt } from "./port/text.ts";
+import { UsageError } from "./usage-error.ts";
 
 export interface OpenPortOptions extends Command {
   /** For a command that takes its requests from a file. Each round of calls then costs a start. */
@@ -45,10 +46,10 @@ async function furtherIn(config: SimConfig, listed: () => Promise<Named | undefi
   const entries = Object.entries(config).filter(([key, value]) => !RUN_FIELDS.includes(key) && value !== undefined);
   if (entries.length === 0) return {};
   const fields = await listed();
-  const why = fields ? whatItTakes(fields) : "it does not answer `fields`, which docs/changed-go.md describes";
+  const why = fields ? describeListedFields(fields) : "it does not answer `fields`, which docs/changed-go.md describes";
   const spelled = entries.map(([key, value]) => {
-    const name = spellingIn(fields ?? {}, key) ?? spellingIn(spelledAs({ ...config }, fields ?? {}), key);
-    if (!name) throw new RangeError(`The port is not known to take the key "${excerpt(key)}" of the config: ${why}.`);
+    const name = findSpelling(fields ?? {}, key) ?? findSpelling(respellNames({ ...config }, fields ?? {}), key);
+    if (!name) throw new UsageError(`The port is not known to take the key "${excerpt(key)}" of the config: ${why}.`);
     return [name, typeof value === "boolean" ? Number(value) : value];
   });
   return Object.fromEntries(spelled);

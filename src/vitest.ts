@@ -3,7 +3,7 @@ import { beforeAll, describe, test } from "vitest";
 import { DEFAULTS } from "./check/plan/depth.ts";
 import type { CheckResult, Finding, Report } from "./check/report.ts";
 import { type CheckPortOptions, checkPort, planFor, styleFor, type Target } from "./check-port.ts";
-import { IN_LIBRARY } from "./report/style.ts";
+import { LIBRARY_STYLE } from "./report/style.ts";
 import { notesAsText } from "./report/text.ts";
 import { describeFinding, findingsBehind, findingTitle, headline, partLines, readOn } from "./report/wording.ts";
 
@@ -33,8 +33,8 @@ function withPathsResolved(options: CheckPortOptions): CheckPortOptions {
 /** Checks a port once, and gives each check a test that fails with its findings. */
 export function describePort(name: string, target: Target, given: CheckPortOptions = {}): void {
   const options = withPathsResolved(given);
-  const { selection, isComplete, reference } = planFor(target, options, IN_LIBRARY);
-  const style = styleFor(options, IN_LIBRARY);
+  const { selection, isComplete, reference } = planFor(target, options, LIBRARY_STYLE);
+  const style = styleFor(options, LIBRARY_STYLE);
   describe(isComplete ? name : `${name} (incomplete: only some checks run)`, () => {
     let report: Report;
     beforeAll(async () => {

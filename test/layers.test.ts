@@ -5,7 +5,8 @@ import { ROOT } from "./support.ts";
 
 /** From the bottom up. Each file or folder may import only from the rows before its own. */
 const LAYERS = [
-  ["version.ts", "model"],
+  ["version.ts", "usage-error.ts"],
+  ["model"],
   ["option-checks.ts", "mean-bound.ts"],
   ["laws", "port"],
   ["check/verdict.ts"],

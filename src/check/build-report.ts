@@ -4,8 +4,8 @@ import { VERSION } from "../version.ts";
 import { Coverage } from "./checks/coverage.ts";
 import { type Outcome, talliesFor } from "./checks/outcome.ts";
 import type { Plan } from "./checks/plan.ts";
-import { NEEDLESS } from "./checks/table.ts";
-import { functionsOf } from "./plan/selection.ts";
+import { GO_DRAWS_SKIP_REASON } from "./checks/table.ts";
+import { selectedFunctions } from "./plan/selection.ts";
 import { allHidden, type CheckResult, type Report } from "./report.ts";
 import { resultsOf } from "./settle.ts";
 import { meets } from "./verdict.ts";
@@ -28,7 +28,7 @@ function assemble(
     runs: settings.runs,
     depth: settings.depth,
     allowed: [...settings.allow],
-    functions: [...functionsOf(selection)],
+    functions: [...selectedFunctions(selection)],
     batch: settings.batch,
     reference: reference.file,
     command: command && [...command],
@@ -39,21 +39,21 @@ function assemble(
 function byReason(checks: readonly CheckResult[]): string[] {
   const idsByReason = new Map<string, string[]>();
   for (const { id, reason } of checks) {
-    if (reason && reason !== NEEDLESS) idsByReason.set(reason, [...(idsByReason.get(reason) ?? []), id]);
+    if (reason && reason !== GO_DRAWS_SKIP_REASON) idsByReason.set(reason, [...(idsByReason.get(reason) ?? []), id]);
   }
   return [...idsByReason].map(
     ([reason, ids]) => `${ids.length > 3 ? `${ids.length} checks` : ids.join(", ")}: ${reason}`,
   );
 }
 
-function blindSpots({ settings, reference }: Plan, { coverage, withoutEcho, standard }: Outcome): string[] {
+function blindSpots({ settings, reference }: Plan, { coverage, withoutEcho, judging }: Outcome): string[] {
   const { messages, samples } = coverage.summary().largest;
   const larger = Object.entries({ messages, samples })
     .filter(([, most]) => most > 0)
     .map(([noun, most]) => `more than ${most.toLocaleString("en-US")} ${noun}`)
     .join(" or ");
   const notes = settings.allow.map((cause) => `${cause}, which is allowed`);
-  if (larger) notes.push(...reference.blindSpots(larger, settings, messages > 0 ? standard.profile : undefined));
+  if (larger) notes.push(...reference.blindSpots(larger, settings, messages > 0 ? judging.profile : undefined));
   const silent = FUNCTION_NAMES.filter((name) => withoutEcho.has(name)).map((name) => `\`${name}\``);
   if (silent.length > 0) notes.push(`whether ${silent.join(" or ")} changes its samples: the port does not echo them`);
   return notes;
@@ -73,7 +73,7 @@ export function toReport(plan: Plan, outcome: Outcome, results: Results): Report
 export function unfinishedReport(plan: Plan): Report {
   return assemble(plan, {
     verdict: "unchecked",
-    uncompared: [...functionsOf(plan.selection)],
+    uncompared: [...selectedFunctions(plan.selection)],
     checks: resultsOf(talliesFor(plan.selection, false), plan.settings.require),
     findings: [],
     parts: allHidden(),

@@ -4,7 +4,7 @@ import { Session } from "../port/session.ts";
 import { toReport } from "./build-report.ts";
 import { Dispatcher } from "./checks/dispatcher.ts";
 import { identifyPort } from "./checks/identification.ts";
-import { needlessAllowances } from "./checks/needless-allowances.ts";
+import { findUnneededAllowances } from "./checks/needless-allowances.ts";
 import type { Plan } from "./checks/plan.ts";
 import { sendReplayed } from "./checks/replayed.ts";
 import { runChecks } from "./checks/runner.ts";
@@ -23,7 +23,7 @@ export async function runCheck(port: Port, plan: Plan, explain = explainFailures
     const outcome = await runChecks(dispatcher, plan, identification, stored);
     const { failed, ...settled } = settleVerdict(plan, outcome);
     const explanation = await explain(port, plan, outcome, failed);
-    const warnings = await needlessAllowances(port, plan, outcome);
+    const warnings = await findUnneededAllowances(port, plan, outcome);
     return toReport(plan, outcome, { ...settled, ...explanation, warnings, starts: port.starts });
   } finally {
     await session.abort();

@@ -6,7 +6,7 @@ import { conversationFailure, type FailedCase } from "./checks/failure-log.ts";
 import type { Outcome, Tally } from "./checks/outcome.ts";
 import type { Plan } from "./checks/plan.ts";
 import { CHECKS } from "./checks/table.ts";
-import { CONVERSATION, functionsOf, missingComparison } from "./plan/selection.ts";
+import { CONVERSATION_CHECK, missingComparison, selectedFunctions } from "./plan/selection.ts";
 import type { CheckResult } from "./report.ts";
 import { meets, type Requirement, type Verdict, worst } from "./verdict.ts";
 
@@ -42,7 +42,7 @@ export function resultsOf(tallies: ReadonlyMap<string, Tally>, require: Requirem
 
 /** Why a run that went to its end still shows too little to pass. */
 function lackOfEvidence({ settings }: Plan, { tallies }: Outcome, uncompared: FunctionName[]): string | undefined {
-  const others = [...tallies].filter(([id]) => id !== CONVERSATION).map(([, tally]) => tally);
+  const others = [...tallies].filter(([id]) => id !== CONVERSATION_CHECK).map(([, tally]) => tally);
   if (others.some(({ isFinished, verdict }) => !isFinished || !meets(verdict, settings.require))) return undefined;
   if (others.length > 0 && others.every(({ skipped }) => skipped)) {
     return "No selected check applies to this port. Select others.";
@@ -56,22 +56,22 @@ function failuresOfConversation(plan: Plan, outcome: Outcome, uncompared: Functi
   const failures: FailedCase[] = [];
   if (failedAtExit && !plan.settings.allow.includes(FAILS_AT_EXIT)) failures.push(failedAtExit);
   // A skipped answer has been held against its own check.
-  if (stoppedBy && stoppedBy.failure.trouble !== "skipped") failures.push(stoppedBy);
+  if (stoppedBy && stoppedBy.failure.errorKind !== "skipped") failures.push(stoppedBy);
   const lack = stoppedBy ? undefined : lackOfEvidence(plan, outcome, uncompared);
   if (lack) failures.push(conversationFailure(new PortError("broken", lack), []));
   return failures;
 }
 
 export function settleVerdict(plan: Plan, outcome: Outcome): Settled {
-  const uncompared = functionsOf(plan.selection).filter((name) => !outcome.compared.has(name));
+  const uncompared = selectedFunctions(plan.selection).filter((name) => !outcome.compared.has(name));
   const ofConversation = failuresOfConversation(plan, outcome, uncompared);
   // After a surplus answer, answers may have been taken for those to other requests. So neither a pass nor a failure
   // means anything.
-  const surplus = ofConversation.filter(({ failure }) => failure.trouble === "surplus");
+  const surplus = ofConversation.filter(({ failure }) => failure.errorKind === "surplus");
   const tallies = new Map(
     [...outcome.tallies].map(([id, tally]): [string, Tally] => {
       if (surplus.length > 0 && !tally.skipped) return [id, { ...tally, verdict: "unchecked" }];
-      const more = id === CONVERSATION ? ofConversation.map(({ failure }) => failure.verdict) : [];
+      const more = id === CONVERSATION_CHECK ? ofConversation.map(({ failure }) => failure.verdict) : [];
       return [id, { ...tally, verdict: worst([tally.verdict, ...more]) }];
     }),
   );

@@ -3,6 +3,7 @@ import { DEFAULTS, DEPTHS, MAX_RUNS } from "../check/plan/depth.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
 import type { CheckPortOptions } from "../check-port.ts";
 import { FORMATS, type Format, type Style } from "../report/style.ts";
+import { UsageError } from "../usage-error.ts";
 import { addPortOptions, refuseStrayWords, repeated, withProgress } from "./port-options.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
@@ -37,7 +38,7 @@ async function check(command: string[], { format, ...options }: Flags, terminal:
     checkAndWrite({ command }, { ...options, onProgress }, style),
   );
   stdout.write(render(report, format, styleFor(options, style)));
-  if (unwritten.length > 0) throw new RangeError(unwritten.join("; "));
+  if (unwritten.length > 0) throw new UsageError(unwritten.join("; "));
   return report.passed ? 0 : report.verdict === "unchecked" ? 2 : 1;
 }
 

@@ -1,7 +1,7 @@
 // The values of --field and --invalid: JSON values with commas between them, where a bare word is a string.
 import type { FieldValues } from "../check/plan/recording.ts";
 import { RUN_FIELDS } from "../model/config.ts";
-import { formatValue, isName, isSameName, type Json, NAME_RULE, spellingIn } from "../port/named.ts";
+import { findSpelling, formatValue, isName, isSameName, type Json, NAME_RULE } from "../port/named.ts";
 import { reject, tidy } from "./values.ts";
 
 const EXAMPLE = "as in maxBackoff=0,1,4,64 or mode=normal,fast or 'backoff=[],[1,2,4]'";
@@ -62,7 +62,7 @@ export function field(text: string, earlier: FieldValues = {}): FieldValues {
   }
   const values = valuesIn(list);
   if (values.length === 0) reject(`It needs a value, ${EXAMPLE}. ${EMPTY_STRING}`);
-  const name = spellingIn(earlier, given);
+  const name = findSpelling(earlier, given);
   const all = name ? [...earlier[name], ...values] : values;
   const distinct = new Map(all.map((value) => [formatValue(value), value]));
   return { ...earlier, [name ?? given]: [...distinct.values()] };

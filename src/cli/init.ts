@@ -2,9 +2,10 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileS
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { SEED_TABLE } from "../model/seed-table.ts";
-import { printable } from "../port/text.ts";
-import { onDisk } from "../report/files.ts";
+import { escapeControls } from "../port/text.ts";
+import { tryWriting } from "../report/files.ts";
 import { SHELL } from "../report/shell.ts";
+import { UsageError } from "../usage-error.ts";
 import { type Config, STARTERS } from "./starters.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -56,21 +57,21 @@ function init(given: string, directory: string, { stdout, holcheck, tarball }: T
     [name, ...STARTERS[name].aliases].includes(given.toLowerCase()),
   );
   if (!language)
-    throw new RangeError(
+    throw new UsageError(
       `there is no starter for "${given}". Choose one of ${LANGUAGES}; docs/porting.md covers other languages.`,
     );
   const { ownPort, toolchains, configs = [] } = STARTERS[language];
   const kcp = language === "go" ? findKcp(resolve(directory)) : undefined;
   const files = filesOf(language, kcp ?? PLACEHOLDER);
-  const kept = onDisk(directory, () => configsIn(directory, configs));
+  const kept = tryWriting(directory, () => configsIn(directory, configs));
   for (const { config } of kept) files.delete(config.name);
 
-  const taken = onDisk(directory, () =>
+  const taken = tryWriting(directory, () =>
     [...files.keys()].filter((name) => lstatSync(join(directory, name), { throwIfNoEntry: false })),
   );
   if (taken.length > 0)
-    throw new RangeError(`${directory} already has ${taken.join(", ")}. Nothing was written; choose another folder.`);
-  onDisk(directory, () => {
+    throw new UsageError(`${directory} already has ${taken.join(", ")}. Nothing was written; choose another folder.`);
+  tryWriting(directory, () => {
     mkdirSync(directory, { recursive: true });
     for (const [name, text] of files) writeFileSync(join(directory, name), text, { flag: "wx" });
   });
@@ -98,7 +99,7 @@ function init(given: string, directory: string, { stdout, holcheck, tarball }: T
     ...commands,
     ...(ownPort ? [] : ["", ABOUT_GO]),
   ];
-  stdout.write(`${printable(lines.join("\n"))}\n`);
+  stdout.write(`${escapeControls(lines.join("\n"))}\n`);
 }
 
 export function addInit(program: Command, terminal: Terminal): void {

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
-import { printable } from "../port/text.ts";
+import { escapeControls } from "../port/text.ts";
+import { UsageError } from "../usage-error.ts";
 import { VERSION } from "../version.ts";
 import { addCheck } from "./check.ts";
 import { addInit } from "./init.ts";
@@ -21,15 +22,15 @@ function cureFor(complaint: string, args: readonly string[]): string {
 }
 
 function errorLine(message: string): string {
-  return `${printable(message.trim().replace(/\s*\n\s*/g, " "))}\n`;
+  return `${escapeControls(message.trim().replace(/\s*\n\s*/g, " "))}\n`;
 }
 
 /**
- * A `RangeError` is a wrong call. Any other is holcheck's own. Neither may exit with 1, which says that the port
+ * A `UsageError` is a wrong call. Any other is holcheck's own. Neither may exit with 1, which says that the port
  * failed.
  */
 export function complaintOf(error: unknown): string {
-  return errorLine(error instanceof RangeError ? `error: ${error.message}` : `error: holcheck itself failed: ${error}`);
+  return errorLine(error instanceof UsageError ? `error: ${error.message}` : `error: holcheck itself failed: ${error}`);
 }
 
 /** Runs a command line and gives its exit status. */

@@ -2,12 +2,13 @@ import type { Command } from "commander";
 import type { CheckOptions } from "../check/plan/options.ts";
 import type { FieldValues } from "../check/plan/recording.ts";
 import { describeError } from "../port/connection.ts";
-import { oneLine, printable } from "../port/text.ts";
+import { escapeControls, oneLine } from "../port/text.ts";
 import type { Taken } from "../record/record.ts";
 import { fieldInWords } from "../record/values.ts";
-import { onDisk, openOutput } from "../report/files.ts";
-import { count } from "../report/request-words.ts";
+import { openOutput, tryWriting } from "../report/files.ts";
+import { pluralize } from "../report/request-words.ts";
 import { SHELL } from "../report/shell.ts";
+import { UsageError } from "../usage-error.ts";
 import { field } from "./field.ts";
 import { addPortOptions, refuseStrayWords, withProgress } from "./port-options.ts";
 import type { Terminal } from "./terminal.ts";
@@ -20,9 +21,9 @@ function describe(file: string, bytes: number, { recording, refusals, warnings }
   const inWords = (values: FieldValues): string[] => Object.entries(values).map((entry) => fieldInWords(...entry));
   const listed = (label: string, words: string[]): string[] =>
     words.length > 0 ? [`${label}: ${words.join(" ")}`] : [];
-  const refused = `The program refused ${count(refusals.length, "request")}, and a port must refuse them too. The first:`;
+  const refused = `The program refused ${pluralize(refusals.length, "request")}, and a port must refuse them too. The first:`;
   return [
-    `Recorded ${count(cases.length, "case")} in ${oneLine(file)}, ${Math.ceil(bytes / 1000)} kB.`,
+    `Recorded ${pluralize(cases.length, "case")} in ${oneLine(file)}, ${Math.ceil(bytes / 1000)} kB.`,
     ...listed("Further fields of a run", inWords(fields)),
     ...listed("Invalid values", inWords(invalid)),
     ...listed("Further results of a summary", named),
@@ -39,7 +40,7 @@ type Flags = CheckOptions & { field?: FieldValues; invalid?: FieldValues };
 async function run(file: string, command: string[], flags: Flags, terminal: Terminal): Promise<void> {
   const { field: fields = {}, invalid = {}, ...options } = flags;
   if (!/\.json$/i.test(file))
-    throw new RangeError(`the recording's name comes first, and ends in .json, as in: ${EXAMPLE}`);
+    throw new UsageError(`the recording's name comes first, and ends in .json, as in: ${EXAMPLE}`);
   // Only opening the file shows that it can be written, and that is better known before the program runs.
   openOutput("the recording", file);
   const { record } = await import("../record/record.ts");
@@ -48,8 +49,8 @@ async function run(file: string, command: string[], flags: Flags, terminal: Term
   const taken = await withProgress(terminal, (onProgress) =>
     record(command, { fields, invalid }, earlier, { ...options, onProgress }),
   );
-  const bytes = onDisk(`the recording ${file}`, () => writeRecording(file, taken.recording));
-  terminal.stdout.write(`${printable(describe(file, bytes, taken, terminal.holcheck).join("\n"))}\n`);
+  const bytes = tryWriting(`the recording ${file}`, () => writeRecording(file, taken.recording));
+  terminal.stdout.write(`${escapeControls(describe(file, bytes, taken, terminal.holcheck).join("\n"))}\n`);
 }
 
 /** `args` is the whole command line. */

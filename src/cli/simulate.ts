@@ -6,6 +6,7 @@ import { validateRun } from "../model/validate.ts";
 import { openOutput } from "../report/files.ts";
 import type { Panel } from "../report/plot.ts";
 import { columns } from "../report/table.ts";
+import { UsageError } from "../usage-error.ts";
 import { addOption, describeLink, LINK, STREAMS } from "./link.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
@@ -51,7 +52,7 @@ function configsFor(flags: Flags, streams: number[]): SimConfig[] {
   for (const field of ["seed", ...LINK.map(({ field }) => field)] as const) {
     const values: (number | bigint)[] = lists[field] ?? [BOOK[field]];
     if (configs.length * values.length * streams.length > MOST_ROWS)
-      throw new RangeError(`the lists make more than ${MOST_ROWS} rows. Shorten one.`);
+      throw new UsageError(`the lists make more than ${MOST_ROWS} rows. Shorten one.`);
     configs = configs.flatMap((config) => values.map((one) => ({ ...config, [field]: one })));
   }
   for (const config of configs) validateRun(config, 1);
@@ -63,9 +64,9 @@ async function run(flags: Flags, { stdout }: Terminal): Promise<void> {
   const configs = configsFor(flags, streamCounts);
   const plot = flags.plot === undefined ? undefined : await import("../report/plot.ts");
   if (plot && !/\.svg$/i.test(flags.plot ?? ""))
-    throw new RangeError(`--plot draws SVG. Did you mean ${flags.plot?.replace(/\.\w*$/, "") || "delays"}.svg?`);
+    throw new UsageError(`--plot draws SVG. Did you mean ${flags.plot?.replace(/\.\w*$/, "") || "delays"}.svg?`);
   if (plot && (configs.length > MOST_PANELS || streamCounts.length > plot.MOST_CURVES)) {
-    throw new RangeError(
+    throw new UsageError(
       `--plot has room for ${MOST_PANELS} links and ${plot.MOST_CURVES} stream counts. Shorten a list.`,
     );
   }

@@ -39,7 +39,7 @@ export const anySeed: Arbitrary<number | bigint> = fc
 
 /** All that the library accepts, but for sizes, and with room for a law to raise a time without overflow. */
 export const WHOLE_DOMAIN: Scope = { seeds: anySeed, exponents: [-324, 290], guards: true, extremes: true };
-export const WORKING: Scope = { seeds: anySeed, exponents: [-6, 12], guards: true, extremes: false };
+export const WORKING_SCOPE: Scope = { seeds: anySeed, exponents: [-6, 12], guards: true, extremes: false };
 
 /** Generates as another arbitrary does, and shrinks by these moves. */
 class Simplified<T> extends fc.Arbitrary<T> {
@@ -80,7 +80,7 @@ export function withGiven<T>(
 }
 
 /** Adds the choice that a law makes of its second input. 24 is a multiple of the length of every list of choices. */
-export function varied<T extends Run | Sampling>(inputs: Arbitrary<T>): Arbitrary<T> {
+export function withVariation<T extends Run | Sampling>(inputs: Arbitrary<T>): Arbitrary<T> {
   return fc.tuple(inputs, fc.noBias(fc.nat(23))).map(([input, variation]) => ({ ...input, variation }));
 }
 

@@ -3,7 +3,7 @@
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import { sendsExactly } from "./delivery.ts";
-import { alone, delaysOf, firstBreach, type LawResult, pick, type Run, streamsOf } from "./law.ts";
+import { delaysOf, firstBreach, type LawResult, pick, type Run, streamsOf, withStreamPerMessage } from "./law.ts";
 import type { Tolerance } from "./tolerance.ts";
 
 /** A delay is at least the one-way time: within 1 ulp of the clock, and exactly where all times are whole. */
@@ -19,7 +19,7 @@ export async function oneWayFloor(port: Implementation, run: Run, tolerance: Tol
   );
 }
 
-export function outsideSupport(run: Run, i: number): string {
+export function describeImpossibleDelay(run: Run, i: number): string {
   const timeouts = run.lossRate > 0 ? `a whole number of timeouts of ${rtoOf(run)}` : "no timeout";
   return (
     `Message ${i} has a stream to itself, so it should take the one-way time of ${run.rttMs / 2}, ${timeouts} ` +
@@ -29,7 +29,7 @@ export function outsideSupport(run: Run, i: number): string {
 
 /** Unblocked, a delay is the one-way time, k whole timeouts and jitter from 0 to its limit, within k / 2 + 2 ulp. */
 export async function support(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const [G] = await delaysOf(port, alone(run));
+  const [G] = await delaysOf(port, withStreamPerMessage(run));
   const rto = run.lossRate > 0 ? rtoOf(run) : 0;
   const limit = Math.max(run.jitterMs, 0);
   const slack = tolerance.slack(run, G);
@@ -43,7 +43,7 @@ export async function support(port: Implementation, run: Run, tolerance: Toleran
       const timeouts = rto > 0 ? Math.max(Math.floor((G[i] - run.rttMs / 2) / rto), 0) : 0;
       return fits(i, 0) || fits(i, timeouts) || fits(i, timeouts + 1);
     },
-    (i) => outsideSupport(run, i),
+    (i) => describeImpossibleDelay(run, i),
   );
 }
 

@@ -1,10 +1,10 @@
 // Laws of ordered delivery. D is a run's delays, G the same run's with a stream for each message.
 import type { Implementation } from "../model/functions.ts";
-import { alone, delaysOf, firstBreach, type LawResult, pick, type Run, streamsOf } from "./law.ts";
-import { largest, type Tolerance, ulp } from "./tolerance.ts";
+import { delaysOf, firstBreach, type LawResult, pick, type Run, streamsOf, withStreamPerMessage } from "./law.ts";
+import { maxOrZero, type Tolerance, ulp } from "./tolerance.ts";
 
 function latestClock(run: Run, delays: ArrayLike<number>): number {
-  return run.count * run.intervalMs + largest(delays);
+  return run.count * run.intervalMs + maxOrZero(delays);
 }
 
 /** Whole times below 2^53 add and subtract without rounding. */
@@ -13,7 +13,7 @@ export function sendsExactly(run: Run, delays: ArrayLike<number>): boolean {
 }
 
 /** D from G: D[i] = max(G[i], D[i - S] - S * I). */
-export function inOrder(unblocked: ArrayLike<number>, run: Run): Float64Array {
+export function deliverInOrder(unblocked: ArrayLike<number>, run: Run): Float64Array {
   const streams = streamsOf(run);
   const delays = Float64Array.from(unblocked);
   for (let i = streams; i < delays.length; i++) {
@@ -35,7 +35,7 @@ export function fitsTheGap(run: Run): boolean {
  * the gap, and otherwise within 2 ulp.
  */
 export async function noLoss(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const [G, D] = await delaysOf(port, alone(run), run);
+  const [G, D] = await delaysOf(port, withStreamPerMessage(run), run);
   const ulps = run.jitterMs <= Math.max(0, gapOf(run) - 2 * ulp(latestClock(run, G))) ? 0 : 2;
   const slack = tolerance.slack(run, D);
   return firstBreach(
@@ -68,7 +68,7 @@ export async function streamOrder(port: Implementation, run: Run, tolerance: Tol
 
 /** Splitting each stream, or giving each message its own, never raises a delay. */
 export async function moreStreams(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const streams = Math.min(pick(run, [2, 3, 7, Infinity]) * streamsOf(run), alone(run).streams);
+  const streams = Math.min(pick(run, [2, 3, 7, Infinity]) * streamsOf(run), withStreamPerMessage(run).streams);
   const [before, after] = await delaysOf(port, run, { ...run, streams });
   const slack = tolerance.slack(run, before);
   return firstBreach(
@@ -80,8 +80,8 @@ export async function moreStreams(port: Implementation, run: Run, tolerance: Tol
 
 /** Streams beyond one for each message change nothing. */
 export async function spareStreams(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const streams = alone(run).streams + pick(run, [1, 2, 255, 1000]);
-  const [G, D] = await delaysOf(port, alone(run), { ...run, streams });
+  const streams = withStreamPerMessage(run).streams + pick(run, [1, 2, 255, 1000]);
+  const [G, D] = await delaysOf(port, withStreamPerMessage(run), { ...run, streams });
   const slack = tolerance.slack(run, G);
   return firstBreach(
     run.count,
@@ -93,7 +93,7 @@ export async function spareStreams(port: Implementation, run: Run, tolerance: To
 
 /** The largest delay of every prefix is the same on any number of streams: waiting never sets a record. */
 export async function worstDelay(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const [G, D] = await delaysOf(port, alone(run), run);
+  const [G, D] = await delaysOf(port, withStreamPerMessage(run), run);
   const slack = tolerance.slack(run, D);
   let worstAlone = 0;
   let worst = 0;
@@ -112,7 +112,7 @@ export async function worstDelay(port: Implementation, run: Run, tolerance: Tole
 
 /** A message is delivered when it has arrived and the one ahead of it is delivered, within 1 ulp. */
 export async function recurrence(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const [G, D] = await delaysOf(port, alone(run), run);
+  const [G, D] = await delaysOf(port, withStreamPerMessage(run), run);
   const S = streamsOf(run);
   const slack = tolerance.slack(run, D);
   const expected = Array.from(G, (own, i) => (i < S ? own : Math.max(own, D[i - S] - S * run.intervalMs)));

@@ -1,6 +1,6 @@
 // Laws of what an answer depends on.
 import { type Implementation, SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../model/functions.ts";
-import { alone, delaysOf, firstBreach, type LawResult, pick, type Run, type Sampling } from "./law.ts";
+import { delaysOf, firstBreach, type LawResult, pick, type Run, type Sampling, withStreamPerMessage } from "./law.ts";
 import { sameStatistic } from "./percentile.ts";
 import type { Tolerance } from "./tolerance.ts";
 
@@ -63,7 +63,7 @@ function revealing(run: Run): Run {
     { lossRate: 0.5, jitterMs: 0 },
     { lossRate: 0, jitterMs: 1 },
   ]);
-  return alone({ ...run, ...chance, rttMs: 2, rtoFactor: 2, count: 64, intervalMs: 1 });
+  return withStreamPerMessage({ ...run, ...chance, rttMs: 2, rtoFactor: 2, count: 64, intervalMs: 1 });
 }
 
 /** The seed matters. Some seeds may collide, as they do in Go, so one of three others must give another run. */

@@ -1,7 +1,7 @@
 // Every law, for the properties and the checker alike. docs/laws.md states them.
 import type { Arbitrary } from "fast-check";
 import type { FunctionName } from "../model/functions.ts";
-import { crowds, runs, runsWithinTheGap, type Scope, samplings, varied } from "./arbitraries.ts";
+import { crowds, runs, runsWithinTheGap, type Scope, samplings, withVariation } from "./arbitraries.ts";
 import { canScale, canSlowDown, guards, isGuarded, oneWayFloor, scaling, slowerLink, support } from "./arrival.ts";
 import { fitsTheGap, moreStreams, noLoss, recurrence, spareStreams, streamOrder, worstDelay } from "./delivery.ts";
 import { lossMatters, prefix, repeatable, repeatableStatistics, seedMatters } from "./determinism.ts";
@@ -25,12 +25,12 @@ export interface Law<Input> {
 }
 
 function ofRuns(test: LawTest<Run>, title: string, more: Partial<Law<Run>> = {}): Law<Run> {
-  const inputs = (scope: Scope): Arbitrary<Run> => varied(runs(scope));
+  const inputs = (scope: Scope): Arbitrary<Run> => withVariation(runs(scope));
   return { title, test, calls: ["simulate"], inputs, applies: () => true, ...more };
 }
 
 function ofSamples(test: LawTest<Sampling>, title: string, more: Partial<Law<Sampling>> = {}): Law<Sampling> {
-  const inputs = (scope: Scope): Arbitrary<Sampling> => varied(samplings(scope));
+  const inputs = (scope: Scope): Arbitrary<Sampling> => withVariation(samplings(scope));
   return { title, test, calls: ["percentile"], inputs, applies: () => true, ...more };
 }
 
@@ -89,6 +89,6 @@ export const LAWS = { ...RUN_LAWS, ...SAMPLE_LAWS, ...CHANCE_LAWS };
 export type LawId = keyof typeof LAWS;
 
 /** A law by its id, for code that treats all laws alike and gives each the kind of input that it made itself. */
-export function lawOf(id: LawId): Law<Run | Sampling> {
+export function getLaw(id: LawId): Law<Run | Sampling> {
   return LAWS[id] as Law<Run | Sampling>;
 }

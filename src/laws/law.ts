@@ -47,7 +47,7 @@ export function delaysOf(port: Implementation, ...runs: Run[]): Promise<ArrayLik
 }
 
 /** The same run with a stream for each message, so that nothing blocks. */
-export function alone<R extends Run>(run: R): R {
+export function withStreamPerMessage<R extends Run>(run: R): R {
   return { ...run, streams: Math.max(run.count, 1) };
 }
 

@@ -4,7 +4,7 @@ import { meanBound } from "../mean-bound.ts";
 import { type Implementation, SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../model/functions.ts";
 import { indexOfRank } from "../model/statistics.ts";
 import { firstBreach, type LawResult, pick, type Sampling } from "./law.ts";
-import { RANK_EPSILON, roundedIndices, survivesText, type Tolerance, textBound } from "./tolerance.ts";
+import { isWithinTextRounding, RANK_EPSILON, roundedIndices, type Tolerance, textBound } from "./tolerance.ts";
 
 /**
  * Whether two answers for percentile `p` of some samples, or with no `p` for their mean, differ by rounding at most.
@@ -20,7 +20,7 @@ export function sameStatistic(
   if (p === undefined) return Math.abs(a - b) <= 2 * meanBound(samples);
   const sorted = Float64Array.from(samples).sort();
   const isAllowed = (value: number): boolean =>
-    roundedIndices(p, samples.length).some((index) => survivesText(sorted[index], value));
+    roundedIndices(p, samples.length).some((index) => isWithinTextRounding(sorted[index], value));
   return isAllowed(a) && isAllowed(b);
 }
 

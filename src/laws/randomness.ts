@@ -4,10 +4,10 @@ import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import type { Trace } from "../model/trace.ts";
 import { blurOf, fitsDistribution } from "./distribution.ts";
-import { alone, type Breach, delaysOf, type LawResult, partBehindDelays, type Run } from "./law.ts";
+import { type Breach, delaysOf, type LawResult, partBehindDelays, type Run, withStreamPerMessage } from "./law.ts";
 import { likelyEnd } from "./range.ts";
-import { ALPHA, againstChance, believable, percent } from "./significance.ts";
-import { largest, ulp } from "./tolerance.ts";
+import { ALPHA, againstChance, isPlausibleCount, percent } from "./significance.ts";
+import { maxOrZero, ulp } from "./tolerance.ts";
 
 /** Many sound generators start badly from a small seed. So the first messages are tested apart, over many seeds. */
 export const WARM_UP = 16;
@@ -111,7 +111,7 @@ export function counts(run: Run, { retries, jitters }: Trace): Count[] {
 }
 
 function unbelievable(all: readonly Count[]): Breach | undefined {
-  const odd = all.find(({ hits, trials, chance }) => !believable(hits, trials, chance));
+  const odd = all.find(({ hits, trials, chance }) => !isPlausibleCount(hits, trials, chance));
   if (!odd) return undefined;
   const { hits, trials, chance, part, says, expected = trials * chance } = odd;
   return { part, message: againstChance(`Too ${hits > expected ? "many" : "few"} ${says}`, expected) };
@@ -129,7 +129,7 @@ function repeats({ jitters, retries }: Trace): Breach | undefined {
     if (distance > 0 && ++byDistance[distance] > byDistance[commonest]) commonest = distance;
   });
   const [hits, trials] = [byDistance[commonest] ?? 0, jitters.length];
-  if (hits <= trials * COARSEST_STEP || believable(hits, trials, COARSEST_STEP, trials)) return undefined;
+  if (hits <= trials * COARSEST_STEP || isPlausibleCount(hits, trials, COARSEST_STEP, trials)) return undefined;
   const which = commonest === 1 ? "the one before" : `the one ${commonest} before`;
   // Losses that vary show that the generator is not stuck.
   const isOfJitter = hits === trials - 1 && retries.some((k) => k !== retries[0]);
@@ -144,7 +144,7 @@ function repeats({ jitters, retries }: Trace): Breach | undefined {
  * 1 - lossRate, or above the step of a generator that draws the number itself.
  */
 function crowdsAtTheTop(run: Run, { retries }: Trace): Breach | undefined {
-  const most = largest(retries);
+  const most = maxOrZero(retries);
   const sharing = retries.filter((k) => k === most).length;
   // The ways to choose those messages, times the chance that all but one equal the first.
   let logChance = (sharing - 1) * Math.log(Math.max(1 - run.lossRate, COARSEST_STEP));
@@ -229,6 +229,6 @@ export function startsRandom(run: Run, answers: readonly ArrayLike<number>[]): B
 
 /** Attempts are lost at the loss rate, jitter is uniform, and no draw depends on another or comes round again. */
 export async function randomness(port: Implementation, run: Run): LawResult {
-  const [delays] = await delaysOf(port, alone(run));
-  return looksRandom(alone(run), delays);
+  const [delays] = await delaysOf(port, withStreamPerMessage(run));
+  return looksRandom(withStreamPerMessage(run), delays);
 }

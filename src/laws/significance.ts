@@ -14,7 +14,7 @@ const EVIDENCE = Math.log(2 / ALPHA);
  * The bound holds too where the trials go on until a set number have missed.
  * Where the count is the most surprising of several, `among` says of how many.
  */
-export function believable(hits: number, trials: number, chance: number, among = 1): boolean {
+export function isPlausibleCount(hits: number, trials: number, chance: number, among = 1): boolean {
   const surprise = (seen: number, expected: number): number => (seen === 0 ? 0 : seen * Math.log(seen / expected));
   return surprise(hits, trials * chance) + surprise(trials - hits, trials * (1 - chance)) <= EVIDENCE + Math.log(among);
 }

@@ -21,7 +21,7 @@ export function ulp(x: number): number {
   return bits.getFloat64(0) - Math.abs(x);
 }
 
-export function largest(values: ArrayLike<number>): number {
+export function maxOrZero(values: ArrayLike<number>): number {
   let most = 0;
   for (let i = 0; i < values.length; i++) if (values[i] > most) most = values[i];
   return most;
@@ -41,7 +41,7 @@ export function roundingBound(
   origin = 0,
   queued?: (i: number) => number,
 ): (i: number) => number {
-  const longestQueue = intervalMs > 0 ? largest(delays) / intervalMs : 0;
+  const longestQueue = intervalMs > 0 ? maxOrZero(delays) / intervalMs : 0;
   return (i) => {
     const clock = origin + (i + 1) * intervalMs + Math.abs(delays[i]);
     return (retries + 6 + (queued?.(i) ?? Math.min(i, longestQueue))) * (2 ** -52 * clock + Number.MIN_VALUE);
@@ -49,7 +49,7 @@ export function roundingBound(
 }
 
 /** Whether `got` is `sent`, but for the last bit that some runtimes lose in reading it, and again in printing it. */
-export function survivesText(sent: number, got: number): boolean {
+export function isWithinTextRounding(sent: number, got: number): boolean {
   return got === sent || Math.abs(got - sent) <= textBound(sent);
 }
 
@@ -58,7 +58,7 @@ export function textBound(x: number): number {
 }
 
 /** The ways that people write p% of n. The first is Go's. */
-export const PERCENT_OF: readonly ((p: number, n: number) => number)[] = [
+export const PERCENT_FORMULAS: readonly ((p: number, n: number) => number)[] = [
   (p, n) => (p / 100) * n,
   (p, n) => (p * n) / 100,
   (p, n) => p * (n / 100),
@@ -85,7 +85,7 @@ export const RANK_EPSILON = 1e-9;
  * count. Both neighbours would pass a real bug: P50 of 1, 2, 3, 4 is 2, never 3.
  */
 export function roundedIndices(p: number, n: number): number[] {
-  const products = PERCENT_OF.map((percentOf) => percentOf(p, n));
+  const products = PERCENT_FORMULAS.map((percentOf) => percentOf(p, n));
   const { rank, isWhole } = decimalRank(p, n);
   const nearest = Math.round(products[0]);
   const isNear = !isWhole && Math.abs(products[0] - nearest) <= RANK_EPSILON + 2 * ulp(nearest);
@@ -100,17 +100,17 @@ export const STRICT: Tolerance = {
 };
 
 /** More retransmissions than any message has, but for a chance of 2^-80. 64 are for a generator that starts badly. */
-export function mostRetries(lossRate: number): number {
+export function maxRetries(lossRate: number): number {
   return lossRate > 0 ? 64 + Math.ceil(-80 / Math.log2(lossRate)) : 0;
 }
 
 /**
  * For a port whose clock starts at `origin`: the rounding bound, once for each of the two answers that a law relates.
  */
-export function rounding(origin = 0): Tolerance {
+export function roundingTolerance(origin = 0): Tolerance {
   return {
     slack(config, delays) {
-      const bound = roundingBound(config, delays, mostRetries(config.lossRate), origin);
+      const bound = roundingBound(config, delays, maxRetries(config.lossRate), origin);
       // An infinite delay must not excuse itself.
       return (i) => (Number.isFinite(delays[i]) ? 2 * bound(i) : Number.NaN);
     },

@@ -1,4 +1,5 @@
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
+import { UsageError } from "../usage-error.ts";
 import { advance, type Block, emptyBlock, reduceSeed, SLOTS, seedSlots } from "./source.ts";
 import { refuse, validateSeed } from "./validate.ts";
 import { exponential, normal } from "./ziggurat.ts";
@@ -135,7 +136,7 @@ export function goRandom(seed: number | bigint): GoRandom {
 /** Resumes a generator from its `getState()`. */
 export function goRandomFromState(state: readonly number[]): GoRandom {
   const valid = state.length === 1 + 2 * SLOTS && state.every(Number.isInteger) && state[0] >= 0 && state[0] <= SLOTS;
-  if (!valid) throw new RangeError("state must come from getState() of a goRandom generator");
+  if (!valid) throw new UsageError("state must come from getState() of a goRandom generator");
   const block = emptyBlock();
   block.words.set(state.slice(1));
   return new Generator(block, state[0]);

@@ -1,4 +1,6 @@
 // Refuses what makes Go hang, panic or return nonsense.
+
+import { UsageError } from "../usage-error.ts";
 import type { SimConfig } from "./config.ts";
 
 const MAX_COUNT = 1e8;
@@ -10,7 +12,7 @@ function describe(value: unknown): string {
 }
 
 export function refuse(field: string, rule: string, value: unknown): never {
-  throw new RangeError(`${field} must be ${rule}, not ${describe(value)}`);
+  throw new UsageError(`${field} must be ${rule}, not ${describe(value)}`);
 }
 
 export function validateFinite(field: string, value: number): void {
@@ -28,7 +30,7 @@ export function validateSeed(seed: number | bigint): void {
 }
 
 export function refuseOverflow(): never {
-  throw new RangeError("the times overflow: lower rttMs, rtoFactor, jitterMs, intervalMs or count");
+  throw new UsageError("the times overflow: lower rttMs, rtoFactor, jitterMs, intervalMs or count");
 }
 
 export function validateRun(config: SimConfig, streams: number): void {

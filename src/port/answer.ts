@@ -1,7 +1,7 @@
 // From a port's stdout to numbers.
 import { type Answer, PortError, type Reply, requireLength, unsupported, withNamed } from "./connection.ts";
 import { isName, type Json, jsonNumber, NAME_RULE, parseNamed } from "./named.ts";
-import { mostNumbers, type Request } from "./request.ts";
+import { maxAnswerLength, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
 /** Room for 50 characters a number in the longest answer that is asked for. */
@@ -182,7 +182,7 @@ export function readAnswer(line: string, request: Request): Answer {
   if (line.length > LONGEST_LINE) {
     throw new PortError("malformed", `The answer runs past ${LONGEST_LINE} characters without a newline.`, { request });
   }
-  const most = Math.min(mostNumbers(request), line.length);
+  const most = Math.min(maxAnswerLength(request), line.length);
   const mayHaveNames = (request.name === "summarize" || request.name === "fields") && line.startsWith("ok");
   const words = (mayHaveNames && line.includes("=") && line.match(NAMED)?.map((word) => word.trim())) || [];
   const plain = words.length > 0 ? line.replace(NAMED, "") : line;

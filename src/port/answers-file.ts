@@ -1,7 +1,7 @@
 // The file that a batch port writes its answers to.
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { PortError } from "./connection.ts";
-import { mostNumbers, type Request } from "./request.ts";
+import { maxAnswerLength, type Request } from "./request.ts";
 
 /** Room for each number of the answers, and then for what else a port may log there. */
 const ROOM = { number: 50, chatter: 16_000_000 };
@@ -15,7 +15,7 @@ export class AnswersFile {
 
   constructor(path: string, requests: readonly Request[]) {
     this.#path = path;
-    const numbers = requests.reduce((sum, request) => sum + 1 + mostNumbers(request), 0);
+    const numbers = requests.reduce((sum, request) => sum + 1 + maxAnswerLength(request), 0);
     this.#mostBytes = ROOM.chatter + numbers * ROOM.number;
   }
 

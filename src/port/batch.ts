@@ -10,9 +10,9 @@ import { nowMs, settlesBefore, settlesWithin } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
 import { greetingFor, lateStart, requireAllDigits, type Silence, whyNoFirstAnswer } from "./greeting.ts";
-import { CLIMB, greatestCost, Patience } from "./patience.ts";
 import type { ProcessSettings } from "./process.ts";
 import { costOf, formatRequest, type Request, sizeOf } from "./request.ts";
+import { AdaptiveTimeout, greatestCost, MAX_SIZE_GROWTH } from "./timeout.ts";
 
 /** What came of one start. */
 interface RoundResult extends Silence {
@@ -35,9 +35,9 @@ function workOf(request: Request): number {
 
 /** An engine prints its errors on stderr, and goes on. An adapter in it can say no more than `error`. */
 function withOutput(reply: Reply, stderr: string): Reply {
-  if (!(reply instanceof PortError) || reply.trouble === "unsupported") return reply;
+  if (!(reply instanceof PortError) || reply.errorKind === "unsupported") return reply;
   const output = `${stderr}\n${reply.details.output ?? ""}`.trim();
-  return new PortError(reply.trouble, reply.message, { ...reply.details, output });
+  return new PortError(reply.errorKind, reply.message, { ...reply.details, output });
 }
 
 export class BatchPort implements Port {
@@ -46,7 +46,7 @@ export class BatchPort implements Port {
   starts = 0;
   readonly #command: Command;
   readonly #settings: ProcessSettings;
-  readonly #patience: Patience;
+  readonly #timer: AdaptiveTimeout;
   /** How long the first start took to answer. Set once the conversation is known to work. */
   #startMs?: number;
   /** The most work that the next round may hold. */
@@ -60,7 +60,7 @@ export class BatchPort implements Port {
   constructor(command: Command, settings: ProcessSettings) {
     this.#command = command;
     this.#settings = settings;
-    this.#patience = new Patience(settings);
+    this.#timer = new AdaptiveTimeout(settings);
   }
 
   /**
@@ -117,7 +117,7 @@ export class BatchPort implements Port {
     const details = { request: requests[matched.length], output: `${chatter}\n${stderr}`.trim() };
     if (ending)
       return new PortError(troubleOf(ending), `The port ${describeEnding(ending)} instead of answering.`, details);
-    return new PortError("hang", `The port gave no answer ${this.#patience.describe()}`, details);
+    return new PortError("hang", `The port gave no answer ${this.#timer.describe()}`, details);
   }
 
   /** Runs one process in a folder of its own, which is removed whatever happens. */
@@ -131,7 +131,7 @@ export class BatchPort implements Port {
         this.#lingers ||= !round.ending;
         this.#atExit ??= faultAtExit(round.ending, round.stderr);
         const work = requests.reduce((sum, request) => sum + workOf(request), 0);
-        this.#mostWork = Math.max(this.#mostWork, CLIMB ** 2 * work);
+        this.#mostWork = Math.max(this.#mostWork, MAX_SIZE_GROWTH ** 2 * work);
       }
       return round;
     } finally {
@@ -182,8 +182,8 @@ export class BatchPort implements Port {
     const lines: string[] = [];
     const reader = new AnswerReader((line) => {
       onAnswer();
-      if (lines.length > 0) this.#patience.heard(requests[lines.length]);
-      else this.#patience.heardFirst(this.#startMs ?? Infinity);
+      if (lines.length > 0) this.#timer.heard(requests[lines.length]);
+      else this.#timer.heardFirst(this.#startMs ?? Infinity);
       if (lines.push(line) > requests.length) reader.stop();
     });
     return { lines, reader };
@@ -201,6 +201,6 @@ export class BatchPort implements Port {
     // Until an answer comes, the port may be keeping them all for the end.
     const awaitedCost = (): number =>
       answers().length === 0 ? wholeCost : greatestCost(requests.slice(answers().length));
-    return this.#patience.waitFor(done, awaitedCost, START_MARGIN * this.#startMs);
+    return this.#timer.waitFor(done, awaitedCost, START_MARGIN * this.#startMs);
   }
 }

@@ -4,7 +4,7 @@ import type { SimConfig } from "../model/config.ts";
 import { type Implementation, type PortFunctions, plainConfig, plainSeed, SUMMARY_FIELDS } from "../model/functions.ts";
 import { refuse } from "../model/validate.ts";
 import { type Answer, type Ask, PortError, requireLength, unsupported, withNamed } from "./connection.ts";
-import { isName, type Json, keepingNumbers, type Named } from "./named.ts";
+import { isName, type Json, jsonNumberReplacer, type Named } from "./named.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
 
 function typeInWords(value: unknown): string {
@@ -53,7 +53,7 @@ function summaryValues(result: unknown, request: Request): number[] {
 function asJson(key: string, value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
-  return keepingNumbers(key, typeof value === "bigint" ? Number(value) : (value ?? null));
+  return jsonNumberReplacer(key, typeof value === "bigint" ? Number(value) : (value ?? null));
 }
 
 function copyOfResult(value: unknown): Json {

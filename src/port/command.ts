@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { validateOptions } from "../option-checks.ts";
+import { UsageError } from "../usage-error.ts";
 
 export interface Command {
   /** The program and its arguments. No shell reads them. */
@@ -11,7 +12,7 @@ export interface Command {
 export function validateCommand(target: Command): void {
   const command = target?.command;
   if (!Array.isArray(command) || !command[0] || !command.every((word) => typeof word === "string")) {
-    throw new RangeError('command must be the program and its arguments, such as ["python3", "adapter.py"]');
+    throw new UsageError('command must be the program and its arguments, such as ["python3", "adapter.py"]');
   }
   validateOptions(target, { cwd: v.string("a string") });
 }

@@ -1,6 +1,6 @@
 // What every kind of port has in common.
 import type { Named } from "./named.ts";
-import { answerLengths, formatRequest, mostNumbers, type Request } from "./request.ts";
+import { answerLengths, formatRequest, maxAnswerLength, type Request } from "./request.ts";
 import { excerpt } from "./text.ts";
 
 /**
@@ -10,7 +10,7 @@ import { excerpt } from "./text.ts";
  * - `skipped`: the port left this answer out, so that later answers were taken for earlier ones.
  * - `surplus`, `broken`: the conversation does not work, and no answer of this process can be trusted.
  */
-export type Trouble =
+export type PortErrorKind =
   | "error"
   | "malformed"
   | "side-effect"
@@ -22,8 +22,8 @@ export type Trouble =
   | "surplus"
   | "broken";
 
-export function endsProcess(trouble: Trouble | undefined): boolean {
-  return trouble === "crash" || trouble === "killed";
+export function endsProcess(errorKind: PortErrorKind | undefined): boolean {
+  return errorKind === "crash" || errorKind === "killed";
 }
 
 /** Causes that show in how a port behaves, beside its answers. */
@@ -43,7 +43,7 @@ export function withNamed(numbers: Float64Array, named: Named = {}): Answer {
 
 export interface Details {
   readonly request?: Request;
-  /** Requests that must come first for the trouble to show. */
+  /** Requests that must come first for the error to show. */
   readonly before?: readonly Request[];
   /** The port's own words. They stay out of the message, so that reports can set them apart. */
   readonly output?: string;
@@ -53,12 +53,12 @@ export interface Details {
 }
 
 export class PortError extends Error {
-  readonly trouble: Trouble;
+  readonly errorKind: PortErrorKind;
   readonly details: Details;
 
-  constructor(trouble: Trouble, message: string, details: Details = {}) {
+  constructor(errorKind: PortErrorKind, message: string, details: Details = {}) {
     super(message);
-    this.trouble = trouble;
+    this.errorKind = errorKind;
     this.details = details;
   }
 }
@@ -119,7 +119,7 @@ export function unsupported(request: Request): PortError {
 /** Throws unless an answer of this length fits the request. */
 export function requireLength(request: Request, length: number): void {
   const lengths = answerLengths(request);
-  const most = mostNumbers(request);
+  const most = maxAnswerLength(request);
   const mayVary = most > Math.max(...lengths);
   if (mayVary ? length <= most : lengths.includes(length)) return;
   const seen = length > most ? "too many" : length;

@@ -4,8 +4,8 @@ import { type Child, describeEnding, type Ending, faultAtExit, start, troubleOf 
 import { settlesWithin } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, PortError, type Reply } from "./connection.ts";
-import { greatestCost, type Patience } from "./patience.ts";
 import { formatRequest, type Request } from "./request.ts";
+import { type AdaptiveTimeout, greatestCost } from "./timeout.ts";
 
 /** A leak check runs as the port exits, and on a busy arm64 machine it takes more than 5 s. */
 const EXIT_MS = 30_000;
@@ -20,7 +20,7 @@ export class Conversation implements Connection {
   readonly child: Child;
   /** Set once the process is gone. */
   ending?: Ending;
-  readonly #patience: Patience;
+  readonly #timer: AdaptiveTimeout;
   readonly #ended: Promise<void>;
   readonly #awaited: Awaited[] = [];
   readonly #unsent: Request[] = [];
@@ -29,8 +29,8 @@ export class Conversation implements Connection {
   #onLastAnswer = (): void => {};
   #surplus?: PortError;
 
-  constructor(command: Command, patience: Patience) {
-    this.#patience = patience;
+  constructor(command: Command, timer: AdaptiveTimeout) {
+    this.#timer = timer;
     this.child = start(command, { onStdout: (text) => this.reader.push(text) });
     this.child.stdin?.on("drain", () => this.#write());
     this.#ended = this.child.ended.then((ending) => {
@@ -61,9 +61,7 @@ export class Conversation implements Connection {
 
   async exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined> {
     const answered = this.send(requests, onReply);
-    const inTime = await this.#patience.waitFor(answered, () =>
-      greatestCost(this.#awaited.map(({ request }) => request)),
-    );
+    const inTime = await this.#timer.waitFor(answered, () => greatestCost(this.#awaited.map(({ request }) => request)));
     if (this.#surplus || this.#awaited.length === 0) return this.#surplus;
     const [{ request }] = this.#awaited;
     const details = { request, output: `${this.reader.unanswered}\n${this.child.stderr}`.trim() };
@@ -76,7 +74,7 @@ export class Conversation implements Connection {
       return new PortError(troubleOf(this.ending), message, { ...details, before });
     }
     await this.kill();
-    return new PortError("hang", `The port gave no answer ${this.#patience.describe()}`, details);
+    return new PortError("hang", `The port gave no answer ${this.#timer.describe()}`, details);
   }
 
   endInput(): void {
@@ -119,7 +117,7 @@ export class Conversation implements Connection {
       return;
     }
     // The time of the first answer is that of the start.
-    this.#patience.heard(this.#answered.length > 0 ? awaited.request : undefined);
+    this.#timer.heard(this.#answered.length > 0 ? awaited.request : undefined);
     if (this.#answered.length < 2) this.#answered.push(awaited.request);
     awaited.onReply(readReply(line, awaited.request));
     if (this.#awaited.length === 0) this.#onLastAnswer();

@@ -15,9 +15,9 @@ import {
   withNamed,
 } from "./connection.ts";
 import { finishesInTime, type Steps } from "./interrupt.ts";
-import { greatestCost, Patience } from "./patience.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
 import { describeThrown } from "./thrown.ts";
+import { AdaptiveTimeout, greatestCost } from "./timeout.ts";
 
 /** The longest that calls may follow each other before the event loop gets a turn. A test runner needs its turns. */
 const TURN_MS = 20;
@@ -40,21 +40,21 @@ function isIntact(result: unknown, request: Request, copy: Float64Array): boolea
 
 class FunctionConnection implements Connection {
   readonly #port: PortFunctions;
-  readonly #patience: Patience;
+  readonly #timer: AdaptiveTimeout;
   #isGivenUp = false;
   /** For each function, its latest result and what that held. */
   readonly #latest = new Map<string, { request: Request; result: unknown; copy: Float64Array }>();
 
-  constructor(port: PortFunctions, patience: Patience) {
+  constructor(port: PortFunctions, timer: AdaptiveTimeout) {
     this.#port = port;
-    this.#patience = patience;
+    this.#timer = timer;
   }
 
   async exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined> {
     const replies: Reply[] = [];
     const cost = greatestCost(requests);
-    const finishing = finishesInTime(this.#answerAll(requests, replies), () => TURN_MS + this.#patience.limitMs(cost));
-    const hasSettled = await this.#patience.waitFor(finishing, () => cost);
+    const finishing = finishesInTime(this.#answerAll(requests, replies), () => TURN_MS + this.#timer.limitMs(cost));
+    const hasSettled = await this.#timer.waitFor(finishing, () => cost);
     this.#isGivenUp = !hasSettled || !(await finishing);
     for (const reply of replies) onReply(reply);
     const request = requests.at(replies.length);
@@ -62,7 +62,7 @@ class FunctionConnection implements Connection {
     const what = hasSettled
       ? `\`${request.name}\` did not return`
       : `The promise from \`${request.name}\` did not settle`;
-    return new PortError("hang", `${what} ${this.#patience.describe()}`, { request });
+    return new PortError("hang", `${what} ${this.#timer.describe()}`, { request });
   }
 
   async close(): Promise<undefined> {}
@@ -77,8 +77,8 @@ class FunctionConnection implements Connection {
       const reply = yield* this.#reply(request);
       if (this.#isGivenUp) return;
       replies.push(reply);
-      this.#patience.noteTime(request, nowMs() - began);
-      this.#patience.heard();
+      this.#timer.noteTime(request, nowMs() - began);
+      this.#timer.heard();
       if (nowMs() > turnAt) {
         yield nextTurn();
         turnAt = nowMs() + TURN_MS;
@@ -151,6 +151,9 @@ class FunctionConnection implements Connection {
  * default. Coverage tools use the inspector too, but only a debugger gives it a URL.
  */
 export function functionPort(port: PortFunctions, timeout?: number): Port {
-  const patience = new Patience({ timeout: timeout ?? (inspector.url() ? Infinity : undefined), caller: "library" });
-  return { connect: async () => new FunctionConnection(port, patience), restarts: false, starts: 0 };
+  const timer = new AdaptiveTimeout({
+    timeout: timeout ?? (inspector.url() ? Infinity : undefined),
+    caller: "library",
+  });
+  return { connect: async () => new FunctionConnection(port, timer), restarts: false, starts: 0 };
 }

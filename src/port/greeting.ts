@@ -6,7 +6,7 @@ import type { Command } from "./command.ts";
 import { PortError, type Reply } from "./connection.ts";
 import type { Named } from "./named.ts";
 import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
-import { type Request, singleTrip } from "./request.ts";
+import { type Request, singleMessageRun } from "./request.ts";
 
 const SEVEN_THIRDS = 7 / 3;
 /** Whole numbers in, so that any locale reads them. */
@@ -16,27 +16,27 @@ const UNROUNDED: Record<FunctionName, Request> = {
   percentile: { name: "percentile", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
   mean: { name: "mean", p: 50, samples: [SEVEN_THIRDS] },
   summarize: { name: "summarize", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
-  simulate: singleTrip(SEVEN_THIRDS),
+  simulate: singleMessageRun(SEVEN_THIRDS),
 };
 /** The exit status of cmd.exe, and of the stand-in for `python`, where the program is not installed. */
 const NOT_FOUND_ON_WINDOWS = 9009;
 const LOOKS_LIKE_THE_ANSWER = /2[.,]333/;
 
 /** What a port may be greeted with. */
-export interface Askable {
+export interface GreetingOptions {
   readonly functions: readonly FunctionName[];
   /** Set for a team's own simulator: values of its further fields. It need not work without them. */
   readonly further?: Named;
 }
 
-function unroundedFor({ functions, further }: Askable): Request[] {
+function unroundedFor({ functions, further }: GreetingOptions): Request[] {
   return Object.values(UNROUNDED)
     .filter(({ name }) => functions.includes(name as FunctionName))
     .map((request) => (request.name === "simulate" && further ? { ...request, further } : request));
 }
 
 /** The first request. */
-export function greetingFor(askable: Askable): Request {
+export function greetingFor(askable: GreetingOptions): Request {
   return askable.functions.includes("mean") ? MEAN_GREETING : unroundedFor(askable)[0];
 }
 
@@ -46,16 +46,16 @@ function isShortened(value: number): boolean {
 }
 
 /** Nothing for a function that the port lacks, or where a team's own simulator refuses the request. */
-function firstNumber(reply: Reply, { further }: Askable): number | undefined {
+function firstNumber(reply: Reply, { further }: GreetingOptions): number | undefined {
   if (!(reply instanceof PortError)) return reply[0];
-  if (reply.trouble === "unsupported" || (reply.trouble === "error" && further)) return undefined;
+  if (reply.errorKind === "unsupported" || (reply.errorKind === "error" && further)) return undefined;
   throw new PortError("broken", reply.message, reply.details);
 }
 
 /** Throws where the reply to the greeting is unusable, or where every function of the port shortens its numbers. */
 export async function requireAllDigits(
   first: Reply,
-  askable: Askable,
+  askable: GreetingOptions,
   ask: (request: Request) => Promise<Reply>,
 ): Promise<void> {
   if (firstNumber(first, askable) === SEVEN_THIRDS) return;
@@ -89,7 +89,7 @@ export function lateStart(
   );
 }
 
-/** Says why the greeting got no answer. The trouble is `broken`, unless a second try might go better. */
+/** Says why the greeting got no answer. The error kind is `broken`, unless a second try might go better. */
 export function whyNoFirstAnswer(silence: Silence, target: Command, request: Request, ifLate: string): PortError {
   const { ending, chatter, stderr } = silence;
   const broken = (message: string, output?: string): PortError => new PortError("broken", message, { request, output });

@@ -15,7 +15,7 @@ export function jsonNumber(value: number): JsonNumber {
 }
 
 /** A replacer for `JSON.stringify`, which would write NaN and infinity as null. */
-export function keepingNumbers(_key: string, value: unknown): unknown {
+export function jsonNumberReplacer(_key: string, value: unknown): unknown {
   return typeof value === "number" ? jsonNumber(value) : value;
 }
 
@@ -37,7 +37,7 @@ export function isSameName(a: string, b: string): boolean {
 }
 
 /** The spelling that these named values have for a name. */
-export function spellingIn(named: Named<unknown>, name: string): string | undefined {
+export function findSpelling(named: Named<unknown>, name: string): string | undefined {
   return Object.hasOwn(named, name) ? name : Object.keys(named).find((key) => isSameName(key, name));
 }
 
@@ -45,9 +45,9 @@ export function spellingIn(named: Named<unknown>, name: string): string | undefi
  * A port's fields or results, under the names that `wanted` has for them. The Go adapter gives each member of a nested
  * struct a name of its own. So a port's `fec={"group":4}` is taken apart into `fecGroup=4`, where that is wanted.
  */
-export function spelledAs(wanted: Named<unknown>, given: Named): Named {
+export function respellNames(wanted: Named<unknown>, given: Named): Named {
   const entriesOf = ([name, value]: [string, Json]): [string, Json][] => {
-    const spelling = spellingIn(wanted, name);
+    const spelling = findSpelling(wanted, name);
     if (spelling || !isObject(value)) return [[spelling ?? name, value]];
     const members = Object.entries(value).flatMap(([key, member]) => entriesOf([`${name}_${key}`, member]));
     return members.some(([key]) => Object.hasOwn(wanted, key)) ? members : [[name, value]];
@@ -56,8 +56,8 @@ export function spelledAs(wanted: Named<unknown>, given: Named): Named {
 }
 
 /** The names in `named` that `other` lacks. */
-export function namesBeyond(other: Named<unknown>, named: Named<unknown>): string[] {
-  return Object.keys(named).filter((name) => !spellingIn(other, name));
+export function namesMissingFrom(other: Named<unknown>, named: Named<unknown>): string[] {
+  return Object.keys(named).filter((name) => !findSpelling(other, name));
 }
 
 /** Whether JSON holds a value without loss. It would turn NaN into null, and a Map into {}. */
@@ -72,7 +72,7 @@ export function isJson(value: unknown): value is Json {
  */
 export function formatValue(value: Json): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value, keepingNumbers).replace(/[^!-~]|[`#]/g, escaped);
+  return JSON.stringify(value, jsonNumberReplacer).replace(/[^!-~]|[`#]/g, escaped);
 }
 
 /** Reads the words of a line that have an equals sign. */

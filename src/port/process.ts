@@ -4,11 +4,11 @@ import { Stopwatch, settlesBefore } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
 import { Conversation } from "./conversation.ts";
-import { type Askable, greetingFor, lateStart, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
-import { Patience, type Waits } from "./patience.ts";
+import { type GreetingOptions, greetingFor, lateStart, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
 import { formatRequest, type Request } from "./request.ts";
+import { AdaptiveTimeout, type Waits } from "./timeout.ts";
 
-export interface ProcessSettings extends Waits, Askable {
+export interface ProcessSettings extends Waits, GreetingOptions {
   /** Seconds for the first answer. */
   readonly startupTimeout: number;
 }
@@ -37,13 +37,13 @@ export class ProcessPort implements Port {
   starts = 0;
   readonly #command: Command;
   readonly #settings: ProcessSettings;
-  readonly #patience: Patience;
+  readonly #timer: AdaptiveTimeout;
   #flushes = false;
 
   constructor(command: Command, settings: ProcessSettings) {
     this.#command = command;
     this.#settings = settings;
-    this.#patience = new Patience(settings);
+    this.#timer = new AdaptiveTimeout(settings);
     this.greeting = greetingFor(settings);
   }
 
@@ -71,7 +71,7 @@ export class ProcessPort implements Port {
     const replies: Reply[] = [];
     const keep = (reply: Reply): unknown => replies.push(reply);
     this.starts++;
-    const conversation = new Conversation(this.#command, this.#patience);
+    const conversation = new Conversation(this.#command, this.#timer);
     let answered = conversation.send([this.greeting], keep);
 
     const isTimeUp = (): boolean => sinceStart.read() >= 1000 * startupTimeout;
@@ -106,7 +106,7 @@ export class ProcessPort implements Port {
       }
       await requireAllDigits(replies[0], this.#settings, async (request) => {
         const ending = await conversation.exchange([request], keep);
-        if (ending && ending.trouble !== "crash") throw ending;
+        if (ending && ending.errorKind !== "crash") throw ending;
         return ending ?? (replies.at(-1) as Reply);
       });
       this.#flushes = true;

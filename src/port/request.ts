@@ -45,7 +45,7 @@ export function formatRequest(request: Request): string {
   return request.samples.length === 0 ? head : `${head} ${request.samples.join(" ")}`;
 }
 
-/** Throws a `RangeError` for a request that the model would refuse. */
+/** Throws a `UsageError` for a request that the model would refuse. */
 export function validateRequest(request: Request): void {
   if (request.name === "simulate") {
     validateRun(request, request.streams);
@@ -108,7 +108,7 @@ export function resultLength(request: Request): number {
 }
 
 /** The most numbers that an answer may have. A team's own simulator may deliver a message many times. */
-export function mostNumbers(request: Request): number {
+export function maxAnswerLength(request: Request): number {
   return request.name === "simulate" && request.further
     ? 16 * request.count + 1000
     : Math.max(...answerLengths(request));
@@ -123,7 +123,7 @@ export function answerLengths(request: Request): number[] {
 /**
  * A run of one message with no loss and no jitter. Its delay is exactly `oneWay`, with no arithmetic that could round.
  */
-export function singleTrip(oneWay: number): SimulateRequest {
+export function singleMessageRun(oneWay: number): SimulateRequest {
   const link = { lossRate: 0, rttMs: 2 * oneWay, jitterMs: 0, rtoFactor: 2, intervalMs: 0 };
   return { name: "simulate", seed: 1, ...link, count: 1, streams: 1 };
 }

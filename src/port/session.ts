@@ -137,17 +137,17 @@ export class Session {
 
     const unanswered = round.map(({ request }) => request);
     const fault =
-      ending.trouble === "crash"
+      ending.errorKind === "crash"
         ? await this.#traceCrash(ending, unanswered)
         : await this.#traceStall(ending, history.slice(0, length), requests, unanswered);
     if (!fault) return;
     const culprit = unanswered.indexOf(fault.details.request as Request);
-    const isSkipped = culprit < 0 && fault.trouble === "hang";
+    const isSkipped = culprit < 0 && fault.errorKind === "hang";
     const error = isSkipped ? new PortError("skipped", fault.message, fault.details) : fault;
     const [blamed] = round.splice(Math.max(culprit, 0), 1);
     blamed.settle(error);
     if (isSkipped) this.stoppedBy = error;
-    if (fault.trouble === "hang") this.#hung.add(functionOf(blamed.request));
+    if (fault.errorKind === "hang") this.#hung.add(functionOf(blamed.request));
     else this.warnings.add("The port was started again after a crash. Its coverage must add up across starts.");
   }
 
@@ -159,7 +159,7 @@ export class Session {
     await this.#stopOnError(async () => {
       traced = await this.#whichRequest(unanswered);
     });
-    if (traced?.trouble === "crash") return traced;
+    if (traced?.errorKind === "crash") return traced;
     // Whoever explains this crash needs the requests that led up to it.
     await this.#kill();
     this.history = history;
@@ -176,7 +176,7 @@ export class Session {
     round: Request[],
     unanswered: Request[],
   ): Promise<PortError | undefined> {
-    if (this.#hung.size > 0 && round.length === 1 && first.trouble === "hang") return first;
+    if (this.#hung.size > 0 && round.length === 1 && first.errorKind === "hang") return first;
     let suspect = await this.#whichRequest(unanswered);
     // If the suspect was the first request of its process, then it has stalled a second time, and all by itself.
     if (suspect && this.history.length === 0) return suspect;
@@ -204,11 +204,11 @@ export class Session {
 
   /** What ends a fresh process that gets the suspect's request alone. A crash needs no second showing. */
   async #comesAgain(suspect: PortError): Promise<PortError | undefined> {
-    return suspect.trouble === "crash" ? suspect : this.#exchange([suspect.details.request as Request]);
+    return suspect.errorKind === "crash" ? suspect : this.#exchange([suspect.details.request as Request]);
   }
 
-  #countStall({ trouble, details }: PortError): void {
-    const what = trouble === "hang" ? "stalled" : "was killed from outside";
+  #countStall({ errorKind, details }: PortError): void {
+    const what = errorKind === "hang" ? "stalled" : "was killed from outside";
     if (++this.#stalls > MOST_STALLS) {
       const message =
         `The port ${what}, after ${MOST_STALLS} earlier stalls or kills. No single request brings this about. ` +
@@ -227,7 +227,7 @@ export class Session {
       this.#remember(requests[answered++]);
       onReply?.(reply);
     });
-    if (ending?.trouble === "surplus" || ending?.trouble === "broken") throw ending;
+    if (ending?.errorKind === "surplus" || ending?.errorKind === "broken") throw ending;
     if (ending) await this.#kill();
     else if (this.port.isBatch) await this.#close();
     return ending;
@@ -246,7 +246,7 @@ export class Session {
     if (this.stoppedBy) throw this.stoppedBy;
     if (this.#connection) return this.#connection;
     this.#connection = await this.port.connect().catch(async (error) => {
-      if (error.trouble !== "hang" && error.trouble !== "killed") throw error;
+      if (error.errorKind !== "hang" && error.errorKind !== "killed") throw error;
       const connection = await this.port.connect().catch((again) => {
         throw again instanceof PortError ? new PortError("broken", again.message, again.details) : again;
       });
@@ -264,9 +264,9 @@ export class Session {
     this.#connection = undefined;
     const fault = await connection?.close();
     if (!fault) return;
-    if (fault.trouble === "hang") {
+    if (fault.errorKind === "hang") {
       this.warnings.add(fault.message);
-    } else if (fault.trouble === "killed" && !this.#wasKilledAtExit) {
+    } else if (fault.errorKind === "killed" && !this.#wasKilledAtExit) {
       // Like any kill from outside, it is the port's own doing only if it comes again.
       this.#wasKilledAtExit = true;
       const { history } = this;

@@ -7,7 +7,7 @@ const FRAME = /^(\s|#\d)/;
 const ERROR = /error|exception|panic|fatal|assert|overflow/i;
 
 /** Text that no terminal, XML parser or CI runner acts on: control characters and `##[commands]` are spelled out. */
-export function printable(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(
     /(?![\n\t])[\p{C}\p{Zl}\p{Zp}]|(?<=#)#(?=\w*\[)/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
@@ -16,11 +16,11 @@ export function printable(text: string): string {
 
 /** The same on a single line, for a user's path or command. */
 export function oneLine(text: string): string {
-  return printable(text).replaceAll("\n", "\\n");
+  return escapeControls(text).replaceAll("\n", "\\n");
 }
 
 function clipped(line: string): string {
-  return printable(line.length > 200 ? `${line.slice(0, 200)} ...` : line);
+  return escapeControls(line.length > 200 ? `${line.slice(0, 200)} ...` : line);
 }
 
 /** The start of a line from a port. */

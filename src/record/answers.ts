@@ -49,33 +49,33 @@ function toRecorded(request: Request, answer: Answer): Recorded {
  * Whether the adapter could not pass a run on, as with -1 streams for an unsigned field. The simulator never saw it.
  */
 export function isUnsent({ request, error }: Pick<Asked, "request" | "error">): boolean {
-  return request.name === "simulate" && error?.trouble === "unsupported" && !error.details.cause;
+  return request.name === "simulate" && error?.errorKind === "unsupported" && !error.details.cause;
 }
 
-/** Throws a `PortError` for any trouble that `Asked` has no place for. Nothing more is sent after that. */
+/** Throws a `PortError` for any error that `Asked` has no place for. Nothing more is sent after that. */
 export async function askAll(session: Session, questions: readonly Question[]): Promise<Asked[]> {
-  let trouble: PortError | undefined;
+  let errorKind: PortError | undefined;
   const ask = async ({ check, request, samplesFrom }: Question): Promise<Asked | undefined> => {
     try {
-      const answer = await session.ask(request, () => !trouble);
+      const answer = await session.ask(request, () => !errorKind);
       const peak = answer.reduce((most, x) => (Number.isFinite(x) ? Math.max(most, Math.abs(x)) : most), 0);
       return { check, request, samplesFrom, recorded: toRecorded(request, answer), peak };
     } catch (error) {
       if (error instanceof NotSent) return undefined;
       if (!(error instanceof PortError)) throw error;
-      if (error.trouble !== "error" && !isUnsent({ request, error })) trouble ??= error;
+      if (error.errorKind !== "error" && !isUnsent({ request, error })) errorKind ??= error;
       return { check, request, samplesFrom, recorded: { answer: [], refused: true }, error, peak: 0 };
     }
   };
   const asked = await Promise.all(questions.map(ask));
   // Only its end shows that the process gave no surplus answer.
   await session.finish();
-  const fault = trouble ?? session.fault;
+  const fault = errorKind ?? session.fault;
   if (fault) throw fault;
   return asked as Asked[];
 }
 
 /** Two refusals are the same, whatever their words. */
 export function isSameAnswer(a: Asked, b: Asked): boolean {
-  return a.error?.trouble === b.error?.trouble && isDeepStrictEqual(a.recorded, b.recorded);
+  return a.error?.errorKind === b.error?.errorKind && isDeepStrictEqual(a.recorded, b.recorded);
 }

@@ -1,6 +1,6 @@
 // The requests to record: those of the book's comparisons that suit any simulator, and some that are made for a
 // recording. Each run gets values for the further fields.
-import { seededDice } from "../check/checks/cases/dice.ts";
+import { seededRng } from "../check/checks/cases/rng.ts";
 import { Observations } from "../check/checks/observations.ts";
 import type { Plan } from "../check/checks/plan.ts";
 import { CHECKS } from "../check/checks/table.ts";
@@ -10,7 +10,7 @@ import { DEPTHS } from "../check/plan/depth.ts";
 import { whyLeftOut } from "../check/plan/exclusions.ts";
 import type { FieldValues, Question } from "../check/plan/recording.ts";
 import type { Depth } from "../check/report.ts";
-import { largest } from "../laws/tolerance.ts";
+import { maxOrZero } from "../laws/tolerance.ts";
 import { rtoOf } from "../model/config.ts";
 import { firstDraws } from "../model/go-random.ts";
 import { simulate } from "../model/simulate.ts";
@@ -39,7 +39,7 @@ function hasUsualTimes(request: SimulateRequest | SamplesRequest, depth: Depth):
   const times = [rttMs, jitterMs, intervalMs, rtoOf(request)].map(Math.abs);
   return (
     times.every((time) => time === 0 || (time >= least && time <= most)) &&
-    count * intervalMs + largest(simulate(request, streams)) <= end
+    count * intervalMs + maxOrZero(simulate(request, streams)) <= end
   );
 }
 
@@ -60,9 +60,9 @@ function isRecordable(request: Request, depth: Depth): boolean {
 
 /** Each call draws each field's value by itself. A thousand runs then try most sets of three values many times. */
 function valueDrawer(fields: FieldValues): () => Named {
-  const { whole } = seededDice(1);
+  const { integer } = seededRng(1);
   return () =>
-    Object.fromEntries(Object.entries(fields).map(([name, values]) => [name, values[whole(0, values.length - 1)]]));
+    Object.fromEntries(Object.entries(fields).map(([name, values]) => [name, values[integer(0, values.length - 1)]]));
 }
 
 /** The questions that only a recording has, by the check that they join. */

@@ -4,6 +4,7 @@ import { describeError } from "../port/connection.ts";
 import type { Json } from "../port/named.ts";
 import { formatRequest, type SimulateRequest } from "../port/request.ts";
 import type { Session } from "../port/session.ts";
+import { UsageError } from "../usage-error.ts";
 import { type Asked, askAll, isSameAnswer, isUnsent } from "./answers.ts";
 import { fieldInWords } from "./values.ts";
 
@@ -31,9 +32,9 @@ export function requireEveryValue(fields: FieldValues, runs: readonly Asked[]): 
     const own = runs.filter((run) => valueIn(run, field) === value);
     if (own.some(({ error }) => !error)) continue;
     const error = own.at(0)?.error;
-    const cure = error?.trouble === "error" ? " If the program must refuse it, give it with --invalid." : "";
+    const cure = error?.errorKind === "error" ? " If the program must refuse it, give it with --invalid." : "";
     const why = error ? `${cure}\n${describeError(error)}` : " Select the check compare/runs, or give fewer values.";
-    throw new RangeError(`No run with ${fieldInWords(field, [value])} was answered, so it would go unchecked.${why}`);
+    throw new UsageError(`No run with ${fieldInWords(field, [value])} was answered, so it would go unchecked.${why}`);
   }
 }
 
@@ -64,7 +65,7 @@ export async function runsShowingEffect(
   for (const [field, values] of Object.entries(fields).filter(([, { length }]) => length > 1)) {
     const shown = await showingEffect(session, field, values, runs);
     if (!shown) {
-      throw new RangeError(
+      throw new UsageError(
         `No answer changes with ${fieldInWords(field, values)}. The adapter may not pass that field on, or these ` +
           "values may all act alike. If the field has no effect on the delays, give it a single value.",
       );
@@ -86,12 +87,12 @@ export async function invalidRuns(session: Session, invalid: FieldValues, runs: 
       session,
       spread.map((run) => withValue(run, field, value)),
     );
-    const other = asked.find(({ error }) => error?.trouble !== "error");
+    const other = asked.find(({ error }) => error?.errorKind !== "error");
     if (other) {
       const why = other.error
         ? `the simulator never gets it. ${describeError(other.error)}`
         : `the program answers \`${formatRequest(other.request)}\`. If it refuses only some runs, give the value with --field.`;
-      throw new RangeError(`${fieldInWords(field, [value])} is given as invalid, but ${why}`);
+      throw new UsageError(`${fieldInWords(field, [value])} is given as invalid, but ${why}`);
     }
     found.push(...asked);
   }

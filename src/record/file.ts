@@ -2,12 +2,13 @@
 import { statSync, writeFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { formatRecording, type Recording, readRecording } from "../check/plan/recording.ts";
+import { UsageError } from "../usage-error.ts";
 import type { Values } from "./values.ts";
 
-/** The values of the recording that is there. Throws a `RangeError` where the path has anything else to lose. */
+/** The values of the recording that is there. Throws a `UsageError` where the path has anything else to lose. */
 export function earlierValues(path: string): Values {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats && !stats.isFile()) throw new RangeError(`${path} is not a plain file. Give the recording another name.`);
+  if (stats && !stats.isFile()) throw new UsageError(`${path} is not a plain file. Give the recording another name.`);
   return stats?.size ? readRecording(path, "is in the way, and was left as it is") : { fields: {}, invalid: {} };
 }
 

@@ -1,6 +1,6 @@
 // The lists of samples that only a recording has. A long one is the delays of a run of the book's simulator, so that
 // the file needs only one line for it.
-import { everyRequest, percentiles, shuffled } from "../check/checks/cases/sample-edges.ts";
+import { percentileRequests, requestsForSamples, shuffledRange } from "../check/checks/cases/sample-edges.ts";
 import type { Question } from "../check/plan/recording.ts";
 import { BOOK } from "../model/config.ts";
 import { simulate } from "../model/simulate.ts";
@@ -34,7 +34,7 @@ export function* longLists(largestSize: number): Generator<Omit<Question, "check
       const samplesFrom: SimulateRequest = { name: "simulate", ...BOOK, streams: 1, ...link, seed: count, count };
       const samples = Array.from(simulate(samplesFrom, samplesFrom.streams));
       const ps = count > LONGEST_FOR_EVERY_P ? [2.5] : [2.5, 50, 90, 99, 99.99];
-      for (const request of [...everyRequest(samples, 99.9), ...percentiles(samples, ps)])
+      for (const request of [...requestsForSamples(samples, 99.9), ...percentileRequests(samples, ps)])
         yield { request, samplesFrom };
     }
   }
@@ -52,10 +52,10 @@ function constantButForOne(): number[][] {
  * team's own limit, as in a count of stalls. Each is also summarised alone, so that a finding shows just that sample.
  */
 export function shortLists(): SamplesRequest[] {
-  const shuffledOnce = [0, ...shuffled(1000, 1)];
+  const shuffledOnce = [0, ...shuffledRange(1000, 1)];
   const inOrder = shuffledOnce.toSorted((a, b) => a - b);
-  const ofBothSigns = shuffled(2600, 1).map((sample) => sample - 1600);
+  const ofBothSigns = shuffledRange(2600, 1).map((sample) => sample - 1600);
   const lists = [shuffledOnce, inOrder, ofBothSigns, ...constantButForOne()];
   const alone = inOrder.map((sample): SamplesRequest => ({ name: "summarize", samples: [sample], p: 50 }));
-  return [...alone, ...lists.flatMap((samples) => everyRequest(samples))];
+  return [...alone, ...lists.flatMap((samples) => requestsForSamples(samples))];
 }

@@ -3,14 +3,15 @@
 import { type Plan, planCheck } from "../check/checks/plan.ts";
 import { type CheckOptions, readOptions } from "../check/plan/options.ts";
 import type { Recording } from "../check/plan/recording.ts";
-import { functionsOf } from "../check/plan/selection.ts";
+import { selectedFunctions } from "../check/plan/selection.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { describeError, NOT_PORTED, PortError } from "../port/connection.ts";
 import { askFields, isFusing } from "../port/fields.ts";
 import { portOf } from "../port/kinds.ts";
-import { type Named, namesBeyond } from "../port/named.ts";
+import { type Named, namesMissingFrom } from "../port/named.ts";
 import { functionOf, sizeOf } from "../port/request.ts";
 import { Session } from "../port/session.ts";
+import { UsageError } from "../usage-error.ts";
 import { type Asked, askAll, isSameAnswer } from "./answers.ts";
 import { questionsFor } from "./cases.ts";
 import { invalidRuns, requireEveryValue, runsShowingEffect } from "./fields.ts";
@@ -47,20 +48,20 @@ function requireCasesOf(name: FunctionName, asked: readonly Asked[]): void {
   const own = asked.filter(({ request }) => request.name === name);
   if (own.some(({ error }) => !error)) return;
   const error = own.at(0)?.error;
-  if (error) throw new RangeError(`The program refuses every request to ${name}.\n${describeError(error)}`);
-  throw new RangeError(`The selected checks have no case of ${name} to record. Select the group compare as well.`);
+  if (error) throw new UsageError(`The program refuses every request to ${name}.\n${describeError(error)}`);
+  throw new UsageError(`The selected checks have no case of ${name} to record. Select the group compare as well.`);
 }
 
 /** What a program that does not answer `fields` is taken to list. */
 function knownFields(given: Values, earlier: Values): Named {
-  const names = [...Object.keys(earlier.fields), ...namesBeyond(earlier.fields, given.fields)];
+  const names = [...Object.keys(earlier.fields), ...namesMissingFrom(earlier.fields, given.fields)];
   const { fields } = valuesFor(names, given, earlier);
   return Object.fromEntries(names.map((name) => [name, fields[name][0]]));
 }
 
 async function recordOn(session: Session, plan: Plan, given: Values, earlier: Values): Promise<Taken> {
   const { depth, onProgress } = plan.settings;
-  const functions = functionsOf(plan.selection);
+  const functions = selectedFunctions(plan.selection);
   const hasRuns = functions.includes("simulate");
   const listed = (hasRuns && (await askFields(session.demand))) || knownFields(given, earlier);
   const values = valuesFor(Object.keys(listed), given, earlier);
@@ -82,7 +83,7 @@ async function recordOn(session: Session, plan: Plan, given: Values, earlier: Va
     kept.push(...(await runsShowingEffect(session, values.fields, runs)));
     kept.push(...(await invalidRuns(session, values.invalid, runs)));
   }
-  const dropped = namesBeyond(listed, earlier.fields).map(
+  const dropped = namesMissingFrom(listed, earlier.fields).map(
     (name) => `The program no longer lists the field ${name}, so its values were dropped.`,
   );
   return {
@@ -92,17 +93,17 @@ async function recordOn(session: Session, plan: Plan, given: Values, earlier: Va
   };
 }
 
-function complaintOf({ trouble, message, details }: PortError): RangeError {
+function complaintOf({ errorKind, message, details }: PortError): UsageError {
   const toSkip = `To record the other functions, pass --skip ${details.request && functionOf(details.request)}.`;
   const toRefuse =
     "To refuse a request, the program must answer `error` and go on. The Go adapter does so for a panic.";
-  const cure = details.cause === NOT_PORTED ? toSkip : trouble === "crash" ? toRefuse : "";
-  return new RangeError(describeError(new PortError(trouble, `${message} ${cure}`.trim(), details)));
+  const cure = details.cause === NOT_PORTED ? toSkip : errorKind === "crash" ? toRefuse : "";
+  return new UsageError(describeError(new PortError(errorKind, `${message} ${cure}`.trim(), details)));
 }
 
 /**
  * `given` has the values of the options, and `earlier` those of the recording that this one replaces. Throws a
- * `RangeError` for a wrong call, and where the program's answers make no sound recording.
+ * `UsageError` for a wrong call, and where the program's answers make no sound recording.
  */
 export async function record(
   command: readonly string[],
@@ -112,7 +113,7 @@ export async function record(
 ): Promise<Taken> {
   const settings = readOptions(options, "command line");
   const plan = planCheck(settings, command);
-  const askable = { functions: functionsOf(plan.selection), further: knownFields(given, earlier) };
+  const askable = { functions: selectedFunctions(plan.selection), further: knownFields(given, earlier) };
   const session = new Session(portOf({ command }, { ...settings, ...askable }));
   try {
     return await recordOn(session, plan, given, earlier);

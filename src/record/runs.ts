@@ -1,7 +1,8 @@
 // The runs of a recording, beside those that it takes from the book's checks.
-import { seededDice } from "../check/checks/cases/dice.ts";
+
 import { LONGEST_RUN } from "../check/checks/cases/large.ts";
-import { each, typical } from "../check/checks/cases/run-edges.ts";
+import { seededRng } from "../check/checks/cases/rng.ts";
+import { typicalRuns, varyField } from "../check/checks/cases/run-edges.ts";
 import type { FieldValues } from "../check/plan/recording.ts";
 import type { Depth } from "../check/report.ts";
 import type { SimulateRequest } from "../port/request.ts";
@@ -44,18 +45,18 @@ export function roundRuns(): SimulateRequest[] {
 
 /** Runs like those that a team studies. Its own limits, such as a deadline or a send window, are set for these. */
 export function everydayRuns(depth: Depth): SimulateRequest[] {
-  const { whole } = seededDice(2);
-  const oneOf = (values: readonly number[]): number => values[whole(0, values.length - 1)];
+  const { integer } = seededRng(2);
+  const oneOf = (values: readonly number[]): number => values[integer(0, values.length - 1)];
   return Array.from({ length: EVERYDAY_RUNS[depth] }, () => ({
     name: "simulate",
-    seed: whole(1, 100_000),
-    lossRate: whole(1, 50) / 100,
-    rttMs: oneOf([whole(5, 100), whole(50, 6000) / 10]),
-    jitterMs: oneOf([0, whole(1, 20), whole(1, 1000) / 10]),
-    rtoFactor: whole(1, 10) === 1 ? 0 : oneOf([1, 1.5, 2, 3]),
-    count: whole(10, 600),
+    seed: integer(1, 100_000),
+    lossRate: integer(1, 50) / 100,
+    rttMs: oneOf([integer(5, 100), integer(50, 6000) / 10]),
+    jitterMs: oneOf([0, integer(1, 20), integer(1, 1000) / 10]),
+    rtoFactor: integer(1, 10) === 1 ? 0 : oneOf([1, 1.5, 2, 3]),
+    count: integer(10, 600),
     intervalMs: oneOf([0, 1, 5, 10, 16.7, 33.3, 50, 100, 250]),
-    streams: whole(1, 20) === 1 ? 0 : oneOf([1, whole(2, 16)]),
+    streams: integer(1, 20) === 1 ? 0 : oneOf([1, integer(2, 16)]),
   }));
 }
 
@@ -63,8 +64,8 @@ export function everydayRuns(depth: Depth): SimulateRequest[] {
  * Most long runs of the book's checks have unusual times. These have ordinary ones, and each is at most 4 times the one
  * before. In the last, each message has a stream of its own, so that no wait hides a wrong arrival.
  */
-export const LONG_RUNS = typical(1, [
-  ...each("count", [8200, 32_800, LONGEST_RUN.normal]),
+export const LONG_RUNS = typicalRuns(1, [
+  ...varyField("count", [8200, 32_800, LONGEST_RUN.normal]),
   { count: LONGEST_RUN.normal, streams: LONGEST_RUN.normal, jitterMs: 0, intervalMs: 0 },
 ]);
 
@@ -79,5 +80,5 @@ export function runsForEachValue(fields: FieldValues, depth: Depth): SimulateReq
     ...link,
     further: Object.fromEntries(entries.map(([name, values]) => [name, values[k % values.length]])),
   }));
-  return typical(2, runs);
+  return typicalRuns(2, runs);
 }

@@ -2,8 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { quote } from "shlex";
 import type { FieldValues, Recording } from "../check/plan/recording.ts";
-import { whatItTakes } from "../port/fields.ts";
-import { formatValue, type Json, type Named, namesBeyond, spellingIn } from "../port/named.ts";
+import { describeListedFields } from "../port/fields.ts";
+import { findSpelling, formatValue, type Json, type Named, namesMissingFrom } from "../port/named.ts";
+import { UsageError } from "../usage-error.ts";
 
 /** What --field and --invalid give. */
 export type Values = Pick<Recording, "fields" | "invalid">;
@@ -14,7 +15,7 @@ export function fieldInWords(name: string, values: readonly Json[]): string {
 }
 
 function valuesOf(field: string, from: FieldValues): readonly Json[] | undefined {
-  const spelling = spellingIn(from, field);
+  const spelling = findSpelling(from, field);
   return spelling === undefined ? undefined : from[spelling];
 }
 
@@ -34,12 +35,12 @@ export function valuesFor(names: readonly string[], given: Values, earlier: Valu
 
 /** The program must list every field that is given, and every field that it lists needs values. */
 export function requireSameFields(listed: Named, given: Values, { fields }: Values): void {
-  const [unknown] = namesBeyond(listed, { ...given.fields, ...given.invalid });
-  if (unknown) throw new RangeError(`The program does not take the field ${unknown}: ${whatItTakes(listed)}.`);
+  const [unknown] = namesMissingFrom(listed, { ...given.fields, ...given.invalid });
+  if (unknown) throw new UsageError(`The program does not take the field ${unknown}: ${describeListedFields(listed)}.`);
   const missing = Object.keys(listed).filter((field) => fields[field].length === 0);
   if (missing.length === 0) return;
   const options = missing.map((field) => `--field ${quote(`${fieldInWords(field, [listed[field]])},...`)}`);
-  throw new RangeError(
+  throw new UsageError(
     "The program takes further fields, and a recording without them would check too little. " +
       `Give the values to try, each as JSON or as a bare word: ${options.join(" ")}`,
   );

@@ -1,12 +1,13 @@
 import { closeSync, fstatSync, mkdirSync, openSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { UsageError } from "../usage-error.ts";
 
 /** Runs a step on the file system. Its failure is the caller's mistake, and is told in one line. */
-export function onDisk<T>(subject: string, step: () => T): T {
+export function tryWriting<T>(subject: string, step: () => T): T {
   try {
     return step();
   } catch (error) {
-    throw new RangeError(`${subject} cannot be written: ${(error as Error).message}`);
+    throw new UsageError(`${subject} cannot be written: ${(error as Error).message}`);
   }
 }
 
@@ -39,6 +40,6 @@ function outputAt(path: string): Output {
  */
 export function openOutput(option: string, path: string): Output {
   const subject = `${option} ${path}`;
-  const { isStream, write } = onDisk(subject, () => outputAt(path));
-  return { isStream, write: (text) => onDisk(subject, () => write(text)) };
+  const { isStream, write } = tryWriting(subject, () => outputAt(path));
+  return { isStream, write: (text) => tryWriting(subject, () => write(text)) };
 }

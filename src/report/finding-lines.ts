@@ -5,8 +5,8 @@ import { FUNCTION_NAMES } from "../model/functions.ts";
 import { optionFor } from "../port/caller.ts";
 import type { JsonNumber } from "../port/named.ts";
 import { parseRequest, sizeOf } from "../port/request.ts";
-import { oneLine, printable } from "../port/text.ts";
-import { count, requestInWords } from "./request-words.ts";
+import { escapeControls, oneLine } from "../port/text.ts";
+import { pluralize, requestInWords } from "./request-words.ts";
 import { SHELL, type Shell } from "./shell.ts";
 import type { Style } from "./style.ts";
 import { columns, messageTable } from "./table.ts";
@@ -40,7 +40,7 @@ function optionsFor({ check, stage, verdict }: Finding, report: Report, shell: S
 }
 
 function whereToFind(requests: readonly string[], { caller, jsonFile }: Style): string {
-  const lines = count(requests.length, "line");
+  const lines = pluralize(requests.length, "line");
   if (jsonFile) return `${lines}, given whole in ${oneLine(jsonFile)}`;
   return `${lines}, too long to show; ${optionFor(caller, "report", "holcheck.json")} writes them whole`;
 }
@@ -71,7 +71,7 @@ function requestRows(finding: Finding, report: Report, style: Style, shell: Shel
 
 /** The deciding request in named fields, and what the expected values rest on. */
 export function requestLines({ requests, basis }: Finding): string[] {
-  const restsOn = basis ? [`The expected values come from ${printable(basis)}.`] : [];
+  const restsOn = basis ? [`The expected values come from ${escapeControls(basis)}.`] : [];
   return [...requests.slice(-1).map(requestInWords), ...restsOn];
 }
 
@@ -90,7 +90,7 @@ export function findingLines(finding: Finding, report: Report, style: Style, she
   if (nearest) rows.push(["passes", requestInWords(nearest)]);
   rows.push(...requestRows(finding, report, style, shell));
   // The bar keeps a CI runner from reading a port's line as a command.
-  const lines = output ? printable(output).split("\n") : [];
+  const lines = output ? escapeControls(output).split("\n") : [];
   rows.push(...lines.map((line, i): Line => [i === 0 ? "output" : "", `| ${line}`]));
   return rows.map(([label, text]) => label.padEnd(10) + text);
 }

@@ -2,9 +2,9 @@ import type { Report } from "../check/report.ts";
 import { refuse } from "../model/validate.ts";
 import { toJunit } from "./junit.ts";
 import { toMarkdown } from "./markdown.ts";
-import { type Format, IN_LIBRARY, type Style } from "./style.ts";
+import { type Format, LIBRARY_STYLE, type Style } from "./style.ts";
 import { toText } from "./text.ts";
-import { upgraded } from "./upgrade.ts";
+import { upgradeReport } from "./upgrade.ts";
 
 const RENDERERS: Record<Format, (report: Report, style: Style) => string> = {
   text: toText,
@@ -20,5 +20,5 @@ export function render(report: Report, format: Format, style: Style): string {
 
 /** A report's text, in a format of `holcheck check --format`. It may be a stored report of any release. */
 export function formatReport(report: Report, format: Format = "text"): string {
-  return render(format === "json" ? report : upgraded(report), format, IN_LIBRARY);
+  return render(format === "json" ? report : upgradeReport(report), format, LIBRARY_STYLE);
 }

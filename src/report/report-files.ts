@@ -3,7 +3,8 @@ import { extname } from "node:path";
 import { holdsRecording } from "../check/plan/recording.ts";
 import type { Report } from "../check/report.ts";
 import { optionFor } from "../port/caller.ts";
-import { type Output, onDisk, openOutput } from "./files.ts";
+import { UsageError } from "../usage-error.ts";
+import { type Output, openOutput, tryWriting } from "./files.ts";
 import { render } from "./formats.ts";
 import type { Format, Style } from "./style.ts";
 
@@ -23,12 +24,12 @@ export function openReports(paths: readonly string[], { caller }: Style): Report
   const option = optionFor(caller, "report");
   const unknown = paths.find((path) => !formatOf(path));
   if (unknown !== undefined) {
-    throw new RangeError(`${option} ${unknown}: the name must end in .json, .xml or .md, which picks the format.`);
+    throw new UsageError(`${option} ${unknown}: the name must end in .json, .xml or .md, which picks the format.`);
   }
-  const recording = paths.find((path) => onDisk(`${option} ${path}`, () => holdsRecording(path)));
+  const recording = paths.find((path) => tryWriting(`${option} ${path}`, () => holdsRecording(path)));
   if (recording !== undefined) {
     const cure = `To check against it, pass ${optionFor(caller, "reference", recording)}.`;
-    throw new RangeError(`${option} ${recording}: that is a recording, and a report would overwrite it. ${cure}`);
+    throw new UsageError(`${option} ${recording}: that is a recording, and a report would overwrite it. ${cure}`);
   }
   return paths.map((path) => ({ format: formatOf(path) as Format, output: openOutput(option, path) }));
 }

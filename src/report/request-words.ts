@@ -4,7 +4,7 @@ import { parseRequest, type SamplesRequest, type SimulateRequest } from "../port
 
 const MOST_SAMPLES = 12;
 
-export function count(n: number, noun: string): string {
+export function pluralize(n: number, noun: string): string {
   return `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
 }
 
@@ -22,8 +22,8 @@ function runInWords(run: SimulateRequest): string {
     `RTT ${rttMs} ms`,
     jitterMs === 0 ? "no jitter" : `jitter ${jitterMs} ms`,
     `RTO factor ${rtoFactor}`,
-    `${count(run.count, "message")} ${intervalMs} ms apart`,
-    count(streams, "stream"),
+    `${pluralize(run.count, "message")} ${intervalMs} ms apart`,
+    pluralize(streams, "stream"),
     ...Object.entries(further).map(([name, value]) => `${name} ${formatValue(value)}`),
   ].join(", ");
 }
@@ -31,14 +31,14 @@ function runInWords(run: SimulateRequest): string {
 function samplesInWords({ samples }: SamplesRequest): string {
   if (samples.length === 0) return "no samples";
   if (samples.length <= MOST_SAMPLES) return `the sample${samples.length === 1 ? "" : "s"} ${samples.join(", ")}`;
-  return `${count(samples.length, "sample")}: ${samples.slice(0, 4).join(", ")}, ..., ${samples.slice(-2).join(", ")}`;
+  return `${pluralize(samples.length, "sample")}: ${samples.slice(0, 4).join(", ")}, ..., ${samples.slice(-2).join(", ")}`;
 }
 
 export function requestInWords(line: string): string {
   const request = parseRequest(line);
   if (request.name === "simulate") return runInWords(request);
   if (request.name === "random") {
-    return `the first ${request.count === 1 ? "draw" : count(request.count, "draw")} of seed ${request.seed}`;
+    return `the first ${request.count === 1 ? "draw" : pluralize(request.count, "draw")} of seed ${request.seed}`;
   }
   if (!("samples" in request)) return "the further fields";
   const what = { percentile: `P${request.p}`, mean: "the mean", summarize: "the summary" }[request.name];

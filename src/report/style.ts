@@ -12,4 +12,4 @@ export interface Style {
   readonly jsonFile?: string;
 }
 
-export const IN_LIBRARY: Style = { colour: false, caller: "library", holcheck: "npx holcheck" };
+export const LIBRARY_STYLE: Style = { colour: false, caller: "library", holcheck: "npx holcheck" };

@@ -13,7 +13,7 @@ function causeOf({ cause, message }: Finding): Finding["cause"] {
   return message.startsWith("The port does not support ") ? NOT_PORTED : cause;
 }
 
-export function upgraded(stored: Report): Report {
+export function upgradeReport(stored: Report): Report {
   const hasCompared = stored.checks.some(({ id, status }) => status !== "skipped" && !UNCOMPARED.test(id));
   const { functions = [...FUNCTION_NAMES], uncompared = hasCompared ? [] : functions } = stored;
   const ofReport = { depth: "normal", allowed: [], batch: false, starts: 0, parts: allHidden(), reference: null };

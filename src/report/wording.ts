@@ -4,7 +4,7 @@ import type { Verdict } from "../check/verdict.ts";
 import { optionFor } from "../port/caller.ts";
 import { oneLine } from "../port/text.ts";
 import { evidenceLines } from "./finding-lines.ts";
-import { count } from "./request-words.ts";
+import { pluralize } from "./request-words.ts";
 import type { Style } from "./style.ts";
 
 export type Note = [label: string, sentence: string];
@@ -25,7 +25,7 @@ function pathInCode(path: string): string {
 }
 
 function largestSizes({ covered: { largest } }: Report): string {
-  const sizes = [count(largest.messages, "message"), count(largest.samples, "sample")];
+  const sizes = [pluralize(largest.messages, "message"), pluralize(largest.samples, "sample")];
   return sizes.filter((size) => !size.startsWith("0 ")).join(" and ") || "0 samples";
 }
 
@@ -85,7 +85,7 @@ export function partLines({ parts, passed, verdict, functions }: Report): string
 }
 
 export function foundBy({ check, checks }: Finding): string {
-  return `Found by ${check}${checks.length > 1 ? ` and ${count(checks.length - 1, "other check")}` : ""}.`;
+  return `Found by ${check}${checks.length > 1 ? ` and ${pluralize(checks.length - 1, "other check")}` : ""}.`;
 }
 
 function whatRan({ checks, seed, depth, reference: recordingFile }: Report): string {
@@ -93,7 +93,7 @@ function whatRan({ checks, seed, depth, reference: recordingFile }: Report): str
   const unreached = selected.filter(({ reason }) => reason !== undefined).length;
   const failed = selected.filter(({ status }) => status === "failed").length - unreached;
   const cases = selected.reduce((sum, check) => sum + check.cases, 0);
-  const ran = `${count(cases, "case")} in ${count(selected.length - unreached, "check")} at depth ${depth}`;
+  const ran = `${pluralize(cases, "case")} in ${pluralize(selected.length - unreached, "check")} at depth ${depth}`;
   const results = `${failed} failed${unreached > 0 ? `, and ${unreached} more did not run to the end` : ""}`;
   return `${ran}${recordingFile ? "" : ` with seed ${seed}`}; ${results}.`;
 }

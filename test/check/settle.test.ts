@@ -8,7 +8,7 @@ import { PortError } from "../../src/port/connection.ts";
 
 const TWO = { only: "law/mean,compare/samples", skip: "percentile,summarize" };
 const planOf = (options) => planCheck(readOptions(options), null);
-const failure = (trouble, cause) => conversationFailure(new PortError(trouble, "why", { cause }), []);
+const failure = (errorKind, cause) => conversationFailure(new PortError(errorKind, "why", { cause }), []);
 
 /** `changes` has what differs, for each check, from a pass. */
 function settled(changes = {}, record = {}, options = TWO) {

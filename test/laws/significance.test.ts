@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { linkCases, orderedCases, seedCases } from "../../src/check/checks/cases/chance.ts";
-import { UNIDENTIFIED } from "../../src/check/judge/profile.ts";
+import { UNKNOWN_PROFILE } from "../../src/check/judge/profile.ts";
 import { counts, startCounts } from "../../src/laws/randomness.ts";
-import { ALPHA, againstChance, believable, dkwBound } from "../../src/laws/significance.ts";
+import { ALPHA, againstChance, dkwBound, isPlausibleCount } from "../../src/laws/significance.ts";
 
 describe("the chance of a false alarm", () => {
   test("adds up to less than 10^-6, as significance.ts says", () => {
@@ -10,7 +10,7 @@ describe("the chance of a false alarm", () => {
     const many = (length, make) => Array.from({ length }, (_, i) => make(i + 1));
     const departingSettings = new Map(many(1000, (i) => [i, { lossRate: i / 1001, jitterMs: 1, count: 1 }]));
     const seen = { departingSeeds: new Set(many(32, BigInt)), departingSettings };
-    const context = { settings: { seed: 1, depth: "deep", allow: [] }, seen, profile: UNIDENTIFIED };
+    const context = { settings: { seed: 1, depth: "deep", allow: [] }, seen, profile: UNKNOWN_PROFILE };
     const cases = [linkCases, seedCases, orderedCases].flatMap((make) => make(context));
     // A long run has three more tests: of its distribution, its repeats and its greatest number of losses.
     const tests = cases.map(({ kind, request }) =>
@@ -26,7 +26,7 @@ describe("the chance of a false alarm", () => {
     let logChance = n * Math.log(1 - p);
     let alarm = 0;
     for (let k = 0; k <= n; logChance += Math.log(((n - k) * p) / ((k + 1) * (1 - p))), k++) {
-      if (!believable(k, n, p)) alarm += Math.exp(logChance);
+      if (!isPlausibleCount(k, n, p)) alarm += Math.exp(logChance);
     }
     expect(alarm).toBeLessThan(ALPHA);
     expect(alarm).toBeGreaterThan(ALPHA / 100);

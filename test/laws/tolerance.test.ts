@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { believable, dkwBound, percent } from "../../src/laws/significance.ts";
+import { dkwBound, isPlausibleCount, percent } from "../../src/laws/significance.ts";
 import * as tolerance from "../../src/laws/tolerance.ts";
 import { meanBound } from "../../src/mean-bound.ts";
 import { EPSILON } from "../check/judge/judged.ts";
@@ -26,10 +26,10 @@ describe("tolerances", () => {
   test("the model gets the ulps that a law states, and a port twice the rounding bound", () => {
     const strict = tolerance.STRICT.slack(config, [1, 1, 1]);
     expect([strict(2, 0), strict(2, 3)]).toEqual([0, 3 * 8 * EPSILON]);
-    const loose = tolerance.rounding().slack({ ...config, intervalMs: 0 }, [1, Infinity]);
+    const loose = tolerance.roundingTolerance().slack({ ...config, intervalMs: 0 }, [1, Infinity]);
     expect([loose(0, 0), loose(1, 0)]).toEqual([12 * EPSILON, Number.NaN]);
-    expect([tolerance.STRICT.rounds, tolerance.rounding().rounds]).toEqual([false, true]);
-    expect([0, 0.5, 0.25].map(tolerance.mostRetries)).toEqual([0, 144, 104]);
+    expect([tolerance.STRICT.rounds, tolerance.roundingTolerance().rounds]).toEqual([false, true]);
+    expect([0, 0.5, 0.25].map(tolerance.maxRetries)).toEqual([0, 144, 104]);
   });
 
   test("a rank may round as one of five formulas does", () => {
@@ -58,20 +58,20 @@ describe("tolerances", () => {
 
   test("a count is believable up to a divergence of ln(2 / alpha), which is 23.72", () => {
     // All heads diverge by ln 2 a toss: 23.57 in 34 tosses, and 24.26 in 35.
-    expect([believable(34, 34, 0.5), believable(35, 35, 0.5), believable(0, 34, 0.5), believable(0, 35, 0.5)]).toEqual([
-      true,
-      false,
-      true,
-      false,
-    ]);
-    expect([believable(0, 9, 0), believable(1, 9, 0), believable(200, 1000, 0.2), believable(300, 1000, 0.2)]).toEqual([
-      true,
-      false,
-      true,
-      false,
-    ]);
+    expect([
+      isPlausibleCount(34, 34, 0.5),
+      isPlausibleCount(35, 35, 0.5),
+      isPlausibleCount(0, 34, 0.5),
+      isPlausibleCount(0, 35, 0.5),
+    ]).toEqual([true, false, true, false]);
+    expect([
+      isPlausibleCount(0, 9, 0),
+      isPlausibleCount(1, 9, 0),
+      isPlausibleCount(200, 1000, 0.2),
+      isPlausibleCount(300, 1000, 0.2),
+    ]).toEqual([true, false, true, false]);
     // The most surprising of two counts may diverge by ln 2 more.
-    expect([believable(35, 35, 0.5, 2), believable(36, 36, 0.5, 2), percent(0.123456)]).toEqual([
+    expect([isPlausibleCount(35, 35, 0.5, 2), isPlausibleCount(36, 36, 0.5, 2), percent(0.123456)]).toEqual([
       true,
       false,
       "12.35%",

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { holds } from "../../properties/settings.ts";
 import { AnswerReader, readAnswer } from "../../src/port/answer.ts";
 import { PortError } from "../../src/port/connection.ts";
-import { printable } from "../../src/port/text.ts";
+import { escapeControls } from "../../src/port/text.ts";
 
 const draws = (count) => ({ name: "random", seed: 1, count });
 const PIECES = [
@@ -86,7 +86,7 @@ test("printable text holds no control character and no CI command", () =>
   holds(
     fc.array(fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("#", "##[", "##vso[", "\ud800", "\u202e"))),
     (pieces) => {
-      expect(printable(pieces.join("")).replace(/[\n\t]/g, "")).not.toMatch(/\p{C}|##\w*\[/u);
+      expect(escapeControls(pieces.join("")).replace(/[\n\t]/g, "")).not.toMatch(/\p{C}|##\w*\[/u);
     },
   ));
 

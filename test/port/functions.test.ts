@@ -2,7 +2,7 @@ import inspector from "node:inspector";
 import fc from "fast-check";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkPort, mean, percentile, simulate, summarize } from "../../src/index.ts";
-import { Patience } from "../../src/port/patience.ts";
+import { AdaptiveTimeout } from "../../src/port/timeout.ts";
 import { build, QUICK } from "../zoo/build.ts";
 import { DELIVERY } from "../zoo/faulty.ts";
 
@@ -147,7 +147,7 @@ test.each([
   ["has the limit that is given, under a debugger too", "ws://localhost/debugger", 3, 3000],
   ["has a limit under coverage alone", undefined, undefined, expect.toSatisfy(Number.isFinite)],
 ])("a function %s", async (_, url, timeout, limit) => {
-  const [asked, limits] = [vi.spyOn(inspector, "url"), vi.spyOn(Patience.prototype, "limitMs")];
+  const [asked, limits] = [vi.spyOn(inspector, "url"), vi.spyOn(AdaptiveTimeout.prototype, "limitMs")];
   onTestFinished(() => vi.restoreAllMocks());
   if (url) asked.mockReturnValue(url);
   await checkPort(build([]), { only: "law/mean", runs: 1, timeout });

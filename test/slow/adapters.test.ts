@@ -25,7 +25,7 @@ function repliesOf({ language, model, edits, command }, lines) {
 
 /** Names are compared in one spelling. */
 function plain(reply) {
-  if (reply instanceof Error) return `${reply.trouble}: ${reply.details.output}`;
+  if (reply instanceof Error) return `${reply.errorKind}: ${reply.details.output}`;
   const named = JSON.stringify(reply.named ?? {}).replace(/"\w+":/g, (key) => key.toLowerCase().replaceAll("_", ""));
   return { numbers: [...reply], named: JSON.parse(named) };
 }

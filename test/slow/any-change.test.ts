@@ -1,8 +1,8 @@
 // Take any recording of the zoo, and change any one thing in any answer of its right port. The check must not pass.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { attempt } from "../../src/check/judge/attempt.ts";
-import { UNIDENTIFIED } from "../../src/check/judge/profile.ts";
+import { judgeCase } from "../../src/check/judge/attempt.ts";
+import { UNKNOWN_PROFILE } from "../../src/check/judge/profile.ts";
 import { readRecording } from "../../src/check/plan/recording.ts";
 import { askFunctions } from "../../src/port/call.ts";
 import { PortError, withNamed } from "../../src/port/connection.ts";
@@ -90,7 +90,7 @@ describe.each(Object.entries(CHANGED))("against a recording of a simulator with 
       const reply = await wrongReplyFor(choice);
       const ask = () => (reply instanceof Error ? Promise.reject(reply) : Promise.resolve(reply));
       const testCase = { kind: "recorded", request: cases[choice.at].request, recorded: cases[choice.at] };
-      const { failure } = await attempt(testCase, ask, { profile: UNIDENTIFIED });
+      const { failure } = await judgeCase(testCase, ask, { profile: UNKNOWN_PROFILE });
       expect(["wrong", "unchecked"]).toContain(failure?.verdict);
     });
     await fc.assert(property, { numRuns: 1000, seed: 1 });

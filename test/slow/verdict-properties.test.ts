@@ -42,7 +42,7 @@ const requestsTo = once(async (kind) => {
 const kinds = fc.constantFrom(...Object.values(KINDS), RECORDED);
 /** A place in the list of requests. Half fall among the first few, which identify the draws. */
 const places = fc.noShrink(fc.noBias(fc.oneof(fc.nat(40), fc.nat())));
-const ending = (trouble) => (request) => new PortError(trouble, "gone", { request });
+const ending = (errorKind) => (request) => new PortError(errorKind, "gone", { request });
 const FAULTS = {
   crashes: ending("crash"),
   hangs: ending("hang"),
@@ -115,10 +115,10 @@ test("offering `random` or the echo never lowers a right port's verdict", () =>
 test("one stall or kill at any request leaves a right port's verdict as it was, with a warning", () =>
   holds(
     fc.tuple(kinds, places, fc.constantFrom("hang", "killed")),
-    async ([kind, place, trouble]) => {
+    async ([kind, place, errorKind]) => {
       let left = place % (await requestsTo(kind)).length;
       const report = await check(
-        tampered([], kind, (request, reply) => (left-- === 0 ? ending(trouble)(request) : reply)),
+        tampered([], kind, (request, reply) => (left-- === 0 ? ending(errorKind)(request) : reply)),
         kind,
       );
       expect(report.verdict).toBe(kind.generator === "go" ? "exact" : "equivalent");

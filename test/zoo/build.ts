@@ -116,7 +116,7 @@ export function tampered(edits, kind, change) {
         const replies = [];
         await connection.exchange([request], (own) => replies.push(change(request, own)));
         const [reply] = replies;
-        if (["crash", "hang", "killed"].includes(reply.trouble)) return reply;
+        if (["crash", "hang", "killed"].includes(reply.errorKind)) return reply;
         onReply(reply);
       }
     };

@@ -1,6 +1,6 @@
 // First drafts: ports with three faults of the zoo, in three different parts.
 import { isDeepStrictEqual } from "node:util";
-import { seededDice } from "../../src/check/checks/cases/dice.ts";
+import { seededRng } from "../../src/check/checks/cases/rng.ts";
 import { FUNCTION_NAMES } from "../../src/model/functions.ts";
 import { build, check, checkEdited, edited, KINDS, NO_EXPLANATION, QUICK, restartable } from "./build.ts";
 import { canShow, FAULTY } from "./faulty.ts";
@@ -17,10 +17,10 @@ function fitTogether(faults) {
 
 export function drafts(count, seed = 1) {
   const pool = FAULTY.filter((fault) => fault.part && canShow(fault, GO, "quick"));
-  const { whole } = seededDice(seed);
+  const { integer } = seededRng(seed);
   const all = [];
   while (all.length < count) {
-    const faults = [0, 1, 2].map(() => pool[whole(0, pool.length - 1)]);
+    const faults = [0, 1, 2].map(() => pool[integer(0, pool.length - 1)]);
     if (new Set(faults.map(({ part }) => part)).size < 3 || !fitTogether(faults)) continue;
     all.push({ name: faults.map(({ name }) => name).join(" + "), faults });
   }

@@ -23,7 +23,7 @@ export interface Fitting {
  * The run that those numbers are worked out from. Its times all differ, so that none is mistaken for another, and some
  * of its messages are sure to be lost.
  */
-export const TELLING_RUN: SimulateRequest = {
+export const FITTING_RUN: SimulateRequest = {
   name: "simulate",
   seed: 2,
   lossRate: 0.5,
@@ -130,9 +130,9 @@ function ofSummary(): ModelCause[] {
 /**
  * The sentences for each part. Those in FITTED have a number that is worked out from a delay. Those in FIXED have none.
  */
-export const FITTED: Partial<Record<PartId, (fitting: Fitting) => ModelCause[]>> = {
+export const FITTED_DESCRIPTIONS: Partial<Record<PartId, (fitting: Fitting) => ModelCause[]>> = {
   trip: ofTrip,
   jitter: ofJitter,
   retransmission: ofRetransmission,
 };
-export const FIXED: Partial<Record<PartId, () => ModelCause[]>> = { mean: ofMean, summary: ofSummary };
+export const FIXED_DESCRIPTIONS: Partial<Record<PartId, () => ModelCause[]>> = { mean: ofMean, summary: ofSummary };

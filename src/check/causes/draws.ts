@@ -23,7 +23,7 @@ const losing = (lost: (draw: () => number, lossRate: number, retries: number) =>
 });
 
 /** Mistakes that change a run's delays but not their distribution, so that the port is `equivalent`. */
-export const HARMLESS: readonly ModelCause[] = [
+export const EQUIVALENT_CAUSES: readonly ModelCause[] = [
   modelCause(
     "seed-32-bits",
     "cuts the seed to 32 bits or fewer. The reference keeps all 64 until it is reduced.",
@@ -125,7 +125,7 @@ const REUSED_DRAW = modelCause(
   },
 );
 
-export const DRAWS: readonly ModelCause[] = [
+export const DRAW_CAUSES: readonly ModelCause[] = [
   ...OF_LOSS.map((cause): ModelCause => ({ ...cause, part: "retransmission" })),
   { ...REUSED_DRAW, part: "jitter" },
 ];

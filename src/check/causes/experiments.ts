@@ -1,20 +1,20 @@
 // Causes that take several requests to prove: state that a port keeps, an ignored seed, float32, times in whole ticks,
 // and digits that are lost in reading or printing.
 import { isDeepStrictEqual } from "node:util";
-import { alone } from "../../laws/law.ts";
+import { withStreamPerMessage } from "../../laws/law.ts";
 import { rtoOf } from "../../model/config.ts";
 import { simulate } from "../../model/simulate.ts";
 import { mean } from "../../model/statistics.ts";
-import { type Request, type SamplesRequest, type SimulateRequest, singleTrip } from "../../port/request.ts";
-import { TYPICAL } from "../checks/cases/run-edges.ts";
-import { deciding, type Failure } from "../judge/failure.ts";
+import { type Request, type SamplesRequest, type SimulateRequest, singleMessageRun } from "../../port/request.ts";
+import { TYPICAL_RUN } from "../checks/cases/run-edges.ts";
+import { type Failure, failingRequest } from "../judge/failure.ts";
 import { PROBE } from "../judge/profile.ts";
 import { NUMBER_TEXT } from "../judge/statistics.ts";
 import type { PartId } from "../report.ts";
 import type { Bench, Cause, ExperimentCause } from "./cause.ts";
 
-const UNBLOCKED: SimulateRequest = { ...TYPICAL, count: 8, intervalMs: 0, streams: 16 };
-const CERTAIN: SimulateRequest = { ...TYPICAL, lossRate: 0, jitterMs: 0, streams: 1 };
+const UNBLOCKED: SimulateRequest = { ...TYPICAL_RUN, count: 8, intervalMs: 0, streams: 16 };
+const CERTAIN: SimulateRequest = { ...TYPICAL_RUN, lossRate: 0, jitterMs: 0, streams: 1 };
 /** A run whose messages are too far apart to block each other, even after twenty timeouts. */
 const APART: SimulateRequest = { ...PROBE, count: 24, intervalMs: 2 ** 15 };
 /** Two delays of the runs above that differ by more than this do not differ by rounding. */
@@ -51,8 +51,8 @@ function float32(triedFor: PartId[], requests: (SimulateRequest | SamplesRequest
  * whole number of that unit. Most of the delays must differ, or a constant would prove it.
  */
 function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
-  const single = singleTrip(100 / 3);
-  const jittery = alone({ ...single, jitterMs: 10_000 / 7, count: 12, intervalMs: 10_000 });
+  const single = singleMessageRun(100 / 3);
+  const jittery = withStreamPerMessage({ ...single, jitterMs: 10_000 / 7, count: 12, intervalMs: 10_000 });
   // Turning a count of steps into milliseconds rounds by far less than a thousandth of a step.
   const isOnAStep = (delay: number): boolean => Math.abs(delay / timeStep - Math.round(delay / timeStep)) < 1e-3;
   return {
@@ -73,11 +73,11 @@ function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
  * A request to the same function as `like`, whose right answer is `x` itself. Only reading or printing can change it.
  */
 function passingThrough(x: number, like: Request): Request {
-  return "samples" in like ? { ...like, samples: [x], p: 50 } : singleTrip(x);
+  return "samples" in like ? { ...like, samples: [x], p: 50 } : singleMessageRun(x);
 }
 
 function seedOf(failure: Failure): number | bigint {
-  return (deciding(failure) as SimulateRequest).seed;
+  return (failingRequest(failure) as SimulateRequest).seed;
 }
 
 async function differsBetweenStarts(port: Bench, seed: number | bigint): Promise<boolean> {
@@ -92,7 +92,7 @@ async function differsBetweenStarts(port: Bench, seed: number | bigint): Promise
  * also be a trip, whole timeouts and some jitter, as other draws would give.
  */
 async function changesWithStreams(port: Bench, streams: number): Promise<Failure | false> {
-  const requests = [alone(APART), { ...APART, streams }];
+  const requests = [withStreamPerMessage(APART), { ...APART, streams }];
   const [expected, actual] = await port.askAll(...requests);
   const index = actual.findIndex((delay, i) => delay < expected[i] - ROUNDING_MS);
   const isPossible = (delay: number): boolean => (delay - APART.rttMs / 2) % rtoOf(APART) <= APART.jitterMs;
@@ -112,7 +112,7 @@ export const STALE_ANSWER: Cause = {
     "The port repeats its answer to an earlier request. On a fresh process, it answers this request differently.",
 };
 
-export const EXPERIMENTS: readonly ExperimentCause[] = [
+export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
   {
     id: "streams-kept",
     message:
@@ -188,7 +188,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     async proves(port, failure) {
       // With 15 decimals or more, 1000 / 7 keeps all its digits. The three tiny numbers lose some of theirs.
       const numbers = [1000 / 7, 1e-5 / 7, 2e-5 / 3, 1e-5 / 9];
-      const answers = await port.askAll(...numbers.map((x) => passingThrough(x, deciding(failure))));
+      const answers = await port.askAll(...numbers.map((x) => passingThrough(x, failingRequest(failure))));
       const fits = (decimals: number): boolean =>
         numbers.every((x, i) => answers[i][0] === Number(x.toFixed(decimals)));
       return !fits(100) && [15, 16, 17, 18, 19, 20, 21].some(fits);
@@ -201,7 +201,7 @@ export const EXPERIMENTS: readonly ExperimentCause[] = [
     isOfRounding: true,
     triedFor: [...OF_DELAYS, "percentile", "mean", "summary"],
     async proves(port, failure) {
-      const request = deciding(failure);
+      const request = failingRequest(failure);
       // These are the numbers to pass through the port. A run passes x as an RTT of 2x, so each field of a run is
       // halved here, and the port then reads the same text as before.
       const read =

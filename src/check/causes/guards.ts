@@ -1,5 +1,5 @@
 // A guard is a rule for a value that makes no sense as it stands, such as streams below 1. Ports often leave one out.
-import { ALLOWABLE } from "../plan/allowable.ts";
+import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
 import type { GuardCause } from "./cause.ts";
 
 const ENTRIES: readonly Omit<GuardCause, "covers">[] = [
@@ -47,4 +47,7 @@ const ENTRIES: readonly Omit<GuardCause, "covers">[] = [
   },
 ];
 
-export const GUARDS: readonly GuardCause[] = ENTRIES.map((guard) => ({ ...guard, covers: ALLOWABLE[guard.id] }));
+export const GUARD_CAUSES: readonly GuardCause[] = ENTRIES.map((guard) => ({
+  ...guard,
+  covers: ALLOWABLE_CAUSES[guard.id],
+}));

@@ -23,7 +23,7 @@ const interpolated = (rank: Rank): Variant => ({
 const halfToEven = (x: number): number => (x % 1 === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 const ROUNDINGS = [Math.round, halfToEven];
 
-export const OF_STATISTICS: readonly ModelCause[] = [
+export const STATISTIC_CAUSES: readonly ModelCause[] = [
   modelCause(
     "rank-floor-plus-one",
     `takes index floor(p / 100 × n), one too high where that is whole. ${NEAREST}`,

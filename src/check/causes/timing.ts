@@ -1,5 +1,5 @@
 // Mistakes in retransmission, in ordering, and in the types that hold times.
-import { inOrder } from "../../laws/delivery.ts";
+import { deliverInOrder } from "../../laws/delivery.ts";
 import { streamsOf } from "../../laws/law.ts";
 import { rtoOf } from "../../model/config.ts";
 import type { SimulateRequest } from "../../port/request.ts";
@@ -18,14 +18,14 @@ const inBlocks = (size: (count: number, streams: number) => number): Variant => 
     const delays = unblocked.slice();
     const step = Math.max(size(run.count, streamsOf(run)), 1);
     for (let at = 0; at < run.count; at += step)
-      delays.set(inOrder(unblocked.subarray(at, at + step), { ...run, streams: 1 }), at);
+      delays.set(deliverInOrder(unblocked.subarray(at, at + step), { ...run, streams: 1 }), at);
     return delays;
   },
 });
 
 const TIMES: (keyof SimulateRequest)[] = ["rttMs", "jitterMs", "intervalMs"];
 
-export const TIMING: readonly ModelCause[] = [
+export const TIMING_CAUSES: readonly ModelCause[] = [
   modelCause(
     "backoff",
     "doubles the timeout after each loss. The reference waits the same rtoFactor × RTT every time.",
@@ -59,7 +59,7 @@ export const TIMING: readonly ModelCause[] = [
     { jitter: (limit, draw) => (2 * draw - 1) * limit },
   ),
   modelCause("delivery-time", "gives the time of delivery. The reference subtracts the time of sending.", {
-    deliver: (unblocked, run) => inOrder(unblocked, run).map((delay, i) => delay + i * run.intervalMs),
+    deliver: (unblocked, run) => deliverInOrder(unblocked, run).map((delay, i) => delay + i * run.intervalMs),
   }),
   modelCause(
     "no-blocking",
@@ -69,7 +69,7 @@ export const TIMING: readonly ModelCause[] = [
   modelCause(
     "streams-ignored",
     "puts every message on one stream. The reference puts message i on stream i mod streams.",
-    { deliver: (unblocked, run) => inOrder(unblocked, { ...run, streams: 1 }) },
+    { deliver: (unblocked, run) => deliverInOrder(unblocked, { ...run, streams: 1 }) },
   ),
   modelCause(
     "streams-in-blocks",
@@ -90,7 +90,7 @@ export const TIMING: readonly ModelCause[] = [
   modelCause(
     "blocks-on-delay",
     "compares a delay with the stream's last delay. The reference compares times of delivery.",
-    { deliver: (unblocked, run) => inOrder(unblocked, { ...run, intervalMs: 0 }) },
+    { deliver: (unblocked, run) => deliverInOrder(unblocked, { ...run, intervalMs: 0 }) },
   ),
   modelCause(
     "whole-milliseconds",

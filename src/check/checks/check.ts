@@ -6,7 +6,7 @@ import type { Selectable, Selection } from "../plan/selection.ts";
 import type { Observations } from "./observations.ts";
 
 /** What a check's cases may depend on. */
-export interface Context {
+export interface CaseContext {
   readonly settings: Settings;
   readonly profile: DrawProfile;
   /** What the checks of earlier phases found out about the port. */
@@ -34,13 +34,13 @@ export interface Check extends Selectable {
   /** Set where the reference has no case for it, so that it runs on no port: the reason. */
   readonly whyAbsent?: string;
   /** Gives the reason where it does not apply to this port. */
-  readonly skip?: (context: Context) => string | false;
+  readonly skip?: (context: CaseContext) => string | false;
   /** Its test cases. Most are generated one at a time, so that memory does not grow with their number. */
-  readonly cases: (context: Context) => Iterable<Case>;
+  readonly cases: (context: CaseContext) => Iterable<Case>;
   /** Set where its cases are pairs of runs that differ in one field: those pairs. */
-  readonly pairs?: (context: Context) => Request[][];
+  readonly pairs?: (context: CaseContext) => Request[][];
 }
 
-export function whySkipped({ whyAbsent, skip }: Check, context: Context): string | false {
+export function whySkipped({ whyAbsent, skip }: Check, context: CaseContext): string | false {
   return whyAbsent ?? skip?.(context) ?? false;
 }

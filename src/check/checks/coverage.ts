@@ -1,9 +1,9 @@
 // Which branches and guards of the reference the cases of a run reached.
-import { largest, ulp } from "../../laws/tolerance.ts";
+import { maxOrZero, ulp } from "../../laws/tolerance.ts";
 import { traceOn } from "../../model/trace.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
 import type { Prediction } from "../judge/prediction.ts";
-import { ALLOWABLE } from "../plan/allowable.ts";
+import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
 import type { Covered } from "../report.ts";
 
 type Branches<T extends unknown[]> = Record<string, (...subject: T) => boolean>;
@@ -20,20 +20,20 @@ const OF_PREDICTIONS: Branches<[SimulateRequest, Prediction]> = {
 };
 
 const OF_RUNS: Branches<[SimulateRequest]> = {
-  "streams below 1": ALLOWABLE["streams-guard"],
-  "factor at or below 0": ALLOWABLE["factor-guard"],
+  "streams below 1": ALLOWABLE_CAUSES["streams-guard"],
+  "factor at or below 0": ALLOWABLE_CAUSES["factor-guard"],
   "jitter at or below 0": (run) => run.jitterMs <= 0,
   "jitter above 0": (run) => run.jitterMs > 0,
-  "no messages": ALLOWABLE["no-messages"],
+  "no messages": ALLOWABLE_CAUSES["no-messages"],
 };
 
 const isRanked = ({ name, samples }: SamplesRequest): boolean => name === "percentile" && samples.length > 0;
 const OF_SAMPLES: Branches<[SamplesRequest]> = {
-  "rank in range": (request) => isRanked(request) && !ALLOWABLE["rank-guard"](request),
+  "rank in range": (request) => isRanked(request) && !ALLOWABLE_CAUSES["rank-guard"](request),
   "rank below the first": (request) => isRanked(request) && request.p <= 0,
   "rank past the last": (request) => isRanked(request) && request.p > 100,
-  "percentile of no samples": (request) => request.name === "percentile" && ALLOWABLE["no-samples"](request),
-  "mean of no samples": (request) => request.name === "mean" && ALLOWABLE["no-samples"](request),
+  "percentile of no samples": (request) => request.name === "percentile" && ALLOWABLE_CAUSES["no-samples"](request),
+  "mean of no samples": (request) => request.name === "mean" && ALLOWABLE_CAUSES["no-samples"](request),
 };
 
 function taken<T extends unknown[]>(branches: Branches<T>, ...subject: T): string[] {
@@ -64,7 +64,7 @@ export class Coverage {
     for (const request of answers.keys()) {
       const prediction = predictions.get(request);
       for (const name of branchesOf(request, prediction)) branches.add(name);
-      if (prediction && !prediction.failure) this.#grow("retransmissions", largest(prediction.trace.retries));
+      if (prediction && !prediction.failure) this.#grow("retransmissions", maxOrZero(prediction.trace.retries));
       if ("samples" in request) this.#grow("samples", request.samples.length);
       if (request.name === "simulate") {
         this.#grow("messages", request.count);

@@ -6,8 +6,8 @@ import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import type { Session } from "../../port/session.ts";
 import type { Case } from "../judge/case.ts";
 import { isWithinDepth } from "../plan/depth.ts";
-import { allowanceFor, excluding, whyLeftOut } from "../plan/exclusions.ts";
-import { functionsOf } from "../plan/selection.ts";
+import { allowanceFor, whyLeftOut, withExclusions } from "../plan/exclusions.ts";
+import { selectedFunctions } from "../plan/selection.ts";
 import type { Plan } from "./plan.ts";
 
 /** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
@@ -68,15 +68,15 @@ export class Dispatcher {
         if (hasSamples && answer.length === resultLength(request)) this.withoutEcho.add(name);
         return answer;
       } catch (error) {
-        if (error instanceof PortError && endsProcess(error.trouble)) this.#crashes.push({ check, name });
+        if (error instanceof PortError && endsProcess(error.errorKind)) this.#crashes.push({ check, name });
         throw error;
       }
     };
-    return excluding(send, this.#functionsOf(ofAnyFunction ? undefined : check), this.#plan.settings.allow);
+    return withExclusions(send, this.#functionsOf(ofAnyFunction ? undefined : check), this.#plan.settings.allow);
   }
 
   #functionsOf(check?: string): readonly FunctionName[] {
     const { selection } = this.#plan;
-    return check === undefined ? functionsOf(selection) : (selection.get(check) ?? []);
+    return check === undefined ? selectedFunctions(selection) : (selection.get(check) ?? []);
   }
 }

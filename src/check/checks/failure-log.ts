@@ -3,9 +3,9 @@ import type { PortError } from "../../port/connection.ts";
 import { MEAN_GREETING } from "../../port/greeting.ts";
 import { costOf, type Request } from "../../port/request.ts";
 import { type Case, isComparison } from "../judge/case.ts";
-import { type Failure, failureOf } from "../judge/failure.ts";
-import { CONVERSATION } from "../plan/selection.ts";
-import { checkWith } from "./table.ts";
+import { type Failure, toFailure } from "../judge/failure.ts";
+import { CONVERSATION_CHECK } from "../plan/selection.ts";
+import { findCheck } from "./table.ts";
 
 /**
  * The requests that a process had answered before a case: those in `requests` before index `end`. Many cases share the
@@ -25,20 +25,20 @@ export interface FailedCase {
   readonly history: History;
 }
 
-export function sentBefore({ history }: FailedCase): Request[] {
+export function requestsBefore({ history }: FailedCase): Request[] {
   return history.requests.slice(0, history.end);
 }
 
 /** Whether a case failed a test of chance that points to the draws, or to how they are used. */
-export function isOffByChance({ check }: FailedCase): boolean {
-  return checkWith(check).testsDraws === true;
+export function failedDrawTest({ check }: FailedCase): boolean {
+  return findCheck(check).testsDraws === true;
 }
 
 /** A failure of the port as a whole, such as a bad exit, in the shape of a failed case. */
 export function conversationFailure(error: PortError, requests: readonly Request[]): FailedCase {
   const testCase: Case = { kind: "compare", request: error.details.request ?? MEAN_GREETING };
   const history = { requests, end: requests.length };
-  return { check: CONVERSATION, testCase, failure: failureOf(error), answers: new Map(), history };
+  return { check: CONVERSATION_CHECK, testCase, failure: toFailure(error), answers: new Map(), history };
 }
 
 /**
@@ -67,9 +67,9 @@ export class FailureLog {
   #cost = 0;
 
   add(failed: FailedCase, origin: "case" | "audit"): void {
-    const { verdict, part, isOfState, trouble, cause, departure, requests } = failed.failure;
+    const { verdict, part, isOfState, errorKind, cause, departure, requests } = failed.failure;
     const name = requests.at(-1)?.name;
-    const kind = [failed.check, origin, verdict, part, isOfState, trouble, cause, departure, name].join();
+    const kind = [failed.check, origin, verdict, part, isOfState, errorKind, cause, departure, name].join();
     const kept = this.#counts.get(kind) ?? 0;
     const isWrongComparison = verdict === "wrong" && origin === "case" && isComparison(failed.testCase);
     const room = isWrongComparison ? MOST_KEPT.wrongComparisons : MOST_KEPT.others;

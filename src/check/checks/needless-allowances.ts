@@ -3,27 +3,27 @@
 import { type Ask, FAILS_AT_EXIT, type Port } from "../../port/connection.ts";
 import { functionOf } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
-import { attempt } from "../judge/attempt.ts";
-import { functionsOf } from "../plan/selection.ts";
+import { judgeCase } from "../judge/attempt.ts";
+import { selectedFunctions } from "../plan/selection.ts";
 import { meets } from "../verdict.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 
-export async function needlessAllowances(port: Port, plan: Plan, outcome: Outcome): Promise<string[]> {
-  const { standard, leftOut, failedAtExit, tallies } = outcome;
+export async function findUnneededAllowances(port: Port, plan: Plan, outcome: Outcome): Promise<string[]> {
+  const { judging, leftOut, failedAtExit, tallies } = outcome;
   if ([...tallies.values()].some(({ isFinished }) => !isFinished)) return [];
   const session = new Session(port);
 
   // The cause `changes-input` leaves no case out, so it never gets this warning.
   const isNeedless = async (cause: string): Promise<boolean> => {
     if (cause === FAILS_AT_EXIT) return !failedAtExit;
-    const functions = functionsOf(plan.selection);
+    const functions = selectedFunctions(plan.selection);
     const cases = (leftOut.get(cause) ?? []).filter(({ request }) => functions.includes(functionOf(request)));
     let hasFailed = false;
     // One failure shows that the allowance is needed, so the requests still waiting are not sent.
     const ask: Ask = (request) => session.ask(request, () => !hasFailed);
     const attempts = cases.map(async (testCase) => {
-      const { failure, isCutShort } = await attempt(testCase, ask, standard);
+      const { failure, isCutShort } = await judgeCase(testCase, ask, judging);
       hasFailed ||= isCutShort || !meets(failure?.verdict ?? "exact", plan.settings.require);
     });
     await Promise.all(attempts);

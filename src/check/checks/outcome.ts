@@ -2,7 +2,7 @@
 import type { FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
 import type { Case } from "../judge/case.ts";
-import type { Standard } from "../judge/standard.ts";
+import type { JudgingContext } from "../judge/context.ts";
 import type { Selection } from "../plan/selection.ts";
 import type { Verdict } from "../verdict.ts";
 import type { Coverage } from "./coverage.ts";
@@ -20,7 +20,7 @@ export interface Tally {
 }
 
 export interface Outcome {
-  readonly standard: Standard;
+  readonly judging: JudgingContext;
   readonly tallies: ReadonlyMap<string, Tally>;
   readonly failed: readonly FailedCase[];
   readonly coverage: Coverage;

@@ -3,12 +3,12 @@
 import { WORKING_RANGE } from "../../laws/range.ts";
 import type { Ask, PortError } from "../../port/connection.ts";
 import type { Named } from "../../port/named.ts";
-import { CLIMB } from "../../port/patience.ts";
 import { cutTo, type Request, sizeOf } from "../../port/request.ts";
-import { watch } from "../judge/attempt.ts";
+import { MAX_SIZE_GROWTH } from "../../port/timeout.ts";
+import { trackRequests } from "../judge/attempt.ts";
 import type { Case } from "../judge/case.ts";
 import { identifyDraws } from "../judge/identify.ts";
-import { type DrawProfile, knowsDraws, UNIDENTIFIED } from "../judge/profile.ts";
+import { type DrawProfile, knowsDraws, UNKNOWN_PROFILE } from "../judge/profile.ts";
 import { DEPTHS } from "../plan/depth.ts";
 import type { Settings } from "../plan/options.ts";
 import type { Check } from "./check.ts";
@@ -48,10 +48,13 @@ export const BOOK_REFERENCE: Reference = {
   isWhole: true,
   hasParts: true,
   async identify(ask, { depth, seed }) {
-    const { result = UNIDENTIFIED, ...asked } = await watch(ask, (watched) => identifyDraws(watched, depth, seed));
+    const { result = UNKNOWN_PROFILE, ...asked } = await trackRequests(ask, (watched) =>
+      identifyDraws(watched, depth, seed),
+    );
     return { ...asked, profile: result };
   },
-  smallerThan: (one) => ({ ...one, request: cutTo(one.request, Math.ceil(sizeOf(one.request) / CLIMB)) }) as Case,
+  smallerThan: (one) =>
+    ({ ...one, request: cutTo(one.request, Math.ceil(sizeOf(one.request) / MAX_SIZE_GROWTH)) }) as Case,
   blindSpots(larger, { depth }, profile) {
     const range = `times and samples outside ${WORKING_RANGE.least.toExponential()} to ${WORKING_RANGE.most.toExponential()}`;
     const ofDepth = `at depth ${depth}: ${larger}${DEPTHS[depth].extremes ? "" : `, and ${range}`}`;

@@ -2,13 +2,13 @@
 import { formatRequest, type Request } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
 import type { Case } from "../judge/case.ts";
-import { exclusionOf } from "../plan/exclusions.ts";
+import { whyExcluded } from "../plan/exclusions.ts";
 import type { ReplayedFinding } from "../plan/replay.ts";
-import { functionsOf } from "../plan/selection.ts";
-import { Climb } from "./climb.ts";
+import { selectedFunctions } from "../plan/selection.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import type { History } from "./failure-log.ts";
 import type { Plan } from "./plan.ts";
+import { SizeRamp } from "./size-ramp.ts";
 
 /** A case whose request has been sent already. */
 export interface ReplayedCase {
@@ -25,7 +25,7 @@ export interface Replayed {
 }
 
 function whyNotSent({ settings, selection }: Plan, { check }: ReplayedFinding, request: Request): string | undefined {
-  const exclusion = exclusionOf(request, functionsOf(selection), settings.allow);
+  const exclusion = whyExcluded(request, selectedFunctions(selection), settings.allow);
   return exclusion ?? (selection.has(check) ? undefined : "its check is not selected");
 }
 
@@ -53,7 +53,7 @@ async function sendAfresh(dispatcher: Dispatcher, check: string, cases: readonly
 
 export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<Replayed> {
   const { replay } = plan.settings;
-  const climb = new Climb(plan.reference);
+  const climb = new SizeRamp(plan.reference);
   const sent: ReplayedCase[][] = [];
   for (const finding of replay) {
     const { check, law, requests } = finding;

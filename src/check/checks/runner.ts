@@ -3,15 +3,14 @@ import type { FunctionName } from "../../model/functions.ts";
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, endsProcess, NotSent } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
-import { type Attempt, attempt } from "../judge/attempt.ts";
+import { type CaseResult, judgeCase } from "../judge/attempt.ts";
 import { type Case, costOfCase, isComparison } from "../judge/case.ts";
+import type { JudgingContext } from "../judge/context.ts";
 import type { Prediction } from "../judge/prediction.ts";
-import type { Standard } from "../judge/standard.ts";
 import { depthFor, isWithinDepth } from "../plan/depth.ts";
-import { CONVERSATION } from "../plan/selection.ts";
+import { CONVERSATION_CHECK } from "../plan/selection.ts";
 import { type Verdict, worst } from "../verdict.ts";
-import { type Check, type Context, PHASES, whySkipped } from "./check.ts";
-import { Climb } from "./climb.ts";
+import { type CaseContext, type Check, PHASES, whySkipped } from "./check.ts";
 import { Coverage } from "./coverage.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.ts";
@@ -20,9 +19,10 @@ import { type Outcome, type Tally, talliesFor } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 import type { Identification } from "./reference.ts";
 import type { Replayed, ReplayedCase } from "./replayed.ts";
-import { checkWith, comparisonFor } from "./table.ts";
+import { SizeRamp } from "./size-ramp.ts";
+import { comparisonCheckFor, findCheck } from "./table.ts";
 
-type Judged = Attempt & Omit<FailedCase, "failure">;
+type Judged = CaseResult & Omit<FailedCase, "failure">;
 
 /**
  * How much work is sent ahead before any answer is judged, counted in messages. Under --batch each round of requests
@@ -38,35 +38,35 @@ const LEAST_COST = 2000;
  */
 function countsWhenReplayed({ check, failure }: Judged): boolean {
   if (!failure || failure.verdict === "unchecked") return false;
-  return failure.verdict === "wrong" || checkWith(check).compares === true;
+  return failure.verdict === "wrong" || findCheck(check).compares === true;
 }
 
 class Runner {
   readonly #dispatcher: Dispatcher;
   readonly #plan: Plan;
-  readonly #standard: Standard;
+  readonly #judging: JudgingContext;
   readonly #tallies: Map<string, Tally>;
   readonly #failures = new FailureLog();
   readonly #coverage = new Coverage();
   readonly #seen = new Observations();
-  readonly #climb: Climb;
+  readonly #climb: SizeRamp;
   readonly #compared = new Set<string>();
   readonly #recorded = new Map<Request, Verdict>();
   #lastJudgedAt = nowMs();
 
-  constructor(dispatcher: Dispatcher, plan: Plan, standard: Standard) {
+  constructor(dispatcher: Dispatcher, plan: Plan, judging: JudgingContext) {
     this.#dispatcher = dispatcher;
     this.#plan = plan;
-    this.#standard = standard;
-    this.#climb = new Climb(plan.reference);
+    this.#judging = judging;
+    this.#climb = new SizeRamp(plan.reference);
     this.#tallies = talliesFor(plan.selection, true);
-    this.#tally(CONVERSATION).cases = 1;
+    this.#tally(CONVERSATION_CHECK).cases = 1;
   }
 
   /** Judges the cases of --replay. Gives true if any is still wrong. */
-  async judgeReplayed(replayed: readonly ReplayedCase[], standard: Standard): Promise<boolean> {
+  async judgeReplayed(replayed: readonly ReplayedCase[], judging: JudgingContext): Promise<boolean> {
     const all = replayed.map(async ({ check, testCase, reply, history }) => {
-      const judged = await this.#attempt(check, testCase, standard, new Map([[testCase.request, reply]]));
+      const judged = await this.#attempt(check, testCase, judging, new Map([[testCase.request, reply]]));
       return { ...judged, history };
     });
     const failed = (await Promise.all(all)).filter(countsWhenReplayed);
@@ -77,7 +77,7 @@ class Runner {
   async runPhases({ profile, answers, errors, isCutShort }: Identification): Promise<void> {
     const { session } = this.#dispatcher;
     const { settings, selection, reference } = this.#plan;
-    const context: Context = { settings, selection, profile, seen: this.#seen, restarts: session.port.restarts };
+    const context: CaseContext = { settings, selection, profile, seen: this.#seen, restarts: session.port.restarts };
     for (const error of errors) {
       this.#note({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
     }
@@ -86,7 +86,7 @@ class Runner {
     for (const phase of PHASES) {
       const checks = reference.checks.filter((check) => (check.phase ?? "main") === phase && selection.has(check.id));
       if (phase === "second start" && checks.some((check) => !whySkipped(check, context))) await session.finish();
-      await Promise.all([phase === "main" && this.#audit(answers, this.#standard), this.#runPhase(checks, context)]);
+      await Promise.all([phase === "main" && this.#audit(answers, this.#judging), this.#runPhase(checks, context)]);
     }
   }
 
@@ -95,7 +95,7 @@ class Runner {
     const { stoppedBy, failedAtExit } = session;
     if (isReplayOnly) for (const tally of this.#tallies.values()) tally.isFinished = false;
     return {
-      standard: this.#standard,
+      judging: this.#judging,
       tallies: this.#tallies,
       failed: this.#failures.all,
       coverage: this.#coverage,
@@ -110,7 +110,7 @@ class Runner {
     };
   }
 
-  async #runPhase(checks: readonly Check[], context: Context): Promise<void> {
+  async #runPhase(checks: readonly Check[], context: CaseContext): Promise<void> {
     const { isBatch } = this.#dispatcher.session.port;
     const window = isBatch ? WINDOW.batch : WINDOW.pipe;
     const underWay: { cost: number; judged: Promise<Judged> }[] = [];
@@ -141,9 +141,9 @@ class Runner {
    * Yields the cases of a check that are to be sent. If there are none, or the port stops early, it says so in the
    * check's tally.
    */
-  *#casesOf(check: Check, context: Context): Generator<Case> {
+  *#casesOf(check: Check, context: CaseContext): Generator<Case> {
     const { id } = check;
-    if (id === CONVERSATION) return;
+    if (id === CONVERSATION_CHECK) return;
     const { settings, selection } = this.#plan;
     const dispatcher = this.#dispatcher;
     const tally = this.#tally(id);
@@ -183,7 +183,7 @@ class Runner {
   async #attempt(
     check: string,
     testCase: Case,
-    standard: Standard,
+    judging: JudgingContext,
     known: ReadonlyMap<Request, Float64Array | Promise<Float64Array>> = new Map(),
   ): Promise<Judged> {
     const { session } = this.#dispatcher;
@@ -192,7 +192,7 @@ class Runner {
     const askPort = this.#dispatcher.askFor(check, { hasBegun: () => first !== undefined });
     const ask: Ask = async (request) => {
       // A law derives further requests from its input, such as one with doubled times. Those may exceed the depth.
-      if (testCase.kind === "law" && !isWithinDepth(request, standard.depth))
+      if (testCase.kind === "law" && !isWithinDepth(request, judging.depth))
         throw new NotSent("beyond the depth", true);
       try {
         return await (known.get(request) ?? askPort(request));
@@ -200,11 +200,11 @@ class Runner {
         if (!first) [first, history] = [request, session.history];
       }
     };
-    const result = await attempt(testCase, ask, standard);
+    const result = await judgeCase(testCase, ask, judging);
     if (isComparison(testCase) && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
     // Find the requests that came before this case. A request that crashed the port was never answered, so it is not in
     // the history, and the whole history came before it.
-    const isWhole = !result.failure || endsProcess(result.failure.trouble);
+    const isWhole = !result.failure || endsProcess(result.failure.errorKind);
     const end = isWhole ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
     return { ...result, check, testCase, history: { requests: history, end } };
   }
@@ -212,11 +212,11 @@ class Runner {
   async #judge(check: string, testCase: Case): Promise<Judged> {
     const predictions = new Map<Request, Prediction>();
     const onPrediction = (run: Request, prediction: Prediction): unknown => predictions.set(run, prediction);
-    const standard = { ...this.#standard, onPrediction };
-    const judged = await this.#attempt(check, testCase, standard);
+    const judging = { ...this.#judging, onPrediction };
+    const judged = await this.#attempt(check, testCase, judging);
     // A case after a restart repeats a request whose answer has been compared already.
     const isCompared = isComparison(testCase) || testCase.kind === "second start";
-    if (!isCompared && !judged.failure) await this.#audit(judged.answers, standard);
+    if (!isCompared && !judged.failure) await this.#audit(judged.answers, judging);
     this.#coverage.noteCase(judged.answers, predictions);
     return judged;
   }
@@ -226,13 +226,13 @@ class Runner {
    * answer goes unseen, this also compares each with the reference. A failure counts against compare/runs or
    * compare/samples.
    */
-  async #audit(answers: ReadonlyMap<Request, Float64Array>, standard: Standard): Promise<void> {
+  async #audit(answers: ReadonlyMap<Request, Float64Array>, judging: JudgingContext): Promise<void> {
     const isAudited = (name: FunctionName): boolean =>
-      this.#plan.selection.get(comparisonFor(name))?.includes(name) ?? false;
+      this.#plan.selection.get(comparisonCheckFor(name))?.includes(name) ?? false;
     const all = [...answers.keys()]
       .filter((request) => isAudited(functionOf(request)))
       .map((request) =>
-        this.#attempt(comparisonFor(functionOf(request)), { kind: "compare", request }, standard, answers),
+        this.#attempt(comparisonCheckFor(functionOf(request)), { kind: "compare", request }, judging, answers),
       );
     for (const judged of await Promise.all(all)) this.#note(judged, "audit");
   }
@@ -278,5 +278,5 @@ export async function runChecks(
   if (!stillFails) await runner.runPhases(identification);
   await dispatcher.session.finish();
   const outcome = runner.toOutcome(stillFails, replayed.warnings);
-  return stillFails ? { ...outcome, standard: ofReplay } : outcome;
+  return stillFails ? { ...outcome, judging: ofReplay } : outcome;
 }

@@ -2,28 +2,28 @@
 // all later answers. Those with values that need a guard, such as 0 streams, come late, since that is where ports
 // crash.
 import { anySeed, runs, samplings } from "../../laws/arbitraries.ts";
-import { type LawId, lawOf, RUN_LAWS, SAMPLE_LAWS } from "../../laws/index.ts";
+import { getLaw, type LawId, RUN_LAWS, SAMPLE_LAWS } from "../../laws/index.ts";
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
 import type { Case } from "../judge/case.ts";
 import { knowsDraws } from "../judge/profile.ts";
 import { isWithinDepth } from "../plan/depth.ts";
-import { CONVERSATION } from "../plan/selection.ts";
+import { CONVERSATION_CHECK } from "../plan/selection.ts";
 import * as chance from "./cases/chance.ts";
 import { fixtureRequests } from "./cases/fixtures.ts";
-import { asRequest, generate } from "./cases/generated.ts";
+import { asRequest, generateInputs } from "./cases/generated.ts";
 import { largeSamples, longestRuns } from "./cases/large.ts";
 import { bulkRuns, combinedRuns, guardedRuns } from "./cases/run-classes.ts";
 import * as runEdges from "./cases/run-edges.ts";
 import { combinedSamples } from "./cases/sample-classes.ts";
 import * as sampleEdges from "./cases/sample-edges.ts";
-import type { Check, Context } from "./check.ts";
+import type { CaseContext, Check } from "./check.ts";
 
 const RUNS: FunctionName[] = ["simulate"];
 const OF_SAMPLES: FunctionName[] = ["percentile", "mean", "summarize"];
 const EVERYTHING = FUNCTION_NAMES;
 
-export const NEEDLESS = "the port matches Go's draws, which says more";
+export const GO_DRAWS_SKIP_REASON = "the port matches Go's draws, which says more";
 
 const unlessGoDraws: Check["skip"] = ({ profile }) => profile.source !== "go" && "the port does not use Go's draws";
 const unlessRandom: Check["skip"] = ({ profile }) => !profile.offersRandom && "the port does not answer `random`";
@@ -32,7 +32,7 @@ const unlessDrawsKnown: Check["skip"] = ({ profile }) => !knowsDraws(profile) &&
 const unlessDrawsIgnoreTimes: Check["skip"] = ({ profile }) =>
   profile.source === "unknown" && "the port's draws depend on the times";
 
-function hasDepartures({ seen }: Context): boolean {
+function hasDepartures({ seen }: CaseContext): boolean {
   return seen.departingSeeds.size + seen.departingSettings.size > 0;
 }
 
@@ -40,11 +40,11 @@ function hasDepartures({ seen }: Context): boolean {
  * Gives a reason to skip the tests of chance, which is only where every other check of `simulate` has run and has found
  * Go's draws throughout.
  */
-function unlessOtherDraws(context: Context): string | false {
+function unlessOtherDraws(context: CaseContext): string | false {
   const { profile, selection } = context;
   const ofRuns = CHECKS.filter(({ functions, phase }) => functions.includes("simulate") && !phase);
   const isWhole = ofRuns.every(({ id }) => selection.get(id)?.includes("simulate"));
-  return profile.source === "go" && !hasDepartures(context) && isWhole && NEEDLESS;
+  return profile.source === "go" && !hasDepartures(context) && isWhole && GO_DRAWS_SKIP_REASON;
 }
 
 /**
@@ -58,7 +58,7 @@ const PREMISES: Partial<Record<LawId, Check["skip"]>> = {
 };
 
 function law(name: LawId): Check {
-  const { title, calls, inputs, applies } = lawOf(name);
+  const { title, calls, inputs, applies } = getLaw(name);
   const id = `law/${name}`;
   return {
     id,
@@ -69,9 +69,10 @@ function law(name: LawId): Check {
     *cases({ settings, profile, selection }) {
       // A law adds little where the port's answers are compared bit for bit anyway. It then gets a fifth of the cases,
       // unless --runs is given.
-      const isCompared = selection.has(comparisonFor(calls[0])) && (calls[0] !== "simulate" || profile.source === "go");
+      const isCompared =
+        selection.has(comparisonCheckFor(calls[0])) && (calls[0] !== "simulate" || profile.source === "go");
       const runs = isCompared && !settings.isRunsExplicit ? settings.runs / 5 : settings.runs;
-      for (const input of generate(inputs, { ...settings, runs }, id, applies)) {
+      for (const input of generateInputs(inputs, { ...settings, runs }, id, applies)) {
         yield { kind: "law", law: name, request: asRequest(input, calls) };
       }
     },
@@ -82,10 +83,10 @@ function comparison(
   id: string,
   title: string,
   functions: readonly FunctionName[],
-  requests: (context: Context) => Iterable<Request>,
+  requests: (context: CaseContext) => Iterable<Request>,
   skip?: Check["skip"],
 ): Check {
-  function* cases(context: Context): Generator<Case> {
+  function* cases(context: CaseContext): Generator<Case> {
     for (const request of requests(context)) yield { kind: "compare", request };
   }
   return { id, title, functions, compares: true, skip, cases };
@@ -103,17 +104,17 @@ function ofChance(name: string, title: string, cases: Check["cases"], skip: Chec
   return { id: `statistics/${name}`, title, functions: RUNS, phase: "chance", testsDraws: true, skip, cases };
 }
 
-const pairsOfRuns = ({ settings }: Context): Request[][] => runEdges.neighbours(settings);
+const pairsOfRuns = ({ settings }: CaseContext): Request[][] => runEdges.neighbouringRuns(settings);
 
 const LAW_IDS = Object.keys({ ...RUN_LAWS, ...SAMPLE_LAWS }) as LawId[];
-const ABOUT_STATE = LAW_IDS.filter((name) => lawOf(name).isOfState);
+const ABOUT_STATE = LAW_IDS.filter((name) => getLaw(name).isOfState);
 
 /**
  * This check has no cases. It fails where the port does not start, breaks the protocol, or fails on the first requests
  * that identify it.
  */
 const OF_CONVERSATION: Check = {
-  id: CONVERSATION,
+  id: CONVERSATION_CHECK,
   title: "The port starts, and answers each request once and in full",
   functions: EVERYTHING,
   cases: () => [],
@@ -126,7 +127,7 @@ export const CHECKS: readonly Check[] = [
     ...comparison("state/runs", "Runs that differ in one field", RUNS, (context) => pairsOfRuns(context).flat()),
     pairs: pairsOfRuns,
   },
-  comparison("state/samples", "Samples that differ in one place", OF_SAMPLES, sampleEdges.neighbours),
+  comparison("state/samples", "Samples that differ in one place", OF_SAMPLES, sampleEdges.neighbouringRequests),
 
   { ...fixtures("generator", "Go's draws", RUNS, unlessGoDrawsShown), needsRandom: true },
   fixtures("book", "The book's runs and their statistics", EVERYTHING),
@@ -140,50 +141,50 @@ export const CHECKS: readonly Check[] = [
     RUNS,
     function* ({ settings }) {
       yield* combinedRuns(settings);
-      for (const run of generate(runs, settings, "runs")) yield asRequest(run, RUNS);
+      for (const run of generateInputs(runs, settings, "runs")) yield asRequest(run, RUNS);
     },
   ),
   comparison("compare/times", "Times that are tiny, huge, whole and fractional", RUNS, ({ settings }) =>
-    runEdges.typical(settings.seed, runEdges.TIMES),
+    runEdges.typicalRuns(settings.seed, runEdges.TIME_EDGES),
   ),
   comparison("compare/loss", "Loss from 0 to nearly 1", RUNS, ({ settings, profile }) =>
-    runEdges.losses(settings, profile),
+    runEdges.lossEdgeRuns(settings, profile),
   ),
   comparison(
     "compare/ties",
     "Loss rates at a draw, and on both sides of it",
     RUNS,
-    ({ profile }) => runEdges.ties(profile),
+    ({ profile }) => runEdges.tieRuns(profile),
     unlessDrawsKnown,
   ),
   comparison("compare/ranks", "Both sides of each rank", ["percentile"], ({ settings }) =>
-    sampleEdges.ranks(settings.seed),
+    sampleEdges.rankEdgeRequests(settings.seed),
   ),
   comparison(
     "compare/samples",
     "Combinations of size, order, sign and p, and generated samples",
     OF_SAMPLES,
     function* ({ settings }) {
-      for (const { samples, p } of generate(samplings, settings, "samples"))
-        yield* sampleEdges.everyRequest(samples, p);
-      yield* sampleEdges.magnitudes(settings.seed);
+      for (const { samples, p } of generateInputs(samplings, settings, "samples"))
+        yield* sampleEdges.requestsForSamples(samples, p);
+      yield* sampleEdges.magnitudeRequests(settings.seed);
       yield* combinedSamples(settings);
     },
   ),
   comparison("compare/counts", "Message counts around integer widths and buffer sizes", RUNS, function* ({ settings }) {
-    yield* runEdges.counts(settings);
+    yield* runEdges.countEdgeRuns(settings);
     yield* bulkRuns(settings);
     yield* longestRuns(settings);
   }),
   comparison("compare/streams", "Stream counts around integer widths", RUNS, ({ settings }) =>
-    runEdges.streams(settings),
+    runEdges.streamEdgeRuns(settings),
   ),
   comparison(
     "compare/sample-counts",
     "Sample counts around integer widths and buffer sizes",
     OF_SAMPLES,
     function* ({ settings }) {
-      yield* sampleEdges.sizes(settings);
+      yield* sampleEdges.sizeEdgeRequests(settings);
       yield* largeSamples(settings);
     },
   ),
@@ -191,8 +192,8 @@ export const CHECKS: readonly Check[] = [
 
   fixtures("seeds", "Extreme seeds", RUNS),
   comparison("compare/seeds", "Seeds across int64", RUNS, function* ({ settings }) {
-    yield* runEdges.typical(0, runEdges.SEEDS);
-    for (const seed of generate(() => anySeed, settings, "seeds")) yield { ...runEdges.TYPICAL, seed };
+    yield* runEdges.typicalRuns(0, runEdges.SEED_EDGES);
+    for (const seed of generateInputs(() => anySeed, settings, "seeds")) yield { ...runEdges.TYPICAL_RUN, seed };
   }),
   comparison("compare/guards", "Each guard of a run, with every two other classes", RUNS, ({ settings }) =>
     guardedRuns(settings),
@@ -204,11 +205,11 @@ export const CHECKS: readonly Check[] = [
   ),
   fixtures("percentiles", "Edges of the statistics", OF_SAMPLES),
 
-  ofChance("randomness", lawOf("randomness").title, chance.linkCases),
+  ofChance("randomness", getLaw("randomness").title, chance.linkCases),
   ofChance("seeds", "Every seed gives sound draws, from the first message on", chance.seedCases),
-  { ...ofChance("distribution", lawOf("distribution").title, chance.orderedCases), testsDraws: false },
+  { ...ofChance("distribution", getLaw("distribution").title, chance.orderedCases), testsDraws: false },
   ofChance("draws", "The port's own draws are uniform", chance.drawCases, (context) =>
-    context.profile.source === "go" ? NEEDLESS : unlessRandom(context),
+    context.profile.source === "go" ? GO_DRAWS_SKIP_REASON : unlessRandom(context),
   ),
   {
     id: "state/fresh-process",
@@ -224,11 +225,11 @@ export const CHECKS: readonly Check[] = [
   },
 ];
 
-export function checkWith(id: string): Check {
+export function findCheck(id: string): Check {
   return CHECKS.find((check) => check.id === id) as Check;
 }
 
 /** The check that an answer counts towards, where it was asked for by a law and is then compared with the reference. */
-export function comparisonFor(name: FunctionName): string {
+export function comparisonCheckFor(name: FunctionName): string {
   return name === "simulate" ? "compare/runs" : "compare/samples";
 }

@@ -2,12 +2,12 @@
 // looks for the earlier requests that bring it about.
 import type { Request } from "../../port/request.ts";
 import { STALE_ANSWER } from "../causes/experiments.ts";
-import { sentBefore } from "../checks/failure-log.ts";
-import { deciding, type Failure, type Judgement, unlessTrouble } from "../judge/failure.ts";
+import { requestsBefore } from "../checks/failure-log.ts";
+import { type Failure, failingRequest, ignorePortError, type Judgement } from "../judge/failure.ts";
 import { withFewest } from "./history.ts";
-import { type Lab, requestKey } from "./lab.ts";
+import { type Prober, requestKey } from "./prober.ts";
 import { isHang, isNear } from "./symptoms.ts";
-import { asFound, retest, type Witness, withNote } from "./witness.ts";
+import { retest, toWitness, type Witness, withNote } from "./witness.ts";
 
 const UNTRIED = "The port could not be started again to confirm this.";
 const ONCE = "It did not happen again on a fresh process, even after the same earlier requests.";
@@ -27,50 +27,51 @@ function requestsToTry({ origin, request, failure }: Witness): Request[] {
 }
 
 /** Restarts the port, sends the requests in `before`, and gives how the witness's request then fails. */
-async function failureAfter(lab: Lab, before: Request[], { test, request }: Witness): Judgement {
-  const failure = await lab.afresh(before, (ask) => test(ask, request));
+async function failureAfter(prober: Prober, before: Request[], { test, request }: Witness): Judgement {
+  const failure = await prober.afresh(before, (ask) => test(ask, request));
   if (failure?.verdict !== "wrong") return undefined;
   // If the fault comes after a certain number of requests, the greeting is one of them. Include it, or the replay is
   // one short. That is likely where the fault needs many earlier requests, or is a crash.
-  const isByNumber = before.length > 2 || (before.length > 0 && failure.trouble !== undefined);
-  const { greeting } = lab.session.port;
+  const isByNumber = before.length > 2 || (before.length > 0 && failure.errorKind !== undefined);
+  const { greeting } = prober.session.port;
   return { ...failure, requests: [...(isByNumber && greeting ? [greeting] : []), ...before, ...failure.requests] };
 }
 
 /**
  * Whether a fresh process, sent only the first request and the last, gives both the same wrong answer, as a cache may.
  */
-async function isStale(lab: Lab, failure: Failure): Promise<boolean> {
-  const [first, last] = [failure.requests[0], deciding(failure)];
+async function isStale(prober: Prober, failure: Failure): Promise<boolean> {
+  const [first, last] = [failure.requests[0], failingRequest(failure)];
   const actual = Array.from(failure.actual ?? []);
   if (actual.length === 0 || requestKey(first) === requestKey(last)) return false;
-  const answers = await unlessTrouble(lab.askAfresh(first, last));
+  const answers = await ignorePortError(prober.askAfresh(first, last));
   return answers?.every((answer) => actual.every((value, i) => isNear(value, answer[i]))) ?? false;
 }
 
 /**
  * For a case that passes on a fresh process. It is put down to state only if some earlier requests make it fail again.
  */
-async function withHistory(lab: Lab, witness: Witness): Promise<Witness> {
+async function withHistory(prober: Prober, witness: Witness): Promise<Witness> {
   const { origin, request, failure } = witness;
-  const shows = (before: Request[]): Judgement => failureAfter(lab, before, witness);
-  const again = (await shows([request])) ?? (await withFewest(sentBefore(origin), lab.budgetFor(failure), shows));
-  const note = lab.session.stoppedBy ? UNTRIED : ONCE;
+  const shows = (before: Request[]): Judgement => failureAfter(prober, before, witness);
+  const again =
+    (await shows([request])) ?? (await withFewest(requestsBefore(origin), prober.budgetFor(failure), shows));
+  const note = prober.session.stoppedBy ? UNTRIED : ONCE;
   if (!again) return withNote({ ...witness, failure: { ...failure, isOfState: false } }, note);
   const ofState: Witness = { ...witness, failure: { ...again, isOfState: true } };
-  return (await isStale(lab, again)) ? { ...ofState, cause: STALE_ANSWER } : withNote(ofState, AFTER);
+  return (await isStale(prober, again)) ? { ...ofState, cause: STALE_ANSWER } : withNote(ofState, AFTER);
 }
 
-export async function confirm(lab: Lab, witness: Witness): Promise<Witness> {
+export async function confirmWitness(prober: Prober, witness: Witness): Promise<Witness> {
   // Other draws and rounding are no bugs to confirm, and rounding may well differ from one time to the next.
   if (witness.failure.verdict !== "wrong" || isHang(witness.failure)) return witness;
   for (const request of requestsToTry(witness)) {
-    const again = await lab.afresh([], (ask) => retest(witness, ask, request));
+    const again = await prober.afresh([], (ask) => retest(witness, ask, request));
     if (again) return again;
   }
   // The shrunk request may have failed only because of the requests that shrinking sent before it. So go back to the
   // case that failed in the check.
-  const original = { ...asFound(witness.origin, witness.model), isUnconfirmed: true };
-  const failure = await failureAfter(lab, [], original);
-  return failure ? { ...original, failure } : withHistory(lab, original);
+  const original = { ...toWitness(witness.origin, witness.model), isUnconfirmed: true };
+  const failure = await failureAfter(prober, [], original);
+  return failure ? { ...original, failure } : withHistory(prober, original);
 }

@@ -1,15 +1,15 @@
 // Two further questions about a port's random draws: whether they are known after all, and where they first leave Go's.
 import { firstDraws } from "../../model/go-random.ts";
 import type { RandomRequest } from "../../port/request.ts";
-import { TYPICAL } from "../checks/cases/run-edges.ts";
-import { type FailedCase, isOffByChance } from "../checks/failure-log.ts";
-import { type Failure, unlessTrouble } from "../judge/failure.ts";
+import { TYPICAL_RUN } from "../checks/cases/run-edges.ts";
+import { type FailedCase, failedDrawTest } from "../checks/failure-log.ts";
+import { type Failure, ignorePortError } from "../judge/failure.ts";
 import { DRAW_ERROR } from "../judge/known-draws.ts";
-import { knowsDraws, type Source } from "../judge/profile.ts";
+import { type DrawSource, knowsDraws } from "../judge/profile.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
-import type { Lab } from "./lab.ts";
-import { type Model, predicting, standardOf } from "./model.ts";
-import { isolate, spaced } from "./parts.ts";
+import { contextFor, type Model, makePredictionTest } from "./model.ts";
+import { isolatePart, withWideSpacing } from "./parts.ts";
+import type { Prober } from "./prober.ts";
 import type { Witness } from "./witness.ts";
 
 /** A wrong low bit in the seeding table is lost in rounding at first. Within this many draws, additions carry it up. */
@@ -21,8 +21,8 @@ const ON_BOTH =
   "If the port answers `random`, holcheck can tell which of the two differs.";
 
 /** The draws that a port may have and that can be listed: Go's, and those of its `random` if it answers that. */
-export function knownSources({ standard }: Model): Source[] {
-  return standard.profile.offersRandom ? ["go", "offered"] : ["go"];
+export function knownSources({ judging }: Model): DrawSource[] {
+  return judging.profile.offersRandom ? ["go", "offered"] : ["go"];
 }
 
 /**
@@ -31,23 +31,23 @@ export function knownSources({ standard }: Model): Source[] {
  * its jitter matches Go's draws, or those of `random`, the model takes those draws, and can then show a single wrong
  * delay.
  */
-export async function onKnownDraws(lab: Lab, model: Model, failed: readonly FailedCase[]): Promise<Model> {
-  if (knowsDraws(standardOf(model).profile) || !failed.some(isOffByChance)) return model;
-  const jitterAlone = spaced(isolate("jitter", TYPICAL));
+export async function onKnownDraws(prober: Prober, model: Model, failed: readonly FailedCase[]): Promise<Model> {
+  if (knowsDraws(contextFor(model).profile) || !failed.some(failedDrawTest)) return model;
+  const jitterAlone = withWideSpacing(isolatePart("jitter", TYPICAL_RUN));
   for (const source of knownSources(model)) {
-    const miss = await predicting({ ...model, source })(lab.recall, jitterAlone);
+    const miss = await makePredictionTest({ ...model, source })(prober.recall, jitterAlone);
     if (!miss) return { ...model, source };
   }
   return model;
 }
 
 /** For a port that is `equivalent` for no known reason: shows the first draw of its `random` that is not Go's. */
-export async function withFirstDraw(lab: Lab, witness: Witness): Promise<Witness> {
+export async function withFirstDraw(prober: Prober, witness: Witness): Promise<Witness> {
   const { request, failure } = witness;
   if (failure.verdict !== "equivalent" || !("seed" in request)) return witness;
   const seed = isOrdinarySeed(request.seed) ? 1 : request.seed;
   const random: RandomRequest = { name: "random", seed, count: DRAWS };
-  const actual = lab.plainModel.standard.profile.offersRandom && (await unlessTrouble(lab.recall(random)));
+  const actual = prober.plainModel.judging.profile.offersRandom && (await ignorePortError(prober.recall(random)));
   if (!actual) return { ...witness, advice: ON_BOTH };
 
   const expected = firstDraws(seed, DRAWS);

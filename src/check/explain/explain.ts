@@ -11,47 +11,47 @@ import type { Outcome } from "../checks/outcome.ts";
 import type { Plan } from "../checks/plan.ts";
 import { allHidden, PART_IDS, type Report } from "../report.ts";
 import { compareVerdicts, meets, type Requirement, worst } from "../verdict.ts";
-import { confirm } from "./confirm.ts";
+import { confirmWitness } from "./confirm.ts";
 import { onKnownDraws, withFirstDraw } from "./draws.ts";
 import { nextWitnesses } from "./find.ts";
 import { findingsOf } from "./findings.ts";
-import { type Lab, openLab } from "./lab.ts";
 import { withCause } from "./name.ts";
 import { withNearest } from "./nearest.ts";
+import { openProber, type Prober } from "./prober.ts";
 import { isOfProcess, processFindings } from "./process-faults.ts";
 import { isOpen, modelAfter, partsAfter, witnessesBehind } from "./reach.ts";
 import { smallestWitness } from "./recorded.ts";
 import { shrink } from "./shrink.ts";
 import { isHang } from "./symptoms.ts";
-import { asFound, functionIn, type Witness, withNote } from "./witness.ts";
+import { failingFunction, toWitness, type Witness, withNote } from "./witness.ts";
 
 export type Explanation = Pick<Report, "findings" | "parts">;
 
 const ENDLESS_RETRIES = "This run has loss, and the retry loop ends only on a draw at or above the loss rate.";
 
 /** Shrinks, confirms and names the first witness. The others point to the same part, and help to prove its cause. */
-async function examine(lab: Lab, [first, ...others]: readonly Witness[]): Promise<Witness> {
+async function examine(prober: Prober, [first, ...others]: readonly Witness[]): Promise<Witness> {
   const isLossy = first.request.name === "simulate" && first.request.lossRate > 0;
   if (isHang(first.failure)) return isLossy ? withNote(first, ENDLESS_RETRIES) : first;
-  const small = await shrink(lab, first);
-  const confirmed = await confirm(lab, small);
-  const named = await withCause(lab, confirmed, others);
+  const small = await shrink(prober, first);
+  const confirmed = await confirmWitness(prober, small);
+  const named = await withCause(prober, confirmed, others);
   if (named.cause || named.failure.cause) return named;
-  return withFirstDraw(lab, await withNearest(lab, named));
+  return withFirstDraw(prober, await withNearest(prober, named));
 }
 
 /**
  * Finds the faults behind the failures of one function. Each cause that gets a name is built into the model, and the
  * search goes on for what that model still gets wrong.
  */
-async function explainFunction(lab: Lab, failed: readonly FailedCase[], found: Witness[]): Promise<void> {
+async function explainFunction(prober: Prober, failed: readonly FailedCase[], found: Witness[]): Promise<void> {
   // Each turn usually finds the fault of one part, which is not searched again. But a cause may turn out to lie in
   // another part than was suspected, and the suspect would then come up for ever. So the turns are limited.
   for (let turn = 0; turn < PART_IDS.length; turn++) {
-    const model = await onKnownDraws(lab, modelAfter(lab.plainModel, found, functionIn(failed[0])), failed);
-    const witnesses = await nextWitnesses(lab, failed, model, (witness) => isOpen(witness, found));
+    const model = await onKnownDraws(prober, modelAfter(prober.plainModel, found, failingFunction(failed[0])), failed);
+    const witnesses = await nextWitnesses(prober, failed, model, (witness) => isOpen(witness, found));
     if (witnesses.length === 0) return;
-    found.push(await examine(lab, witnesses));
+    found.push(await examine(prober, witnesses));
   }
 }
 
@@ -61,23 +61,23 @@ async function explainFunction(lab: Lab, failed: readonly FailedCase[], found: W
  */
 function worthExplaining(all: readonly FailedCase[], name: FunctionName, require: Requirement): FailedCase[] {
   const worstOf = (some: readonly FailedCase[]) => worst(some.map(({ failure }) => failure.verdict));
-  const own = all.filter((failed) => functionIn(failed) === name);
+  const own = all.filter((failed) => failingFunction(failed) === name);
   const verdict = worstOf(own);
   const isMinor = meets(verdict, require) && compareVerdicts(verdict, worstOf(all)) < 0;
   return isMinor ? [] : own.filter(({ failure }) => failure.verdict === verdict);
 }
 
-async function findWitnesses(lab: Lab, all: FailedCase[], plan: Plan, outcome: Outcome): Promise<Witness[]> {
+async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outcome: Outcome): Promise<Witness[]> {
   const { settings, reference } = plan;
   const found: Witness[] = [];
   for (const name of FUNCTION_NAMES) {
     const failed = worthExplaining(all, name, settings.require);
     if (failed.length === 0) continue;
-    const plain = asFound(failed[0], lab.plainModel);
+    const plain = toWitness(failed[0], prober.plainModel);
     try {
       settings.onProgress(`explaining ${name}`);
-      if (reference.hasParts) await explainFunction(lab, failed, found);
-      else found.push(await smallestWitness(lab, failed, outcome));
+      if (reference.hasParts) await explainFunction(prober, failed, found);
+      else found.push(await smallestWitness(prober, failed, outcome));
       // Whatever else happens, a function that failed has a finding, or owes its failure to one that has.
       if (witnessesBehind(failed[0], found).length === 0) found.push(plain);
     } catch (error) {
@@ -97,20 +97,20 @@ export async function explainFailures(
 ): Promise<Explanation> {
   const ofAnswers = all.filter((failed) => !isOfProcess(failed));
   // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
-  const skipped = ofAnswers.filter(({ failure }) => failure.trouble === "skipped");
+  const skipped = ofAnswers.filter(({ failure }) => failure.errorKind === "skipped");
   const failed = skipped.length > 0 ? skipped : ofAnswers;
-  const lab = openLab(port, plan, outcome.standard, failed);
+  const prober = openProber(port, plan, outcome.judging, failed);
   try {
-    const found = await findWitnesses(lab, failed, plan, outcome);
-    const findings = await findingsOf(lab, found, failed, plan);
+    const found = await findWitnesses(prober, failed, plan, outcome);
+    const findings = await findingsOf(prober, found, failed, plan);
     // The next step starts the port anew. A port may hold a lock or a socket, so its current process must end first.
-    await lab.session.abandon();
-    const ofProcess = await processFindings(lab, all.filter(isOfProcess), plan);
+    await prober.session.abandon();
+    const ofProcess = await processFindings(prober, all.filter(isOfProcess), plan);
     return {
       findings: [...ofProcess, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
       parts: plan.reference.hasParts ? partsAfter(found, failed, plan, outcome) : allHidden(),
     };
   } finally {
-    await lab.session.abort();
+    await prober.session.abort();
   }
 }

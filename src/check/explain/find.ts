@@ -1,12 +1,12 @@
 // Picks the failed cases of one function that best show its next fault. Such a case is called a witness.
 import { costOf, sizeOf } from "../../port/request.ts";
-import { type FailedCase, sentBefore } from "../checks/failure-log.ts";
+import { type FailedCase, requestsBefore } from "../checks/failure-log.ts";
 import { costOfCase } from "../judge/case.ts";
 import { PART_IDS } from "../report.ts";
-import type { Lab } from "./lab.ts";
 import { locate } from "./locate.ts";
 import { isPlain, type Model } from "./model.ts";
-import { asFound, guardOn, KINDS, kindOf, retest, testsProperty, type Witness } from "./witness.ts";
+import type { Prober } from "./prober.ts";
+import { guardOn, KINDS, kindOf, retest, testsProperty, toWitness, type Witness } from "./witness.ts";
 
 /**
  * To find the part that a witness points to takes further requests. So that is done only for a sample: this many from
@@ -36,11 +36,11 @@ function inTurns(pool: readonly Witness[]): Witness[] {
   const taken = new Map<string, number>();
   const turns: Witness[][] = Array.from({ length: SAMPLE.fromEach }, () => []);
   for (const witness of pool.toSorted(plainestFirst)) {
-    const { trouble, departure } = witness.failure;
-    const group = [trouble ?? witness.origin.check, departure, guardOn(witness)?.id].join();
+    const { errorKind, departure } = witness.failure;
+    const group = [errorKind ?? witness.origin.check, departure, guardOn(witness)?.id].join();
     const turn = taken.get(group) ?? 0;
     // A request that crashes the port costs a restart, so only one witness is taken for each kind of missing answer.
-    if (turn < (trouble ? 1 : SAMPLE.fromEach)) turns[turn].push(witness);
+    if (turn < (errorKind ? 1 : SAMPLE.fromEach)) turns[turn].push(witness);
     taken.set(group, turn + 1);
   }
   return turns.flat();
@@ -59,29 +59,30 @@ function sample(pool: readonly Witness[]): Witness[] {
 
 /** The requests of a broken law, each as a comparison that may or may not fail. */
 function comparisonsIn({ origin, failure: { requests }, model }: Witness): Witness[] {
-  const all = [...sentBefore(origin), ...requests];
+  const all = [...requestsBefore(origin), ...requests];
   return requests.slice(-REQUESTS_OF_A_LAW).map((request) => {
     const history = { requests: all, end: all.lastIndexOf(request) };
-    return { ...asFound({ ...origin, testCase: { kind: "compare", request }, history }, model), request };
+    return { ...toWitness({ ...origin, testCase: { kind: "compare", request }, history }, model), request };
   });
 }
 
 /** Judges the case again, allowing for the causes named so far. Gives nothing if it no longer fails as badly. */
-async function judgedAgain(lab: Lab, { origin, test, model }: Witness): Promise<Witness[]> {
-  const failure = await test(lab.recall, origin.testCase.request);
-  return failure?.verdict === origin.failure.verdict ? [asFound({ ...origin, failure }, model)] : [];
+async function judgedAgain(prober: Prober, { origin, test, model }: Witness): Promise<Witness[]> {
+  const failure = await test(prober.recall, origin.testCase.request);
+  return failure?.verdict === origin.failure.verdict ? [toWitness({ ...origin, failure }, model)] : [];
 }
 
 /** The failures that the model does not account for. */
-async function unexplained(lab: Lab, failed: readonly FailedCase[], model: Model): Promise<Witness[]> {
-  const all = failed.map((origin) => asFound(origin, model));
+async function unexplained(prober: Prober, failed: readonly FailedCase[], model: Model): Promise<Witness[]> {
+  const all = failed.map((origin) => toWitness(origin, model));
   const laws = all.filter(testsProperty);
   const comparisons = all.filter((witness) => !testsProperty(witness));
-  const standsAsItIs = ({ failure }: Witness): boolean => isPlain(model) || Boolean(failure.trouble && !failure.cause);
+  const standsAsItIs = ({ failure }: Witness): boolean =>
+    isPlain(model) || Boolean(failure.errorKind && !failure.cause);
   // A single wrong number says more than a broken law, so the laws' requests are compared too.
   const ofLaws = sample(laws.filter(({ failure }) => !failure.isOfState).flatMap(comparisonsIn));
   const doubtful = [...comparisons.filter((witness) => !standsAsItIs(witness)), ...ofLaws];
-  const stillFailing = await Promise.all(doubtful.map((witness) => judgedAgain(lab, witness)));
+  const stillFailing = await Promise.all(doubtful.map((witness) => judgedAgain(prober, witness)));
   return [...laws.filter((witness) => !guardOn(witness)), ...comparisons.filter(standsAsItIs), ...stillFailing.flat()];
 }
 
@@ -101,17 +102,17 @@ function earliestFirst(a: Witness, b: Witness): number {
  * that point to the earliest part, the plainest first.
  */
 export async function nextWitnesses(
-  lab: Lab,
+  prober: Prober,
   failed: readonly FailedCase[],
   model: Model,
   isOpen: (witness: Witness) => boolean,
 ): Promise<Witness[]> {
-  const pool = await unexplained(lab, failed, model);
+  const pool = await unexplained(prober, failed, model);
   for (const kind of KINDS) {
     const some = sample(pool.filter((witness) => kindOf(witness) === kind && isOpen(witness)));
     // A broken law is judged again only once its turn has come, since that may send a long run.
-    const failing = some.map((witness) => (kind === "law" ? retest(witness, lab.recall, witness.request) : witness));
-    const located = await Promise.all(failing.map(async (witness) => locate(lab, await witness)));
+    const failing = some.map((witness) => (kind === "law" ? retest(witness, prober.recall, witness.request) : witness));
+    const located = await Promise.all(failing.map(async (witness) => locate(prober, await witness)));
     const open = located.filter((witness) => witness !== undefined).filter(isOpen);
     const [first] = open.sort(earliestFirst);
     if (first) return open.filter(({ part }) => part === first.part);

@@ -5,8 +5,8 @@ import { optionFor } from "../../port/caller.ts";
 import { type JsonNumber, jsonNumber } from "../../port/named.ts";
 import { formatRequest } from "../../port/request.ts";
 import type { Plan } from "../checks/plan.ts";
-import { deciding } from "../judge/failure.ts";
-import { ALLOWABLE } from "../plan/allowable.ts";
+import { failingRequest } from "../judge/failure.ts";
+import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
 import type { Finding, Stage } from "../report.ts";
 import { meets } from "../verdict.ts";
 import type { RunTable } from "./run-table.ts";
@@ -24,7 +24,7 @@ const OWN_DRAWS = {
 
 function messageOf({ cause, failure, notes }: Witness, { sentence }: RunTable): string {
   // A cause's words take the place of the failure's, since the table shows the numbers. A missing answer has no table.
-  const seen = !cause || failure.trouble ? (sentence ?? failure.message) : undefined;
+  const seen = !cause || failure.errorKind ? (sentence ?? failure.message) : undefined;
   return [cause?.message, seen, ...notes].filter((one) => one !== undefined).join(" ");
 }
 
@@ -52,8 +52,8 @@ function namesOf({ failure }: Witness, offset: number): string[] | undefined {
 
 function stageOf({ part, failure }: Witness): Stage {
   if (failure.isOfState) return "state";
-  if (failure.trouble) return "answer";
-  const request = deciding(failure);
+  if (failure.errorKind) return "answer";
+  const request = failingRequest(failure);
   if ("samples" in request) return request.name === "summarize" ? "summary" : request.name;
   if (failure.verdict === "equivalent" && failure.departure === "seed" && failure.source === "go") return "seeding";
   if ((failure.part ?? part) === "delivery") return "delivery";
@@ -81,7 +81,7 @@ function adviceFor(witness: Witness, { settings: { caller, require }, command }:
   const { verdict } = witness.failure;
   const cause = causeOf(witness);
   if (meets(verdict, require)) return undefined;
-  if (cause && Object.hasOwn(ALLOWABLE, cause))
+  if (cause && Object.hasOwn(ALLOWABLE_CAUSES, cause))
     return `If that is on purpose, pass ${optionFor(caller, "allow", cause)}.`;
   if (verdict === "close") return "docs/porting.md lists the ways in which each language loses a bit.";
   if (verdict !== "equivalent") return command ? undefined : onSpelling(witness);

@@ -1,21 +1,21 @@
 // Turns the examined witnesses into findings. Each finding lists the checks that failed because of it.
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Plan } from "../checks/plan.ts";
-import { deciding } from "../judge/failure.ts";
+import { failingRequest } from "../judge/failure.ts";
 import { type Finding, PART_IDS } from "../report.ts";
 import { meets } from "../verdict.ts";
 import { toFinding } from "./finding.ts";
-import type { Lab } from "./lab.ts";
+import type { Prober } from "./prober.ts";
 import { missingGuard, witnessesBehind } from "./reach.ts";
 import { runTableOf } from "./run-table.ts";
-import { causeOf, functionIn, type Witness } from "./witness.ts";
+import { causeOf, failingFunction, type Witness } from "./witness.ts";
 
 /**
  * Witnesses that have the same key make one finding. So a cause that shows in several parts, such as float32, is told
  * once.
  */
 function findingKey(witness: Witness): string {
-  return causeOf(witness) ?? witness.part ?? functionIn(witness);
+  return causeOf(witness) ?? witness.part ?? failingFunction(witness);
 }
 
 /** The faults that may be why a case failed. A missing guard counts only if the request has a value that needs it. */
@@ -25,12 +25,17 @@ function faultsMetBy(failed: FailedCase, found: readonly Witness[], { settings }
   const behind = witnessesBehind(failed, found).filter(
     ({ failure }) => failure.verdict === verdict || !meets(verdict, settings.require),
   );
-  const met = behind.filter((fault) => missingGuard(fault)?.covers(deciding(failed.failure)) ?? true);
+  const met = behind.filter((fault) => missingGuard(fault)?.covers(failingRequest(failed.failure)) ?? true);
   return met.length > 0 ? met : behind.slice(0, 1);
 }
 
 /** Findings with no part come first, and the others follow in the order of their parts. */
-export async function findingsOf(lab: Lab, found: Witness[], failed: FailedCase[], plan: Plan): Promise<Finding[]> {
+export async function findingsOf(
+  prober: Prober,
+  found: Witness[],
+  failed: FailedCase[],
+  plan: Plan,
+): Promise<Finding[]> {
   const firsts = found.filter(
     (witness) => witness === found.find((other) => findingKey(other) === findingKey(witness)),
   );
@@ -39,7 +44,7 @@ export async function findingsOf(lab: Lab, found: Witness[], failed: FailedCase[
     for (const fault of faultsMetBy(one, found, plan)) checks.get(findingKey(fault))?.add(one.check);
 
   const findings = firsts.map(async (witness) => ({
-    ...toFinding(witness, plan, await runTableOf(lab, witness)),
+    ...toFinding(witness, plan, await runTableOf(prober, witness)),
     checks: [...(checks.get(findingKey(witness)) ?? [])],
   }));
   const placeOf = ({ part }: Finding): number => (part ? PART_IDS.indexOf(part) : -1);

@@ -1,7 +1,7 @@
 // For a fault that needs earlier requests: finds few that are enough.
 import type { Request } from "../../port/request.ts";
 import type { Failure, Judgement } from "../judge/failure.ts";
-import type { Budget } from "./lab.ts";
+import type { Budget } from "./prober.ts";
 
 /** Each try costs a process. Where only the number of requests counts, more tries would soon stop paying. */
 const MOST_TRIES = 20;

@@ -2,7 +2,7 @@
 // the same request with that part switched off. If the control passes, the suspect is at fault. If it fails too, the
 // control becomes the request, and the part before is the next suspect.
 import { isDeepStrictEqual } from "node:util";
-import { alone } from "../../laws/law.ts";
+import { withStreamPerMessage } from "../../laws/law.ts";
 import { SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
 import type { GuardCause } from "../causes/cause.ts";
@@ -10,8 +10,8 @@ import type { Failure } from "../judge/failure.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
 import { NUMBER_TEXT } from "../judge/statistics.ts";
 import type { PartId } from "../report.ts";
-import type { Lab } from "./lab.ts";
-import { isolate, spaced } from "./parts.ts";
+import { isolatePart, withWideSpacing } from "./parts.ts";
+import type { Prober } from "./prober.ts";
 import { isBetter, waitedFor } from "./symptoms.ts";
 import { guardOn, movedTo, testsProperty, type Witness } from "./witness.ts";
 
@@ -37,18 +37,24 @@ const LAST_PART: Partial<Record<Request["name"], PartId>> = {
 const MOST_STEPS = 12;
 
 function suspectInRun(run: SimulateRequest, failure: Failure): Suspect {
-  const last = OF_A_RUN.findIndex((part) => isDeepStrictEqual(isolate(part, run), run));
+  const last = OF_A_RUN.findIndex((part) => isDeepStrictEqual(isolatePart(part, run), run));
   const part = OF_A_RUN[last];
   // A port that ignores the streams makes messages wait even where each has its own. To switch its delivery off, the
   // messages must be sent too far apart to block.
   if (part !== "delivery" && waitedFor(failure) !== undefined) {
-    return { part: "delivery", controls: spaced(run).intervalMs > run.intervalMs ? [spaced(run)] : [] };
+    return {
+      part: "delivery",
+      controls: withWideSpacing(run).intervalMs > run.intervalMs ? [withWideSpacing(run)] : [],
+    };
   }
   // Wrong jitter on a negative or wide seed may be a fault of the seeding. It is, if seed 1 gets 500 jitters right.
   if (part === "jitter" && failure.verdict === "wrong" && !isOrdinarySeed(run.seed)) {
-    return { part: "generator", controls: [alone({ ...run, seed: 1, count: Math.max(run.count, 500) })] };
+    return {
+      part: "generator",
+      controls: [withStreamPerMessage({ ...run, seed: 1, count: Math.max(run.count, 500) })],
+    };
   }
-  return { part, controls: last > 0 ? [isolate(OF_A_RUN[last - 1], run)] : [] };
+  return { part, controls: last > 0 ? [isolatePart(OF_A_RUN[last - 1], run)] : [] };
 }
 
 /**
@@ -68,8 +74,8 @@ function fieldsBehind(request: SamplesRequest, { index = Infinity }: Failure): R
 function suspectedGuard(witness: Witness): GuardCause | undefined {
   const { request, failure } = witness;
   const guard = guardOn(witness);
-  const isDeliveryOff = isDeepStrictEqual(isolate("retransmission", request), request);
-  return isDeliveryOff || guard?.part === "delivery" || failure.trouble ? guard : undefined;
+  const isDeliveryOff = isDeepStrictEqual(isolatePart("retransmission", request), request);
+  return isDeliveryOff || guard?.part === "delivery" || failure.errorKind ? guard : undefined;
 }
 
 function suspectIn(witness: Witness): Suspect {
@@ -79,7 +85,7 @@ function suspectIn(witness: Witness): Suspect {
     const controls = [{ ...request, ...guard.change(request) }];
     return { part: guard.part ?? LAST_PART[request.name], cause: guard, controls };
   }
-  const hasNoPart = failure.trouble !== undefined || failure.isOfState || failure.cause === NUMBER_TEXT;
+  const hasNoPart = failure.errorKind !== undefined || failure.isOfState || failure.cause === NUMBER_TEXT;
   const part = hasNoPart ? undefined : LAST_PART[request.name];
   if (request.name === "summarize" && !testsProperty(witness))
     return { part, controls: fieldsBehind(request, failure) };
@@ -92,13 +98,13 @@ function suspectIn(witness: Witness): Suspect {
 /**
  * Gives the witness with its part. Gives nothing where a control fails in another way, which leaves the part in doubt.
  */
-export async function locate(lab: Lab, start: Witness | undefined): Promise<Witness | undefined> {
+export async function locate(prober: Prober, start: Witness | undefined): Promise<Witness | undefined> {
   let next = start;
   for (let step = 0; next && step < MOST_STEPS; step++) {
     const witness = next;
     const { part, cause, controls = [] } = suspectIn(witness);
-    const sent = controls.filter(lab.mayAsk);
-    const results = await Promise.all(sent.map((control) => witness.test(lab.recall, control)));
+    const sent = controls.filter(prober.mayAsk);
+    const results = await Promise.all(sent.map((control) => witness.test(prober.recall, control)));
     if (results.every((result) => isBetter(result, witness.failure))) return { ...witness, part, cause };
     next = results.map((result, i) => movedTo(witness, sent[i], result)).find((moved) => moved !== undefined);
   }

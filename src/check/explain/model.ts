@@ -1,22 +1,22 @@
 // The model that a port is compared with while it is explained. It starts as the reference. Each cause that gets a
 // name, such as `full-rtt`, is built into it, so that the next difference from the model is a further fault.
-import { alone } from "../../laws/law.ts";
+import { withStreamPerMessage } from "../../laws/law.ts";
 import type { Ask } from "../../port/connection.ts";
 import { NotSent } from "../../port/connection.ts";
 import { type Request, usesDraws } from "../../port/request.ts";
 import type { Cause } from "../causes/cause.ts";
-import { attempt } from "../judge/attempt.ts";
+import { judgeCase } from "../judge/attempt.ts";
 import type { Case } from "../judge/case.ts";
+import type { JudgingContext } from "../judge/context.ts";
 import { compareDelays } from "../judge/delays.ts";
-import { type Failure, failureOf, type Judgement, unlessTrouble } from "../judge/failure.ts";
+import { type Failure, ignorePortError, type Judgement, toFailure } from "../judge/failure.ts";
 import { predict } from "../judge/predict.ts";
-import type { Source } from "../judge/profile.ts";
+import type { DrawSource } from "../judge/profile.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
-import type { Standard } from "../judge/standard.ts";
 import { compareStatistics, expectStatistics } from "../judge/statistics.ts";
-import { combine, type Variant } from "../judge/variant.ts";
-import { overlookingChanges } from "../plan/exclusions.ts";
-import { spaced } from "./parts.ts";
+import { combineVariants, type Variant } from "../judge/variant.ts";
+import { ignoreInputChanges } from "../plan/exclusions.ts";
+import { withWideSpacing } from "./parts.ts";
 import { isNear, isSlight } from "./symptoms.ts";
 
 /** Gives how a request fails, or nothing where it passes. */
@@ -26,39 +26,39 @@ export type Test = (ask: Ask, request: Request) => Judgement;
 export interface Guess {
   readonly cause: Cause;
   readonly variant: Variant;
-  readonly source: Source | "unknown";
+  readonly source: DrawSource | "unknown";
 }
 
 /** The reference, with the causes named so far built in. */
 export interface Model {
   /** What the checks judged the port by. */
-  readonly standard: Standard;
+  readonly judging: JudgingContext;
   /**
    * Where the model takes its draws from. A fault can mislead the checks about the port's draws, so this may differ
-   * from the source in `standard`.
+   * from the source in `judging`.
    */
-  readonly source: Source | "unknown";
+  readonly source: DrawSource | "unknown";
   readonly guesses: readonly Guess[];
   /** Set once the port is known to change its input, so that its answers can be judged all the same. */
   readonly overlooksChanges: boolean;
 }
 
-export function plainModel(standard: Standard): Model {
-  return { standard, source: standard.profile.source, guesses: [], overlooksChanges: false };
+export function plainModel(judging: JudgingContext): Model {
+  return { judging, source: judging.profile.source, guesses: [], overlooksChanges: false };
 }
 
 /** Whether the model judges every answer as the checks did. */
-export function isPlain({ standard, source, guesses, overlooksChanges }: Model): boolean {
-  return guesses.length === 0 && source === standard.profile.source && !overlooksChanges;
+export function isPlain({ judging, source, guesses, overlooksChanges }: Model): boolean {
+  return guesses.length === 0 && source === judging.profile.source && !overlooksChanges;
 }
 
 export function withGuess(model: Model, guess: Guess): Model {
   return { ...model, source: guess.source, guesses: [...model.guesses, guess] };
 }
 
-export function standardOf({ standard, source, guesses }: Model): Standard & { variant: Variant } {
-  const variant = combine(guesses.map((guess) => guess.variant));
-  return { ...standard, profile: { ...standard.profile, source }, variant };
+export function contextFor({ judging, source, guesses }: Model): JudgingContext & { variant: Variant } {
+  const variant = combineVariants(guesses.map((guess) => guess.variant));
+  return { ...judging, profile: { ...judging.profile, source }, variant };
 }
 
 /** A request that was not sent neither passes nor fails. */
@@ -70,25 +70,25 @@ function unsent(request: Request): Failure {
 export const getsAnswer: Test = (ask, request) =>
   ask(request).then(
     () => undefined,
-    (error) => (error instanceof NotSent ? unsent(request) : failureOf(error)),
+    (error) => (error instanceof NotSent ? unsent(request) : toFailure(error)),
   );
 
 /**
  * Fails where an answer is clearly not the model's. Unlike a check, it does not ask whether other draws explain that.
  */
-export function predicting(model: Model): Test {
-  const standard = standardOf(model);
+export function makePredictionTest(model: Model): Test {
+  const judging = contextFor(model);
   const judge = async (ask: Ask, request: Request): Judgement => {
     if ("samples" in request)
-      return compareStatistics(request, await ask(request), expectStatistics(request, standard.variant));
+      return compareStatistics(request, await ask(request), expectStatistics(request, judging.variant));
     if (request.name !== "simulate") return unsent(request);
     const source = usesDraws(request) ? model.source : "go";
     if (source === "unknown") return unsent(request);
-    const [actual, prediction] = await Promise.all([ask(request), predict(ask, request, source, standard)]);
+    const [actual, prediction] = await Promise.all([ask(request), predict(ask, request, source, judging)]);
     return prediction ? compareDelays(request, prediction, actual) : unsent(request);
   };
   return async (ask, request) => {
-    const judged = await unlessTrouble(judge(overlookingChanges(ask), request).then((failure) => ({ failure })));
+    const judged = await ignorePortError(judge(ignoreInputChanges(ask), request).then((failure) => ({ failure })));
     if (!judged) return unsent(request);
     const { failure } = judged;
     return failure?.verdict === "close" || (failure && isSlight(failure)) ? undefined : failure;
@@ -96,10 +96,10 @@ export function predicting(model: Model): Test {
 }
 
 /** Judges a request as the checks judged a case of this kind. */
-function attempting(testCase: Case, standard: Standard, { overlooksChanges }: Model): Test {
+function attempting(testCase: Case, judging: JudgingContext, { overlooksChanges }: Model): Test {
   return async (ask, request) => {
-    const seen = overlooksChanges ? overlookingChanges(ask) : ask;
-    const { failure, isCutShort, isLeftOut } = await attempt({ ...testCase, request } as Case, seen, standard);
+    const seen = overlooksChanges ? ignoreInputChanges(ask) : ask;
+    const { failure, isCutShort, isLeftOut } = await judgeCase({ ...testCase, request } as Case, seen, judging);
     return failure ?? (isCutShort || isLeftOut ? unsent(request) : undefined);
   };
 }
@@ -110,11 +110,11 @@ function attempting(testCase: Case, standard: Standard, { overlooksChanges }: Mo
  */
 function beyondTheCauses(testCase: Case, model: Model): Test {
   return async (ask, request) => {
-    const failure = await attempting(testCase, standardOf(model), model)(ask, request);
+    const failure = await attempting(testCase, contextFor(model), model)(ask, request);
     if (!failure?.actual) return failure;
     if (failure.verdict !== "wrong" || isSlight(failure)) return undefined;
     const { index = 0, actual } = failure;
-    const plain = await attempting(testCase, model.standard, model)(ask, request);
+    const plain = await attempting(testCase, model.judging, model)(ask, request);
     return plain && !isNear(actual[index], Number(plain.expected?.[index])) ? failure : undefined;
   };
 }
@@ -122,16 +122,17 @@ function beyondTheCauses(testCase: Case, model: Model): Test {
 /** Gives a test that judges any request in the way that this case was judged, but under the model. */
 export function testFor(testCase: Case, model: Model): Test {
   const hasCauses = model.guesses.length > 0;
-  const judge = hasCauses ? beyondTheCauses(testCase, model) : attempting(testCase, model.standard, model);
+  const judge = hasCauses ? beyondTheCauses(testCase, model) : attempting(testCase, model.judging, model);
   return (ask, request) => {
     if (request.name !== "simulate") return judge(ask, request);
     // A law does not use the model, so it would fail on a fault that is known already. Where that fault is in the
     // delivery, a run in which nothing can block avoids it.
-    if (testCase.kind !== "compare") return judge(ask, hasCauses ? alone(spaced(request)) : request);
+    if (testCase.kind !== "compare")
+      return judge(ask, hasCauses ? withStreamPerMessage(withWideSpacing(request)) : request);
     // Suppose the model has Go's draws, and the checks concluded that the port has its own. Their judge would then
     // excuse every wrong run as being on other draws. So the run is compared directly, unless its seed is negative or
     // wide, where the port may really have other draws.
-    const isHeldToDraws = model.source !== model.standard.profile.source && isOrdinarySeed(request.seed);
-    return isHeldToDraws ? predicting(model)(ask, request) : judge(ask, request);
+    const isHeldToDraws = model.source !== model.judging.profile.source && isOrdinarySeed(request.seed);
+    return isHeldToDraws ? makePredictionTest(model)(ask, request) : judge(ask, request);
   };
 }

@@ -2,19 +2,19 @@
 // experiment can prove, and sentences that describe the port's answers.
 
 import type { ModelCause } from "../causes/cause.ts";
-import { FITTED, FIXED, TELLING_RUN } from "../causes/descriptions.ts";
-import { DRAWS, HARMLESS } from "../causes/draws.ts";
-import { EXPERIMENTS } from "../causes/experiments.ts";
-import { OF_STATISTICS } from "../causes/statistics.ts";
-import { TIMING } from "../causes/timing.ts";
-import { unlessTrouble } from "../judge/failure.ts";
+import { FITTED_DESCRIPTIONS, FITTING_RUN, FIXED_DESCRIPTIONS } from "../causes/descriptions.ts";
+import { DRAW_CAUSES, EQUIVALENT_CAUSES } from "../causes/draws.ts";
+import { EXPERIMENT_CAUSES } from "../causes/experiments.ts";
+import { STATISTIC_CAUSES } from "../causes/statistics.ts";
+import { TIMING_CAUSES } from "../causes/timing.ts";
+import { ignorePortError } from "../judge/failure.ts";
 import { predict } from "../judge/predict.ts";
 import type { PartId } from "../report.ts";
 import { knownSources } from "./draws.ts";
-import type { Lab } from "./lab.ts";
 import { locate } from "./locate.ts";
-import { type Model, predicting, standardOf, type Test, withGuess } from "./model.ts";
-import { isolate } from "./parts.ts";
+import { contextFor, type Model, makePredictionTest, type Test, withGuess } from "./model.ts";
+import { isolatePart } from "./parts.ts";
+import type { Prober } from "./prober.ts";
 import { type Proof, prove } from "./prove.ts";
 import { shrink } from "./shrink.ts";
 import { testsProperty, type Witness } from "./witness.ts";
@@ -35,23 +35,28 @@ function modelsFor({ request, failure, model }: Witness): Model[] {
 }
 
 /** A broken law is hard to read. Once its cause is known, this finds a short run with a single wrong delay to show. */
-async function asSingleAnswer(lab: Lab, witness: Witness, model: Model, { guess, shownBy }: Proof): Promise<Witness> {
+async function asSingleAnswer(
+  prober: Prober,
+  witness: Witness,
+  model: Model,
+  { guess, shownBy }: Proof,
+): Promise<Witness> {
   if (!testsProperty(witness) && witness.failure.expected) return witness;
   const test: Test = async (ask, request) => {
     const [without, withIt] = await Promise.all(
-      [model, withGuess(model, guess)].map((one) => predicting(one)(ask, request)),
+      [model, withGuess(model, guess)].map((one) => makePredictionTest(one)(ask, request)),
     );
     return withIt ? undefined : without;
   };
   const [request] = shownBy;
-  const failure = await test(lab.recall, request);
+  const failure = await test(prober.recall, request);
   const origin = { ...witness.origin, testCase: { kind: "compare", request } } as const;
-  const located = await locate(lab, failure && { ...witness, origin, test, request, failure });
-  return located ? shrink(lab, located) : witness;
+  const located = await locate(prober, failure && { ...witness, origin, test, request, failure });
+  return located ? shrink(prober, located) : witness;
 }
 
 async function byPrediction(
-  lab: Lab,
+  prober: Prober,
   witnesses: readonly Witness[],
   candidates: Candidates,
 ): Promise<Witness | undefined> {
@@ -59,10 +64,10 @@ async function byPrediction(
   const { part, request, failure } = witness;
   if (!part || request.name === "random" || failure.verdict === "close") return undefined;
   for (const model of modelsFor(witness)) {
-    const proof = await prove(lab, await candidates(model, part), model, witnesses);
+    const proof = await prove(prober, await candidates(model, part), model, witnesses);
     if (!proof) continue;
     const { cause } = proof.guess;
-    const shown = await asSingleAnswer(lab, witness, model, proof);
+    const shown = await asSingleAnswer(prober, witness, model, proof);
     // Later searches allow for this cause, if it has an id. They cannot where the port's draws are unknown, since its
     // runs are then judged by the laws alone.
     const joinsModel = cause.id !== undefined && (model.source !== "unknown" || request.name !== "simulate");
@@ -77,14 +82,14 @@ async function byPrediction(
   return undefined;
 }
 
-async function byExperiment(lab: Lab, witness: Witness): Promise<Witness | undefined> {
+async function byExperiment(prober: Prober, witness: Witness): Promise<Witness | undefined> {
   const { part, request, failure, model } = witness;
   const place = failure.isOfState && !("samples" in request) ? "state" : part;
-  for (const cause of EXPERIMENTS) {
+  for (const cause of EXPERIMENT_CAUSES) {
     if (failure.verdict !== (cause.isOfRounding ? "close" : "wrong") || !cause.triedFor.some((one) => one === place))
       continue;
     if (model.guesses.some((guess) => guess.cause.id === cause.id)) continue;
-    const proof = await unlessTrouble(cause.proves(lab, failure));
+    const proof = await ignorePortError(cause.proves(prober, failure));
     if (!proof) continue;
     const shown = proof === true ? failure : proof;
     const guess = cause.variant && { cause, variant: cause.variant, source: model.source };
@@ -94,13 +99,15 @@ async function byExperiment(lab: Lab, witness: Witness): Promise<Witness | undef
 }
 
 /** The sentences that may describe a fault in this part. Their numbers are worked out from one delay of the port. */
-async function fittedDescriptions(lab: Lab, model: Model, part: PartId): Promise<ModelCause[]> {
-  const fitTo = FITTED[part];
-  if (!fitTo) return FIXED[part]?.() ?? [];
-  const run = isolate(part, TELLING_RUN);
+async function fittedDescriptions(prober: Prober, model: Model, part: PartId): Promise<ModelCause[]> {
+  const fitTo = FITTED_DESCRIPTIONS[part];
+  if (!fitTo) return FIXED_DESCRIPTIONS[part]?.() ?? [];
+  const run = isolatePart(part, FITTING_RUN);
   const source = model.source === "unknown" ? "go" : model.source;
   const [delays, prediction] =
-    (await unlessTrouble(Promise.all([lab.recall(run), predict(lab.recall, run, source, standardOf(model))]))) ?? [];
+    (await ignorePortError(
+      Promise.all([prober.recall(run), predict(prober.recall, run, source, contextFor(model))]),
+    )) ?? [];
   if (!delays || !prediction) return [];
   const { retries, jitters } = prediction.trace;
   const firstLost = retries.findIndex((losses) => losses > 0);
@@ -108,16 +115,17 @@ async function fittedDescriptions(lab: Lab, model: Model, part: PartId): Promise
   return fitTo({ run, delay: delays[i], losses: retries[i], draw: jitters[i] });
 }
 
-export async function withCause(lab: Lab, witness: Witness, others: readonly Witness[]): Promise<Witness> {
+export async function withCause(prober: Prober, witness: Witness, others: readonly Witness[]): Promise<Witness> {
   const { request, failure } = witness;
-  if (witness.cause || failure.cause || failure.trouble) return witness;
+  if (witness.cause || failure.cause || failure.errorKind) return witness;
   const witnesses = [witness, ...others];
-  if (failure.verdict === "equivalent") return (await byPrediction(lab, witnesses, () => HARMLESS)) ?? witness;
-  const catalogue = "samples" in request ? OF_STATISTICS : [...DRAWS, ...TIMING];
+  if (failure.verdict === "equivalent")
+    return (await byPrediction(prober, witnesses, () => EQUIVALENT_CAUSES)) ?? witness;
+  const catalogue = "samples" in request ? STATISTIC_CAUSES : [...DRAW_CAUSES, ...TIMING_CAUSES];
   return (
-    (await byPrediction(lab, witnesses, () => catalogue)) ??
-    (await byExperiment(lab, witness)) ??
-    (await byPrediction(lab, witnesses, (model, part) => fittedDescriptions(lab, model, part))) ??
+    (await byPrediction(prober, witnesses, () => catalogue)) ??
+    (await byExperiment(prober, witness)) ??
+    (await byPrediction(prober, witnesses, (model, part) => fittedDescriptions(prober, model, part))) ??
     witness
   );
 }

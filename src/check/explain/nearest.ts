@@ -3,7 +3,7 @@
 import { FRACTIONAL_FIELDS, plainerValues } from "../../laws/simpler.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, sizeOf } from "../../port/request.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
-import type { Budget, Lab } from "./lab.ts";
+import type { Budget, Prober } from "./prober.ts";
 import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
 
 /** One field of a request, as a number that can be moved. */
@@ -80,25 +80,33 @@ function between(a: number, b: number, isWhole: boolean): number | undefined {
   return middles.find((x) => x > Math.min(a, b) && x < Math.max(a, b) && (!isWhole || Number.isInteger(x)));
 }
 
-async function passes(lab: Lab, { test, failure }: Witness, request: Request): Promise<boolean> {
-  const result = await test(lab.recall, request);
+async function passes(prober: Prober, { test, failure }: Witness, request: Request): Promise<boolean> {
+  const result = await test(prober.recall, request);
   // A port with its own generator is right where it is `equivalent`. But a run that is only `close`, or that leaves the
   // port's usual draws, may have the same fault in a milder form.
   return !result || (failure.verdict === "wrong" && result.verdict === "equivalent" && !result.departure);
 }
 
 /** Finds a value of the field that passes, and then moves that and the failing one towards each other. */
-async function boundaryOn(lab: Lab, start: Witness, field: Movable, budget: Budget): Promise<Witness | undefined> {
+async function boundaryOn(
+  prober: Prober,
+  start: Witness,
+  field: Movable,
+  budget: Budget,
+): Promise<Witness | undefined> {
   const at = field.requestAt;
-  const others = budget.isLeft() ? field.others.filter((value) => lab.mayAsk(at(value))) : [];
-  const results = await Promise.all(others.map((value) => passes(lab, start, at(value))));
+  const others = budget.isLeft() ? field.others.filter((value) => prober.mayAsk(at(value))) : [];
+  const results = await Promise.all(others.map((value) => passes(prober, start, at(value))));
   if (!results.includes(true)) return undefined;
 
   let [passing, failing, witness] = [others[results.indexOf(true)], field.value, start];
   while (budget.isLeft()) {
     const middle = between(passing, failing, field.isWhole);
-    if (middle === undefined || !lab.mayAsk(at(middle))) break;
-    const [isRight, moved] = await Promise.all([passes(lab, start, at(middle)), retest(start, lab.recall, at(middle))]);
+    if (middle === undefined || !prober.mayAsk(at(middle))) break;
+    const [isRight, moved] = await Promise.all([
+      passes(prober, start, at(middle)),
+      retest(start, prober.recall, at(middle)),
+    ]);
     if (isRight) passing = middle;
     else if (moved) [failing, witness] = [middle, moved];
     else break;
@@ -106,16 +114,16 @@ async function boundaryOn(lab: Lab, start: Witness, field: Movable, budget: Budg
   return withNote({ ...witness, nearest: at(passing) }, field.sentence(passing, failing));
 }
 
-export async function withNearest(lab: Lab, witness: Witness): Promise<Witness> {
+export async function withNearest(prober: Prober, witness: Witness): Promise<Witness> {
   const { failure, model, isUnconfirmed } = witness;
   // "Passes" must mean that the answer is right. Keeping one law does not show that, and nor does matching a model that
   // has a fault built in.
   const canTellRight =
-    !testsProperty(witness) && model.guesses.length === 0 && Boolean(failure.expected || failure.trouble);
+    !testsProperty(witness) && model.guesses.length === 0 && Boolean(failure.expected || failure.errorKind);
   if (!canTellRight || isUnconfirmed || failure.verdict === "close") return witness;
-  const budget = lab.budgetFor(failure);
+  const budget = prober.budgetFor(failure);
   for (const field of fieldsToMove(witness)) {
-    const bounded = await boundaryOn(lab, witness, field, budget);
+    const bounded = await boundaryOn(prober, witness, field, budget);
     if (bounded) return bounded;
   }
   return witness;

@@ -2,14 +2,14 @@
 import { EDGE_SEEDS, runs, samplings } from "../../laws/arbitraries.ts";
 import type { Run, Sampling } from "../../laws/law.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
-import { ORDINARY, valuesOf } from "../checks/cases/generated.ts";
-import { typical } from "../checks/cases/run-edges.ts";
+import { ORDINARY_SCOPE, valuesOf } from "../checks/cases/generated.ts";
+import { typicalRuns } from "../checks/cases/run-edges.ts";
 import { combinedSamples } from "../checks/cases/sample-classes.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { PartId } from "../report.ts";
-import { isolate, spaced } from "./parts.ts";
+import { isolatePart, withWideSpacing } from "./parts.ts";
 
-const MODERATE = { ...ORDINARY, exponents: [-2, 3] } as const;
+const MODERATE = { ...ORDINARY_SCOPE, exponents: [-2, 3] } as const;
 const GENERATED = 40;
 
 function firstOf<T>(values: Iterator<T>): T[] {
@@ -37,12 +37,12 @@ function runsLike(shown: SimulateRequest, part: PartId): SimulateRequest[] {
   // A dozen messages on the witness's own link, or fewer where each takes thousands of attempts.
   const count = Math.max(Math.min(shown.count, 100), Math.min(12, Math.ceil(40_000 * (1 - shown.lossRate))));
   const all = [
-    ...typical(1, [{}, { lossRate: 0 }, { jitterMs: 0 }, { count: 1000 }, ...oddSeeds]),
+    ...typicalRuns(1, [{}, { lossRate: 0 }, { jitterMs: 0 }, { count: 1000 }, ...oddSeeds]),
     ...made.runs.map((run) => ({ ...shown, ...run })),
     ...[11, 12, 13, 14, 15, 16, 17, 18].map((seed) => ({ ...shown, seed, count, jitterMs: seed % 2 })),
   ];
   // In half of them the messages are too far apart to block, in case the port also puts all messages on one stream.
-  return all.map((run, i) => isolate(part, part === "delivery" || i % 2 === 0 ? run : spaced(run)));
+  return all.map((run, i) => isolatePart(part, part === "delivery" || i % 2 === 0 ? run : withWideSpacing(run)));
 }
 
 /**

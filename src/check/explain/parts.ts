@@ -1,6 +1,6 @@
 // The parts of a port, in the order in which data flows through them. A request alone can switch a part off: with no
 // loss nothing is retransmitted, and with a stream for each message nothing waits for its delivery.
-import { alone } from "../../laws/law.ts";
+import { withStreamPerMessage } from "../../laws/law.ts";
 import { likelyEnd } from "../../laws/range.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
 import type { PartId } from "../report.ts";
@@ -24,13 +24,13 @@ export const PARTS: Record<PartId, Part> = {
 };
 
 /** The request with all parts behind this one switched off. */
-export function isolate<R extends Request>(part: PartId | undefined, request: R): R {
+export function isolatePart<R extends Request>(part: PartId | undefined, request: R): R {
   const values = part && PARTS[part].aloneWith;
   if (!values || request.name !== "simulate") return request;
-  return { ...request, ...values, streams: alone(request).streams };
+  return { ...request, ...values, streams: withStreamPerMessage(request).streams };
 }
 
 /** The same run with its messages too far apart to block, whatever the port makes of the streams. */
-export function spaced(run: SimulateRequest): SimulateRequest {
+export function withWideSpacing(run: SimulateRequest): SimulateRequest {
   return { ...run, intervalMs: Math.ceil(likelyEnd({ ...run, count: 0 })) };
 }

@@ -5,15 +5,15 @@ import { optionFor } from "../../port/caller.ts";
 import { FAILS_AT_EXIT, NOT_PORTED, type Port } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
-import { type FailedCase, sentBefore } from "../checks/failure-log.ts";
+import { type FailedCase, requestsBefore } from "../checks/failure-log.ts";
 import type { Plan } from "../checks/plan.ts";
 import type { Failure, Judgement } from "../judge/failure.ts";
-import { functionsOf } from "../plan/selection.ts";
+import { selectedFunctions } from "../plan/selection.ts";
 import type { Finding } from "../report.ts";
 import { toFinding } from "./finding.ts";
 import { withFewest } from "./history.ts";
-import type { Lab } from "./lab.ts";
-import { asFound, functionIn } from "./witness.ts";
+import type { Prober } from "./prober.ts";
+import { failingFunction, toWitness } from "./witness.ts";
 
 export function isOfProcess({ failure }: FailedCase): boolean {
   return failure.verdict === "unchecked" || failure.cause === FAILS_AT_EXIT;
@@ -25,8 +25,8 @@ async function endsAlike(port: Port, failure: Failure, requests: Request[]): Jud
   await session.start();
   await Promise.allSettled(requests.map((request) => session.ask(request)));
   await session.finish();
-  const error = failure.trouble === "surplus" ? session.stoppedBy : session.failedAtExit?.error;
-  return error && error.trouble === failure.trouble
+  const error = failure.errorKind === "surplus" ? session.stoppedBy : session.failedAtExit?.error;
+  return error && error.errorKind === failure.errorKind
     ? { ...failure, requests, output: error.details.output }
     : undefined;
 }
@@ -35,22 +35,22 @@ async function endsAlike(port: Port, failure: Failure, requests: Request[]): Jud
  * When a surplus answer or a bad exit is seen, it is not known which request led to it. This finds a few that are
  * enough.
  */
-async function traced(lab: Lab, failed: FailedCase): Promise<Failure> {
+async function traced(prober: Prober, failed: FailedCase): Promise<Failure> {
   const { failure } = failed;
-  if (failure.trouble !== "surplus" && failure.cause !== FAILS_AT_EXIT) return failure;
-  const { port } = lab.session;
-  const history = sentBefore(failed);
+  if (failure.errorKind !== "surplus" && failure.cause !== FAILS_AT_EXIT) return failure;
+  const { port } = prober.session;
+  const history = requestsBefore(failed);
   const shows = (requests: Request[]): Judgement => endsAlike(port, failure, requests);
   // Try the least that starts the port. Under --batch that takes one request. Otherwise its first greeting is enough.
   const least = port.greeting ? [] : history.slice(0, 1);
-  const shown = (await shows(least)) ?? (await withFewest(history, lab.budgetFor(failure), shows));
+  const shown = (await shows(least)) ?? (await withFewest(history, prober.budgetFor(failure), shows));
   const requests = shown?.requests ?? history;
   return { ...(shown ?? failure), requests: requests.length === 0 && port.greeting ? [port.greeting] : requests };
 }
 
 function notPorted(unsupported: readonly FailedCase[], { selection, settings: { caller } }: Plan): string {
-  const missing = FUNCTION_NAMES.filter((name) => unsupported.some((failed) => functionIn(failed) === name));
-  const present = functionsOf(selection).filter((name) => !missing.includes(name));
+  const missing = FUNCTION_NAMES.filter((name) => unsupported.some((failed) => failingFunction(failed) === name));
+  const present = selectedFunctions(selection).filter((name) => !missing.includes(name));
   const lack = `The port does not support ${missing.map((name) => `\`${name}\``).join(" or ")}.`;
   if (present.length === 0) return `${lack} That leaves nothing to check.`;
   return present.length === 1
@@ -63,15 +63,15 @@ function keyOf({ failure: { cause, message } }: FailedCase): string {
   return cause === NOT_PORTED ? cause : message;
 }
 
-export async function processFindings(lab: Lab, failed: readonly FailedCase[], plan: Plan): Promise<Finding[]> {
+export async function processFindings(prober: Prober, failed: readonly FailedCase[], plan: Plan): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const key of new Set(failed.map(keyOf))) {
     const alike = failed.filter((one) => keyOf(one) === key);
     const [first] = alike;
     const failure =
-      key === NOT_PORTED ? { ...first.failure, message: notPorted(alike, plan) } : await traced(lab, first);
+      key === NOT_PORTED ? { ...first.failure, message: notPorted(alike, plan) } : await traced(prober, first);
     const checks = [...new Set(alike.map(({ check }) => check))];
-    findings.push({ ...toFinding({ ...asFound(first, lab.plainModel), failure }, plan), checks });
+    findings.push({ ...toFinding({ ...toWitness(first, prober.plainModel), failure }, plan), checks });
   }
   return findings;
 }

@@ -3,13 +3,13 @@
 // further requests. A single answer that the guess gets wrong rules it out.
 import { costOf, cutTo, type Request } from "../../port/request.ts";
 import type { ModelCause } from "../causes/cause.ts";
-import { GUARDS } from "../causes/guards.ts";
-import { deciding } from "../judge/failure.ts";
+import { GUARD_CAUSES } from "../causes/guards.ts";
+import { failingRequest } from "../judge/failure.ts";
 import type { PartId } from "../report.ts";
-import type { Lab } from "./lab.ts";
-import { type Guess, type Model, predicting, standardOf, withGuess } from "./model.ts";
+import { contextFor, type Guess, type Model, makePredictionTest, withGuess } from "./model.ts";
 import { panelFor } from "./panel.ts";
-import { isolate } from "./parts.ts";
+import { isolatePart } from "./parts.ts";
+import type { Prober } from "./prober.ts";
 import { waitedFor } from "./symptoms.ts";
 import { testsProperty, type Witness } from "./witness.ts";
 
@@ -27,12 +27,12 @@ const MOST_COST = { witness: 50_000, panel: 10_000 };
  * The request that a guess must predict first. `part` is the last part that stays switched on in the further requests.
  */
 function firstToPredict(witness: Witness, part: PartId): { shown: Request; part: PartId } {
-  const request = deciding(witness.failure);
+  const request = failingRequest(witness.failure);
   if (!testsProperty(witness) || request.name !== "simulate") return { shown: request, part };
   // A test of chance needs a long run, but a guess can be tried on its first few messages. A fault that seemed to be in
   // the generator may lie in how draws are used, so its panel keeps both loss and jitter.
   const count = Math.min(request.count, 24, Math.ceil(12_000 * (1 - request.lossRate)));
-  return { shown: isolate(part, cutTo(request, count)), part: part === "generator" ? "retransmission" : part };
+  return { shown: isolatePart(part, cutTo(request, count)), part: part === "generator" ? "retransmission" : part };
 }
 
 /** Each variant of each cause that could be added to the model. */
@@ -40,7 +40,7 @@ function guessesAt(causes: readonly ModelCause[], model: Model): Guess[] {
   const { source } = model;
   // A variant replaces one step of the model, such as the wait after a loss. If a named cause has replaced that step, a
   // second would undo it. Changes to the input are applied one after the other, so those can be combined.
-  const taken = Object.keys(standardOf(model).variant).filter((step) => step !== "input");
+  const taken = Object.keys(contextFor(model).variant).filter((step) => step !== "input");
   // Inferred jitter draws are worked out from the port's delays under the guess itself, so any guess at the jitter
   // fits.
   if (source === "inferred") taken.push("jitter");
@@ -53,18 +53,18 @@ function guessesAt(causes: readonly ModelCause[], model: Model): Guess[] {
  * Whether a model predicts the answer to a request. Gives nothing where the port gave no answer, or where a wrong wait
  * in the delivery has changed it.
  */
-async function predicts(lab: Lab, model: Model, request: Request, part: PartId): Promise<boolean | undefined> {
-  const miss = await predicting(model)(lab.recall, request);
+async function predicts(prober: Prober, model: Model, request: Request, part: PartId): Promise<boolean | undefined> {
+  const miss = await makePredictionTest(model)(prober.recall, request);
   if (!miss) return true;
   const isSpoilt = part !== "delivery" && waitedFor(miss) !== undefined;
   return miss.verdict === "unchecked" || isSpoilt ? undefined : false;
 }
 
 /** The requests of the panel that a model predicts. None where it gets a single one wrong. */
-async function predictedOf(lab: Lab, model: Model, panel: readonly Request[], part: PartId): Promise<Request[]> {
+async function predictedOf(prober: Prober, model: Model, panel: readonly Request[], part: PartId): Promise<Request[]> {
   const predicted: Request[] = [];
   for (const request of panel) {
-    const result = await predicts(lab, model, request, part);
+    const result = await predicts(prober, model, request, part);
     if (result === false) return [];
     if (result) predicted.push(request);
   }
@@ -76,7 +76,7 @@ async function predictedOf(lab: Lab, model: Model, panel: readonly Request[], pa
  * finding shows. The others are in the same part, and join the panel.
  */
 export async function prove(
-  lab: Lab,
+  prober: Prober,
   causes: readonly ModelCause[],
   model: Model,
   [witness, ...others]: readonly Witness[],
@@ -84,23 +84,24 @@ export async function prove(
   const { shown, part } = firstToPredict(witness, witness.part as PartId);
   if (costOf(shown) > MOST_COST.witness) return undefined;
   const guesses = guessesAt(causes, model);
-  const fits = await Promise.all(guesses.map((guess) => predicts(lab, withGuess(model, guess), shown, part)));
+  const fits = await Promise.all(guesses.map((guess) => predicts(prober, withGuess(model, guess), shown, part)));
   if (!fits.includes(true)) return undefined;
 
-  const isGuarded = (request: Request): boolean => GUARDS.some((guard) => !guard.needsRefusal && guard.covers(request));
-  const panel = [...others.map(({ failure }) => deciding(failure)), ...panelFor(shown, part)].filter(
-    (request) => costOf(request) < MOST_COST.panel + costOf(shown) && !isGuarded(request) && lab.mayAsk(request),
+  const isGuarded = (request: Request): boolean =>
+    GUARD_CAUSES.some((guard) => !guard.needsRefusal && guard.covers(request));
+  const panel = [...others.map(({ failure }) => failingRequest(failure)), ...panelFor(shown, part)].filter(
+    (request) => costOf(request) < MOST_COST.panel + costOf(shown) && !isGuarded(request) && prober.mayAsk(request),
   );
-  const before = await Promise.all(panel.map((request) => predicts(lab, model, request, part)));
+  const before = await Promise.all(panel.map((request) => predicts(prober, model, request, part)));
   const missed = new Set(panel.filter((_, i) => before[i] === false));
   // A run with no jitter may fit any draws, as where the fault is in the trip. So if the model has other draws than the
   // checks found, some run with jitter must confirm them.
   const showsSource = (request: Request): boolean =>
-    model.source === model.standard.profile.source || (request.name === "simulate" && request.jitterMs > 0);
+    model.source === model.judging.profile.source || (request.name === "simulate" && request.jitterMs > 0);
 
   const proofs: Proof[] = [];
   for (const guess of guesses.filter((_, i) => fits[i])) {
-    const predicted = await predictedOf(lab, withGuess(model, guess), panel, part);
+    const predicted = await predictedOf(prober, withGuess(model, guess), panel, part);
     const shownBy = predicted.filter((request) => missed.has(request));
     if (shownBy.length >= CONFIRMATIONS && shownBy.some(showsSource)) proofs.push({ guess, shownBy });
   }

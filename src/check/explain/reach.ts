@@ -4,8 +4,8 @@
 import type { FunctionName } from "../../model/functions.ts";
 import { CHANGES_INPUT } from "../../port/connection.ts";
 import type { GuardCause } from "../causes/cause.ts";
-import { GUARDS } from "../causes/guards.ts";
-import { type FailedCase, isOffByChance } from "../checks/failure-log.ts";
+import { GUARD_CAUSES } from "../causes/guards.ts";
+import { type FailedCase, failedDrawTest } from "../checks/failure-log.ts";
 import type { Outcome } from "../checks/outcome.ts";
 import type { Plan } from "../checks/plan.ts";
 import type { Failure } from "../judge/failure.ts";
@@ -14,22 +14,22 @@ import { compareVerdicts, meets } from "../verdict.ts";
 import { type Model, withGuess } from "./model.ts";
 import { PARTS } from "./parts.ts";
 import { isSlight } from "./symptoms.ts";
-import { causeOf, functionIn, kindOf, type Witness } from "./witness.ts";
+import { causeOf, failingFunction, kindOf, type Witness } from "./witness.ts";
 
 /** The guard that a witness has shown the port to lack. */
 export function missingGuard({ cause }: Witness): GuardCause | undefined {
-  return GUARDS.find((guard) => guard === cause);
+  return GUARD_CAUSES.find((guard) => guard === cause);
 }
 
 /** Whether a fault may show in the answers of a function. */
 function reaches(fault: Witness, name: FunctionName): boolean {
-  const { trouble, isOfState, requests } = fault.failure;
+  const { errorKind, isOfState, requests } = fault.failure;
   // Two kinds of fault touch every function: one in reading or printing numbers, and a crash after many requests.
-  const isOfNumberText = !fault.part && !fault.guess && !trouble && !isOfState && causeOf(fault) !== undefined;
-  const wearsOut = trouble !== undefined && requests.length > 1;
+  const isOfNumberText = !fault.part && !fault.guess && !errorKind && !isOfState && causeOf(fault) !== undefined;
+  const wearsOut = errorKind !== undefined && requests.length > 1;
   if (isOfNumberText || wearsOut) return true;
   // A summary is made of the other two statistics.
-  return functionIn(fault) === name || (name === "summarize" && functionIn(fault) !== "simulate");
+  return failingFunction(fault) === name || (name === "summarize" && failingFunction(fault) !== "simulate");
 }
 
 /**
@@ -38,7 +38,7 @@ function reaches(fault: Witness, name: FunctionName): boolean {
  */
 export function witnessesBehind(failed: { readonly failure: Failure }, found: readonly Witness[]): Witness[] {
   const isAsBad = ({ failure }: Witness): boolean => compareVerdicts(failure.verdict, failed.failure.verdict) >= 0;
-  return found.filter((fault) => reaches(fault, functionIn(failed)) && isAsBad(fault));
+  return found.filter((fault) => reaches(fault, failingFunction(failed)) && isAsBad(fault));
 }
 
 /**
@@ -84,7 +84,7 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
       if (isAccountedFor(fault) || fault.part === "delivery") return false;
       // An unnamed fault, such as a timeout that adds the jitter, may go wrong on a guarded value too. But a fault that
       // gives wrong delays does not explain a crash.
-      return !(witness.failure.trouble && witness.request.name === "simulate");
+      return !(witness.failure.errorKind && witness.request.name === "simulate");
     default:
       return false;
   }
@@ -100,11 +100,11 @@ function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], 
   const hasOtherDraws = failed.some(({ failure }) => failure.verdict === "equivalent");
   // A fault in the losses can make Go's draws look like other draws. Once it is found, the generator is cleared.
   const hidGoDraws = ({ part, model, guess }: Witness): boolean =>
-    part === "retransmission" && (guess ?? model).source === "go" && model.standard.profile.source !== "go";
+    part === "retransmission" && (guess ?? model).source === "go" && model.judging.profile.source !== "go";
   const areDrawsOpen = !wrong.some(hidGoDraws);
   const doubts: [boolean, PartId[]][] = [
     [areDrawsOpen && hasOtherDraws && !meets("equivalent", settings.require), ["generator"]],
-    [failed.some(isOffByChance), areDrawsOpen ? ["generator", "jitter", "retransmission"] : ["retransmission"]],
+    [failed.some(failedDrawTest), areDrawsOpen ? ["generator", "jitter", "retransmission"] : ["retransmission"]],
     [wrong.some((fault) => reaches(fault, "summarize") && !isAccountedFor(fault)), ["summary"]],
   ];
   return doubts.flatMap(([isInDoubt, parts]) => (isInDoubt ? parts : []));

@@ -6,12 +6,12 @@ import { formatValue } from "../../port/named.ts";
 import { formatRequest, type Request, type SimulateRequest, sizeOf } from "../../port/request.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Outcome } from "../checks/outcome.ts";
-import { deciding } from "../judge/failure.ts";
-import { ALLOWABLE } from "../plan/allowable.ts";
-import { confirm } from "./confirm.ts";
-import type { Lab } from "./lab.ts";
+import { failingRequest } from "../judge/failure.ts";
+import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
+import { confirmWitness } from "./confirm.ts";
+import type { Prober } from "./prober.ts";
 import { isHang } from "./symptoms.ts";
-import { asFound, functionIn, type Witness, withNote } from "./witness.ts";
+import { failingFunction, toWitness, type Witness, withNote } from "./witness.ts";
 
 /** Something that a request may have, in words that follow "All failing runs have". */
 type Trait = readonly [words: string, has: (request: Request) => boolean];
@@ -25,12 +25,12 @@ const OF_THE_BOOK: readonly Trait[] = [
   ["jitter", ofRuns((run) => run.jitterMs > 0)],
   ["no jitter", ofRuns((run) => run.jitterMs <= 0)],
   ["more than one stream", ofRuns((run) => run.streams > 1)],
-  ["streams below 1", ALLOWABLE["streams-guard"]],
-  ["an RTO factor at or below 0", ALLOWABLE["factor-guard"]],
-  ["jitter below 0", ALLOWABLE["jitter-guard"]],
-  ["a seed that is negative or wider than 31 bits", ALLOWABLE["seed-refused"]],
-  ["no samples", ALLOWABLE["no-samples"]],
-  ["a p at or below 0, or above 100", ALLOWABLE["rank-guard"]],
+  ["streams below 1", ALLOWABLE_CAUSES["streams-guard"]],
+  ["an RTO factor at or below 0", ALLOWABLE_CAUSES["factor-guard"]],
+  ["jitter below 0", ALLOWABLE_CAUSES["jitter-guard"]],
+  ["a seed that is negative or wider than 31 bits", ALLOWABLE_CAUSES["seed-refused"]],
+  ["no samples", ALLOWABLE_CAUSES["no-samples"]],
+  ["a p at or below 0, or above 100", ALLOWABLE_CAUSES["rank-guard"]],
 ];
 const NOUNS: Record<FunctionName, string> = {
   simulate: "runs",
@@ -101,21 +101,21 @@ function whatFailuresShare(name: FunctionName, recorded: Outcome["recorded"]): s
 
 /** `failed` are the failures of one function. */
 export async function smallestWitness(
-  lab: Lab,
+  prober: Prober,
   failed: readonly FailedCase[],
   { recorded }: Outcome,
 ): Promise<Witness> {
-  const sizeIn = ({ failure }: FailedCase): number => sizeOf(deciding(failure));
+  const sizeIn = ({ failure }: FailedCase): number => sizeOf(failingRequest(failure));
   const least = Math.min(...failed.map(sizeIn));
   // Among requests of one size, the shortest line has the roundest numbers.
-  const lengthIn = ({ failure }: FailedCase): number => formatRequest(deciding(failure)).length;
+  const lengthIn = ({ failure }: FailedCase): number => formatRequest(failingRequest(failure)).length;
   const [smallest] = failed.filter((one) => sizeIn(one) === least).sort((a, b) => lengthIn(a) - lengthIn(b));
-  const witness = await confirm(lab, asFound(smallest, lab.plainModel));
+  const witness = await confirmWitness(prober, toWitness(smallest, prober.plainModel));
   const { testCase, failure } = smallest;
-  if (testCase.kind === "recorded" && testCase.recorded.refused && endsProcess(failure.trouble)) {
+  if (testCase.kind === "recorded" && testCase.recorded.refused && endsProcess(failure.errorKind)) {
     return withNote(witness, "The recorded program refuses this request. The port must answer `error`, and go on.");
   }
   // After a crash or a hang, few cases are sent. Their counts would say nothing.
-  const isCounted = failed.every((one) => !endsProcess(one.failure.trouble) && !isHang(one.failure));
-  return (isCounted ? whatFailuresShare(functionIn(smallest), recorded) : []).reduce(withNote, witness);
+  const isCounted = failed.every((one) => !endsProcess(one.failure.errorKind) && !isHang(one.failure));
+  return (isCounted ? whatFailuresShare(failingFunction(smallest), recorded) : []).reduce(withNote, witness);
 }

@@ -2,12 +2,12 @@
 import { streamsOf } from "../../laws/law.ts";
 import { jsonNumber } from "../../port/named.ts";
 import type { SimulateRequest } from "../../port/request.ts";
-import { deciding, type Failure, unlessTrouble } from "../judge/failure.ts";
+import { type Failure, failingRequest, ignorePortError } from "../judge/failure.ts";
 import { predict } from "../judge/predict.ts";
 import type { Prediction } from "../judge/prediction.ts";
 import type { MessageRow } from "../report.ts";
-import type { Lab } from "./lab.ts";
-import { standardOf } from "./model.ts";
+import { contextFor } from "./model.ts";
+import type { Prober } from "./prober.ts";
 import { isNear, waitedFor } from "./symptoms.ts";
 import type { Witness } from "./witness.ts";
 
@@ -56,11 +56,11 @@ function onWaiting(run: SimulateRequest, failure: Failure, { unblocked }: Predic
 }
 
 /** It has no rows unless the failure is that of a run against a prediction. */
-export async function runTableOf(lab: Lab, { failure, model, part }: Witness): Promise<RunTable> {
-  const run = deciding(failure);
+export async function runTableOf(prober: Prober, { failure, model, part }: Witness): Promise<RunTable> {
+  const run = failingRequest(failure);
   const { index = 0, expected, source, verdict } = failure;
   if (run.name !== "simulate" || !source || !expected) return { rows: [] };
-  const prediction = await unlessTrouble(predict(lab.recall, run, source, standardOf(model)));
+  const prediction = await ignorePortError(predict(prober.recall, run, source, contextFor(model)));
   // The prediction may rest on another run of the port. If the port keeps state, it can come out otherwise this time,
   // and the table would then not match the failure.
   const isSame = prediction && Math.abs(prediction.delays[index] - expected[index]) <= prediction.bound(index);

@@ -1,9 +1,9 @@
 // Makes a failing request as small and round as its fault allows.
 import { type Move, RUN_MOVES, SAMPLE_MOVES, SEEDED_MOVES, simplerBy } from "../../laws/simpler.ts";
 import { costOf, cutTo, type Request } from "../../port/request.ts";
-import { type Budget, type Lab, requestKey } from "./lab.ts";
 import { locate } from "./locate.ts";
-import { isolate } from "./parts.ts";
+import { isolatePart } from "./parts.ts";
+import { type Budget, type Prober, requestKey } from "./prober.ts";
 import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
 
 /**
@@ -25,28 +25,28 @@ function simplerThan(witness: Witness): Request[] {
   // The later parts stay switched off, unless this is a missing guard or a broken law, which may need them in order to
   // show.
   const part = witness.cause || testsProperty(witness) ? undefined : witness.part;
-  return [...cut, ...simplerBy(movesFor(request), request)].map((simpler) => isolate(part, simpler));
+  return [...cut, ...simplerBy(movesFor(request), request)].map((simpler) => isolatePart(part, simpler));
 }
 
 /** The witness on another request, where that shows the same fault: it fails alike, and is traced to the same part. */
-async function sameFaultOn(lab: Lab, witness: Witness, request: Request): Promise<Witness | undefined> {
-  const other = await locate(lab, await retest(witness, lab.recall, request));
+async function sameFaultOn(prober: Prober, witness: Witness, request: Request): Promise<Witness | undefined> {
+  const other = await locate(prober, await retest(witness, prober.recall, request));
   return other && other.part === witness.part && other.cause === witness.cause ? other : undefined;
 }
 
 /** The first simpler request that shows the same fault. It and those before it are added to `tried`. */
 async function firstSimpler(
-  lab: Lab,
+  prober: Prober,
   witness: Witness,
   budget: Budget,
   tried: Set<string>,
 ): Promise<Witness | undefined> {
-  const left = simplerThan(witness).filter((request) => !tried.has(requestKey(request)) && lab.mayAsk(request));
+  const left = simplerThan(witness).filter((request) => !tried.has(requestKey(request)) && prober.mayAsk(request));
   // Each crash would cost starts of its own.
-  const ahead = lab.session.port.isBatch && witness.failure.trouble !== "crash" ? COST_AHEAD : 0;
+  const ahead = prober.session.port.isBatch && witness.failure.errorKind !== "crash" ? COST_AHEAD : 0;
   while (left.length > 0 && budget.isLeft()) {
     const round = left.splice(0, Math.max(Math.floor(ahead / costOf(left[0])), 1));
-    const results = await Promise.all(round.map((request) => sameFaultOn(lab, witness, request)));
+    const results = await Promise.all(round.map((request) => sameFaultOn(prober, witness, request)));
     for (const [i, result] of results.entries()) {
       tried.add(requestKey(round[i]));
       if (result) return result;
@@ -55,14 +55,14 @@ async function firstSimpler(
   return undefined;
 }
 
-export async function shrink(lab: Lab, start: Witness): Promise<Witness> {
+export async function shrink(prober: Prober, start: Witness): Promise<Witness> {
   // Each try would change the state of the port. And a test over many seeds has no single request to shrink.
   if (start.failure.isOfState || start.origin.testCase.kind === "first messages") return start;
-  const budget = lab.budgetFor(start.failure);
+  const budget = prober.budgetFor(start.failure);
   const tried = new Set<string>();
   for (let best = start; ; ) {
     tried.add(requestKey(best.request));
-    const simpler = await firstSimpler(lab, best, budget, tried);
+    const simpler = await firstSimpler(prober, best, budget, tried);
     if (!simpler) return budget.isLate() ? withNote(best, CUT_SHORT) : best;
     best = simpler;
   }

@@ -1,6 +1,6 @@
 // What can be read off a single failure.
-import { rounding } from "../../laws/tolerance.ts";
-import { deciding, type Failure } from "../judge/failure.ts";
+import { roundingTolerance } from "../../laws/tolerance.ts";
+import { type Failure, failingRequest } from "../judge/failure.ts";
 import { compareVerdicts } from "../verdict.ts";
 
 /** Whether two numbers are equal to nine digits. A port with a fault may round in ways that no bound here foresees. */
@@ -16,7 +16,7 @@ export function isSlight(failure: Failure): boolean {
   const { verdict, expected, actual, index = 0, start = 0 } = failure;
   if (verdict !== "wrong" || !expected || !actual) return false;
   const [got, wanted] = [actual[index - start], expected[index - start]];
-  const request = deciding(failure);
+  const request = failingRequest(failure);
   // A few units in the last place of the run's last send time.
   const ofClock = request.name === "simulate" ? 2 ** -48 * request.count * request.intervalMs : 0;
   const overflows = (x: number): boolean => !(Math.abs(x) < 1e300);
@@ -26,15 +26,15 @@ export function isSlight(failure: Failure): boolean {
 /**
  * A hang is not shrunk or confirmed. It has been seen twice already, and each further try would cost the whole timeout.
  */
-export function isHang({ trouble }: Failure): boolean {
-  return trouble === "hang" || trouble === "skipped";
+export function isHang({ errorKind }: Failure): boolean {
+  return errorKind === "hang" || errorKind === "skipped";
 }
 
 /** Whether a second failure may be of the same fault as a first. */
 export function failsAlike(first: Failure, second: Failure): boolean {
   return (
     second.verdict === first.verdict &&
-    second.trouble === first.trouble &&
+    second.errorKind === first.errorKind &&
     second.cause === first.cause &&
     second.part === first.part &&
     !second.isOfState === !first.isOfState &&
@@ -59,12 +59,12 @@ export function isBetter(result: Failure | undefined, than: Failure): boolean {
 
 /** Where the wrong message is later than it should be: the earlier one that it is delivered together with. */
 export function waitedFor(failure: Failure): number | undefined {
-  const run = deciding(failure);
+  const run = failingRequest(failure);
   const { index, expected, actual, verdict, bound } = failure;
   if (run.name !== "simulate" || verdict !== "wrong" || !actual || index === undefined) return undefined;
   if (actual[index] <= (expected?.[index] ?? run.rttMs / 2)) return undefined;
   // The failure's own bound allows for the causes named so far, such as a clock that counts in ticks.
-  const slack = Math.max(rounding().slack(run, actual)(index, 0), bound?.(index) ?? 0);
+  const slack = Math.max(roundingTolerance().slack(run, actual)(index, 0), bound?.(index) ?? 0);
   for (let earlier = index - 1; earlier >= 0; earlier--) {
     const delayIfTogether = actual[earlier] - (index - earlier) * run.intervalMs;
     if (Math.abs(delayIfTogether - actual[index]) <= slack) return earlier;

@@ -4,10 +4,10 @@ import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, CHANGES_INPUT } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import type { Cause, GuardCause } from "../causes/cause.ts";
-import { GUARDS } from "../causes/guards.ts";
+import { GUARD_CAUSES } from "../causes/guards.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import { type Case, isComparison } from "../judge/case.ts";
-import { deciding, type Failure } from "../judge/failure.ts";
+import { type Failure, failingRequest } from "../judge/failure.ts";
 import type { PartId } from "../report.ts";
 import { type Guess, getsAnswer, type Model, type Test, testFor } from "./model.ts";
 import { failsAlike, isSlight } from "./symptoms.ts";
@@ -44,23 +44,23 @@ export type Kind = (typeof KINDS)[number];
 
 /** The case to examine. Where a single request of the check's case has failed, that request is examined by itself. */
 function caseBehind({ testCase, failure }: FailedCase): Case {
-  if (failure.trouble) return { kind: "compare", request: deciding(failure) };
+  if (failure.errorKind) return { kind: "compare", request: failingRequest(failure) };
   // A comparison sometimes sends its run twice. Two different answers break the law `repeatable`.
   const isRepeat = testCase.kind === "compare" && failure.isOfState;
-  return isRepeat ? { kind: "law", law: "repeatable", request: deciding(failure) } : testCase;
+  return isRepeat ? { kind: "law", law: "repeatable", request: failingRequest(failure) } : testCase;
 }
 
 /** A failed case as it stands. */
-export function asFound(failed: FailedCase, model: Model): Witness {
+export function toWitness(failed: FailedCase, model: Model): Witness {
   const { failure } = failed;
   const testCase = caseBehind(failed);
-  const request = isComparison(testCase) ? deciding(failure) : testCase.request;
-  const test = failure.trouble && failure.cause !== CHANGES_INPUT ? getsAnswer : testFor(testCase, model);
+  const request = isComparison(testCase) ? failingRequest(failure) : testCase.request;
+  const test = failure.errorKind && failure.cause !== CHANGES_INPUT ? getsAnswer : testFor(testCase, model);
   return { origin: { ...failed, testCase }, model, test, request, failure, notes: [] };
 }
 
-export function functionIn({ failure }: { readonly failure: Failure }): FunctionName {
-  return functionOf(deciding(failure));
+export function failingFunction({ failure }: { readonly failure: Failure }): FunctionName {
+  return functionOf(failingRequest(failure));
 }
 
 /** Whether its case tests a property, such as a law or a test of chance, and has no single right answer to compare. */
@@ -74,10 +74,10 @@ export function causeOf({ cause, failure }: Witness): string | undefined {
 }
 
 /** A guard whose value the request has, and whose lack may be the reason for the failure. */
-export function guardOn({ request, failure: { trouble, cause, isOfState } }: Witness): GuardCause | undefined {
+export function guardOn({ request, failure: { errorKind, cause, isOfState } }: Witness): GuardCause | undefined {
   if (cause || isOfState) return undefined;
-  const isRefusal = trouble === "error" || trouble === "crash";
-  return GUARDS.find(({ covers, needsRefusal }) => covers(request) && (isRefusal || !needsRefusal));
+  const isRefusal = errorKind === "error" || errorKind === "crash";
+  return GUARD_CAUSES.find(({ covers, needsRefusal }) => covers(request) && (isRefusal || !needsRefusal));
 }
 
 export function kindOf(witness: Witness): Kind {
@@ -86,7 +86,7 @@ export function kindOf(witness: Witness): Kind {
   if (failure.isOfState && origin.testCase.kind !== "second start") return "state";
   if (testsProperty(witness)) return "law";
   if (guardOn(witness)) return "guard";
-  if (failure.trouble || failure.cause === CHANGES_INPUT) return "no answer";
+  if (failure.errorKind || failure.cause === CHANGES_INPUT) return "no answer";
   return failure.verdict === "close" || isSlight(failure) ? "rounding" : "wrong value";
 }
 
@@ -94,7 +94,7 @@ export function kindOf(witness: Witness): Kind {
 export function movedTo(witness: Witness, request: Request, result: Failure | undefined): Witness | undefined {
   if (!result || !failsAlike(witness.failure, result)) return undefined;
   // A comparison may cut a long run short, or find its failure in a request of its own.
-  return { ...witness, failure: result, request: testsProperty(witness) ? request : deciding(result) };
+  return { ...witness, failure: result, request: testsProperty(witness) ? request : failingRequest(result) };
 }
 
 export async function retest(witness: Witness, ask: Ask, request: Request): Promise<Witness | undefined> {

@@ -4,11 +4,11 @@ import type { Request } from "../../port/request.ts";
 import { compareVerdicts } from "../verdict.ts";
 import type { Case } from "./case.ts";
 import { compare } from "./compare.ts";
-import { type Failure, failureOf, type Judgement, unlessTrouble } from "./failure.ts";
+import type { JudgingContext } from "./context.ts";
+import { type Failure, ignorePortError, type Judgement, toFailure } from "./failure.ts";
 import { judgeLaw } from "./law.ts";
 import { judgeDraws, judgeFirstMessages, judgeSecondStart } from "./own-draws.ts";
 import { judgeRecorded } from "./recorded.ts";
-import type { Standard } from "./standard.ts";
 
 interface Asked {
   readonly answers: ReadonlyMap<Request, Float64Array>;
@@ -18,12 +18,12 @@ interface Asked {
   readonly isCutShort: boolean;
 }
 
-export interface Attempt extends Asked {
+export interface CaseResult extends Asked {
   readonly failure?: Failure;
 }
 
 /** Runs a step that asks the port. Waits for every request that it sent, even where the step gave up at an error. */
-export async function watch<T>(
+export async function trackRequests<T>(
   ask: Ask,
   step: (ask: Ask) => Promise<T>,
 ): Promise<Asked & { result?: T; errors: PortError[] }> {
@@ -35,7 +35,7 @@ export async function watch<T>(
     sent.push(answer.then((numbers) => answers.set(request, numbers)).catch((error) => rejections.push(error)));
     return answer;
   };
-  const result = await unlessTrouble(step(watched));
+  const result = await ignorePortError(step(watched));
   for (const one of sent) await one;
   const errors = rejections.filter((error) => error instanceof PortError);
   const unsent = rejections.filter((error) => error instanceof NotSent);
@@ -49,29 +49,29 @@ export async function watch<T>(
  * Calls the judge for this kind of case. Each sends its first requests before it awaits anything, so that the port gets
  * the cases in their order.
  */
-function judge(testCase: Case, ask: Ask, standard: Standard): Judgement {
+function judge(testCase: Case, ask: Ask, judging: JudgingContext): Judgement {
   switch (testCase.kind) {
     case "compare":
-      return compare(ask, testCase.request, standard);
+      return compare(ask, testCase.request, judging);
     case "recorded":
-      return judgeRecorded(ask, testCase.request, testCase.recorded, standard.profile.clockOrigin);
+      return judgeRecorded(ask, testCase.request, testCase.recorded, judging.profile.clockOrigin);
     case "law":
-      return judgeLaw(ask, testCase.law, testCase.request, standard);
+      return judgeLaw(ask, testCase.law, testCase.request, judging);
     case "draws":
       return judgeDraws(ask, testCase.request);
     case "first messages":
       return judgeFirstMessages(ask, testCase.request, testCase.seeds);
     case "second start":
-      return judgeSecondStart(ask, testCase.request, testCase.answer, standard);
+      return judgeSecondStart(ask, testCase.request, testCase.answer, judging);
   }
 }
 
 /** A request that got no usable answer is a failure like any other, and the worst one counts. */
-export async function attempt(testCase: Case, ask: Ask, standard: Standard): Promise<Attempt> {
-  const { result, errors, ...asked } = await watch(ask, (watched) => judge(testCase, watched, standard));
+export async function judgeCase(testCase: Case, ask: Ask, judging: JudgingContext): Promise<CaseResult> {
+  const { result, errors, ...asked } = await trackRequests(ask, (watched) => judge(testCase, watched, judging));
   // Where a team's own reference refused the request, an error is the right answer.
   const mustRefuse = testCase.kind === "recorded" && testCase.recorded.refused;
-  const faults = errors.filter(({ trouble }) => !(mustRefuse && trouble === "error"));
-  const failures = [...faults.map(failureOf), ...(result ? [result] : [])];
+  const faults = errors.filter(({ errorKind }) => !(mustRefuse && errorKind === "error"));
+  const failures = [...faults.map(toFailure), ...(result ? [result] : [])];
   return { ...asked, failure: failures.sort((a, b) => compareVerdicts(b.verdict, a.verdict))[0] };
 }

@@ -2,15 +2,15 @@
 import { firstDraws } from "../../model/go-random.ts";
 import type { Ask } from "../../port/connection.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, usesDraws } from "../../port/request.ts";
+import type { JudgingContext } from "./context.ts";
 import { compareDelays } from "./delays.ts";
-import { judgeDeparture, OTHER_DRAWS } from "./departure.ts";
+import { judgeDeparture, OTHER_DRAWS_MESSAGE } from "./departure.ts";
 import { firstDifference } from "./difference.ts";
 import type { Failure, Judgement } from "./failure.ts";
-import { DRAW_ERROR, outsideUnitInterval } from "./known-draws.ts";
+import { checkDrawRange, DRAW_ERROR } from "./known-draws.ts";
 import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
 import { PROBE_COUNT, probeWith } from "./profile.ts";
-import type { Standard } from "./standard.ts";
 import { compareStatistics, expectStatistics } from "./statistics.ts";
 
 /**
@@ -23,37 +23,35 @@ const WORTH_CUTTING = 500;
  * For a port whose draws cannot be worked out. These two laws test all of a run but how often messages are lost and how
  * jitter is spread.
  */
-async function breaksLaws(ask: Ask, run: SimulateRequest, standard: Standard): Judgement {
-  const failures = await Promise.all(
-    (["support", "recurrence"] as const).map((id) => judgeLaw(ask, id, run, standard)),
-  );
+async function breaksLaws(ask: Ask, run: SimulateRequest, judging: JudgingContext): Judgement {
+  const failures = await Promise.all((["support", "recurrence"] as const).map((id) => judgeLaw(ask, id, run, judging)));
   return failures.find((failure) => failure !== undefined);
 }
 
 /** For a run that is right on the port's own draws: it is `equivalent`, unless it happens to have Go's delays too. */
-async function againstGo(ask: Ask, run: SimulateRequest, actual: Float64Array, standard: Standard): Judgement {
-  const go = await predict(ask, run, "go", standard);
+async function againstGo(ask: Ask, run: SimulateRequest, actual: Float64Array, judging: JudgingContext): Judgement {
+  const go = await predict(ask, run, "go", judging);
   const failure = go && compareDelays(run, go, actual);
   if (failure?.verdict !== "wrong") return failure;
-  return { ...failure, verdict: "equivalent", part: "generator", message: OTHER_DRAWS };
+  return { ...failure, verdict: "equivalent", part: "generator", message: OTHER_DRAWS_MESSAGE };
 }
 
-async function compareRun(ask: Ask, run: SimulateRequest, standard: Standard): Judgement {
-  const source = usesDraws(run) ? standard.profile.source : "go";
+async function compareRun(ask: Ask, run: SimulateRequest, judging: JudgingContext): Judgement {
+  const source = usesDraws(run) ? judging.profile.source : "go";
   if (source === "unknown") {
-    const [breach, actual] = await Promise.all([breaksLaws(ask, run, standard), ask(run)]);
-    return breach ?? againstGo(ask, run, actual, standard);
+    const [breach, actual] = await Promise.all([breaksLaws(ask, run, judging), ask(run)]);
+    return breach ?? againstGo(ask, run, actual, judging);
   }
-  const [first, actual] = await Promise.all([predict(ask, run, source, standard), ask(run)]);
-  const prediction = first ?? (await predict(ask, run, "inferred", standard));
+  const [first, actual] = await Promise.all([predict(ask, run, source, judging), ask(run)]);
+  const prediction = first ?? (await predict(ask, run, "inferred", judging));
   if (!prediction) return undefined;
-  standard.onPrediction?.(run, prediction);
+  judging.onPrediction?.(run, prediction);
   const failure = compareDelays(run, prediction, actual);
-  if (failure?.verdict !== "wrong") return source === "go" ? failure : againstGo(ask, run, actual, standard);
+  if (failure?.verdict !== "wrong") return source === "go" ? failure : againstGo(ask, run, actual, judging);
   if (!usesDraws(run) || prediction.source === "inferred" || prediction.failure) return failure;
   const count = (failure.index ?? run.count) + 1;
-  const short = run.count > 2 * count + WORTH_CUTTING ? await compareRun(ask, cutTo(run, count), standard) : undefined;
-  return short?.verdict === "wrong" ? short : judgeDeparture(ask, { run, actual, prediction, failure }, standard);
+  const short = run.count > 2 * count + WORTH_CUTTING ? await compareRun(ask, cutTo(run, count), judging) : undefined;
+  return short?.verdict === "wrong" ? short : judgeDeparture(ask, { run, actual, prediction, failure }, judging);
 }
 
 const ON_A_DRAW = {
@@ -61,10 +59,10 @@ const ON_A_DRAW = {
   wrong: "`simulate` has Go's draws for this seed, and `random` must give the ones that it uses.",
 };
 
-async function compareDraws(ask: Ask, request: RandomRequest, standard: Standard): Judgement {
+async function compareDraws(ask: Ask, request: RandomRequest, judging: JudgingContext): Judgement {
   const actual = await ask(request);
-  const impossible = outsideUnitInterval(request, actual);
-  if (impossible || standard.profile.source !== "go") return impossible;
+  const impossible = checkDrawRange(request, actual);
+  if (impossible || judging.profile.source !== "go") return impossible;
   const expected = firstDraws(request.seed, request.count);
   const difference = firstDifference(expected, actual, (i) => Math.abs(actual[i] - expected[i]) <= DRAW_ERROR);
   if (!difference) return undefined;
@@ -75,17 +73,17 @@ async function compareDraws(ask: Ask, request: RandomRequest, standard: Standard
   // If `simulate` also leaves Go's draws for this seed, report that and not `random`.
   const ofRun = await compareRun(
     ask,
-    probeWith(standard.profile, { seed: request.seed, count: PROBE_COUNT + index }),
-    standard,
+    probeWith(judging.profile, { seed: request.seed, count: PROBE_COUNT + index }),
+    judging,
   );
   return ofRun && ofRun.verdict !== "close" ? ofRun : failure;
 }
 
-export async function compare(ask: Ask, request: Request, standard: Standard): Judgement {
-  if (request.name === "simulate") return compareRun(ask, request, standard);
-  if (request.name === "random") return compareDraws(ask, request, standard);
+export async function compare(ask: Ask, request: Request, judging: JudgingContext): Judgement {
+  if (request.name === "simulate") return compareRun(ask, request, judging);
+  if (request.name === "random") return compareDraws(ask, request, judging);
   const answer = await ask(request);
   return "samples" in request
-    ? compareStatistics(request, answer, expectStatistics(request, standard.variant ?? {}))
+    ? compareStatistics(request, answer, expectStatistics(request, judging.variant ?? {}))
     : undefined;
 }

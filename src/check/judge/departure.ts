@@ -1,19 +1,19 @@
 // Judges a run whose delays are not the predicted ones. The port may have a bug. Or it may have taken other draws for
 // this run than it usually does, which is called a departure. Extra runs, called probes, tell the two apart. A run that
 // departs is still judged, on the draws that it took.
-import { alone } from "../../laws/law.ts";
+import { withStreamPerMessage } from "../../laws/law.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import { DEPTHS } from "../plan/depth.ts";
+import type { JudgingContext } from "./context.ts";
 import { compareDelays } from "./delays.ts";
 import type { Failure, Judgement } from "./failure.ts";
-import { follows } from "./follows.ts";
+import { followsSource } from "./follows.ts";
 import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
 import type { Prediction } from "./prediction.ts";
 import { PROBE_COUNT, probeWith } from "./profile.ts";
-import type { Standard } from "./standard.ts";
-import { hangsOnThreshold, judgeThreshold, type Misfit } from "./threshold.ts";
+import { hasDrawNearLossRate, judgeThreshold, type Mismatch } from "./threshold.ts";
 
 /** Seeds that no generated case has, so that a probe does not meet the same rare event as the run. */
 const PROBE_SEEDS = [201, 202, 203];
@@ -25,7 +25,8 @@ const NEXT_TO_NO_LOSS = 1e-9;
 /** A probe has this many spare messages at each end, so that a bug in its first or last message does not upset it. */
 const MARGIN = 8;
 
-export const OTHER_DRAWS = "The delays fit the model, but the port takes other random draws than Go for this run.";
+export const OTHER_DRAWS_MESSAGE =
+  "The delays fit the model, but the port takes other random draws than Go for this run.";
 
 /** Whether two predictions give message `i` the same number of losses, and the same jitter draw. */
 function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean {
@@ -40,17 +41,17 @@ async function shareWithOtherJitter(
   ask: Ask,
   seed: number | bigint,
   from: number,
-  { prediction }: Misfit,
-  standard: Standard,
+  { prediction }: Mismatch,
+  judging: JudgingContext,
 ): Promise<number> {
-  const probe = alone({
-    ...standard.profile.probe,
+  const probe = withStreamPerMessage({
+    ...judging.profile.probe,
     seed,
     lossRate: NEXT_TO_NO_LOSS,
     count: from + PROBE_COUNT + MARGIN,
   });
   const [known, own] = await Promise.all(
-    [prediction.source, "inferred" as const].map((source) => predict(ask, probe, source, standard)),
+    [prediction.source, "inferred" as const].map((source) => predict(ask, probe, source, judging)),
   );
   if (!own || own.failure) return 0;
   // The probe needs more draws than `random` may be asked for. With no prediction, every message counts as different.
@@ -65,20 +66,20 @@ async function shareWithOtherJitter(
  */
 async function departureOfGenerator(
   ask: Ask,
-  misfit: Misfit,
+  mismatch: Mismatch,
   first: number,
-  standard: Standard,
+  judging: JudgingContext,
 ): Promise<Failure["departure"]> {
-  const { run, prediction } = misfit;
-  const { seed } = standard.profile.probe;
+  const { run, prediction } = mismatch;
+  const { seed } = judging.profile.probe;
   const losses = prediction.trace.retries.subarray(0, first + 1).reduce((sum, retries) => sum + retries, 0);
   // The probe takes two draws for each message. By message `past`, it has taken as many as the run had by `first`.
   const past = first + 1 + Math.ceil(losses / 2);
-  const from = MARGIN + Math.min(past, Math.max(DEPTHS[standard.depth].largestSize, DEPTHS.normal.largestSize));
-  if ((await shareWithOtherJitter(ask, run.seed, from, misfit, standard)) <= 0.5) return undefined;
+  const from = MARGIN + Math.min(past, Math.max(DEPTHS[judging.depth].largestSize, DEPTHS.normal.largestSize));
+  if ((await shareWithOtherJitter(ask, run.seed, from, mismatch, judging)) <= 0.5) return undefined;
   // Jitter that is scaled wrongly differs from the prediction too, but from the first message on. That is a bug.
   const [atFirst, onOtherSeed] = await Promise.all(
-    [0, from].map((at) => shareWithOtherJitter(ask, seed, at, misfit, standard)),
+    [0, from].map((at) => shareWithOtherJitter(ask, seed, at, mismatch, judging)),
   );
   if (atFirst > 0) return undefined;
   return onOtherSeed > 0.5 ? "setting" : "seed";
@@ -90,12 +91,12 @@ async function departureOfGenerator(
  */
 async function departureOfOrder(
   ask: Ask,
-  { run, prediction }: Misfit,
-  standard: Standard,
+  { run, prediction }: Mismatch,
+  judging: JudgingContext,
 ): Promise<Failure["departure"]> {
-  const { probe } = standard.profile;
+  const { probe } = judging.profile;
   const followsOn = (change: Partial<SimulateRequest>): Promise<boolean> =>
-    follows(ask, probeWith(standard.profile, change), prediction.source, standard);
+    followsSource(ask, probeWith(judging.profile, change), prediction.source, judging);
   const followsForSomeSeed = async (lossRate: number, jitterMs: number, least: number): Promise<boolean> => {
     const count = Math.max(run.count, least);
     const [first, ...others] = count > LONGEST_FOR_ALL_SEEDS ? PROBE_SEEDS.slice(0, 1) : PROBE_SEEDS;
@@ -114,11 +115,11 @@ async function departureOfOrder(
   return inSetting.includes(false) ? "setting" : undefined;
 }
 
-export async function judgeDeparture(ask: Ask, misfit: Misfit, standard: Standard): Judgement {
-  const { run, actual, prediction, failure } = misfit;
+export async function judgeDeparture(ask: Ask, mismatch: Mismatch, judging: JudgingContext): Judgement {
+  const { run, actual, prediction, failure } = mismatch;
   const [own, rounded] = await Promise.all([
-    predict(ask, run, "inferred", standard),
-    judgeThreshold(ask, misfit, standard),
+    predict(ask, run, "inferred", judging),
+    judgeThreshold(ask, mismatch, judging),
   ]);
   if (rounded) return rounded;
   // `own` reads the port's losses and jitter off another run. If that run has impossible delays, this is a bug.
@@ -127,20 +128,20 @@ export async function judgeDeparture(ask: Ask, misfit: Misfit, standard: Standar
   if (first < 0) return failure;
 
   const [ofOrder, ofGenerator] = await Promise.all([
-    departureOfOrder(ask, misfit, standard),
-    departureOfGenerator(ask, misfit, first, standard),
+    departureOfOrder(ask, mismatch, judging),
+    departureOfGenerator(ask, mismatch, first, judging),
   ]);
   const departure = ofGenerator ?? ofOrder;
-  const isOffByAStep = prediction.source === "offered" && hangsOnThreshold(misfit, standard.profile.step);
+  const isOffByAStep = prediction.source === "offered" && hasDrawNearLossRate(mismatch, judging.profile.step);
   if (!departure && !isOffByAStep) return failure;
 
-  const onOwnDraws = (await judgeLaw(ask, "repeatable", run, standard)) ?? compareDelays(run, own, actual);
+  const onOwnDraws = (await judgeLaw(ask, "repeatable", run, judging)) ?? compareDelays(run, own, actual);
   if (onOwnDraws?.verdict === "wrong") return { ...onOwnDraws, departure };
   const excused: Failure = {
     ...failure,
     verdict: "equivalent",
     part: "generator",
-    message: OTHER_DRAWS,
+    message: OTHER_DRAWS_MESSAGE,
     requests: [run],
     departure,
   };

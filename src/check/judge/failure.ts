@@ -1,8 +1,8 @@
-import { NotSent, PortError, type Trouble } from "../../port/connection.ts";
+import { NotSent, PortError, type PortErrorKind } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 import type { PartId } from "../report.ts";
 import type { Verdict } from "../verdict.ts";
-import type { Source } from "./profile.ts";
+import type { DrawSource } from "./profile.ts";
 
 /** How one case falls short of `exact`. */
 export interface Failure {
@@ -27,34 +27,34 @@ export interface Failure {
   /** Set where `expected` is not the reference's answer, but comes from the port's own earlier answers. */
   readonly isAgainstItself?: boolean;
   /** For a run that was compared: the draws that the expected delays rest on. */
-  readonly source?: Source;
+  readonly source?: DrawSource;
   /** Set where the cause is plain from the answer, with no further requests. */
   readonly cause?: string;
   /** Set where the port leaves its usual draws for this run's seed, or for its loss, jitter or count. */
   readonly departure?: "seed" | "setting";
   /** Set where there was no usable answer. */
-  readonly trouble?: Trouble;
+  readonly errorKind?: PortErrorKind;
   readonly output?: string;
 }
 
 export type Judgement = Promise<Failure | undefined>;
 
 /** These troubles give `unchecked`, since they do not show that the port computes anything wrongly. */
-const INCONCLUSIVE: readonly Trouble[] = ["unsupported", "surplus", "broken"];
+const INCONCLUSIVE: readonly PortErrorKind[] = ["unsupported", "surplus", "broken"];
 
 /** The request whose answer is the wrong one. */
-export function deciding({ requests }: Failure): Request {
+export function failingRequest({ requests }: Failure): Request {
   return requests[requests.length - 1];
 }
 
-export function failureOf({ trouble, message, details }: PortError): Failure {
+export function toFailure({ errorKind, message, details }: PortError): Failure {
   const { request, before = [], output, cause } = details;
-  const verdict = INCONCLUSIVE.includes(trouble) ? "unchecked" : "wrong";
-  return { verdict, message, requests: request ? [...before, request] : [], trouble, output, cause };
+  const verdict = INCONCLUSIVE.includes(errorKind) ? "unchecked" : "wrong";
+  return { verdict, message, requests: request ? [...before, request] : [], errorKind, output, cause };
 }
 
 /** Gives nothing where the port was not asked, or gave no usable answer. */
-export function unlessTrouble<T>(step: Promise<T>): Promise<T | undefined> {
+export function ignorePortError<T>(step: Promise<T>): Promise<T | undefined> {
   return step.catch((error) =>
     error instanceof PortError || error instanceof NotSent ? undefined : Promise.reject(error),
   );

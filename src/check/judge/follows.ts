@@ -2,10 +2,10 @@
 // than which, so that a wrong timeout or trip does not hide the draws.
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
+import type { JudgingContext } from "./context.ts";
 import { predict } from "./predict.ts";
 import type { Prediction } from "./prediction.ts";
-import { PROBE_COUNT, type Source } from "./profile.ts";
-import type { Standard } from "./standard.ts";
+import { type DrawSource, PROBE_COUNT } from "./profile.ts";
 
 /**
  * In the runs that are sent here, two delays that differ by this many milliseconds keep their order under any rounding.
@@ -27,8 +27,13 @@ function messagesToCompare({ trace, source }: Prediction): number[] {
 }
 
 /** Whether the port ranks the messages as the prediction does. That survives a wrong timeout, trip or jitter scale. */
-export async function follows(ask: Ask, probe: SimulateRequest, source: Source, standard: Standard): Promise<boolean> {
-  const [prediction, actual] = await Promise.all([predict(ask, probe, source, standard), ask(probe)]);
+export async function followsSource(
+  ask: Ask,
+  probe: SimulateRequest,
+  source: DrawSource,
+  judging: JudgingContext,
+): Promise<boolean> {
+  const [prediction, actual] = await Promise.all([predict(ask, probe, source, judging), ask(probe)]);
   if (prediction?.source !== source) return false;
   const { delays, trace, bound } = prediction;
   // Near certain loss, a limit on retransmissions upsets the order. The first message may still show the draws.

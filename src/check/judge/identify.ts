@@ -1,18 +1,18 @@
 // Finds out where a port's draws come from.
-import { alone } from "../../laws/law.ts";
+import { withStreamPerMessage } from "../../laws/law.ts";
 import { firstDraws, goRandom } from "../../model/go-random.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import { DEPTHS } from "../plan/depth.ts";
 import type { Depth } from "../report.ts";
 import { measureClockOrigin } from "./clock-origin.ts";
+import type { JudgingContext } from "./context.ts";
 import { compareDelays } from "./delays.ts";
-import { unlessTrouble } from "./failure.ts";
-import { follows } from "./follows.ts";
+import { ignorePortError } from "./failure.ts";
+import { followsSource } from "./follows.ts";
 import { predict } from "./predict.ts";
-import { type DrawProfile, PROBE, type Source, UNIDENTIFIED } from "./profile.ts";
+import { type DrawProfile, type DrawSource, PROBE, UNKNOWN_PROFILE } from "./profile.ts";
 import { ORDINARY_SEEDS, ordinarySeed } from "./seeds.ts";
-import type { Standard } from "./standard.ts";
 
 /**
  * Short runs that show where the draws come from. One match is enough, so that a bug in the port's ordering, or with
@@ -23,12 +23,25 @@ const PROBES = [1, 2, 3].flatMap((seed) => [
   { ...PROBE, seed, streams: 1, intervalMs: 600 },
 ]);
 /** Long enough for one wrong bit in the seeding table to grow until it shows in a delay. */
-const LONG_PROBE = alone({ ...PROBE, lossRate: 0, rttMs: 61.7, jitterMs: 10.3, count: 8000, intervalMs: 0.7 });
+const LONG_PROBE = withStreamPerMessage({
+  ...PROBE,
+  lossRate: 0,
+  rttMs: 61.7,
+  jitterMs: 10.3,
+  count: 8000,
+  intervalMs: 0.7,
+});
 /** A draw that has Go's top 15 bits, or more, is nearly Go's. */
 const NEARLY = 2 ** -15;
 
-async function followedProbe(ask: Ask, source: Source, standard: Standard): Promise<SimulateRequest | undefined> {
-  const followed = await Promise.all(PROBES.map((probe) => unlessTrouble(follows(ask, probe, source, standard))));
+async function followedProbe(
+  ask: Ask,
+  source: DrawSource,
+  judging: JudgingContext,
+): Promise<SimulateRequest | undefined> {
+  const followed = await Promise.all(
+    PROBES.map((probe) => ignorePortError(followsSource(ask, probe, source, judging))),
+  );
   return PROBES[followed.indexOf(true)];
 }
 
@@ -36,13 +49,13 @@ async function followedProbe(ask: Ask, source: Source, standard: Standard): Prom
  * For a port that follows a source on a short run: whether its generator is another one after all. It may keep only the
  * top bits of each draw. Or it may have a typo in the seeding table, and differ for good once that entry is used.
  */
-async function drifts(ask: Ask, source: Source, standard: Standard): Promise<boolean> {
+async function drifts(ask: Ask, source: DrawSource, judging: JudgingContext): Promise<boolean> {
   // Even a quick check may ask `random` for the draws of this many messages.
-  const probe = source === "offered" ? alone({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
-  const [known, actual] = await Promise.all([predict(ask, probe, source, standard), ask(probe)]);
+  const probe = source === "offered" ? withStreamPerMessage({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
+  const [known, actual] = await Promise.all([predict(ask, probe, source, judging), ask(probe)]);
   if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
   // If only the draws differ, then losses and jitter read off another run predict this one. With a bug, they do not.
-  const own = await predict(ask, probe, "inferred", standard);
+  const own = await predict(ask, probe, "inferred", judging);
   if (!own || compareDelays(probe, own, actual)?.verdict === "wrong") return false;
   const gaps = own.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));
   const first = gaps.findIndex((gap, i) => gap > own.error(i));
@@ -89,37 +102,37 @@ async function sampleDraws(
 /** The profile of a port that has Go's draws. */
 export async function profileOfGo(depth: Depth, salt: number): Promise<DrawProfile> {
   const { list: _, ...sample } = await sampleDraws(firstDraws, depth, salt);
-  return { ...UNIDENTIFIED, ...sample, step: 0, source: "go" };
+  return { ...UNKNOWN_PROFILE, ...sample, step: 0, source: "go" };
 }
 
 /** The gap between neighbouring values of the port's generator, read off the jitter of a long run. */
-async function stepOfJitter(ask: Ask, standard: Standard): Promise<number | undefined> {
-  const own = await predict(ask, LONG_PROBE, "inferred", standard);
+async function stepOfJitter(ask: Ask, judging: JudgingContext): Promise<number | undefined> {
+  const own = await predict(ask, LONG_PROBE, "inferred", judging);
   return own && !own.failure ? stepOf(own.trace.jitters, 2 * own.error(LONG_PROBE.count - 1)) : undefined;
 }
 
 /** A request that gets no answer is passed over here. The caller sees the error, and counts it against the port. */
 export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promise<DrawProfile> {
-  const unmeasured: Standard = { profile: UNIDENTIFIED, depth };
+  const unmeasured: JudgingContext = { profile: UNKNOWN_PROFILE, depth };
   const [clockOrigin = 0, goProbe, offered] = await Promise.all([
-    unlessTrouble(measureClockOrigin(ask)),
+    ignorePortError(measureClockOrigin(ask)),
     followedProbe(ask, "go", unmeasured),
-    unlessTrouble(ask({ name: "random", seed: 1, count: 1 })),
+    ignorePortError(ask({ name: "random", seed: 1, count: 1 })),
   ]);
-  const base = { ...UNIDENTIFIED, clockOrigin, offersRandom: offered !== undefined };
-  const standard: Standard = { profile: base, depth };
-  if (goProbe && !(await unlessTrouble(drifts(ask, "go", standard)))) {
+  const base = { ...UNKNOWN_PROFILE, clockOrigin, offersRandom: offered !== undefined };
+  const judging: JudgingContext = { profile: base, depth };
+  if (goProbe && !(await ignorePortError(drifts(ask, "go", judging)))) {
     return { ...(await profileOfGo(depth, salt)), clockOrigin, offersRandom: base.offersRandom, probe: goProbe };
   }
 
   const askDraws = (seed: number, count: number): Promise<Float64Array> => ask({ name: "random", seed, count });
   const [offeredProbe, offeredDrifts, sample, inferredProbe, step = base.step] = await Promise.all([
-    offered && followedProbe(ask, "offered", standard),
-    offered && unlessTrouble(drifts(ask, "offered", standard)),
-    offered && unlessTrouble(sampleDraws(askDraws, depth, salt)),
-    followedProbe(ask, "inferred", standard),
+    offered && followedProbe(ask, "offered", judging),
+    offered && ignorePortError(drifts(ask, "offered", judging)),
+    offered && ignorePortError(sampleDraws(askDraws, depth, salt)),
+    followedProbe(ask, "inferred", judging),
     // The step matters only for the loss rates nearest to 1, which only depth deep sends.
-    depth === "deep" ? unlessTrouble(stepOfJitter(ask, standard)) : undefined,
+    depth === "deep" ? ignorePortError(stepOfJitter(ask, judging)) : undefined,
   ]);
   if (offeredProbe && !offeredDrifts && sample) {
     const { list, ...known } = sample;

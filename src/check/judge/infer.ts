@@ -1,28 +1,38 @@
 // Finds each message's losses and jitter without knowing the port's draws. It asks for a second run with the same seed,
 // loss rate and count, on a link where nothing blocks and the jitter is far below the timeout. Each delay of that run
 // is the trip, some whole timeouts and a remainder, which is the jitter.
-import { outsideSupport } from "../../laws/arrival.ts";
-import { alone } from "../../laws/law.ts";
-import { largest, mostRetries, roundingBound } from "../../laws/tolerance.ts";
+import { describeImpossibleDelay } from "../../laws/arrival.ts";
+import { withStreamPerMessage } from "../../laws/law.ts";
+import { maxOrZero, maxRetries, roundingBound } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
-import type { Fates } from "./prediction.ts";
-import { CALIBRATED } from "./profile.ts";
-import { ownDelay, type Variant } from "./variant.ts";
+import type { KnownTrace } from "./prediction.ts";
+import { CALIBRATION_TIMES } from "./profile.ts";
+import { unblockedDelay, type Variant } from "./variant.ts";
 
-export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant, clockOrigin: number): Promise<Fates> {
+export async function inferTrace(
+  ask: Ask,
+  run: SimulateRequest,
+  variant: Variant,
+  clockOrigin: number,
+): Promise<KnownTrace> {
   // Messages stand far enough apart that even a port that ignores the streams hardly blocks.
   const intervalMs = 2 ** Math.ceil(Math.log2(16_000 / (1 - run.lossRate)));
-  const request = alone({ ...run, ...CALIBRATED, intervalMs, jitterMs: run.jitterMs > 0 ? CALIBRATED.jitterMs : 0 });
+  const request = withStreamPerMessage({
+    ...run,
+    ...CALIBRATION_TIMES,
+    intervalMs,
+    jitterMs: run.jitterMs > 0 ? CALIBRATION_TIMES.jitterMs : 0,
+  });
   const actual = await ask(request);
   const changed = variant.input?.(request) ?? request;
   // A variant's way of delivering may add to a delay even where nothing blocks.
   const added = variant.deliver?.(new Float64Array(run.count), changed);
   const seen = added ? actual.map((time, i) => time - added[i]) : actual;
-  const delay = (retries: number, draw: number): number => ownDelay(variant, changed, retries, draw);
+  const delay = (retries: number, draw: number): number => unblockedDelay(variant, changed, retries, draw);
   const timeout = delay(1, 0) - delay(0, 0);
   const jitter = delay(0, 1) - delay(0, 0);
-  const most = mostRetries(run.lossRate);
+  const most = maxRetries(run.lossRate);
 
   // Rounding may put a delay just below a whole number of timeouts, so a thousandth of a timeout is added. That is far
   // more than any rounding, and far too little to turn jitter into one more timeout.
@@ -39,18 +49,18 @@ export async function inferred(ask: Ask, run: SimulateRequest, variant: Variant,
   };
   const retries = seen.map((time) => (run.lossRate > 0 ? retriesIn(time) : 0));
   const rest = seen.map((time, i) => time - delay(Math.max(retries[i], 0), 0));
-  const longest = new Float64Array(run.count).fill(largest(seen));
-  const rounding = roundingBound(request, longest, largest(retries), clockOrigin);
+  const longest = new Float64Array(run.count).fill(maxOrZero(seen));
+  const rounding = roundingBound(request, longest, maxOrZero(retries), clockOrigin);
   const bound = (i: number): number => rounding(i) + 2 * (variant.timeStep ?? 0);
   const index = rest.findIndex((time, i) => !(time >= -bound(i) && time <= jitter + bound(i) && retries[i] <= most));
   const message =
     retries[index] > most
       ? `Message ${index} takes as long as ${retries[index]} timeouts, which chance cannot explain.`
-      : outsideSupport(request, index);
+      : describeImpossibleDelay(request, index);
   return {
     source: "inferred",
     trace: { retries, jitters: rest.map((time) => (jitter > 0 ? time / jitter : 0)) },
-    error: (i) => (2 * bound(i)) / CALIBRATED.jitterMs,
+    error: (i) => (2 * bound(i)) / CALIBRATION_TIMES.jitterMs,
     evidence: [request],
     failure: index < 0 ? undefined : { verdict: "wrong", message, requests: [request], index, actual },
   };

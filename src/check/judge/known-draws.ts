@@ -5,7 +5,7 @@ import { type Trace, traceOn } from "../../model/trace.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, Request, SimulateRequest } from "../../port/request.ts";
 import type { Failure } from "./failure.ts";
-import type { Fates } from "./prediction.ts";
+import type { KnownTrace } from "./prediction.ts";
 import type { Variant } from "./variant.ts";
 
 /** A port may turn Go's 63 bits into a draw by cutting, where Go rounds. */
@@ -32,7 +32,7 @@ function traceBy(spend: NonNullable<Variant["spend"]>, next: () => number | unde
   return trace;
 }
 
-export function fromGo(run: SimulateRequest, { spend }: Variant): Fates {
+export function traceFromGo(run: SimulateRequest, { spend }: Variant): KnownTrace {
   const known = { source: "go" as const, error: () => DRAW_ERROR, evidence: [] };
   const draws = (): Draws => goDraws(run.seed);
   if (!spend) return { ...known, draws, trace: traceOn(draws, run) };
@@ -41,19 +41,19 @@ export function fromGo(run: SimulateRequest, { spend }: Variant): Fates {
 }
 
 /** rand() / RAND_MAX gives 1 now and then, which does the model no harm. */
-export function outsideUnitInterval(request: RandomRequest, actual: Float64Array): Failure | undefined {
+export function checkDrawRange(request: RandomRequest, actual: Float64Array): Failure | undefined {
   const index = actual.findIndex((draw) => !(draw >= 0 && draw <= 1));
   if (index < 0) return undefined;
   const message = `Draw ${index} is outside [0, 1).`;
   return { verdict: "wrong", part: "generator", message, requests: [request], index, actual };
 }
 
-export async function fromRandom(ask: Ask, run: SimulateRequest, { spend }: Variant): Promise<Fates> {
+export async function traceFromRandom(ask: Ask, run: SimulateRequest, { spend }: Variant): Promise<KnownTrace> {
   const request: Request = { name: "random", seed: run.seed, count: drawsNeeded(run) };
   const list = await ask(request);
   const known = { source: "offered" as const, error: () => DRAW_ERROR, evidence: [request] };
-  const failure = outsideUnitInterval(request, list);
-  if (failure) return { ...fromGo(run, {}), ...known, failure };
+  const failure = checkDrawRange(request, list);
+  if (failure) return { ...traceFromGo(run, {}), ...known, failure };
   // The simulator loop would draw again at a 1, as Go does, where the port need not.
   if (list.includes(1)) throw new OutOfDraws();
   const draws = (): Draws => listedDraws(list);

@@ -1,16 +1,16 @@
 // Puts a law to a port.
-import { type LawId, lawOf } from "../../laws/index.ts";
+import { getLaw, type LawId } from "../../laws/index.ts";
 import type { Run, Sampling } from "../../laws/law.ts";
-import { rounding } from "../../laws/tolerance.ts";
+import { roundingTolerance } from "../../laws/tolerance.ts";
 import { implementationOn } from "../../port/call.ts";
 import type { Ask } from "../../port/connection.ts";
 import { type Request, resultLength } from "../../port/request.ts";
+import type { JudgingContext } from "./context.ts";
 import type { Judgement } from "./failure.ts";
-import type { Standard } from "./standard.ts";
 
 /** Gives no failure where the request does not meet the law's conditions. */
-export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile }: Standard): Judgement {
-  const { test, applies, part, isOfState } = lawOf(id);
+export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile }: JudgingContext): Judgement {
+  const { test, applies, part, isOfState } = getLaw(id);
   const input = request as Run | Sampling;
   if (!applies(input)) return undefined;
   const requests: Request[] = [];
@@ -20,7 +20,7 @@ export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile 
     last = ask(one);
     return last;
   };
-  const breach = await test(implementationOn(send), input, rounding(profile.clockOrigin));
+  const breach = await test(implementationOn(send), input, roundingTolerance(profile.clockOrigin));
   return (
     breach && {
       part,

@@ -1,17 +1,17 @@
 // The judges for a port whose draws are not Go's: tests of chance, and a comparison with its answers before a restart.
 import { looksRandom, startsRandom } from "../../laws/randomness.ts";
-import { rounding } from "../../laws/tolerance.ts";
+import { roundingTolerance } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, SimulateRequest } from "../../port/request.ts";
+import type { JudgingContext } from "./context.ts";
 import { firstDifference } from "./difference.ts";
 import type { Judgement } from "./failure.ts";
-import { outsideUnitInterval } from "./known-draws.ts";
-import type { Standard } from "./standard.ts";
+import { checkDrawRange } from "./known-draws.ts";
 
 export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
   const draws = await ask(request);
   const { seed, count } = request;
-  const impossible = outsideUnitInterval(request, draws);
+  const impossible = checkDrawRange(request, draws);
   if (impossible || count === 0) return impossible;
   // The test takes a run and its delays. So each draw is dressed up as a delay, on a link that has only jitter.
   const link = { seed, lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count, intervalMs: 0, streams: count };
@@ -33,10 +33,10 @@ export async function judgeSecondStart(
   ask: Ask,
   request: SimulateRequest,
   expected: readonly number[],
-  { profile }: Standard,
+  { profile }: JudgingContext,
 ): Judgement {
   const actual = await ask(request);
-  const slack = rounding(profile.clockOrigin).slack(request, expected);
+  const slack = roundingTolerance(profile.clockOrigin).slack(request, expected);
   const difference = firstDifference(expected, actual, (i) => Math.abs(actual[i] - expected[i]) <= slack(i, 0));
   if (difference?.verdict !== "wrong") return undefined;
   const message = "Two starts of the port give two answers to this request.";

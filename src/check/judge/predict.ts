@@ -1,27 +1,29 @@
 // What a port should answer to `simulate`, given where its draws come from.
-import { inOrder } from "../../laws/delivery.ts";
-import { largest, roundingBound } from "../../laws/tolerance.ts";
+import { deliverInOrder } from "../../laws/delivery.ts";
+import { maxOrZero, roundingBound } from "../../laws/tolerance.ts";
 import { OutOfDraws } from "../../model/draws.ts";
 import { simulateOn } from "../../model/simulate.ts";
 import type { Ask } from "../../port/connection.ts";
 import { type SimulateRequest, usesDraws } from "../../port/request.ts";
 import { DEPTHS } from "../plan/depth.ts";
-import { inferred } from "./infer.ts";
-import { drawsNeeded, fromGo, fromRandom } from "./known-draws.ts";
-import type { Fates, Prediction } from "./prediction.ts";
-import type { Source } from "./profile.ts";
-import type { Standard } from "./standard.ts";
-import { ownDelay } from "./variant.ts";
+import type { JudgingContext } from "./context.ts";
+import { inferTrace } from "./infer.ts";
+import { drawsNeeded, traceFromGo, traceFromRandom } from "./known-draws.ts";
+import type { KnownTrace, Prediction } from "./prediction.ts";
+import type { DrawSource } from "./profile.ts";
+import { unblockedDelay } from "./variant.ts";
 
-function predictOn(fates: Fates, run: SimulateRequest, { variant, profile }: Standard): Prediction {
+function predictOn(fates: KnownTrace, run: SimulateRequest, { variant, profile }: JudgingContext): Prediction {
   const { trace, error } = fates;
   const draws = variant?.oneWay || variant?.wait || variant?.jitter ? undefined : fates.draws;
   const unblocked = draws
     ? simulateOn(draws(), run, run.count)
-    : trace.retries.map((k, i) => ownDelay(variant ?? {}, run, k, trace.jitters[i]));
+    : trace.retries.map((k, i) => unblockedDelay(variant ?? {}, run, k, trace.jitters[i]));
   const delays =
-    draws && !variant?.deliver ? simulateOn(draws(), run, run.streams) : (variant?.deliver ?? inOrder)(unblocked, run);
-  const rounding = roundingBound(run, delays, largest(trace.retries), profile.clockOrigin);
+    draws && !variant?.deliver
+      ? simulateOn(draws(), run, run.streams)
+      : (variant?.deliver ?? deliverInOrder)(unblocked, run);
+  const rounding = roundingBound(run, delays, maxOrZero(trace.retries), profile.clockOrigin);
   // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled. It
   // is also doubled for a variant that changes nothing. Otherwise a variant with a mistake built in could fit the port
   // only because its bound is wider.
@@ -29,7 +31,7 @@ function predictOn(fates: Fates, run: SimulateRequest, { variant, profile }: Sta
   // A port that keeps its times in steps may lose up to a step in each of them: in the trip, the jitter, the sending
   // and the delivery, in each interval so far, and in each timeout, whose RTT is multiplied by the factor.
   const timeStep = variant?.timeStep ?? 0;
-  const steps = timeStep && 5 + largest(trace.retries) * (Math.max(run.rtoFactor, 2) + 1);
+  const steps = timeStep && 5 + maxOrZero(trace.retries) * (Math.max(run.rtoFactor, 2) + 1);
   const bound = (i: number): number =>
     sides * rounding(i) + Math.max(run.jitterMs, 0) * error(i) + (steps + i) * timeStep;
   return { ...fates, delays, unblocked, bound };
@@ -42,19 +44,19 @@ function predictOn(fates: Fates, run: SimulateRequest, { variant, profile }: Sta
 export async function predict(
   ask: Ask,
   run: SimulateRequest,
-  source: Source,
-  standard: Standard,
+  source: DrawSource,
+  judging: JudgingContext,
 ): Promise<Prediction | undefined> {
-  const { variant = {}, profile, depth } = standard;
+  const { variant = {}, profile, depth } = judging;
   const changed = variant.input?.(run) ?? run;
   try {
-    if (source === "go" || !usesDraws(run)) return predictOn(fromGo(changed, variant), changed, standard);
+    if (source === "go" || !usesDraws(run)) return predictOn(traceFromGo(changed, variant), changed, judging);
     const canAskForDraws =
       source === "offered" && drawsNeeded(changed) <= Math.max(DEPTHS[depth].largestSize / 4, 10_000);
     const fates = canAskForDraws
-      ? fromRandom(ask, { ...changed, seed: run.seed }, variant)
-      : inferred(ask, run, variant, profile.clockOrigin);
-    return predictOn(await fates, changed, standard);
+      ? traceFromRandom(ask, { ...changed, seed: run.seed }, variant)
+      : inferTrace(ask, run, variant, profile.clockOrigin);
+    return predictOn(await fates, changed, judging);
   } catch (error) {
     if (error instanceof OutOfDraws) return undefined;
     throw error;

@@ -2,11 +2,11 @@ import type { Draws } from "../../model/draws.ts";
 import type { Trace } from "../../model/trace.ts";
 import type { Request } from "../../port/request.ts";
 import type { Failure } from "./failure.ts";
-import type { Source } from "./profile.ts";
+import type { DrawSource } from "./profile.ts";
 
 /** Each message's losses and jitter in one run, and how the checker knows them. */
-export interface Fates {
-  readonly source: Source;
+export interface KnownTrace {
+  readonly source: DrawSource;
   readonly trace: Trace;
   /** How far jitter draw `i` may be from the one that the port used. */
   readonly error: (i: number) => number;
@@ -19,7 +19,7 @@ export interface Fates {
 }
 
 /** What a port should answer to `simulate`. */
-export interface Prediction extends Fates {
+export interface Prediction extends KnownTrace {
   readonly delays: Float64Array;
   readonly unblocked: Float64Array;
   /** How far rounding may move delay `i`. */

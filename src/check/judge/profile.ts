@@ -7,12 +7,12 @@ import type { SimulateRequest } from "../../port/request.ts";
  * - `offered`: the port's answer to `random`, which it spends in Go's order.
  * - `inferred`: another run of the port, off which each message's losses and jitter are read. See infer.ts.
  */
-export type Source = "go" | "offered" | "inferred";
+export type DrawSource = "go" | "offered" | "inferred";
 
 /** What the first requests to a port showed. It does not change afterwards. */
 export interface DrawProfile {
   /** `unknown` where the draws depend on the times, as in an event-driven port. Then only laws apply. */
-  readonly source: Source | "unknown";
+  readonly source: DrawSource | "unknown";
   /** A run on which the port's delays were seen to come from that source. */
   readonly probe: SimulateRequest;
   readonly offersRandom: boolean;
@@ -29,7 +29,7 @@ export interface DrawProfile {
  * Times that add up without rounding. With them, the usual mistakes in the timeout or the trip give delays that no
  * draws could give.
  */
-export const CALIBRATED = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
+export const CALIBRATION_TIMES = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
 /** The chance that this many delays have the predicted order by luck is far below 2^-64. */
 export const PROBE_COUNT = 48;
 /**
@@ -38,7 +38,7 @@ export const PROBE_COUNT = 48;
  */
 export const PROBE: SimulateRequest = {
   name: "simulate",
-  ...CALIBRATED,
+  ...CALIBRATION_TIMES,
   seed: 1,
   lossRate: 0.25,
   count: PROBE_COUNT,
@@ -46,7 +46,7 @@ export const PROBE: SimulateRequest = {
   streams: PROBE_COUNT,
 };
 
-export const UNIDENTIFIED: DrawProfile = {
+export const UNKNOWN_PROFILE: DrawProfile = {
   source: "unknown",
   probe: PROBE,
   offersRandom: false,

@@ -1,6 +1,6 @@
 // Compares a run's delays with those that a team's own reference gave. Nothing is known here of that program's
 // arithmetic, so the bound on rounding is wider than the book's. It is an allowance, and not a proof.
-import { largest, mostRetries, roundingBound } from "../../laws/tolerance.ts";
+import { maxOrZero, maxRetries, roundingBound } from "../../laws/tolerance.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import type { Recorded } from "../plan/recording.ts";
 import { compareDelays } from "./delays.ts";
@@ -24,7 +24,7 @@ function boundsFor(run: SimulateRequest, delays: Float64Array, clockOrigin: numb
   const dropped = Math.max(run.count - delays.length, 0);
   const skipped = dropped * run.intervalMs;
   const behind = (earlierRoundings?: Bound): Bound => {
-    const ofBook = roundingBound(run, delays, mostRetries(run.lossRate), clockOrigin + skipped, earlierRoundings);
+    const ofBook = roundingBound(run, delays, maxRetries(run.lossRate), clockOrigin + skipped, earlierRoundings);
     // These do not count the clock's start. A thousand roundings of an epoch time would hide half a millisecond.
     return (i) => ofBook(i) + FURTHER_ROUNDINGS * 2 ** -52 * (skipped + (i + 1) * run.intervalMs + Math.abs(delays[i]));
   };
@@ -55,7 +55,7 @@ export function judgeRun(
   const { most, usual } = boundsFor(run, actual, clockOrigin);
   const ofKept = compareDelays(run, { delays, bound: most }, actual);
   // Over thousands of delays, `most` would hide a real bug. Rounding that does pile up shows in the kept delays too.
-  const seen = BEYOND_THE_KEPT * largest(indices.map((at, i) => Math.abs(actual[at] - answer[i])));
+  const seen = BEYOND_THE_KEPT * maxOrZero(indices.map((at, i) => Math.abs(actual[at] - answer[i])));
   const stretch = long && firstWrongStretch(long, actual, long.sums ? (i) => Math.min(most(i), usual(i) + seen) : most);
   const isKeptWrong = ofKept?.verdict === "wrong";
 

@@ -1,6 +1,6 @@
 // Compares an answer with the one that a team's own reference gave.
 import type { Answer, Ask } from "../../port/connection.ts";
-import { formatValue, namesBeyond, spelledAs } from "../../port/named.ts";
+import { formatValue, namesMissingFrom, respellNames } from "../../port/named.ts";
 import type { Request, SamplesRequest } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
 import type { Recorded } from "../plan/recording.ts";
@@ -38,9 +38,9 @@ function compareNumbers(
 function judgeStatistic(request: SamplesRequest, recorded: Recorded, answer: Answer): Failure | undefined {
   const wrong = (message: string): Failure => ({ verdict: "wrong", message, requests: [request] });
   const { named: results = {} } = recorded;
-  const given = spelledAs(results, answer.named ?? {});
+  const given = respellNames(results, answer.named ?? {});
   const stale = whyStale("result", results, given);
-  const missing = namesBeyond(given, results);
+  const missing = namesMissingFrom(given, results);
   if (missing.length > 0) return wrong(stale ?? `The summary has no ${missing.join(" and no ")}.`);
 
   const pairs = pairsOf(results, given);

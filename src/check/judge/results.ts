@@ -1,7 +1,7 @@
 // Compares the further results of a summary with those that a team's own reference gave.
-import { largest } from "../../laws/tolerance.ts";
+import { maxOrZero } from "../../laws/tolerance.ts";
 import { mean } from "../../model/statistics.ts";
-import { formatValue, isObject, type Json, jsonNumber, type Named, spellingIn } from "../../port/named.ts";
+import { findSpelling, formatValue, isObject, type Json, jsonNumber, type Named } from "../../port/named.ts";
 import { excerpt } from "../../port/text.ts";
 import { isWithin } from "./difference.ts";
 
@@ -26,14 +26,14 @@ function pairsIn({ name, wanted, got }: Pair): Pair[] {
   if (isObject(wanted) && isObject(got) && hasSameKeys(wanted, got)) {
     return Object.keys(wanted).flatMap((key) => {
       const place = `${name}[${excerpt(formatValue(key))}]`;
-      return pairsIn({ name: place, wanted: wanted[key], got: got[spellingIn(got, key) as string] });
+      return pairsIn({ name: place, wanted: wanted[key], got: got[findSpelling(got, key) as string] });
     });
   }
   return [{ name, wanted: normal(wanted), got: normal(got) }];
 }
 
 function hasSameKeys(wanted: Named, got: Named): boolean {
-  const matched = new Set(Object.keys(wanted).map((key) => spellingIn(got, key)));
+  const matched = new Set(Object.keys(wanted).map((key) => findSpelling(got, key)));
   return !matched.has(undefined) && [wanted, got].every((one) => Object.keys(one).length === matched.size);
 }
 
@@ -44,7 +44,7 @@ export function pairsOf(wanted: Named, got: Named): Pair[] {
 
 /** How far rounding may move a statistic that adds or interpolates: 16 ulps for each sample, and for two more. */
 export function sumBound(samples: readonly number[]): (value: number) => number {
-  const scale = largest(samples.map(Math.abs));
+  const scale = maxOrZero(samples.map(Math.abs));
   return (value) => (samples.length + 2) * 2 ** -48 * Math.max(scale, Math.abs(value));
 }
 
@@ -56,7 +56,7 @@ export function sumBound(samples: readonly number[]): (value: number) => number 
 export function resultBound(samples: readonly number[]): (value: number) => number {
   const n = samples.length;
   const ofSums = sumBound(samples);
-  const ofSquares = (n + 2) * 2 ** -50 * largest(samples.map(Math.abs)) ** 2;
+  const ofSquares = (n + 2) * 2 ** -50 * maxOrZero(samples.map(Math.abs)) ** 2;
   const middle = mean(samples);
   const squares = samples.reduce((sum, x) => sum + (x - middle) ** 2, 0);
   return (value) => {

@@ -1,5 +1,5 @@
 // A port that has a field or a result which the recording lacks has a feature that no case tests.
-import { formatValue, type Named, namesBeyond } from "../../port/named.ts";
+import { formatValue, type Named, namesMissingFrom } from "../../port/named.ts";
 import { excerpt } from "../../port/text.ts";
 
 export const STALE_RECORDING = "stale-recording";
@@ -11,7 +11,7 @@ function inWords(noun: string, names: readonly string[]): string {
 
 /** Nothing where the port has no name of its own. Either side may be out of date, so this says what each one lacks. */
 export function whyStale(noun: "field" | "result", recorded: Named<unknown>, ofPort: Named): string | undefined {
-  const [extra, missing] = [namesBeyond(recorded, ofPort), namesBeyond(ofPort, recorded)];
+  const [extra, missing] = [namesMissingFrom(recorded, ofPort), namesMissingFrom(ofPort, recorded)];
   if (extra.length === 0) return undefined;
   return [
     `The port has ${inWords(noun, extra)}, which the recording lacks.`,

@@ -1,5 +1,5 @@
 // Compares a port's percentile, mean or summary with the reference's.
-import { PERCENT_OF, roundedIndices, survivesText } from "../../laws/tolerance.ts";
+import { isWithinTextRounding, PERCENT_FORMULAS, roundedIndices } from "../../laws/tolerance.ts";
 import { meanBound } from "../../mean-bound.ts";
 import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { scan, select } from "../../model/select.ts";
@@ -33,7 +33,7 @@ function expectOneOf(
 ): Expectation {
   return {
     value: values[0],
-    roundsTo: (got) => values.some((value) => survivesText(value, got) || isWithinSlack(value, got)),
+    roundsTo: (got) => values.some((value) => isWithinTextRounding(value, got) || isWithinSlack(value, got)),
     causeOf: (got) => (values.includes(got) ? RANK_ROUNDING : NUMBER_TEXT),
   };
 }
@@ -57,7 +57,7 @@ function expectPercentiles(
     Math.abs(got - value) <= slack && !sorted.includes(value);
   return ps.map((p) =>
     expectOneOf(
-      PERCENT_OF.map((percentOf) => percentile(sorted, (count) => percentOf(p, count), p)),
+      PERCENT_FORMULAS.map((percentOf) => percentile(sorted, (count) => percentOf(p, count), p)),
       isWithinSlack,
     ),
   );
@@ -90,14 +90,14 @@ function compareEcho(request: SamplesRequest, actual: Float64Array, values: numb
   const inexact = echo.findIndex((got, i) => got !== sent[i]);
   if (inexact < 0) return undefined;
   const shown = { requests: [request], expected: values.concat(sent), actual };
-  const changed = echo.findIndex((got, i) => !survivesText(sent[i], got));
+  const changed = echo.findIndex((got, i) => !isWithinTextRounding(sent[i], got));
   if (changed < 0) {
     const message = `Sample ${inexact} comes back as ${echo[inexact]}, not ${sent[inexact]}.`;
     return { ...shown, verdict: "close", index: values.length + inexact, cause: NUMBER_TEXT, message };
   }
   const index = values.length + changed;
   const sentInOrder = new Float64Array(sent).sort();
-  if (echo.toSorted().every((got, i) => survivesText(sentInOrder[i], got))) {
+  if (echo.toSorted().every((got, i) => isWithinTextRounding(sentInOrder[i], got))) {
     const message = `\`${name}\` reorders its caller's samples. The reference leaves them as they are.`;
     return { ...shown, verdict: "wrong", index, cause: CHANGES_INPUT, message };
   }

@@ -1,18 +1,18 @@
 // A run in which a draw lies at the loss rate, or next to it. There a last bit decides whether an attempt is lost.
-import { survivesText, ulp } from "../../laws/tolerance.ts";
+import { isWithinTextRounding, ulp } from "../../laws/tolerance.ts";
 import { OutOfDraws } from "../../model/draws.ts";
 import { traceOn } from "../../model/trace.ts";
 import type { Ask } from "../../port/connection.ts";
-import { type SimulateRequest, singleTrip } from "../../port/request.ts";
+import { type SimulateRequest, singleMessageRun } from "../../port/request.ts";
+import type { JudgingContext } from "./context.ts";
 import { compareDelays } from "./delays.ts";
 import type { Failure, Judgement } from "./failure.ts";
 import { predict } from "./predict.ts";
 import type { Prediction } from "./prediction.ts";
-import type { Standard } from "./standard.ts";
 import { NUMBER_TEXT } from "./statistics.ts";
 
 /** A run whose answer is not the predicted one. */
-export interface Misfit {
+export interface Mismatch {
   readonly run: SimulateRequest;
   readonly actual: Float64Array;
   readonly prediction: Prediction;
@@ -23,7 +23,7 @@ export interface Misfit {
 export const THRESHOLD_ROUNDING = 2 ** -51;
 
 /** Whether moving the loss rate by `gap` changes what becomes of some draw. */
-function changesLosses({ run, prediction: { draws, trace } }: Misfit, gap: number): boolean {
+function changesLosses({ run, prediction: { draws, trace } }: Mismatch, gap: number): boolean {
   const lossRate = run.lossRate + gap;
   if (!draws || lossRate < 0 || lossRate >= 1) return false;
   try {
@@ -36,31 +36,31 @@ function changesLosses({ run, prediction: { draws, trace } }: Misfit, gap: numbe
 }
 
 /** Whether some draw of the run lies within `gap` of the loss rate. */
-export function hangsOnThreshold(misfit: Misfit, gap: number): boolean {
-  return changesLosses(misfit, -gap) || changesLosses(misfit, gap);
+export function hasDrawNearLossRate(mismatch: Mismatch, gap: number): boolean {
+  return changesLosses(mismatch, -gap) || changesLosses(mismatch, gap);
 }
 
 /**
  * A port that misreads the last bit of the loss rate decides a tie the other way. To see that, this sends the same
  * number as the RTT of a run with no loss, whose one delay must be exactly half of it.
  */
-async function misreadLoss(ask: Ask, { run }: Misfit): Judgement {
+async function misreadLoss(ask: Ask, { run }: Mismatch): Judgement {
   const half = run.lossRate / 2;
-  const trip = singleTrip(half);
+  const trip = singleMessageRun(half);
   const actual = await ask(trip);
-  if (actual[0] === half || !survivesText(half, actual[0])) return undefined;
+  if (actual[0] === half || !isWithinTextRounding(half, actual[0])) return undefined;
   const message = `With an RTT of ${trip.rttMs}, the delay is ${actual[0]}, which is not exactly half of it.`;
   return { verdict: "close", cause: NUMBER_TEXT, message, requests: [trip], index: 0, expected: [half], actual };
 }
 
 /** Where a draw is within rounding of the loss rate, either outcome will do. One that is equal to it gets through. */
-async function roundedLoss(ask: Ask, misfit: Misfit, standard: Standard): Judgement {
-  const { run, actual, prediction, failure } = misfit;
+async function roundedLoss(ask: Ask, mismatch: Mismatch, judging: JudgingContext): Judgement {
+  const { run, actual, prediction, failure } = mismatch;
   if (prediction.source !== "go") return undefined;
-  const isTie = changesLosses(misfit, ulp(run.lossRate));
+  const isTie = changesLosses(mismatch, ulp(run.lossRate));
   const gaps = isTie ? [-THRESHOLD_ROUNDING] : [-THRESHOLD_ROUNDING, THRESHOLD_ROUNDING];
-  for (const gap of gaps.filter((one) => changesLosses(misfit, one))) {
-    const other = await predict(ask, { ...run, lossRate: run.lossRate + gap }, "go", standard);
+  for (const gap of gaps.filter((one) => changesLosses(mismatch, one))) {
+    const other = await predict(ask, { ...run, lossRate: run.lossRate + gap }, "go", judging);
     if (!other || compareDelays(run, other, actual)?.verdict === "wrong") continue;
     const message =
       "A draw is within rounding of the loss rate, and the port decides that attempt the other way than Go. " +
@@ -70,9 +70,9 @@ async function roundedLoss(ask: Ask, misfit: Misfit, standard: Standard): Judgem
   return undefined;
 }
 
-/** Gives a failure that is `close` where rounding at the threshold explains a misfit, and nothing otherwise. */
-export async function judgeThreshold(ask: Ask, misfit: Misfit, standard: Standard): Judgement {
-  if (!hangsOnThreshold(misfit, THRESHOLD_ROUNDING)) return undefined;
-  const [misread, rounded] = await Promise.all([misreadLoss(ask, misfit), roundedLoss(ask, misfit, standard)]);
+/** Gives a failure that is `close` where rounding at the threshold explains a mismatch, and nothing otherwise. */
+export async function judgeThreshold(ask: Ask, mismatch: Mismatch, judging: JudgingContext): Judgement {
+  if (!hasDrawNearLossRate(mismatch, THRESHOLD_ROUNDING)) return undefined;
+  const [misread, rounded] = await Promise.all([misreadLoss(ask, mismatch), roundedLoss(ask, mismatch, judging)]);
   return misread ?? rounded;
 }

@@ -25,14 +25,14 @@ export interface Variant {
   readonly max?: (samples: readonly number[]) => number;
 }
 
-export function combine(variants: readonly Variant[]): Variant {
+export function combineVariants(variants: readonly Variant[]): Variant {
   const inputs = variants.flatMap(({ input }) => input ?? []);
   const input = (run: SimulateRequest): SimulateRequest => inputs.reduce((changed, change) => change(changed), run);
   return Object.assign({}, ...variants, { input });
 }
 
 /** A delay before any blocking, to within rounding. */
-export function ownDelay(
+export function unblockedDelay(
   { oneWay, wait, jitter }: Variant,
   run: SimulateRequest,
   retries: number,

@@ -7,7 +7,7 @@ function hasOddSeed(request: Request): boolean {
   return "seed" in request && (request.seed < 0 || request.seed >= 2 ** 31);
 }
 
-export const ALLOWABLE: Record<string, (request: Request) => boolean> = {
+export const ALLOWABLE_CAUSES: Record<string, (request: Request) => boolean> = {
   "streams-guard": (request) => request.name === "simulate" && request.streams < 1,
   "factor-guard": (request) => request.name === "simulate" && request.rtoFactor <= 0,
   "jitter-guard": (request) => request.name === "simulate" && request.jitterMs < 0,

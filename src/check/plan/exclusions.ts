@@ -3,17 +3,17 @@
 import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, CHANGES_INPUT, NotSent, PortError, withNamed } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
-import { ALLOWABLE } from "./allowable.ts";
+import { ALLOWABLE_CAUSES } from "./allowable.ts";
 import { isWithinDepth } from "./depth.ts";
 import type { Settings } from "./options.ts";
 
 /** The allowed cause that leaves a request out. */
 export function allowanceFor(request: Request, allow: readonly string[]): string | undefined {
-  return allow.find((id) => ALLOWABLE[id](request));
+  return allow.find((id) => ALLOWABLE_CAUSES[id](request));
 }
 
 /** Why a request must not be sent. */
-export function exclusionOf(
+export function whyExcluded(
   request: Request,
   functions: readonly FunctionName[],
   allow: readonly string[],
@@ -24,7 +24,7 @@ export function exclusionOf(
 }
 
 /** Gives answers with no sign of what the port did to its input. */
-export function overlookingChanges(ask: Ask): Ask {
+export function ignoreInputChanges(ask: Ask): Ask {
   return async (request) => {
     const answer = await ask(request).catch(
       (error) => (error instanceof PortError && error.details.answer) || Promise.reject(error),
@@ -34,10 +34,10 @@ export function overlookingChanges(ask: Ask): Ask {
 }
 
 /** Sends no request that is left out. */
-export function excluding(ask: Ask, functions: readonly FunctionName[], allow: readonly string[]): Ask {
-  const send = allow.includes(CHANGES_INPUT) ? overlookingChanges(ask) : ask;
+export function withExclusions(ask: Ask, functions: readonly FunctionName[], allow: readonly string[]): Ask {
+  const send = allow.includes(CHANGES_INPUT) ? ignoreInputChanges(ask) : ask;
   return (request) => {
-    const exclusion = exclusionOf(request, functions, allow);
+    const exclusion = whyExcluded(request, functions, allow);
     return exclusion ? Promise.reject(new NotSent(exclusion, true)) : send(request);
   };
 }
@@ -49,6 +49,6 @@ export function whyLeftOut(
   { depth, allow }: Settings,
 ): string | undefined {
   return isWithinDepth(request, depth)
-    ? exclusionOf(request, functions, allow)
+    ? whyExcluded(request, functions, allow)
     : `its requests lie beyond depth ${depth}`;
 }

@@ -1,9 +1,10 @@
 import * as v from "valibot";
 import { validateOptions } from "../../option-checks.ts";
 import { type Caller, optionFor } from "../../port/caller.ts";
+import { UsageError } from "../../usage-error.ts";
 import type { Depth } from "../report.ts";
 import { REQUIREMENTS, type Requirement } from "../verdict.ts";
-import { ALLOWABLE } from "./allowable.ts";
+import { ALLOWABLE_CAUSES } from "./allowable.ts";
 import { DEFAULTS, DEPTH_NAMES, DEPTHS, MAX_RUNS } from "./depth.ts";
 import { type RecordingFile, readRecording } from "./recording.ts";
 import { type ReplayedFinding, readReplay } from "./replay.ts";
@@ -95,10 +96,10 @@ function words(given: CheckOptions["only"] = []): string[] {
 
 function allowed(given: CheckOptions["allow"]): string[] {
   const causes = [...new Set(words(given))];
-  const other = causes.find((cause) => !Object.hasOwn(ALLOWABLE, cause));
+  const other = causes.find((cause) => !Object.hasOwn(ALLOWABLE_CAUSES, cause));
   if (other === undefined) return causes;
-  throw new RangeError(
-    `allow "${other}" is not a cause that can be allowed. These are: ${Object.keys(ALLOWABLE).join(", ")}.`,
+  throw new UsageError(
+    `allow "${other}" is not a cause that can be allowed. These are: ${Object.keys(ALLOWABLE_CAUSES).join(", ")}.`,
   );
 }
 
@@ -111,18 +112,18 @@ function recordingFor(given: CheckOptions, caller: Caller): Settings["recording"
     given.require === "equivalent" ? optionFor(caller, "require", "equivalent") : other && optionFor(caller, other);
   if (clash) {
     const option = optionFor(caller, "reference");
-    throw new RangeError(`${clash} cannot go with ${option}. A recording fixes the cases, and the draws in them.`);
+    throw new UsageError(`${clash} cannot go with ${option}. A recording fixes the cases, and the draws in them.`);
   }
   const recording = readRecording(file);
   if (depth !== undefined && DEPTH_NAMES.indexOf(depth) > DEPTH_NAMES.indexOf(recording.depth)) {
-    throw new RangeError(
+    throw new UsageError(
       `${file} was recorded at depth ${recording.depth}. For depth ${depth}, record it at that depth.`,
     );
   }
   return { ...recording, file };
 }
 
-/** Throws a `RangeError` for a wrong call. */
+/** Throws a `UsageError` for a wrong call. */
 export function readOptions(given: CheckOptions, caller: Caller = "library"): Settings {
   validateOptions(given, SCHEMAS);
   const recording = recordingFor(given, caller);

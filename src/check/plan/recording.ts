@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import * as v from "valibot";
 import { simulate } from "../../model/simulate.ts";
-import { isJson, isName, isObject, type Json, keepingNumbers, type Named } from "../../port/named.ts";
+import { isJson, isName, isObject, type Json, jsonNumberReplacer, type Named } from "../../port/named.ts";
 import { formatRequest, type Request, resultLength, type SimulateRequest } from "../../port/request.ts";
 import type { Depth } from "../report.ts";
 import { DEPTH_NAMES } from "./depth.ts";
@@ -69,7 +69,7 @@ export function formatRecording({ depth, fields, invalid, cases }: Recording): s
       request: formatRequest({ ...request, ...(samplesFrom && { samples: [] }) }),
       samplesFrom: samplesFrom && formatRequest(samplesFrom),
     };
-    return JSON.stringify({ ...question, answer, ...long, named, changesSamples, refused }, keepingNumbers);
+    return JSON.stringify({ ...question, answer, ...long, named, changesSamples, refused }, jsonNumberReplacer);
   });
   const source = JSON.stringify({ depth, fields, invalid, cases: cases.length });
   return `{"schema":${SCHEMA},"kind":"${KIND}","source":${source},"cases":[\n${lines.join(",\n")}\n]}\n`;
@@ -150,7 +150,7 @@ const FILE = v.pipe(
   ),
 );
 
-/** Throws a `RangeError` for a file that is not a whole recording. */
+/** Throws a `UsageError` for a file that is not a whole recording. */
 export function readRecording(path: string, complaint = "cannot be the reference"): Recording {
   const { source, cases } = readStored(path, FILE, complaint);
   // Several cases use each list of samples, and share one copy of it.

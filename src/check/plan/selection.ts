@@ -1,10 +1,11 @@
 // Which checks run, and which functions each of them may ask for.
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
+import { UsageError } from "../../usage-error.ts";
 import type { Settings } from "./options.ts";
 
 /** The check that runs under any selection. */
-export const CONVERSATION = "protocol/conversation";
+export const CONVERSATION_CHECK = "protocol/conversation";
 
 /** What a selection needs to know of a check. */
 export interface Selectable {
@@ -35,7 +36,7 @@ function matching(option: string, pattern: string, ids: readonly string[]): stri
   const cure = near
     ? `Did you mean ${near}?`
     : `Give ${FUNCTION_NAMES.join(", ")}, or an id from \`holcheck check --list\`.`;
-  throw new RangeError(`${option} "${pattern}" matches no check. ${cure}`);
+  throw new UsageError(`${option} "${pattern}" matches no check. ${cure}`);
 }
 
 function idsIn(option: string, words: readonly string[], ids: readonly string[]): string[] {
@@ -66,17 +67,17 @@ export function selectChecks(checks: readonly Selectable[], settings: Settings):
       .filter((name) => !functionsIn(skip).includes(name));
     if (asked.length >= (needsAll ? functions.length : 1) && !skippedIds.includes(id)) selection.set(id, asked);
   }
-  if (selection.size === 0) throw new RangeError("skip leaves no check to run.");
+  if (selection.size === 0) throw new UsageError("skip leaves no check to run.");
   // No other check means anything without this one. It asks only for what the others may ask for.
-  const others = [...selection].filter(([id]) => id !== CONVERSATION);
-  const asked = others.length > 0 ? functionsIn(others.flatMap(([, names]) => names)) : functionsOf(selection);
+  const others = [...selection].filter(([id]) => id !== CONVERSATION_CHECK);
+  const asked = others.length > 0 ? functionsIn(others.flatMap(([, names]) => names)) : selectedFunctions(selection);
   const compared = checks.flatMap(({ id, compares }) => (compares && selection.get(id)) || []);
   const uncompared = asked.filter((name) => !compared.includes(name));
   const complaint = missingComparison(settings, uncompared);
-  if (complaint) throw new RangeError(complaint);
-  return new Map([[CONVERSATION, asked], ...others]);
+  if (complaint) throw new UsageError(complaint);
+  return new Map([[CONVERSATION_CHECK, asked], ...others]);
 }
 
-export function functionsOf(selection: Selection): readonly FunctionName[] {
-  return selection.get(CONVERSATION) ?? [];
+export function selectedFunctions(selection: Selection): readonly FunctionName[] {
+  return selection.get(CONVERSATION_CHECK) ?? [];
 }

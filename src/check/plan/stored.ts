@@ -4,6 +4,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import * as v from "valibot";
 import { parseRequest, type Request, sizeOf, validateRequest } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
+import { UsageError } from "../../usage-error.ts";
 import { DEPTHS } from "./depth.ts";
 
 /** The decoder follows a byte-order mark. Windows PowerShell saves UTF-16 with one. */
@@ -11,14 +12,14 @@ export function readText(path: string): string {
   return legacyHookDecode(readFileSync(path));
 }
 
-/** Throws a `RangeError` that starts with `complaint`, and says what is wrong with the file and where. */
+/** Throws a `UsageError` that starts with `complaint`, and says what is wrong with the file and where. */
 export function readStored<T>(path: string, schema: v.GenericSchema<unknown, T>, complaint: string): T {
   try {
     return v.parse(schema, JSON.parse(readText(path)), { abortEarly: true });
   } catch (error) {
     const why = error instanceof SyntaxError ? "it is cut short, or is not JSON" : excerpt((error as Error).message);
     const place = v.isValiError(error) && v.getDotPath(error.issues[0]);
-    throw new RangeError(`${path} ${complaint}: ${place ? `it is damaged at ${excerpt(place)}: ` : ""}${why}.`);
+    throw new UsageError(`${path} ${complaint}: ${place ? `it is damaged at ${excerpt(place)}: ` : ""}${why}.`);
   }
 }
 

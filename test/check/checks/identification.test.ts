@@ -1,7 +1,7 @@
 // Against a recording, only two things are asked that it does not hold: the port's fields, and where its clock starts.
 import { expect, test } from "vitest";
-import { Climb } from "../../../src/check/checks/climb.ts";
 import { recordedReference } from "../../../src/check/checks/recorded.ts";
+import { SizeRamp } from "../../../src/check/checks/size-ramp.ts";
 import { readRecording } from "../../../src/check/plan/recording.ts";
 import { checkPort, formatReport } from "../../../src/index.ts";
 import { STORED_RECORDING, starterWith } from "../../support.ts";
@@ -59,6 +59,6 @@ test("a long run is reached by way of recorded runs, and no run is cut down", as
     { depth: "normal", allow: [] },
     new Map(),
   );
-  const steps = new Climb(reference).stepsBelow({ kind: "recorded", request: longest.request });
+  const steps = new SizeRamp(reference).stepsBelow({ kind: "recorded", request: longest.request });
   expect(steps.map(({ recorded }) => recorded)).toEqual(middle.slice(0, 2));
 });

@@ -3,7 +3,7 @@
 import { expect } from "vitest";
 import { planCheck } from "../../../src/check/checks/plan.ts";
 import { explainFailures } from "../../../src/check/explain/explain.ts";
-import { attempt } from "../../../src/check/judge/attempt.ts";
+import { judgeCase } from "../../../src/check/judge/attempt.ts";
 import { identifyDraws } from "../../../src/check/judge/identify.ts";
 import { readOptions } from "../../../src/check/plan/options.ts";
 import { FUNCTION_NAMES } from "../../../src/model/functions.ts";
@@ -35,17 +35,17 @@ const USUAL = [
 export async function explained(edits, kind = GO, more = []) {
   const port = restartable(() => build(edits, kind));
   const session = new Session(port);
-  const standard = { profile: await identifyDraws(session.ask, "quick", 1), depth: "quick" };
+  const judging = { profile: await identifyDraws(session.ask, "quick", 1), depth: "quick" };
   const failed = [];
   for (const one of [...USUAL, ...more]) {
     const testCase = typeof one === "string" ? { kind: "compare", request: parseRequest(one) } : one;
     const history = session.history.slice();
-    const { failure, answers } = await attempt(testCase, session.ask, standard);
+    const { failure, answers } = await judgeCase(testCase, session.ask, judging);
     const check = testCase.kind === "compare" ? "compare/runs" : "statistics/randomness";
     if (failure)
       failed.push({ check, testCase, failure, answers, history: { requests: history, end: history.length } });
   }
-  const outcome = { standard, compared: new Set(FUNCTION_NAMES), isReplayOnly: false };
+  const outcome = { judging, compared: new Set(FUNCTION_NAMES), isReplayOnly: false };
   return explainFailures(port, planCheck(readOptions(QUICK), null), outcome, failed);
 }
 

@@ -161,7 +161,7 @@ test("a long run that is wrong early is shown cut at its first bad message", asy
 });
 
 describe("`random`", () => {
-  const judged = (port, standard) => compare(noting(port), parseRequest("random 7 2"), standard);
+  const judged = (port, judging) => compare(noting(port), parseRequest("random 7 2"), judging);
 
   test("is not held to Go's draws where the port has its own", async () => {
     expect(await judged(build([], { generator: "mulberry" }), on("offered"))).toBeUndefined();
@@ -169,8 +169,8 @@ describe("`random`", () => {
 
   test("is held to the unit interval, with 1 let through", async () => {
     expect(await judged({ random: () => [0, 1] }, on("offered"))).toBeUndefined();
-    for (const standard of [GO, on("offered")]) {
-      expect((await judged({ random: () => [0, 1.5] }, standard)).message).toBe("Draw 1 is outside [0, 1).");
+    for (const judging of [GO, on("offered")]) {
+      expect((await judged({ random: () => [0, 1.5] }, judging)).message).toBe("Draw 1 is outside [0, 1).");
     }
   });
 

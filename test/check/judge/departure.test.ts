@@ -70,9 +70,9 @@ describe("other draws", () => {
 });
 
 describe("a run that does not fit", () => {
-  async function sentFor(edits, line, standard = GO, kind = {}) {
+  async function sentFor(edits, line, judging = GO, kind = {}) {
     const sent = [];
-    const failure = await compare(noting(build(edits, kind), sent), parseRequest(line), standard);
+    const failure = await compare(noting(build(edits, kind), sent), parseRequest(line), judging);
     return { failure, lines: sent.map(formatRequest) };
   }
 
@@ -93,8 +93,8 @@ describe("a run that does not fit", () => {
     ["rests on the port's own delays", [DELIVERY, "arrival"], "simulate 7 0.5 2 1 2 9 1 1", on("inferred"), OWN, 2],
     ["has the usual draws on a second link", [DELIVERY, "arrival"], "simulate 7 0.5 2 1 2 9 1 1", GO, {}, 2],
     ["has impossible delays on a second link", ["rttMs / 2", "rttMs"], "simulate 7 0.5 2 1 2 9 1 1", GO, {}, 2],
-  ])("and %s is wrong, with no more probes", async (_, edits, line, standard, kind, requests) => {
-    const { failure, lines } = await sentFor(edits, line, standard, kind);
+  ])("and %s is wrong, with no more probes", async (_, edits, line, judging, kind, requests) => {
+    const { failure, lines } = await sentFor(edits, line, judging, kind);
     expect([failure.verdict, lines.length]).toEqual(["wrong", requests]);
   });
 

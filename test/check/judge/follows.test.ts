@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { follows } from "../../../src/check/judge/follows.ts";
+import { followsSource } from "../../../src/check/judge/follows.ts";
 import { PROBE } from "../../../src/check/judge/profile.ts";
 import { simulate } from "../../../src/index.ts";
 import { build } from "../../zoo/build.ts";
@@ -11,7 +11,7 @@ describe("a port follows some draws", () => {
   function followsWith(fields, change, source = "go", depth = "normal") {
     const run = { ...PROBE, ...fields, streams: fields.count ?? PROBE.count };
     const port = { ...build([]), simulate: (config, streams) => change(simulate(config, streams)) };
-    return follows(noting(port), run, source, on(source, {}, depth));
+    return followsSource(noting(port), run, source, on(source, {}, depth));
   }
   // On a probe's link, a delay is 256 + 1536 k + 128 u.
   const lossesIn = (fields) => simulate({ ...PROBE, ...fields }, 1e6).map((delay) => Math.floor(delay / 1536));
@@ -56,6 +56,6 @@ describe("a port follows some draws", () => {
     const results = ["quick", "normal"].map((depth) => followsWith({ count: 5000 }, asIs, "offered", depth));
     expect(await Promise.all(results)).toEqual([false, true]);
     expect(await followsWith({ count: 3000 }, asIs, "offered", "quick")).toBe(true);
-    expect(await follows(answering([1]), PROBE, "offered", GO)).toBe(false);
+    expect(await followsSource(answering([1]), PROBE, "offered", GO)).toBe(false);
   });
 });

@@ -1,8 +1,8 @@
 import { compare } from "../../../src/check/judge/compare.ts";
 import { identifyDraws } from "../../../src/check/judge/identify.ts";
 import { predict as predictUnder } from "../../../src/check/judge/predict.ts";
-import { UNIDENTIFIED } from "../../../src/check/judge/profile.ts";
-import { combine } from "../../../src/check/judge/variant.ts";
+import { UNKNOWN_PROFILE } from "../../../src/check/judge/profile.ts";
+import { combineVariants } from "../../../src/check/judge/variant.ts";
 import { functionPort } from "../../../src/port/functions.ts";
 import { formatRequest, parseRequest } from "../../../src/port/request.ts";
 import { Session } from "../../../src/port/session.ts";
@@ -13,7 +13,7 @@ export const EPSILON = 2 ** -52;
 export const OWN = { generator: "mulberry", random: false };
 export const OFFERING = { generator: "mulberry" };
 export const asking = (port) => new Session(functionPort(port, 10)).ask;
-export const ON_GO = { profile: { ...UNIDENTIFIED, source: "go" }, depth: "normal" };
+export const ON_GO = { profile: { ...UNKNOWN_PROFILE, source: "go" }, depth: "normal" };
 export const predict = (ask, run, source, variant) => predictUnder(ask, run, source, { ...ON_GO, variant });
 export const identify = (ask) => identifyDraws(ask, "normal", 1);
 export const right = (name) =>
@@ -32,5 +32,5 @@ export function given(line, values, variants) {
   const request = parseRequest(line);
   const rightly = asking(build([]));
   const ask = (asked) => (asked === request ? answering(values)() : rightly(asked));
-  return compare(ask, request, { ...ON_GO, variant: variants && combine(variants) });
+  return compare(ask, request, { ...ON_GO, variant: variants && combineVariants(variants) });
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { attempt } from "../../../src/check/judge/attempt.ts";
+import { judgeCase } from "../../../src/check/judge/attempt.ts";
 import { identifyDraws } from "../../../src/check/judge/identify.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 import { build } from "../../zoo/build.ts";
@@ -7,7 +7,7 @@ import { SEED } from "../../zoo/faulty.ts";
 import { asking, EPSILON, OFFERING, ON_GO, OWN } from "./judged.ts";
 
 describe("a port with its own generator", () => {
-  const judgedAs = async (port, testCase) => (await attempt(testCase, asking(port), ON_GO)).failure;
+  const judgedAs = async (port, testCase) => (await judgeCase(testCase, asking(port), ON_GO)).failure;
   const RUN = parseRequest("simulate 1 0.5 60 10 2 16 16 16");
   const FIRST = {
     kind: "first messages",

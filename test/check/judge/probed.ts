@@ -1,9 +1,12 @@
-import { UNIDENTIFIED } from "../../../src/check/judge/profile.ts";
+import { UNKNOWN_PROFILE } from "../../../src/check/judge/profile.ts";
 import { call } from "../../../src/port/call.ts";
 import { unsupported } from "../../../src/port/connection.ts";
 import { SEED } from "../../zoo/faulty.ts";
 
-export const on = (source, more = {}, depth = "normal") => ({ profile: { ...UNIDENTIFIED, source, ...more }, depth });
+export const on = (source, more = {}, depth = "normal") => ({
+  profile: { ...UNKNOWN_PROFILE, source, ...more },
+  depth,
+});
 export const GO = on("go");
 
 /** Asks a port, and notes each request in `sent`. */

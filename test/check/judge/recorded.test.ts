@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { attempt } from "../../../src/check/judge/attempt.ts";
+import { judgeCase } from "../../../src/check/judge/attempt.ts";
 import { digest } from "../../../src/check/judge/digest.ts";
-import { UNIDENTIFIED } from "../../../src/check/judge/profile.ts";
+import { UNKNOWN_PROFILE } from "../../../src/check/judge/profile.ts";
 import { judgeRecorded } from "../../../src/check/judge/recorded.ts";
 import { stretchSums } from "../../../src/check/judge/stretches.ts";
 import { PortError, withNamed } from "../../../src/port/connection.ts";
@@ -21,12 +21,12 @@ test.each([
     const request = parseRequest(line);
     const failureOn = async (ask, refused = true) => {
       const testCase = { kind: "recorded", request, recorded: { answer: values, refused } };
-      return (await attempt(testCase, ask, { profile: UNIDENTIFIED })).failure;
+      return (await judgeCase(testCase, ask, { profile: UNKNOWN_PROFILE })).failure;
     };
-    const failing = (trouble) => () => Promise.reject(new PortError(trouble, "no", { request }));
+    const failing = (errorKind) => () => Promise.reject(new PortError(errorKind, "no", { request }));
     expect(await failureOn(failing("error"))).toBeUndefined();
-    expect(await failureOn(failing("error"), false)).toMatchObject({ verdict: "wrong", trouble: "error" });
-    expect(await failureOn(failing("crash"))).toMatchObject({ verdict: "wrong", trouble: "crash" });
+    expect(await failureOn(failing("error"), false)).toMatchObject({ verdict: "wrong", errorKind: "error" });
+    expect(await failureOn(failing("crash"))).toMatchObject({ verdict: "wrong", errorKind: "crash" });
     expect(await failureOn(async () => Float64Array.from(values))).toMatchObject({
       verdict: "wrong",
       message: expect.stringContaining("refuses this request"),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { hangsOnThreshold } from "../../../src/check/judge/threshold.ts";
+import { hasDrawNearLossRate } from "../../../src/check/judge/threshold.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 import { build } from "../../zoo/build.ts";
 import { answering, judged, predict } from "./judged.ts";
@@ -73,6 +73,6 @@ test.each([
 ])("whether a run hangs on a threshold that moves by 0.1: %s", async (_, list, lossRate, hangs) => {
   const run = { ...parseRequest("simulate 1 0.5 2 0 2 2 1 1"), lossRate };
   const prediction = await predict(answering(list), run, "offered", GO);
-  expect(hangsOnThreshold({ run, prediction }, 0.1)).toBe(hangs);
-  expect(hangsOnThreshold({ run, prediction: { ...prediction, draws: undefined } }, 0.1)).toBe(false);
+  expect(hasDrawNearLossRate({ run, prediction }, 0.1)).toBe(hangs);
+  expect(hasDrawNearLossRate({ run, prediction: { ...prediction, draws: undefined } }, 0.1)).toBe(false);
 });

@@ -4,8 +4,8 @@ import type { SamplesRequest, SimulateRequest } from "../../../port/request.ts";
 import { ORDINARY_SEEDS } from "../../judge/seeds.ts";
 import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
-import { typical } from "./run-edges.ts";
-import { shuffled } from "./sample-edges.ts";
+import { typicalRuns } from "./run-edges.ts";
+import { shuffledRange } from "./sample-edges.ts";
 
 /** The messages in the longest run of each depth. Each is just past a power of two, where a narrow counter wraps. */
 export const LONGEST_RUN: Record<Depth, number> = { quick: 2 ** 13 + 10, normal: 2 ** 17 + 100, deep: 2 ** 20 + 100 };
@@ -27,11 +27,11 @@ export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): 
   const count = LONGEST_RUN[depth];
   // Whole times are quick to print. A timeout spans hundreds of messages here, so nearly every message waits.
   const crowded = { count, streams: 1, rttMs: 600, jitterMs: 0, rtoFactor: 2, intervalMs: 1 };
-  const seeds = typical(seed, Array(ORDINARY_SEEDS.max).fill(crowded));
+  const seeds = typicalRuns(seed, Array(ORDINARY_SEEDS.max).fill(crowded));
   const waiting = seeds.find((run) => waitsAtEachPower({ ...run, count: 100 }) && waitsAtEachPower(run)) ?? seeds[0];
   // At depth quick this run has whole times too, to save time. Another long run of that depth has fractional ones.
   const far = depth === "quick" ? { ...crowded, intervalMs: 100_000 } : { count, streams: 1, intervalMs: 5000.3 };
-  const [apart, dealt] = typical(seed, [far, { ...crowded, streams: 3 }]);
+  const [apart, dealt] = typicalRuns(seed, [far, { ...crowded, streams: 3 }]);
   return depth === "quick" ? [waiting, apart] : [waiting, apart, dealt];
 }
 
@@ -57,7 +57,7 @@ function fewValues(n: number, salt: number): number[] {
   const [below, commonest] = [n >> 8, (n >> 1) + 1];
   const valueAt = (rank: number): number =>
     rank <= below ? -3 : rank <= below + commonest ? 2 : 3 + Math.floor((4 * rank) / n);
-  return shuffled(n, salt).map(valueAt);
+  return shuffledRange(n, salt).map(valueAt);
 }
 
 const [LOW, MIDDLE, HIGH] = [2.5, 40, 99.9];
@@ -67,7 +67,7 @@ const [LOW, MIDDLE, HIGH] = [2.5, 40, 99.9];
  * end.
  */
 const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = [
-  { samples: (n, salt) => shuffled(n, salt).map((x) => x - (n >> 2)), p: LOW },
+  { samples: (n, salt) => shuffledRange(n, salt).map((x) => x - (n >> 2)), p: LOW },
   { samples: fewValues, p: LOW },
   { samples: (n) => Array(n).fill(7), p: LOW },
   { samples: rising, p: HIGH },

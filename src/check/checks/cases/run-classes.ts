@@ -9,8 +9,8 @@ import { ORDINARY_SEEDS } from "../../judge/seeds.ts";
 import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
 import { coveringRows, type Row } from "./covering.ts";
-import { type Dice, diceOf, seededDice } from "./dice.ts";
-import { each, TINY_DRAW_SEEDS, TYPICAL, typical } from "./run-edges.ts";
+import { createRng, type Rng, seededRng } from "./rng.ts";
+import { TINY_DRAW_SEEDS, TYPICAL_RUN, typicalRuns, varyField } from "./run-edges.ts";
 
 /**
  * "Far below", "near" and "far above" compare the jitter or the interval with the one-way time and the timeout. The
@@ -39,22 +39,22 @@ const BULK: Record<Depth, number[]> = {
   deep: [10_001, 16_400, 32_800, 66_000, 100_003, ...Array(25).fill(131_200), 2 ** 18 + 50, 2 ** 19 + 50],
 };
 
-type GuardedValue = (dice: Dice) => Partial<SimulateRequest>;
+type GuardedValue = (rng: Rng) => Partial<SimulateRequest>;
 /**
  * Values that need a guard. Streams come last, since a port without that guard usually crashes, which ends the check.
  */
 const GUARDED_VALUES: GuardedValue[] = [
-  ({ roll, between }) => ({ rtoFactor: roll() < 0.5 ? 0 : -between(0.1, 5) }),
+  ({ fraction, between }) => ({ rtoFactor: fraction() < 0.5 ? 0 : -between(0.1, 5) }),
   ({ between }) => ({ jitterMs: -between(0.1, 50) }),
-  ({ roll, whole }) => ({ streams: roll() < 0.5 ? 0 : -whole(1, 100) }),
+  ({ fraction, integer }) => ({ streams: fraction() < 0.5 ? 0 : -integer(1, 100) }),
 ];
 
-function linkOf(row: RunRow, { between, whole }: Dice, count: number): SimulateRequest {
+function linkOf(row: RunRow, { between, integer }: Rng, count: number): SimulateRequest {
   const streams = {
     one: 1,
-    "a few": whole(2, Math.max(Math.min(7, count - 1), 2)),
-    many: whole(64, Math.max(Math.min(count / 2, 300), 65)),
-    "one each or more": count + whole(0, 1) * whole(1, 1000),
+    "a few": integer(2, Math.max(Math.min(7, count - 1), 2)),
+    many: integer(64, Math.max(Math.min(count / 2, 300), 65)),
+    "one each or more": count + integer(0, 1) * integer(1, 1000),
   }[row.streams];
   const rttMs = between(20, 200);
   const rtoFactor = { "below 1": between(0.3, 0.9), usual: between(1.5, 3), large: between(10, 30) }[row.factor];
@@ -75,14 +75,14 @@ function linkOf(row: RunRow, { between, whole }: Dice, count: number): SimulateR
   const jitterMs = against(trip / 30)[row.jitter];
   // For "far below", the interval is so short that every stream gets a message within the smallest jitter.
   const intervalMs = against(trip / (300 * Math.min(streams, count)))[row.interval];
-  return { ...TYPICAL, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
+  return { ...TYPICAL_RUN, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
 }
 
 /**
  * Scales all times, so that the run lasts as long as the row's class `clock` says. Rounds them if the row wants whole
  * times.
  */
-function withClock(run: SimulateRequest, row: RunRow, { between }: Dice): SimulateRequest {
+function withClock(run: SimulateRequest, row: RunRow, { between }: Rng): SimulateRequest {
   const least = Math.min(...[run.rttMs, run.jitterMs, run.intervalMs, rtoOf(run)].filter((time) => time > 0));
   const wanted = {
     small: (WORKING_RANGE.least * between(2, 9)) / least,
@@ -113,8 +113,8 @@ export function isEventful(run: SimulateRequest): boolean {
   return simulate(run, run.streams).some((delay, i) => delay > unblocked[i]);
 }
 
-function withEventfulSeed(run: SimulateRequest, { whole }: Dice): SimulateRequest {
-  const first = whole(0, ORDINARY_SEEDS.max);
+function withEventfulSeed(run: SimulateRequest, { integer }: Rng): SimulateRequest {
+  const first = integer(0, ORDINARY_SEEDS.max);
   const isTiny = run.lossRate > 0 && run.lossRate < 1e-6;
   const tries = isTiny ? TINY_DRAW_SEEDS.length : ORDINARY_SEEDS.max;
   let seeded = run;
@@ -127,18 +127,20 @@ function withEventfulSeed(run: SimulateRequest, { whole }: Dice): SimulateReques
 
 function runOf(
   row: RunRow,
-  dice: Dice,
+  rng: Rng,
   guards: GuardedValue[] = [],
-  count = dice.whole(COUNTS[row.count][0], COUNTS[row.count][1]),
+  count = rng.integer(COUNTS[row.count][0], COUNTS[row.count][1]),
 ): SimulateRequest {
-  const run = withClock(linkOf(row, dice, count), row, dice);
-  return withEventfulSeed(Object.assign(run, ...guards.map((guard) => guard(dice))), dice);
+  const run = withClock(linkOf(row, rng, count), row, rng);
+  return withEventfulSeed(Object.assign(run, ...guards.map((guard) => guard(rng))), rng);
 }
 
 /** Prefers rows that can block, since only those show a fault in the ordering. */
-function rowsOf(strength: number, dice: Dice): RunRow[] {
-  const middle = diceOf(() => 0.5);
-  return coveringRows(RUN_CLASSES, strength, dice.roll, (row) => canBlock(linkOf(row, middle, COUNTS[row.count][1])));
+function rowsOf(strength: number, rng: Rng): RunRow[] {
+  const middle = createRng(() => 0.5);
+  return coveringRows(RUN_CLASSES, strength, rng.fraction, (row) =>
+    canBlock(linkOf(row, middle, COUNTS[row.count][1])),
+  );
 }
 
 /** The shortest runs come first. A hang is not shrunk, so its finding shows the first run that hangs. */
@@ -147,8 +149,8 @@ function bySize(rows: RunRow[]): RunRow[] {
 }
 
 export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
-  const dice = seededDice(seed);
-  for (const row of bySize(rowsOf(STRENGTH[depth], dice))) yield runOf(row, dice);
+  const rng = seededRng(seed);
+  for (const row of bySize(rowsOf(STRENGTH[depth], rng))) yield runOf(row, rng);
 }
 
 /**
@@ -156,29 +158,29 @@ export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">)
  * three values together with every single class.
  */
 export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
-  const dice = seededDice(seed);
+  const rng = seededRng(seed);
   const [factor, jitter, streams] = GUARDED_VALUES;
   const combined = (strength: number, ...guards: GuardedValue[]): SimulateRequest[] =>
-    bySize(rowsOf(strength, dice)).map((row) => runOf(row, dice, guards));
+    bySize(rowsOf(strength, rng)).map((row) => runOf(row, rng, guards));
   const strength = STRENGTH[depth] - 1;
-  yield* typical(seed, each("rtoFactor", [0, -1, -1e-6, -1e12, -1e-300, -1e300]));
-  yield* typical(seed, each("jitterMs", [-1, -1e-6, -1e12, -1e-300, -1e300]));
+  yield* typicalRuns(seed, varyField("rtoFactor", [0, -1, -1e-6, -1e12, -1e-300, -1e300]));
+  yield* typicalRuns(seed, varyField("jitterMs", [-1, -1e-6, -1e12, -1e-300, -1e300]));
   yield* combined(strength, factor);
   yield* combined(strength, jitter);
-  yield* typical(seed, [{ count: 0 }]);
-  yield* typical(seed, each("streams", [0, -1, -32_768, -(2 ** 31)]));
+  yield* typicalRuns(seed, [{ count: 0 }]);
+  yield* typicalRuns(seed, varyField("streams", [0, -1, -32_768, -(2 ** 31)]));
   yield* combined(strength, streams);
   yield* combined(1, factor, jitter, streams);
-  yield* typical(seed, [{ count: 0, streams: 0 }]);
+  yield* typicalRuns(seed, [{ count: 0, streams: 0 }]);
 }
 
 export function* bulkRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
-  const dice = seededDice(seed);
+  const rng = seededRng(seed);
   // Loss near 1 would cost ten times as much as any other class.
   const classes = { ...RUN_CLASSES, count: ["thousands"], loss: ["none", "tiny", "light", "heavy"] } as const;
-  const middle = diceOf(() => 0.5);
-  const rows = coveringRows(classes, depth === "deep" ? 2 : 1, dice.roll, (row) =>
+  const middle = createRng(() => 0.5);
+  const rows = coveringRows(classes, depth === "deep" ? 2 : 1, rng.fraction, (row) =>
     canBlock(linkOf(row, middle, 10_000)),
   );
-  for (const [i, count] of BULK[depth].entries()) yield runOf(rows[i % rows.length], dice, [], count);
+  for (const [i, count] of BULK[depth].entries()) yield runOf(rows[i % rows.length], rng, [], count);
 }

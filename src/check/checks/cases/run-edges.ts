@@ -9,7 +9,7 @@ import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
 
 /** No time here is round, so that fused and regrouped arithmetic shows. */
-export const TYPICAL: SimulateRequest = {
+export const TYPICAL_RUN: SimulateRequest = {
   name: "simulate",
   seed: 1,
   lossRate: 0.3,
@@ -27,30 +27,33 @@ export const TINY_DRAW_SEEDS = [10_421_913, 10_598_924, 29_900_355, 30_804_062, 
 type Change = Partial<SimulateRequest>;
 
 /** TYPICAL with each of these changes, each on a seed of its own. `salt` picks which seeds. */
-export function typical(salt: number, changes: readonly Change[]): SimulateRequest[] {
-  return changes.map((change, i) => ({ ...TYPICAL, seed: ordinarySeed(salt, i), ...change }));
+export function typicalRuns(salt: number, changes: readonly Change[]): SimulateRequest[] {
+  return changes.map((change, i) => ({ ...TYPICAL_RUN, seed: ordinarySeed(salt, i), ...change }));
 }
 
-export const around = (...sizes: number[]): number[] => sizes.flatMap((size) => [size - 1, size, size + 1]);
-export const each = (field: keyof SimulateRequest, values: readonly (number | bigint)[], rest: Change = {}): Change[] =>
-  values.map((value) => ({ ...rest, [field]: value }));
+export const withNeighbours = (...sizes: number[]): number[] => sizes.flatMap((size) => [size - 1, size, size + 1]);
+export const varyField = (
+  field: keyof SimulateRequest,
+  values: readonly (number | bigint)[],
+  rest: Change = {},
+): Change[] => values.map((value) => ({ ...rest, [field]: value }));
 
 /** 273 and 607 are the generator's lags, and 304 messages with jitter take just over 607 draws. */
-export function counts({ seed, depth }: Settings): SimulateRequest[] {
+export function countEdgeRuns({ seed, depth }: Settings): SimulateRequest[] {
   const limits = depth === "quick" ? [64, 256, 607] : [8, 16, 32, 64, 128, 256, 273, 512, 607, 1000, 1024];
-  return typical(seed, [
-    ...each("count", [1, 2, 3, 4, 5, 100, 304, ...around(...limits)]),
-    ...each("count", depth === "quick" ? [] : [2048, 4096, 4097, 8192], { streams: 3 }),
+  return typicalRuns(seed, [
+    ...varyField("count", [1, 2, 3, 4, 5, 100, 304, ...withNeighbours(...limits)]),
+    ...varyField("count", depth === "quick" ? [] : [2048, 4096, 4097, 8192], { streams: 3 }),
   ]);
 }
 
 /** The interval shrinks as the streams grow, so that messages still block. */
-export function streams({ seed, depth }: Settings): SimulateRequest[] {
-  const large = depth === "quick" ? [1025] : [1000, ...around(1024), 4097];
-  const inUse = [1, 2, 3, 5, 6, 7, 10, 12, 100, ...around(4, 8, 16, 32, 64, 128, 256), ...large];
-  return typical(seed, [
+export function streamEdgeRuns({ seed, depth }: Settings): SimulateRequest[] {
+  const large = depth === "quick" ? [1025] : [1000, ...withNeighbours(1024), 4097];
+  const inUse = [1, 2, 3, 5, 6, 7, 10, 12, 100, ...withNeighbours(4, 8, 16, 32, 64, 128, 256), ...large];
+  return typicalRuns(seed, [
     ...inUse.map((streams) => ({ streams, count: 2 * streams + 20, intervalMs: 20.3 / streams })),
-    ...each("streams", [...around(24, 256, 32_768, 65_536), 65_538, 1_000_000], { intervalMs: 0.1 }),
+    ...varyField("streams", [...withNeighbours(24, 256, 32_768, 65_536), 65_538, 1_000_000], { intervalMs: 0.1 }),
     { streams: 66_000, count: 66_500, intervalMs: 0.0001, jitterMs: 0 },
   ]);
 }
@@ -58,7 +61,7 @@ export function streams({ seed, depth }: Settings): SimulateRequest[] {
 /**
  * Times on both sides of float32's, int32's and int64's reach, in any unit, and of the limits that TCP puts on them.
  */
-export const TIMES: Change[] = [
+export const TIME_EDGES: Change[] = [
   ...[1e-280, 1e-45, 1e-12, 1e-7, 1e-3, 0.1, 10, 1e3, 1e4, 1e6, 1e8, 2e9, 1e13, 1e18, 1e40, 1e280].map((scale) => ({
     rttMs: 61.7 * scale,
     jitterMs: 10.3 * scale,
@@ -68,10 +71,10 @@ export const TIMES: Change[] = [
     { intervalMs: 2 ** bits / 16 },
     { intervalMs: 2 ** bits / 16, rttMs: 2 ** bits / 4, jitterMs: 0, streams: 1 },
   ]),
-  ...each("rttMs", [0, 1e-300, 1e-9, 1e-6, 0.5, 1, 3, 61, 1e5]),
-  ...each("jitterMs", [0, 1e-300, 1e-9, 1e-6, 1e-4, 0.5, 1, 30.85, 61.7, 200, 1e6]),
-  ...each("rtoFactor", [1e-300, 1e-9, 1e-6, 1e-3, 0.5, 0.999, 1, 2, 2.5, 11, 101, 1e6]),
-  ...each("intervalMs", [0, 1e-300, 1e-9, 1e-6, 0.5, 1, 1000 / 128, 104.89, 1e4]),
+  ...varyField("rttMs", [0, 1e-300, 1e-9, 1e-6, 0.5, 1, 3, 61, 1e5]),
+  ...varyField("jitterMs", [0, 1e-300, 1e-9, 1e-6, 1e-4, 0.5, 1, 30.85, 61.7, 200, 1e6]),
+  ...varyField("rtoFactor", [1e-300, 1e-9, 1e-6, 1e-3, 0.5, 0.999, 1, 2, 2.5, 11, 101, 1e6]),
+  ...varyField("intervalMs", [0, 1e-300, 1e-9, 1e-6, 0.5, 1, 1000 / 128, 104.89, 1e4]),
   { rttMs: 0, jitterMs: 0 },
   { rttMs: 0, intervalMs: 0, streams: 1 },
   // Each retransmission lands at the very time of a later message.
@@ -89,21 +92,21 @@ export function deepestLosses(depth: Depth, { source, step }: DrawProfile): numb
   return rates.filter((rate) => 4 * step <= 1 - rate);
 }
 
-export function losses({ seed, depth }: Settings, profile: DrawProfile): SimulateRequest[] {
-  return typical(seed, [
-    ...each("lossRate", [0, 1e-300, 1e-9, 0.5, 0.75, 0.9, 0.95, 0.99]),
+export function lossEdgeRuns({ seed, depth }: Settings, profile: DrawProfile): SimulateRequest[] {
+  return typicalRuns(seed, [
+    ...varyField("lossRate", [0, 1e-300, 1e-9, 0.5, 0.75, 0.9, 0.95, 0.99]),
     { seed: TINY_DRAW_SEEDS.at(-1), lossRate: 2e-9 },
-    ...each("lossRate", [0.001, 0.004, 0.01, 0.0125, 0.1234567], { count: depth === "quick" ? 1000 : 3000 }),
+    ...varyField("lossRate", [0.001, 0.004, 0.01, 0.0125, 0.1234567], { count: depth === "quick" ? 1000 : 3000 }),
     { lossRate: 0.999, count: 12 },
     { lossRate: 0.9999, count: 4 },
-    ...each("lossRate", deepestLosses(depth, profile), { seed: 2, count: 2 }),
+    ...varyField("lossRate", deepestLosses(depth, profile), { seed: 2, count: 2 }),
   ]);
 }
 
-export const SEEDS: Change[] = each("seed", EDGE_SEEDS);
+export const SEED_EDGES: Change[] = varyField("seed", EDGE_SEEDS);
 
 /** Pairs of a run and the same run with one field changed. They catch a cache whose key leaves out a field. */
-export function neighbours({ seed, depth }: Settings): SimulateRequest[][] {
+export function neighbouringRuns({ seed, depth }: Settings): SimulateRequest[][] {
   const base = { lossRate: 0.5, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 3, intervalMs: 1, streams: 1 };
   const far: Change[] = [
     { lossRate: 0.9 },
@@ -116,7 +119,10 @@ export function neighbours({ seed, depth }: Settings): SimulateRequest[][] {
   ];
   const near: Change[] = [{ rttMs: 2.0001 }, { jitterMs: 1.0001 }, { rtoFactor: 2.0001 }, { intervalMs: 1.0001 }];
   const pairs = (run: SimulateRequest, changes: Change[]) => changes.map((change) => [run, { ...run, ...change }]);
-  const [long, ...short] = typical(seed, [{ ...base, count: 1000 }, ...Array(depth === "quick" ? 2 : 4).fill(base)]);
+  const [long, ...short] = typicalRuns(seed, [
+    { ...base, count: 1000 },
+    ...Array(depth === "quick" ? 2 : 4).fill(base),
+  ]);
   return [
     ...short.flatMap((run) => pairs(run, [...far, { seed: Number(run.seed) + 1 }, ...near])),
     ...pairs(long, [{ lossRate: 0.504 }, { count: 3 }]),
@@ -127,9 +133,9 @@ export function neighbours({ seed, depth }: Settings): SimulateRequest[][] {
  * Runs whose loss rate is just below or just above their first draw. On Go's draws it is the neighbouring double, or
  * the draw itself.
  */
-export function ties({ source, firstDraws, leastDraw, step }: DrawProfile): SimulateRequest[] {
+export function tieRuns({ source, firstDraws, leastDraw, step }: DrawProfile): SimulateRequest[] {
   const cases = firstDraws.flatMap(({ seed, draw }, i) => {
-    const run = { ...TYPICAL, seed, count: 2, jitterMs: i % 2 };
+    const run = { ...TYPICAL_RUN, seed, count: 2, jitterMs: i % 2 };
     // A threshold on a port's own generator may be off by one step, so there the loss rates stay two steps away.
     const gap = Math.max(2 * step, 2 * ulp(draw), 2 ** -52);
     // A port may decide the neighbouring doubles either way, by rounding. So one more rate lies just far enough off
@@ -139,7 +145,7 @@ export function ties({ source, firstDraws, leastDraw, step }: DrawProfile): Simu
     return draw > 2 ** -10 ? lossRates.map((lossRate) => ({ ...run, lossRate })) : [];
   });
   // The least loss rate at which this seed loses anything.
-  const rare = leastDraw && { ...TYPICAL, seed: leastDraw.seed, jitterMs: 0, count: leastDraw.index + 1 };
+  const rare = leastDraw && { ...TYPICAL_RUN, seed: leastDraw.seed, jitterMs: 0, count: leastDraw.index + 1 };
   const lossRate = (leastDraw?.draw ?? 0) + Math.max(2 * step, 2 * THRESHOLD_ROUNDING);
   return [...cases, ...(rare ? [{ ...rare, lossRate }] : [])].filter(
     (run) => run.lossRate >= 0 && run.lossRate < 0.999,

@@ -3,15 +3,15 @@ import { ulp } from "../../../laws/tolerance.ts";
 import { MEAN_GREETING } from "../../../port/greeting.ts";
 import type { Request, SamplesRequest } from "../../../port/request.ts";
 import type { Settings } from "../../plan/options.ts";
-import { seededDice } from "./dice.ts";
-import { around } from "./run-edges.ts";
+import { seededRng } from "./rng.ts";
+import { withNeighbours } from "./run-edges.ts";
 
 /** 1 to n, in an order that depends on the salt. */
-export function shuffled(n: number, salt: number): number[] {
-  const { whole } = seededDice(salt);
+export function shuffledRange(n: number, salt: number): number[] {
+  const { integer } = seededRng(salt);
   const list = [1];
   for (let i = 1; i < n; i++) {
-    const other = whole(0, i);
+    const other = integer(0, i);
     list.push(list[other] ?? 0);
     list[other] = i + 1;
   }
@@ -20,36 +20,39 @@ export function shuffled(n: number, salt: number): number[] {
 
 /** Numbers like delays, each of 17 digits. */
 function delays(length: number, salt: number): number[] {
-  const { roll } = seededDice(salt);
-  return Array.from({ length }, () => 30 + 300 * roll() ** 3);
+  const { fraction } = seededRng(salt);
+  return Array.from({ length }, () => 30 + 300 * fraction() ** 3);
 }
 
-export function percentiles(samples: readonly number[], ps: readonly number[]): SamplesRequest[] {
+export function percentileRequests(samples: readonly number[], ps: readonly number[]): SamplesRequest[] {
   return ps.map((p) => ({ name: "percentile", samples, p }));
 }
 
-export function everyRequest(samples: readonly number[], p = 90): SamplesRequest[] {
+export function requestsForSamples(samples: readonly number[], p = 90): SamplesRequest[] {
   return (["percentile", "mean", "summarize"] as const).map((name) => ({ name, samples, p }));
 }
 
 /** Each whole p, and both sides of the step between two ranks. */
-export function ranks(salt: number): SamplesRequest[] {
+export function rankEdgeRequests(salt: number): SamplesRequest[] {
   const steps = [1, 2, 3, 4, 5, 7, 8, 10].flatMap((n) => {
-    const samples = shuffled(n, salt);
+    const samples = shuffledRange(n, salt);
     const ps = samples.map((rank) => (100 * rank) / n).flatMap((p) => [p, p + ulp(p), p - 3e-7, p + 3e-7, p - 0.4]);
-    return percentiles(
+    return percentileRequests(
       samples,
       ps.filter((p) => p <= 100),
     );
   });
   return [
     ...steps,
-    ...percentiles(shuffled(100, salt), shuffled(100, 1)),
-    ...percentiles(shuffled(1000, salt), [1e-300, 1e-9, 0.1, 0.15, 0.5, 0.99, 1, 33.3, 99.5, 99.9, 99.95, 99.99]),
+    ...percentileRequests(shuffledRange(100, salt), shuffledRange(100, 1)),
+    ...percentileRequests(
+      shuffledRange(1000, salt),
+      [1e-300, 1e-9, 0.1, 0.15, 0.5, 0.99, 1, 33.3, 99.5, 99.9, 99.95, 99.99],
+    ),
   ];
 }
 
-export function magnitudes(salt: number): SamplesRequest[] {
+export function magnitudeRequests(salt: number): SamplesRequest[] {
   const base = delays(150, salt);
   const scaled = [1e-290, 1e-45, 1e-9, 1e-7, 1e-3, 1e3, 1e8, 1e10, 1e17, 1e40, 1e290].map((scale) =>
     base.slice(0, 9).map((x) => x * scale),
@@ -65,27 +68,28 @@ export function magnitudes(salt: number): SamplesRequest[] {
     base.map(() => 0.1),
     [1e12, 1e-3, -1e12, 1e-3],
     base.map((x) => 1 + x * 1e-14),
-  ].flatMap((samples) => everyRequest(samples, 40));
+  ].flatMap((samples) => requestsForSamples(samples, 40));
 }
 
-export function* sizes({ seed, depth }: Settings): Generator<SamplesRequest> {
+export function* sizeEdgeRequests({ seed, depth }: Settings): Generator<SamplesRequest> {
   const limits = depth === "quick" ? [16, 100, 256] : [16, 32, 64, 100, 128, 256, 1000, 1024];
   const long = depth === "quick" ? [] : [4097];
-  for (const n of [1, 2, 3, 50, 150, 200, 600, ...around(...limits), ...long]) yield* everyRequest(delays(n, seed));
+  for (const n of [1, 2, 3, 50, 150, 200, 600, ...withNeighbours(...limits), ...long])
+    yield* requestsForSamples(delays(n, seed));
 }
 
 export function guardedSamples(salt: number): SamplesRequest[] {
   const outside = [0, -1e-9, -1, -50, -100, -1000, 100 + 1e-9, 101, 150, 200, 1000];
   return [
-    ...[3, 1, 250].flatMap((n) => percentiles(shuffled(n, salt), outside)),
-    ...percentiles(shuffled(2500, salt), [0, -1, 101]),
-    ...everyRequest([]),
-    ...percentiles([], [0, 100, -1, 101]),
+    ...[3, 1, 250].flatMap((n) => percentileRequests(shuffledRange(n, salt), outside)),
+    ...percentileRequests(shuffledRange(2500, salt), [0, -1, 101]),
+    ...requestsForSamples([]),
+    ...percentileRequests([], [0, 100, -1, 101]),
   ];
 }
 
 /** Pairs of a request and the same with one thing changed. They catch a cache whose key leaves something out. */
-export function neighbours(): Request[] {
+export function neighbouringRequests(): Request[] {
   const others = [
     [3, 1, 9],
     [9, 1, 2],
@@ -94,7 +98,7 @@ export function neighbours(): Request[] {
     [3, 0, 3],
     [3, 1, 2.0001],
   ];
-  const pairs = everyRequest([3, 1, 2], 50).flatMap((request) => [
+  const pairs = requestsForSamples([3, 1, 2], 50).flatMap((request) => [
     ...others.flatMap((samples) => [request, { ...request, samples }]),
     request,
     { ...request, p: 100 },

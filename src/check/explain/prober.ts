@@ -1,4 +1,4 @@
-// The lab is the explanation's access to the port: it asks, remembers answers, restarts the port and keeps a budget. It
+// The prober is the explanation's access to the port: it asks, remembers answers, restarts the port and keeps a budget. It
 // has a session of its own, so nothing that happens here can reach the verdict.
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
@@ -7,11 +7,11 @@ import { Session } from "../../port/session.ts";
 import type { Bench } from "../causes/cause.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Plan } from "../checks/plan.ts";
+import type { JudgingContext } from "../judge/context.ts";
 import { digest } from "../judge/digest.ts";
 import type { Failure } from "../judge/failure.ts";
-import type { Standard } from "../judge/standard.ts";
-import { excluding, whyLeftOut } from "../plan/exclusions.ts";
-import { functionsOf } from "../plan/selection.ts";
+import { whyLeftOut, withExclusions } from "../plan/exclusions.ts";
+import { selectedFunctions } from "../plan/selection.ts";
 import { type Model, plainModel } from "./model.ts";
 
 /**
@@ -31,7 +31,7 @@ export interface Budget {
   isLate(): boolean;
 }
 
-export interface Lab extends Bench {
+export interface Prober extends Bench {
   readonly session: Session;
   /** The model that the checks held the port to, with no cause built in. */
   readonly plainModel: Model;
@@ -64,10 +64,10 @@ function remembering(ask: Ask, failed: readonly FailedCase[]): Ask {
   };
 }
 
-export function openLab(port: Port, plan: Plan, standard: Standard, failed: readonly FailedCase[]): Lab {
+export function openProber(port: Port, plan: Plan, judging: JudgingContext, failed: readonly FailedCase[]): Prober {
   const session = new Session(port);
-  const functions = functionsOf(plan.selection);
-  const settings = { ...plan.settings, depth: standard.depth };
+  const functions = selectedFunctions(plan.selection);
+  const settings = { ...plan.settings, depth: judging.depth };
   const lastStart = port.starts + MOST_STARTS;
   let costSent = 0;
 
@@ -75,21 +75,21 @@ export function openLab(port: Port, plan: Plan, standard: Standard, failed: read
     costSent += costOf(request);
     return session.ask(request, () => port.starts < lastStart);
   };
-  const ask = excluding(send, functions, settings.allow);
+  const ask = withExclusions(send, functions, settings.allow);
   const recall = remembering(ask, failed);
 
-  const afresh: Lab["afresh"] = async (history, step) => {
+  const afresh: Prober["afresh"] = async (history, step) => {
     await session.abandon();
     // If one of those requests crashes the port, the rest are not sent, since each might cost another restart.
     let hasCrashed = false;
     const noteCrash = (error: unknown): void => {
-      hasCrashed ||= error instanceof PortError && error.trouble === "crash";
+      hasCrashed ||= error instanceof PortError && error.errorKind === "crash";
     };
     for (const request of history) session.ask(request, () => !hasCrashed).catch(noteCrash);
     return step(ask);
   };
 
-  const budgetFor: Lab["budgetFor"] = ({ verdict }) => {
+  const budgetFor: Prober["budgetFor"] = ({ verdict }) => {
     const spent = (): number => costSent + port.starts * BUDGET.costOfStart;
     // Under --batch each try costs a start. That is spent on a bug, and not on rounding or other draws.
     const most = spent() + (port.isBatch && verdict !== "wrong" ? 0 : BUDGET.cost);
@@ -100,7 +100,7 @@ export function openLab(port: Port, plan: Plan, standard: Standard, failed: read
 
   return {
     session,
-    plainModel: plainModel(standard),
+    plainModel: plainModel(judging),
     restarts: port.restarts,
     recall,
     mayAsk: (request) => !whyLeftOut(request, functions, settings),

@@ -7,12 +7,12 @@ const LEAST_SECONDS = 10;
 /** The time allowed for each message or sample. A plain Python port needs less than a tenth of it. */
 const MS_PER_COST = 0.05;
 /** A check sends no request that is more than this many times as large as the largest so far. */
-export const CLIMB = 4;
+export const MAX_SIZE_GROWTH = 4;
 /**
  * The wait is this many times the port's time so far. If its time grows with the square of the size, the next request
  * takes CLIMB² times as long. A quarter is added to that for noise.
  */
-const MARGIN = 1.25 * CLIMB ** 2;
+const MARGIN = 1.25 * MAX_SIZE_GROWTH ** 2;
 
 export interface Waits {
   /** Seconds for each answer, whatever its size. Without it, the wait grows. */
@@ -22,7 +22,7 @@ export interface Waits {
   readonly caller: Caller;
 }
 
-export class Patience {
+export class AdaptiveTimeout {
   readonly #waits: Waits;
   readonly #silence = new Stopwatch();
   #longestMs = 0;
