@@ -6,7 +6,7 @@ import { HOST } from "../../scripts/build-go.ts";
 import { checkPort, openPort } from "../../src/index.ts";
 import { fc, runs } from "../../src/laws.ts";
 import { blocksOf } from "../docs.ts";
-import { recordOf, scratch } from "../support.ts";
+import { once, recordOf, scratch } from "../support.ts";
 import { build } from "../zoo/build.ts";
 import { MODES, OF_THE_WALK } from "../zoo/changed.ts";
 import { edit, init } from "./following.ts";
@@ -122,17 +122,56 @@ describe.skipIf(lacks("go"))("the Go adapter", () => {
     ]);
   });
 
+  const withNestedFields = once(() =>
+    showing(
+      `OnDrop func(); On *bool; Burst *struct{ Loss float64; Pair [2]int }; Pairs [][2]float64; Level level
+      Steps []step; Two [2]struct{ N int }; By map[int]*struct{ Loss float64 }; Tree *node; Since *time.Time`,
+      `type level int
+      func (l *level) UnmarshalText(text []byte) error { *l = level(len(text)); return nil }
+      type Base struct{ Window int }
+      type step struct {
+        AfterMs int \`json:"after"\`
+        Secret bool \`json:"-"\`
+        Quoted int \`json:"q,string"\`
+        Base
+        hidden int
+      }
+      type node struct{ N int; Next *node; Children []node }`,
+    ),
+  );
+
+  test("lists the members of a struct behind a pointer, or in a slice, an array or a map", () => {
+    expect(answersOf(withNestedFields(), "fields")[0].split(" ")).toEqual([
+      ..."ok onDrop=null on=null".split(" "),
+      'burst={"Loss":0,"Pair":[0,0]}',
+      ..."pairs=null level=0".split(" "),
+      'steps=[{"AfterMs":0,"Secret":0,"Quoted":0,"Window":0}]',
+      'two=[{"N":0},{"N":0}]',
+      'by={"*":{"Loss":0}}',
+      'tree={"N":0,"Next":null,"Children":null}',
+      ...'since=null mode="" backoff=null maxAttempts=0'.split(" "),
+    ]);
+  });
+
+  test.each([
+    ['steps=[{"after_ms":5,"SECRET":1,"quoted":6,"window":7}]', /AfterMs:5 Secret:true Quoted:6 Base:{Window:7}/],
+    ['steps=[{"after":5,"q":"6"}]', /AfterMs:5 Secret:false Quoted:6/],
+    ['burst={"Loss":0,"Pair":[0,0]} by={"3":{"loss":1}}', /Burst:0x.* By:map\[3:0x/],
+    ["burst=null steps=null by=null", /Burst:<nil> .* Steps:\[\] .* By:map\[\]/],
+    ['steps=[{"hidden":1}]', /^unsupported .*unknown field "hidden"/],
+    ['steps=[{"after":1,"afterMs":2}]', /^unsupported .*AfterMs is given twice/],
+  ])("finds each member of %s by its name or its tag", (words, shown) => {
+    expect(answersOf(withNestedFields(), `${RUN} ${words}`)[0]).toMatch(shown);
+  });
+
   test("names the cause and the cure where a field cannot take a value", () => {
-    const command = showing(
-      "OnDrop func()\nOn *bool\nBurst *struct{ Loss float64; Pair [2]int }\nPairs [][2]float64\nLevel level",
-      "type level int\nfunc (l *level) UnmarshalText(text []byte) error { *l = level(len(text)); return nil }",
-    );
+    const command = withNestedFields();
     const lists = ["pairs=[[1,2]] level=0", 'level="abc"', "pairs=[[1,2,4]]", "pairs=[[]]", 'burst={"pair":[1]}'];
     expect(answersOf(command, ...lists.map((word) => `${RUN} ${word}`))).toEqual(
       [
         /^error .*Pairs:\[\[1 2\]\] Level:0/,
         /^error .*Level:3/,
-        ...Array(3).fill(/^unsupported .*it would become/),
+        ...Array(3).fill(/^unsupported .*needs a list of 2/),
       ].map((pattern) => expect.stringMatching(pattern)),
     );
     const words = ["onDrop=null on=1", "onDrop=1", "maxAttempts=2.5", "maxAttempts=null", 'burst={"los":1}', "mtu=1"];
@@ -179,12 +218,74 @@ describe.skipIf(lacks("go"))("the Go adapter", () => {
     expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
   });
 
-  test("lets a result encode itself", () => {
-    const type =
-      'type tally struct{ n int }\nfunc (t *tally) MarshalText() ([]byte, error) { return []byte("own"), nil }';
-    const command = giving("A tally; B *tally", "B: &tally{}", [["func Mean", `${type}\n$&`]]);
-    expect(answersOf(command, "summarize 3")[0]).toContain(' a="own" b="own" ');
-  });
+  const RESULT_TYPES = `
+    type tally struct{ n int }
+    func (t *tally) MarshalText() ([]byte, error) { return []byte("my own"), nil }
+    type grade int
+    func (grade) MarshalText() ([]byte, error) { return []byte("good"), nil }
+    type tagged struct {
+      Count int \`json:"n,omitempty"\`
+      Late bool \`json:"-"\`
+      hidden int
+    }
+    type parsed struct{ Late bool }
+    func (*parsed) UnmarshalJSON([]byte) error { return nil }
+    type ring struct{ Next *ring }
+    type object = map[string]interface{}
+    func makeRing() *ring { r := &ring{}; r.Next = r; return r }
+    func makeMapCycle() object { m := object{}; m["m"] = m; return m }
+    func makeSliceCycle() []interface{} { s := []interface{}{nil}; s[0] = s; return s }
+    var shared = &struct{ N int }{1}`;
+  const refused = (words) => expect.stringMatching(new RegExp(`^unsupported the summary's deep\\S* ${words}`));
+  const TOO_LARGE = refused(".*beyond 2\\^53.*make it a string or a float64, or do not export it");
+  /** Each Go expression, and how it is written. */
+  const RESULTS = [
+    ["tagged{Late: true}", '{"Count":0,"Late":1}'],
+    ["parsed{true}", '{"Late":1}'],
+    ["[]interface{}{grade(2), time.Second, []byte{7}}", "[2,1000000000,[7]]"],
+    ["float32(0.1)", "0.10000000149011612"],
+    ["[3]float64{math.NaN(), math.Inf(1), math.Inf(-1)}", "[NaN,+Inf,-Inf]"],
+    ["map[grade]bool{2: true, 1: false, 3: true}", '{"1":0,"2":1,"3":1}'],
+    ["map[uint64]int{1<<63 + 1: 1}", '{"9223372036854775809":1}'],
+    ["[]interface{}{tally{}, &tally{}}", '["my\\u0020own","my\\u0020own"]'],
+    ["time.Unix(0, 0).UTC()", '"1970-01-01T00:00:00Z"'],
+    ['object{"\\u3000": "\\u00a0\\u0085\\ufeff\\x7f🙂"}', '{"\\u3000":"\\u00a0\\u0085\\ufeff\\u007f\\ud83d\\ude42"}'],
+    ["[]interface{}{shared, shared}", '[{"N":1},{"N":1}]'],
+    ["[]int64{1 << 53, -1 << 53}", "[9007199254740992,-9007199254740992]"],
+    ["int64(-1<<53 - 1)", TOO_LARGE],
+    ["uint64(1<<53 + 1)", TOO_LARGE],
+    ["big.NewInt(1<<53 + 1)", TOO_LARGE],
+    ["makeRing()", refused("contains itself")],
+    ["makeMapCycle()", refused("contains itself")],
+    ["makeSliceCycle()", refused("contains itself")],
+    ["struct{ n int }{}", refused("holds only what is not exported")],
+    ['map[interface{}]int{1: 1, "1": 2}', refused('has the key "1" twice')],
+  ];
+  /** `summarize I` gives the expression at index I as its result `deep`, and `summarize I 0` gives it further down. */
+  const withEachResult = once(() =>
+    giving("Deep interface{}; Own tally", "Deep: pickResult(samples)", [
+      ['"math"', '"math"\n"math/big"\n"time"'],
+      [
+        "func Mean",
+        `${RESULT_TYPES}
+        func pickResult(samples []float64) interface{} {
+          result := []interface{}{${RESULTS.map(([expression]) => expression)}}[int(samples[0])]
+          if len(samples) == 1 { return result }
+          return []object{{"a": &struct{ In interface{} }{result}}}
+        }
+        $&`,
+      ],
+    ]),
+  );
+
+  test.each(RESULTS.map(([expression, written], i) => [expression, written, i]))(
+    "treats the result %s alike at every depth",
+    (_, written, i) => {
+      const answers = answersOf(withEachResult(), `summarize ${i}`, `summarize ${i} 0`);
+      const words = answers.map((line) => line.match(/ deep=(\S+) own="my\\u0020own" /)?.[1] ?? line);
+      expect(words).toEqual([written, typeof written === "string" ? `[{"a":{"In":${written}}}]` : written]);
+    },
+  );
 
   test("never has its own failure recorded as the simulator's refusal", async () => {
     const command = changedGo(HOST, [["\tMode ", "\tStreams uint\n$&"]]);
