@@ -56,7 +56,7 @@ const inPlaceOf = (model: string): string => `keep the adapter and put your mode
 const program = (at: At, shell: Shell): string => at(`port${shell.programSuffix}`);
 const runProgram = (at: At, shell: Shell): string => `-- ${program(at, shell)}`;
 const sources = (at: At, extension: string): string =>
-  ["Adapter", "Model", "GoRandom", "SeedTable"].map((name) => at(`${name}.${extension}`)).join(" ");
+  ["Adapter", "Further", "Model", "GoRandom", "SeedTable"].map((name) => at(`${name}.${extension}`)).join(" ");
 
 export const STARTERS: Record<string, Starter> = {
   typescript: {
