@@ -3,16 +3,30 @@ package.path = (arg[0]:match("^.*[/\\]") or "") .. "?.lua;" .. package.path
 local further = require("further")
 local model = require("model")
 
+-- The samples that may mark a dropped message. Lua 5.4's tonumber does not read them.
+local NOT_FINITE = { ["Infinity"] = math.huge, ["-Infinity"] = -math.huge, ["NaN"] = 0 / 0 }
+
 -- Lua 5.4 reads "60" as an integer, and integers wrap where floats do not. Adding 0.0 makes every number a float.
 local function numbers(fields, from, to)
   local values = {}
-  for i = from, to or #fields do values[#values + 1] = tonumber(fields[i]) + 0.0 end
+  for i = from, to or #fields do values[#values + 1] = NOT_FINITE[fields[i]] or tonumber(fields[i]) + 0.0 end
   return values
 end
 
 local function joined(values, more)
   for _, x in ipairs(more) do values[#values + 1] = x end
   return values
+end
+
+-- Raises an error if a list has a numbered entry that ipairs does not reach, which would be left out of the answer.
+local function require_no_gaps(delays)
+  local reached = 0
+  for i in ipairs(delays) do reached = i end
+  for key in pairs(delays) do
+    if type(key) == "number" and (key < 1 or key > reached) then
+      error("The delays have an entry at " .. key .. "; number them from 1, with no gap.", 0)
+    end
+  end
 end
 
 -- Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
@@ -24,7 +38,9 @@ local function answer(fields)
     local x = numbers(fields, 3, 9)
     local config = { seed = seed, loss_rate = x[1], rtt = x[2], jitter = x[3], rto_factor = x[4], count = x[5], interval = x[6] }
     further.set(config, model.fields or {}, fields)
-    return model.simulate(config, x[7])
+    local delays = model.simulate(config, x[7])
+    if delays then require_no_gaps(delays) end
+    return delays
   elseif name == "percentile" then
     local samples = numbers(fields, 3)
     return joined({ (model.percentile(samples, tonumber(fields[2]) + 0.0)) }, samples)
@@ -34,10 +50,10 @@ local function answer(fields)
   elseif name == "summarize" then
     local samples = numbers(fields, 2)
     local summary = model.summarize(samples)
-    local results = further.words(summary, { p50 = true, p99 = true, max = true, mean = true }, model.null)
+    local results = further.write_results(summary, model.null)
     return joined(joined({ summary.p50, summary.p99, summary.max, summary.mean }, results), samples)
   elseif name == "fields" then
-    return further.words(model.fields or {}, {})
+    return further.write_fields(model.fields or {})
   elseif name == "random" and model.draws then
     local draw, values = model.draws(seed), {}
     for i = 1, tonumber(fields[3]) do values[i] = draw() end

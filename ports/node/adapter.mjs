@@ -6,15 +6,36 @@ import * as model from "./model.mjs";
 const { simulate, percentile, mean, summarize, draws } = model;
 
 const fold = (name) => name.toLowerCase().replaceAll("_", "");
-const named = (values) => Object.entries(values).map(([name, value]) => `${name}=${asWord(value)}`);
+const escapeUnit = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-// JSON with no spaces. A boolean is 0 or 1, and a number may also be NaN or infinite.
-function asWord(value) {
+// Writes JSON as one word. A boolean is 0 or 1, and a number may also be NaN or infinite. In a string, all but printable
+// ASCII is escaped, since Unicode has many spaces. It throws for a value whose contents it cannot see, such as a Set.
+function writeJson(value) {
+  if (value === null || value === undefined) return "null";
   if (["number", "bigint", "boolean"].includes(typeof value)) return String(Number(value));
-  if (typeof value !== "object" || value === null) return JSON.stringify(value)?.replaceAll(" ", "\\u0020") ?? "null";
-  if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value, asWord)}]`;
+  if (typeof value === "string") return JSON.stringify(value).replace(/[^!-~]/g, escapeUnit);
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value, writeJson)}]`;
   const entries = value instanceof Map ? [...value] : Object.entries(value);
-  return `{${entries.map(([key, item]) => `${asWord(String(key))}:${asWord(item)}`)}}`;
+  const mayBeEmpty = value instanceof Map || [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  if (entries.length === 0 && !mayBeEmpty) throw new TypeError(`it holds a ${value.constructor?.name}`);
+  return `{${entries.map(([key, item]) => `${writeJson(String(key))}:${writeJson(item)}`)}}`;
+}
+
+function writeResult([name, value]) {
+  try {
+    return `${name}=${writeJson(value)}`;
+  } catch (error) {
+    throw new TypeError(`The result ${name} cannot be written (${error.message}); use arrays and plain objects.`);
+  }
+}
+
+// A default that JSON cannot hold, such as a callback, is listed as null.
+function writeField([name, value]) {
+  try {
+    return `${name}=${writeJson(value)}`;
+  } catch {
+    return `${name}=null`;
+  }
 }
 
 // A model with further fields lists them, each with its default: export const fields = { maxBackoff: 0 };
@@ -43,10 +64,10 @@ function answer(name, fields) {
       return [mean(numbers)].concat(numbers);
     case "summarize": {
       const { p50, p99, max, mean, ...others } = summarize(numbers);
-      return [p50, p99, max, mean].concat(named(others), numbers);
+      return [p50, p99, max, mean].concat(Object.entries(others).map(writeResult), numbers);
     }
     case "fields":
-      return model.fields && named(model.fields);
+      return model.fields && Object.entries(model.fields).map(writeField);
     case "random": // Answered only if the model has `draws`.
       return draws && Array.from({ length: numbers[1] }, draws(BigInt(fields[0])));
   }
