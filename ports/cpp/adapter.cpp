@@ -1,9 +1,9 @@
 // The holcheck protocol: one request a line in, one answer a line out.
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <iostream>
-#include <iterator>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -13,7 +13,12 @@
 
 using Numbers = std::vector<double>;
 
-static Numbers rest(std::istream& fields) { return Numbers(std::istream_iterator<double>(fields), {}); }
+// Reads the rest of a line. It uses strtod, since `>>` stops at Infinity and NaN, which may mark a dropped message.
+static Numbers read_samples(std::istream& fields) {
+  Numbers samples;
+  for (std::string word; fields >> word;) samples.push_back(std::strtod(word.c_str(), nullptr));
+  return samples;
+}
 
 static std::string plain(const Numbers& values) {
   std::string text;
@@ -33,23 +38,24 @@ static std::string answer(std::istream& fields) {
     Config c{};
     int streams = 0;
     fields >> c.seed >> c.loss_rate >> c.rtt >> c.jitter >> c.rto_factor >> c.count >> c.interval >> streams;
+    if (!fields) return "error Config cannot hold one of the request's numbers";
     for (std::string word; fields >> word;) further_fields(c, further::Setter{word});
     return "ok" + plain(simulate(c, streams));
   }
   if (name == "percentile") {
     double p = 0;
     fields >> p;
-    Numbers samples = rest(fields);
+    Numbers samples = read_samples(fields);
     const double value = percentile(samples, p);
     return "ok" + plain({value}) + plain(samples);
   }
   if (name == "mean") {
-    Numbers samples = rest(fields);
+    Numbers samples = read_samples(fields);
     const double value = mean(samples);
     return "ok" + plain({value}) + plain(samples);
   }
   if (name == "summarize") {
-    Numbers samples = rest(fields);
+    Numbers samples = read_samples(fields);
     const Summary summary = summarize(samples);
     std::string line = "ok" + plain({summary.p50, summary.p99, summary.max, summary.mean});
     further_results(summary, further::Writer{line});

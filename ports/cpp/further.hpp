@@ -6,7 +6,7 @@
 //   }
 //   template <class Result> void further_results(const Summary& summary, Result result) {
 //     result("p90", summary.p90);                 // any of those, or an optional, a vector or an array of them
-//     result.json("byStream", "{\"a\":1}");       // compact JSON text
+//     result.json("byStream", "{\"a\":1}");       // JSON text
 //   }
 #pragma once
 #include <cctype>
@@ -16,6 +16,7 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace further {
 
@@ -26,25 +27,29 @@ inline std::string fold(const std::string& name) {
   return folded;
 }
 
-inline std::string escaped(unsigned char c) {
+inline std::string escape_unit(unsigned unit) {
   char text[8];
-  std::snprintf(text, sizeof text, "\\u%04x", c);
+  std::snprintf(text, sizeof text, "\\u%04x", unit & 0xffff);
   return text;
 }
 
 template <class T> constexpr bool is_optional = false;
 template <class T> constexpr bool is_optional<std::optional<T>> = true;
 
+// An item of a std::vector<bool> is an object that stands for a bit, and in libc++ so is an item of a const one.
+template <class T> constexpr bool is_bit =
+    std::is_same_v<T, std::vector<bool>::reference> || std::is_same_v<T, std::vector<bool>::const_reference>;
+
 template <class T> std::string as_json(const T& value) {
   std::string text;
-  if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+  if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || is_bit<T>) {
     char digits[32];
     std::snprintf(digits, sizeof digits, "%.17g", static_cast<double>(value));
     return digits;
   } else if constexpr (is_optional<T>) {
     return value ? as_json(*value) : "null";
   } else if constexpr (std::is_convertible_v<T, std::string>) {
-    for (unsigned char c : std::string(value)) text += c <= ' ' || c == '"' || c == '\\' ? escaped(c) : std::string(1, c);
+    for (unsigned char c : std::string(value)) text += c <= ' ' || c == '"' || c == '\\' ? escape_unit(c) : std::string(1, c);
     return '"' + text + '"';
   } else {
     for (const auto& item : value) text += (text.empty() ? "" : ",") + as_json(item);
@@ -97,14 +102,35 @@ struct Setter {
   }
 };
 
+// Turns JSON in UTF-8 into one word. It drops the spaces between values. In a string it escapes all but printable ASCII,
+// since Unicode has many spaces.
+inline std::string compact_json(const std::string& json) {
+  std::string word;
+  bool is_in_string = false, is_escaped = false;
+  for (std::size_t i = 0; i < json.size();) {
+    unsigned code = static_cast<unsigned char>(json[i++]);
+    const int more = (code >= 0xc0) + (code >= 0xe0) + (code >= 0xf0);  // How many bytes follow the first.
+    if (more > 0) code &= 0x3f >> more;
+    for (int k = 0; k < more && i < json.size() && (json[i] & 0xc0) == 0x80; k++) code = code << 6 | (json[i++] & 0x3f);
+    if (more > 0 && code < 0x80) code = 0xfffd;  // The text is not UTF-8.
+    if (code == '"' && !is_escaped) is_in_string = !is_in_string;
+    is_escaped = code == '\\' && !is_escaped;
+    if (code > ' ' && code <= '~') {
+      word += static_cast<char>(code);
+    } else if (code > 0xffff) {  // A surrogate pair.
+      word += escape_unit(0xd800 + ((code - 0x10000) >> 10)) + escape_unit(0xdc00 + (code & 0x3ff));
+    } else if (is_in_string || code > ' ') {
+      word += escape_unit(code);
+    }
+  }
+  return word;
+}
+
 // Adds a word such as p90=4 to a line.
 struct Writer {
   std::string& line;
 
-  void json(const std::string& name, const std::string& text) const {
-    line += ' ' + name + '=';
-    for (char c : text) line += c == ' ' ? escaped(c) : std::string(1, c);
-  }
+  void json(const std::string& name, const std::string& text) const { line += ' ' + name + '=' + compact_json(text); }
 
   template <class T> void operator()(const std::string& name, const T& value) const { json(name, as_json(value)); }
 };

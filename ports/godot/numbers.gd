@@ -2,6 +2,9 @@
 # leading zeros among its 18 digits, and printing stops at 16 decimals. So this works with pairs of floats, high + low.
 extends Reference
 
+# The samples that may mark a dropped message.
+const NOT_FINITE = {"Infinity": INF, "-Infinity": -INF, "NaN": NAN}
+
 
 # The part of a * b that rounding drops, by Dekker's method of cutting each factor in halves.
 static func product_error(a: float, b: float) -> float:
@@ -10,7 +13,7 @@ static func product_error(a: float, b: float) -> float:
 	return a_high * b_high - a * b + a_high * (b - b_high) + (a - a_high) * b_high + (a - a_high) * (b - b_high)
 
 
-# (high + low) * 10^power. The powers of ten up to 10^22 are exact.
+# (high + low) * 10^power, as a pair. The powers of ten up to 10^22 are exact.
 static func scaled(high: float, low: float, power: int) -> Array:
 	while power != 0:
 		var step = int(clamp(power, -22, 22))
@@ -25,7 +28,15 @@ static func scaled(high: float, low: float, power: int) -> Array:
 	return [high, low]
 
 
+# What to divide a number by while it is scaled, since product_error overflows near the largest float. Dividing by a
+# power of two is exact.
+static func choose_headroom(power_of_ten: int) -> float:
+	return pow(2, 64) if power_of_ten > 0 else 1.0
+
+
 static func read(text: String) -> float:
+	if text in NOT_FINITE:
+		return NOT_FINITE[text]
 	if text.length() <= 15 and not "e" in text:
 		return parse_json(text)
 	var parts = text.split("e")
@@ -37,8 +48,9 @@ static func read(text: String) -> float:
 		digits = digits.left(digits.length() - 1)
 		power += 1
 	var whole = int(digits)
-	var pair = scaled(whole * 1.0, whole - int(whole * 1.0), power)
-	return pair[0] + pair[1]
+	var headroom = choose_headroom(power)
+	var pair = scaled(whole / headroom, (whole - int(whole * 1.0)) / headroom, power)
+	return (pair[0] + pair[1]) * headroom
 
 
 # 17 or 18 digits as a whole number, and then a power of ten.
@@ -46,5 +58,6 @@ static func write(x: float) -> String:
 	if x == 0 or is_nan(x) or is_inf(x):
 		return str(x)
 	var power = int(floor(log(abs(x)) / log(10))) - 17
-	var pair = scaled(x, 0, -power)
-	return str(int(pair[0]) + int(pair[1])) + "e" + str(power)
+	var headroom = choose_headroom(power)
+	var pair = scaled(x / headroom, 0, -power)
+	return str(int(pair[0] * headroom) + int(pair[1] * headroom)) + "e" + str(power)

@@ -5,12 +5,13 @@
 //! pub fn further_fields(config: &mut Config) -> Vec<(&str, &mut dyn std::any::Any)> {
 //!     vec![("maxAttempts", &mut config.max_attempts), ("mode", &mut config.mode)]
 //! }
-//! // Each result is JSON text. `{:?}` gives that for numbers, bools, plain strings and lists of them.
+//! // Each result is JSON text. `{:?}` gives that for numbers, bools, strings and lists of them.
 //! pub fn further_results(samples: &[f64]) -> Vec<(&'static str, String)> {
 //!     vec![("p90", format!("{:?}", percentile(samples, 90.0)))]
 //! }
 //! ```
 use std::any::Any;
+use std::str::Chars;
 
 /// maxBackoff, MaxBackoff and max_backoff are one name.
 pub fn fold(name: &str) -> String {
@@ -48,17 +49,39 @@ pub fn set(member: &mut dyn Any, text: &str) -> Option<()> {
     Some(())
 }
 
+/// Gives a character as it is if it is printable ASCII, and otherwise as JSON escapes, since Unicode has many spaces.
+fn escape_character(character: char) -> String {
+    if character.is_ascii_graphic() {
+        return character.to_string();
+    }
+    character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
+}
+
+/// Reads what follows a backslash, and gives the escape in JSON. `{:?}` writes two that JSON lacks: \0 and \u{3000}.
+fn translate_escape(characters: &mut Chars) -> String {
+    if characters.as_str().starts_with("u{") {
+        let digits: String = characters.skip(2).take_while(|&character| character != '}').collect();
+        let character = u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32);
+        return escape_character(character.unwrap_or(char::REPLACEMENT_CHARACTER));
+    }
+    match characters.next() {
+        Some('0') => escape_character('\0'),
+        Some(letter) => format!("\\{letter}"),
+        None => String::new(),
+    }
+}
+
 /// A word such as p90=4. A space inside a string is escaped, and any other is left out.
 pub fn word(name: &str, json: &str) -> String {
     let mut word = format!(" {name}=");
-    let (mut is_in_string, mut is_escaped) = (false, false);
-    for character in json.chars() {
-        is_in_string ^= character == '"' && !is_escaped;
-        is_escaped = character == '\\' && !is_escaped;
-        match (character.is_whitespace(), is_in_string) {
-            (false, _) => word.push(character),
-            (true, true) => word += &format!("\\u{:04x}", character as u32),
-            (true, false) => {}
+    let mut is_in_string = false;
+    let mut characters = json.chars();
+    while let Some(character) = characters.next() {
+        is_in_string ^= character == '"';
+        if character == '\\' {
+            word += &translate_escape(&mut characters);
+        } else if is_in_string || !character.is_whitespace() {
+            word += &escape_character(character);
         }
     }
     word

@@ -1,4 +1,7 @@
 //! The holcheck protocol: one request a line in, one answer a line out.
+//!
+//! To refuse a request, a function of the model panics, or returns a `Result` and gives `Err`. In a build with
+//! `panic=abort` only `Err` works, since a panic ends the program.
 mod further;
 mod go_random;
 mod model;
@@ -6,7 +9,7 @@ mod seed_table;
 
 use std::any::Any;
 use std::error::Error;
-use std::fmt::Write;
+use std::fmt::{Debug, Write};
 use std::io::{self, BufRead};
 use std::panic;
 
@@ -24,6 +27,21 @@ fn further_fields(_config: &mut model::Config) -> Vec<(&str, &mut dyn Any)> {
 #[allow(dead_code)]
 fn further_results(_samples: &[f64]) -> Vec<(&'static str, String)> {
     Vec::new()
+}
+
+/// Gives every type a `map_err` that wraps its value in `Ok`. A `Result` keeps its own method of that name, so each
+/// function of the model may return either a plain value or a `Result`.
+#[allow(dead_code)]
+trait NeverRefuses: Sized {
+    fn map_err(self, _describe: fn(()) -> String) -> Result<Self, String> {
+        Ok(self)
+    }
+}
+
+impl<T> NeverRefuses for T {}
+
+fn describe_refusal(error: impl Debug) -> String {
+    format!("{error:?}")
 }
 
 fn plain(values: &[f64]) -> String {
@@ -57,22 +75,22 @@ fn answer(name: &str, fields: &[&str]) -> Result<Option<String>, Box<dyn Error>>
                     further::set(member, text).ok_or(format!("{name} cannot hold {text}; widen it, or make it a String"))?;
                 }
             }
-            plain(&model::simulate(&config, fields[7].parse()?))
+            plain(&model::simulate(&config, fields[7].parse()?).map_err(describe_refusal)?)
         }
         // Each statistic is followed by its samples as they stand after the call, which shows whether it changed them.
         // They are lent as mutable, so that a model which takes `&mut [f64]` is seen too.
         "percentile" => {
             let mut samples = numbers()?;
             let p = samples.remove(0);
-            plain(&[model::percentile(&mut samples, p)]) + &plain(&samples)
+            plain(&[model::percentile(&mut samples, p).map_err(describe_refusal)?]) + &plain(&samples)
         }
         "mean" => {
             let mut samples = numbers()?;
-            plain(&[model::mean(&mut samples)]) + &plain(&samples)
+            plain(&[model::mean(&mut samples).map_err(describe_refusal)?]) + &plain(&samples)
         }
         "summarize" => {
             let mut samples = numbers()?;
-            let book = plain(&model::summarize(&mut samples));
+            let book = plain(&model::summarize(&mut samples).map_err(describe_refusal)?);
             let results: String = further_results(&mut samples).iter().map(|(name, json)| further::word(name, json)).collect();
             book + &results + &plain(&samples)
         }
@@ -87,7 +105,7 @@ fn answer(name: &str, fields: &[&str]) -> Result<Option<String>, Box<dyn Error>>
     }))
 }
 
-/// A panic refuses the request.
+/// An `Err` or a panic refuses the request.
 fn reply(line: &str) -> String {
     let mut fields = line.split_whitespace();
     let (name, fields) = (fields.next().unwrap_or(""), fields.collect::<Vec<_>>());
