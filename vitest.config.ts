@@ -1,7 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-const common = {
+export const MODEL_THRESHOLDS = { lines: 100, branches: 100 };
+
+export const COMMON_OPTIONS = {
   // Timeouts only stop a stuck run. Speed is measured in bench/.
   testTimeout: 1_800_000,
   hookTimeout: 600_000,
@@ -20,11 +22,11 @@ export default defineConfig({
           name: "gate",
           include: ["{properties,fixtures,test}/**/*.test.ts"],
           exclude: ["test/{slow,sweep}/**"],
-          ...common,
+          ...COMMON_OPTIONS,
         },
       },
-      { test: { name: "slow", include: ["test/slow/*.test.ts"], ...common } },
-      { test: { name: "sweep", include: ["test/sweep/*.test.ts"], ...common } },
+      { test: { name: "slow", include: ["test/slow/*.test.ts"], ...COMMON_OPTIONS } },
+      { test: { name: "sweep", include: ["test/sweep/*.test.ts"], ...COMMON_OPTIONS } },
     ],
     coverage: {
       provider: "v8",
@@ -32,7 +34,7 @@ export default defineConfig({
       // Only files with something uncovered get a row, and the totals come last.
       reporter: [["text", { skipFull: true }], "text-summary", "html", "lcov", "json-summary"],
       reportOnFailure: true,
-      thresholds: { lines: 95, branches: 90, "src/model/**": { lines: 100, branches: 100 } },
+      thresholds: { lines: 95, branches: 90, "src/model/**": MODEL_THRESHOLDS },
     },
   },
 });

@@ -1,13 +1,13 @@
 // holcheck/laws, as a team with a model of its own uses it.
 import { describe, expect, test } from "vitest";
+import { model, parameters } from "../properties/settings.ts";
 import { openPort } from "../src/index.ts";
 import { fc, laws, orderingLaws, runs, samplings } from "../src/laws.ts";
-import { starterWith } from "../test/support.ts";
-import { build } from "../test/zoo/build.ts";
-import { MODES } from "../test/zoo/changed.ts";
-import { ARRIVAL, DELIVERY, RANK, SEED, SENT } from "../test/zoo/faulty.ts";
-import { GROWN } from "../test/zoo/grown.ts";
-import { model, parameters } from "./settings.ts";
+import { starterWith } from "./support.ts";
+import { build } from "./zoo/build.ts";
+import { MODES } from "./zoo/changed.ts";
+import { ARRIVAL, DELIVERY, RANK, SEED, SENT } from "./zoo/faulty.ts";
+import { GROWN } from "./zoo/grown.ts";
 
 const isRound = (x) => Number(x.toPrecision(2)) === x && Math.abs(x) <= 1000;
 const counterexample = async (id, port, seed) => (await fc.check(laws[id].property(port), { seed })).counterexample[0];
