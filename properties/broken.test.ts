@@ -5,6 +5,7 @@ import { laws } from "../src/laws.ts";
 import { build } from "../test/zoo/build.ts";
 import { DELIVERY, LOOP, MEAN, PICK, RANK, SEED, SORT, STREAM, TIMEOUT } from "../test/zoo/faulty.ts";
 
+/** For each law, an edit of ports/node/model.mjs that breaks it: the text to find, and the text to put in its place. */
 const BREAKS = {
   repeatable: [SEED, `(kept.draw ??= ${SEED})`],
   "seed-matters": [SEED, "goRandom(42n)"],
@@ -40,6 +41,9 @@ async function isBroken(id, edits, strict) {
 }
 
 test.each(Object.keys(laws))("%s catches a broken implementation", async (id) => {
+  if (!BREAKS[id]) {
+    expect.fail(`The law "${id}" has no broken implementation. Add one to BREAKS in properties/broken.test.ts.`);
+  }
   expect([await isBroken(id, BREAKS[id], true), await isBroken(id, BREAKS[id], false)]).toEqual([true, true]);
 });
 

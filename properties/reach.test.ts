@@ -53,6 +53,6 @@ test.each([
   ["samples", 4, "have p at or below 0", ({ p }) => p <= 0],
   ["samples", 3, "have p above 100", ({ p }) => p > 100],
   ["crowds", 15, "block", blocks],
-])("of the %s, at least %d%% %s", (kind, floor, _, reaches) => {
+])("of the %s, at least %d percent %s", (kind, floor, _, reaches) => {
   expect((100 * SAMPLED[kind].filter(reaches).length) / SAMPLED[kind].length).toBeGreaterThanOrEqual(floor);
 });
