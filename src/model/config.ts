@@ -5,19 +5,20 @@ export interface SimConfig {
   /** The chance that an attempt is lost, from 0 to below 1. */
   readonly lossRate: number;
   readonly rttMs: number;
-  /** The most that jitter adds to a trip. None at or below 0. */
+  /** The most that jitter adds to a trip. If it is 0 or less, there is no jitter. */
   readonly jitterMs: number;
-  /** The retransmission timeout, in round trips. 2 at or below 0. */
+  /** The retransmission timeout, in round trips. If it is 0 or less, 2 is used. */
   readonly rtoFactor: number;
+  /** How many messages are sent. */
   readonly count: number;
   /** The time from one message to the next. */
   readonly intervalMs: number;
 }
 
-/** The fields of a run: those of its config, and then its streams. */
+/** The names of the inputs of `simulate`: the fields of `SimConfig`, and then `streams`. */
 export const RUN_FIELDS = ["seed", "lossRate", "rttMs", "jitterMs", "rtoFactor", "count", "intervalMs", "streams"];
 
-/** The channel of the book's test, at 5% loss. */
+/** The config that the book's own Go test uses, at 5% loss. */
 export const BOOK: SimConfig = {
   seed: 42,
   lossRate: 0.05,

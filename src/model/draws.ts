@@ -1,33 +1,35 @@
 import { AHEAD, advance, type Block, reduceSeed, SLOTS, seedSlots } from "./source.ts";
 
 /**
- * Puts the next draws of one run into the block, which it finds as it left it, and returns the slot where they end.
- * They start at `from`: where the last ones ended, or at 0 once the block is used up.
+ * A source of draws for one run. Each call writes the next batch into `block`, starting at slot `from`, and returns
+ * the slot after the last one written. The caller must leave `block` unchanged between calls, and pass the previous
+ * result as `from`, or 0 at the start and whenever the block was full.
  */
 export type Draws = (block: Block, from: number) => number;
 
-/** Seeding is most of the time of a short run, so the first draws seed only the slots that they need. */
-const FIRST = 48;
+/** How many draws the first batch has. Seeding dominates a short run, so this batch seeds only the slots it needs. */
+const FIRST_BATCH_SIZE = 48;
 
+/** Returns the draws of Go's generator for this seed. */
 export function goDraws(seed: number | bigint): Draws {
-  const reduced = reduceSeed(seed);
-  let seeded = 0;
+  const reducedSeed = reduceSeed(seed);
+  let seededUpTo = 0;
   return (block, from) => {
-    const to = seeded === 0 ? FIRST : SLOTS;
-    if (seeded < SLOTS) {
-      seedSlots(block, reduced, from, Math.min(to, AHEAD));
-      seedSlots(block, reduced, from + AHEAD, Math.min(to + AHEAD, SLOTS));
-      seeded = to;
+    const to = seededUpTo === 0 ? FIRST_BATCH_SIZE : SLOTS;
+    if (seededUpTo < SLOTS) {
+      seedSlots(block, reducedSeed, from, Math.min(to, AHEAD));
+      seedSlots(block, reducedSeed, from + AHEAD, Math.min(to + AHEAD, SLOTS));
+      seededUpTo = to;
     }
     advance(block, from, to);
     return to;
   };
 }
 
-/** Thrown where a run needs more draws than were listed. */
+/** Thrown if a run needs more draws than were listed. */
 export class OutOfDraws extends Error {}
 
-/** Draws in [0, 1) from a list, cut to 63 bits. That is exact from 2^-11 up. */
+/** Returns the numbers of `list`, each in [0, 1), as draws. They are cut to 63 bits, which is exact from 2^-11 up. */
 export function listedDraws(list: ArrayLike<number>): Draws {
   let used = 0;
   return ({ words }) => {

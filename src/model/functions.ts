@@ -6,12 +6,12 @@ export const FUNCTION_NAMES = ["simulate", "percentile", "mean", "summarize"] as
 export type FunctionName = (typeof FUNCTION_NAMES)[number];
 
 export const SUMMARY_FIELDS = ["p50", "p99", "max", "mean"] as const;
-/** The percentiles behind the first three of those fields. */
+/** The percentiles that give `p50`, `p99` and `max`. */
 export const SUMMARY_PERCENTILES = [50, 99, 100];
 
 export type Awaitable<T> = T | PromiseLike<T>;
 
-/** The model, or any port of it. `seed` is a number where that is safe, and a bigint otherwise. */
+/** The model, or any port of it. `config.seed` is a number if it is a safe integer, and a bigint otherwise. */
 export interface Implementation {
   simulate(config: SimConfig, streams: number): Awaitable<ArrayLike<number>>;
   percentile(samples: ArrayLike<number>, p: number): Awaitable<number>;
@@ -19,17 +19,18 @@ export interface Implementation {
   summarize(samples: ArrayLike<number>): Awaitable<Summary>;
 }
 
-/** A port in this process. It may have only some of the functions. */
+/** A port given as JavaScript functions, not as a command. Any of the functions may be missing. */
 export interface PortFunctions extends Partial<Implementation> {
   /** Optional: the first draws that `simulate` would use for this seed. */
   random?(seed: number | bigint, count: number): Awaitable<ArrayLike<number>>;
 }
 
+/** Returns the seed as a number if it is a safe integer, and unchanged otherwise. */
 export function plainSeed(seed: number | bigint): number | bigint {
   return Number.isSafeInteger(Number(seed)) ? Number(seed) : seed;
 }
 
-/** A new config with these seven fields and no others, as an implementation is given it. */
+/** Copies the seven fields of `SimConfig` and drops any others, to make the config that a port receives. */
 export function plainConfig({ seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs }: SimConfig): SimConfig {
   return { seed: plainSeed(seed), lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs };
 }

@@ -4,9 +4,9 @@ import { advance, type Block, emptyBlock, reduceSeed, SLOTS, seedSlots } from ".
 import { refuse, validateSeed } from "./validate.ts";
 import { exponential, normal } from "./ziggurat.ts";
 
-/** Go's `rand.New(rand.NewSource(seed))`. All methods take their steps from the same stream. */
+/** Go's `rand.New(rand.NewSource(seed))`. All methods consume the same sequence of 64-bit outputs. */
 export interface GoRandom extends RandomGenerator {
-  /** Go's `int32(r.Uint32())`: bits 31 to 62 of the output, signed as pure-rand wants them. */
+  /** Go's `int32(r.Uint32())`: bits 31 to 62 of the output, signed because pure-rand requires that. */
   next(): number;
   /** Go's `r.Int63()`. */
   int63(): bigint;
@@ -27,8 +27,8 @@ export interface GoRandom extends RandomGenerator {
   clone(): GoRandom;
 }
 
-function validateCount(n: number, least: number): void {
-  if (!Number.isSafeInteger(n) || n < least) refuse("n", `a whole number from ${least}`, n);
+function validateCount(n: number, min: number): void {
+  if (!Number.isSafeInteger(n) || n < min) refuse("n", `a whole number from ${min}`, n);
 }
 
 class Generator implements GoRandom {
@@ -40,7 +40,8 @@ class Generator implements GoRandom {
     this.#used = used;
   }
 
-  #step(): number {
+  /** Returns the index of the next unused output, and refills the block first if all are used. */
+  #nextSlot(): number {
     if (this.#used === SLOTS) {
       advance(this.#block, 0, SLOTS);
       this.#used = 0;
@@ -49,16 +50,16 @@ class Generator implements GoRandom {
   }
 
   next(): number {
-    const at = 2 * this.#step();
+    const at = 2 * this.#nextSlot();
     return (this.#block.words[at + 1] << 1) | (this.#block.words[at] >>> 31);
   }
 
   int63(): bigint {
-    return BigInt.asUintN(63, this.#block.slots[this.#step()]);
+    return BigInt.asUintN(63, this.#block.slots[this.#nextSlot()]);
   }
 
   float64(): number {
-    const at = 2 * this.#step();
+    const at = 2 * this.#nextSlot();
     const { words } = this.#block;
     // Int63 / 2^63, with no bigint in between. Both terms are exact, so the sum rounds once, as Go's conversion does.
     const draw = (words[at + 1] & 0x7fffffff) * 2 ** -31 + (words[at] >>> 0) * 2 ** -63;
@@ -68,7 +69,7 @@ class Generator implements GoRandom {
   intn(n: number): number {
     validateCount(n, 1);
     if (n >= 2 ** 31) return Number(this.int63n(BigInt(n)));
-    // The values past the last whole multiple of n would favour the low results, so they are drawn again.
+    // Rejection sampling: a value past the last whole multiple of n would cause modulo bias, so draw again.
     for (;;) {
       const value = this.next() >>> 1;
       if (value < 2 ** 31 - (2 ** 31 % n)) return value % n;
@@ -96,15 +97,15 @@ class Generator implements GoRandom {
 
   shuffle(n: number, swap: (i: number, j: number) => void): void {
     validateCount(n, 0);
-    for (let size = n; size > 1; size--) swap(size - 1, size >= 2 ** 31 ? this.intn(size) : this.#scaledTo(size));
+    for (let size = n; size > 1; size--) swap(size - 1, size >= 2 ** 31 ? this.intn(size) : this.#drawBelow(size));
   }
 
-  /** Lemire's method, which only Go's `Shuffle` uses: the high word of 32 random bits times n. */
-  #scaledTo(n: number): number {
+  /** Draws an integer below n by Lemire's method, as Go's `Shuffle` does: the high word of a random uint32 times n. */
+  #drawBelow(n: number): number {
     for (;;) {
       const word = this.next() >>> 0;
       const low = Math.imul(word, n) >>> 0;
-      // The product loses its last bits in a double, but far too few to change the nearest multiple of 2^32.
+      // `word * n` may be rounded, but by far less than 2^32, so Math.round still recovers the exact high 32 bits.
       if (low >= 2 ** 32 % n) return Math.round((word * n - low) / 2 ** 32);
     }
   }

@@ -1,13 +1,13 @@
 // The natural logarithm of a draw, rounded as Go's math.Log rounds it. `Math.log` may differ in the last bit, and from
 // one engine to another. The method and its coefficients are those of Sun's fdlibm, which Go follows.
 
-/** ln 2 in two parts. The first is short enough for its multiples to be exact. */
+/** ln 2, split as high + low. `high` has few enough bits that `exponent * high` is exact. */
 const LN2 = { high: 0.6931471803691238, low: 1.9082149292705877e-10 };
-/** The series for ln((1 + s) / (1 - s)) / s - 2, in s². Its odd and even terms are summed apart, the highest first. */
-const ODD = [0.14798198605116586, 0.1818357216161805, 0.2857142874366239, 0.6666666666666735];
-const EVEN = [0.15313837699209373, 0.22222198432149784, 0.3999999999940942];
+/** The polynomial in s² for ln((1 + s) / (1 - s)) / s - 2, split into odd and even powers, each highest first. */
+const ODD_COEFFICIENTS = [0.14798198605116586, 0.1818357216161805, 0.2857142874366239, 0.6666666666666735];
+const EVEN_COEFFICIENTS = [0.15313837699209373, 0.22222198432149784, 0.3999999999940942];
 
-/** For x from 0 to below 1. */
+/** Returns ln x. `x` must be in [0, 1). */
 export function log(x: number): number {
   if (x === 0) return -Infinity;
   let exponent = 0;
@@ -16,7 +16,7 @@ export function log(x: number): number {
   const s = f / (2 + f);
   const square = s * s;
   const horner = (terms: number[]): number => terms.reduce((sum, term) => term + square * square * sum);
-  const series = square * horner(ODD) + square * square * horner(EVEN);
-  const half = 0.5 * f * f;
-  return exponent * LN2.high - (half - (s * (half + series) + exponent * LN2.low) - f);
+  const series = square * horner(ODD_COEFFICIENTS) + square * square * horner(EVEN_COEFFICIENTS);
+  const halfFSquared = 0.5 * f * f;
+  return exponent * LN2.high - (halfFSquared - (s * (halfFSquared + series) + exponent * LN2.low) - f);
 }

@@ -1,30 +1,30 @@
-// Order statistics without sorting: count the samples into buckets, keep the bucket that holds the rank, repeat.
-// No step compares two samples, so no order of them makes it slow.
+// Finds the k-th smallest sample without sorting: count the samples into buckets, keep the bucket that holds the k-th,
+// and repeat. Unlike quickselect it has no pivot, so no order of the samples makes it slow.
 
 const MAX_BUCKETS = 4096;
-/** Up to this many, insertion sort is quicker than another round. */
-const FEW = 16;
-/** Samples spread over many magnitudes leave a bucket slowly. After this many rounds, sorting is surer. */
+/** The most samples to insertion-sort. For so few, that is quicker than another round of buckets. */
+const MAX_INSERTION_SORT = 16;
+/** How many rounds to try before sorting. If samples span many magnitudes, most stay in one bucket each round. */
 const MAX_ROUNDS = 5;
 const counts = new Int32Array(MAX_BUCKETS + 1);
 
-/** Gives an array of at least some length. A short one is reused: making it costs as much as selecting from it. */
+/** Returns a function that gives a scratch array of at least `length`. Short ones share a buffer, for speed. */
 export function workspace(): (length: number) => Float64Array {
-  const kept = new Float64Array(16_384);
-  return (length) => (length <= kept.length ? kept : new Float64Array(length));
+  const buffer = new Float64Array(16_384);
+  return (length) => (length <= buffer.length ? buffer : new Float64Array(length));
 }
 
-const room = workspace();
+const getBuffer = workspace();
 
-/** The first `count` of `values`, and what one pass over them shows. */
+/** The samples, which are the first `count` entries of `values`, with the statistics from one pass over them. */
 export interface Scan {
   readonly values: Float64Array;
   readonly count: number;
   readonly min: number;
   readonly max: number;
-  /** Added in order, from 0, as Go does. */
+  /** Summed from first to last, so that it rounds as Go's sum does. */
   readonly sum: number;
-  /** How many are below the one before. */
+  /** How many samples are less than the previous sample. It is 0 if they are already sorted. */
   readonly falls: number;
 }
 
@@ -46,8 +46,8 @@ export function scan(values: Float64Array, count: number): Scan {
 }
 
 function sortedCopy({ values, count }: Scan): Float64Array {
-  if (count > FEW) return values.slice(0, count).sort();
-  const sorted = room(count);
+  if (count > MAX_INSERTION_SORT) return values.slice(0, count).sort();
+  const sorted = getBuffer(count);
   for (let i = 0; i < count; i++) {
     const x = values[i];
     let at = i;
@@ -57,14 +57,14 @@ function sortedCopy({ values, count }: Scan): Float64Array {
   return sorted;
 }
 
-function tally({ values, count, min }: Scan, scale: number, buckets: number): void {
+function countIntoBuckets({ values, count, min }: Scan, scale: number, buckets: number): void {
   counts.fill(0, 0, buckets + 1);
   for (let i = 0; i < count; i++) counts[((values[i] - min) * scale) | 0]++;
 }
 
-/** The `size` samples of one bucket. Writing never overtakes reading, so the samples may be in `room` themselves. */
-function gather({ values, min }: Scan, scale: number, bucket: number, size: number): Scan {
-  const members = room(size);
+/** Keeps only the `size` samples of one bucket. Writes never pass reads, so it can work in place. */
+function keepBucket({ values, min }: Scan, scale: number, bucket: number, size: number): Scan {
+  const members = getBuffer(size);
   for (let i = 0, found = 0; found < size; i++) {
     const x = values[i];
     members[found] = x;
@@ -73,25 +73,25 @@ function gather({ values, min }: Scan, scale: number, bucket: number, size: numb
   return scan(members, size);
 }
 
-/** The samples that sorting would put at these indices. */
+/** Returns the samples that an ascending sort would put at these indices. */
 export function select(samples: Scan, indices: number[], round = 0): number[] {
   const { values, count, min, max, falls } = samples;
   if (falls === 0) return indices.map((index) => values[index]);
   if (falls === count - 1) return indices.map((index) => values[falls - index]);
-  if (count <= FEW || round === MAX_ROUNDS) {
+  if (count <= MAX_INSERTION_SORT || round === MAX_ROUNDS) {
     const sorted = sortedCopy(samples);
     return indices.map((index) => sorted[index]);
   }
   const buckets = Math.min(count >> 1, MAX_BUCKETS);
-  // Where this overflows or underflows, every sample falls in the first bucket until the rounds run out.
+  // If `scale` is 0 or infinite, every sample lands in bucket 0, and the sort after MAX_ROUNDS gives the answer.
   const scale = buckets / (max - min);
-  tally(samples, scale, buckets);
-  // All are placed before any is followed up, since the next round counts afresh.
+  countIntoBuckets(samples, scale, buckets);
+  // Find the bucket of every index before recursing, because the recursion overwrites `counts`.
   const places = indices.map((index) => {
     let bucket = 0;
-    let rest = index;
-    while (rest >= counts[bucket]) rest -= counts[bucket++];
-    return { bucket, size: counts[bucket], rest };
+    let rank = index;
+    while (rank >= counts[bucket]) rank -= counts[bucket++];
+    return { bucket, size: counts[bucket], rank };
   });
-  return places.map(({ bucket, size, rest }) => select(gather(samples, scale, bucket, size), [rest], round + 1)[0]);
+  return places.map(({ bucket, size, rank }) => select(keepBucket(samples, scale, bucket, size), [rank], round + 1)[0]);
 }

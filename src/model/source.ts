@@ -1,17 +1,17 @@
-// Go's rand.NewSource: x[n] = x[n-607] + x[n-273] mod 2^64.
-// Go keeps the last 607 outputs in a ring. Here they stand oldest first and advance all at once.
+// Go's rand.NewSource, a lagged Fibonacci generator: x[n] = x[n-607] + x[n-273] mod 2^64.
+// Go keeps the last 607 outputs in a ring buffer. Here they are in an array, oldest first, and are replaced in batches.
 import { SEED_TABLE } from "./seed-table.ts";
 
 export const SLOTS = 607;
 const SHORT_LAG = 273;
-/** How far ahead of a slot its other term stands. */
+/** The distance from the slot that holds x[n-607] to the slot that holds x[n-273]. */
 export const AHEAD = SLOTS - SHORT_LAG;
 const MODULUS = 2 ** 31 - 1;
 const MULTIPLIER = 48271;
-const DISCARDED = 20;
+const WARM_UP_STEPS = 20;
 const SEED_FOR_ZERO = 89482311;
 
-/** 607 outputs, as 64-bit values and as pairs of words. The low word is first: the host must be little-endian. */
+/** Two views of the same 607 outputs. `words` has each as two int32s, low first, which needs a little-endian host. */
 export interface Block {
   readonly slots: BigInt64Array;
   readonly words: Int32Array;
@@ -22,8 +22,11 @@ export function emptyBlock(): Block {
   return { slots, words: new Int32Array(slots.buffer) };
 }
 
-/** Go seeds each slot from a table entry and three values of x <- 48271 x. With the powers, none waits for another. */
-function seedingConstants(): { table: Int32Array; powers: Int32Array } {
+/**
+ * Go seeds each slot from a table entry and three steps of x = 48271 * x mod (2^31 - 1). This precomputes the powers of
+ * 48271, so that any slot can be seeded directly from the seed. Both results are in the order of a `Block`'s slots.
+ */
+function buildSeedingConstants(): { table: Int32Array; powers: Int32Array } {
   const table = emptyBlock();
   const powers = new Int32Array(3 * SLOTS);
   let power = 1;
@@ -31,7 +34,7 @@ function seedingConstants(): { table: Int32Array; powers: Int32Array } {
     power = (power * MULTIPLIER) % MODULUS;
     return power;
   };
-  for (let i = 0; i < DISCARDED; i++) step();
+  for (let i = 0; i < WARM_UP_STEPS; i++) step();
   SEED_TABLE.forEach((entry, ringSlot) => {
     const slot = (2 * SLOTS - SHORT_LAG - 1 - ringSlot) % SLOTS;
     table.slots[slot] = entry;
@@ -40,42 +43,45 @@ function seedingConstants(): { table: Int32Array; powers: Int32Array } {
   return { table: table.words, powers };
 }
 
-const { table, powers } = seedingConstants();
+const { table, powers } = buildSeedingConstants();
 
-/** power * x mod (2^31 - 1). The rounded quotient leaves a rest within ±2^31, which 32-bit arithmetic gets exactly. */
-function multiply(power: number, x: number, xOverModulus: number): number {
+/**
+ * Returns power * x mod (2^31 - 1), with no bigint. The quotient is estimated in floating point. That leaves a
+ * remainder within ±2^31, which 32-bit arithmetic computes exactly.
+ */
+function multiplyMod(power: number, x: number, xOverModulus: number): number {
   const quotient = (power * xOverModulus + 0.5) | 0;
-  const rest = (Math.imul(power, x) - Math.imul(quotient, MODULUS)) | 0;
-  return (rest + ((rest >> 31) & MODULUS)) | 0;
+  const remainder = (Math.imul(power, x) - Math.imul(quotient, MODULUS)) | 0;
+  return (remainder + ((remainder >> 31) & MODULUS)) | 0;
 }
 
-/** Go's seed as its seeding reads it: from 1 to 2^31 - 2. */
+/** Maps an int64 seed to the range 1 to 2^31 - 2, as Go does before seeding. */
 export function reduceSeed(seed: number | bigint): number {
-  const rest = Number(BigInt(seed) % BigInt(MODULUS));
-  return (rest < 0 ? rest + MODULUS : rest) || SEED_FOR_ZERO;
+  const remainder = Number(BigInt(seed) % BigInt(MODULUS));
+  return (remainder < 0 ? remainder + MODULUS : remainder) || SEED_FOR_ZERO;
 }
 
-/** Changes no slot's index, but lets V8 drop its overflow checks from the loops below. */
-const small = (index: number): number => index & 1023;
+/** Returns a slot index unchanged. The mask shows V8's JIT that it is small, so the loops need no overflow checks. */
+const maskIndex = (index: number): number => index & 1023;
 
-/** Seeds the slots from `from` up to `to`. */
-export function seedSlots({ words }: Block, reduced: number, from: number, to: number): void {
-  const x = reduced | 0;
+/** Seeds slots `from` to `to - 1`. `reducedSeed` comes from `reduceSeed`. */
+export function seedSlots({ words }: Block, reducedSeed: number, from: number, to: number): void {
+  const x = reducedSeed | 0;
   const ratio = x / MODULUS;
-  for (let i = small(from), end = small(to); i < end; i++) {
-    const a = multiply(powers[3 * i], x, ratio);
-    const b = multiply(powers[3 * i + 1], x, ratio);
-    const c = multiply(powers[3 * i + 2], x, ratio);
-    // a << 40 ^ b << 20 ^ c, a word at a time.
+  for (let i = maskIndex(from), end = maskIndex(to); i < end; i++) {
+    const a = multiplyMod(powers[3 * i], x, ratio);
+    const b = multiplyMod(powers[3 * i + 1], x, ratio);
+    const c = multiplyMod(powers[3 * i + 2], x, ratio);
+    // Go's a << 40 ^ b << 20 ^ c ^ table entry, computed as a low and a high 32-bit word.
     words[2 * i] = (b << 20) ^ c ^ table[2 * i];
     words[2 * i + 1] = (a << 8) ^ (b >> 12) ^ table[2 * i + 1];
   }
 }
 
-/** Replaces the slots from `from` up to `to` with the next outputs. Those before `from` must be replaced already. */
+/** Replaces slots `from` to `to - 1` with the next outputs. The slots before `from` must be replaced already. */
 export function advance({ slots }: Block, from: number, to: number): void {
-  // 334 is AHEAD, written out since V8 does not fold an exported constant.
-  let i = small(from);
-  for (const end = small(Math.min(to, SHORT_LAG)); i < end; i++) slots[i] += slots[i + 334];
-  for (const end = small(to); i < end; i++) slots[i] += slots[i - SHORT_LAG];
+  // 334 is AHEAD, written as a literal because V8 does not constant-fold an exported constant.
+  let i = maskIndex(from);
+  for (const end = maskIndex(Math.min(to, SHORT_LAG)); i < end; i++) slots[i] += slots[i + 334];
+  for (const end = maskIndex(to); i < end; i++) slots[i] += slots[i - SHORT_LAG];
 }

@@ -11,37 +11,37 @@ export interface Summary {
   mean: number;
 }
 
-/** A getter among the samples may call the statistics again, so a copy holds its workspace until it is complete. */
+/** A pool of scratch buffers. A copy takes one out while it runs, because a getter on the samples could re-enter. */
 const freeWorkspaces = [workspace()];
 
-/** Nothing but a number is read as one: the rest become NaN. */
-function copyOf(samples: Samples, count: number): Float64Array {
-  const room = freeWorkspaces.pop() ?? workspace();
-  const values = room(count);
+/** Copies the samples into a scratch buffer. A value that is not a number becomes NaN, and is never coerced. */
+function copyAsNumbers(samples: Samples, count: number): Float64Array {
+  const getBuffer = freeWorkspaces.pop() ?? workspace();
+  const values = getBuffer(count);
   for (let i = 0; i < count; i++) {
     const x = samples[i];
     values[i] = typeof x === "number" ? x : Number.NaN;
   }
-  freeWorkspaces.push(room);
+  freeWorkspaces.push(getBuffer);
   return values;
 }
 
-function read(samples: Samples): Scan {
+function scanSamples(samples: Samples): Scan {
   const count = samples?.length;
   if (!Number.isInteger(count)) refuse("samples", "an array of numbers", samples);
-  const found = scan(samples instanceof Float64Array ? samples : copyOf(samples, count), count);
-  // A finite sum vouches for every sample.
-  if (Number.isFinite(found.sum)) return found;
-  const bad = found.values.subarray(0, found.count).findIndex((x) => !Number.isFinite(x));
-  return bad < 0 ? found : refuse(`samples[${bad}]`, "a finite number", samples[bad]);
+  const scanned = scan(samples instanceof Float64Array ? samples : copyAsNumbers(samples, count), count);
+  // If the sum is finite, so is every sample.
+  if (Number.isFinite(scanned.sum)) return scanned;
+  const badIndex = scanned.values.subarray(0, scanned.count).findIndex((x) => !Number.isFinite(x));
+  return badIndex < 0 ? scanned : refuse(`samples[${badIndex}]`, "a finite number", samples[badIndex]);
 }
 
-/** The index of a rank that counts from 1, kept within `count` samples. */
+/** Converts a 1-based rank to a 0-based index, clamped to `count` samples. */
 export function indexOfRank(rank: number, count: number): number {
   return Math.min(Math.max(rank, 1), count) - 1;
 }
 
-/** Where Go finds percentile `p` among `count` sorted samples. It divides first, which can round one rank up. */
+/** Returns the index of percentile `p` in `count` sorted samples. As in Go, `p / 100` can round the rank up by one. */
 export function nearestIndex(p: number, count: number): number {
   return indexOfRank(Math.ceil((p / 100) * count), count);
 }
@@ -51,23 +51,22 @@ function meanOf({ sum, count }: Scan): number {
   return count === 0 ? 0 : sum / count;
 }
 
-/** The nearest-rank percentile, for `p` from 0 to 100; beyond, the least or greatest sample. 0 with no samples. */
+/** Returns the nearest-rank percentile, with `p` clamped to the range 0 to 100. Returns 0 if there are no samples. */
 export function percentile(samples: Samples, p: number): number {
   validateFinite("p", p);
-  const found = read(samples);
-  return found.count === 0 ? 0 : select(found, [nearestIndex(p, found.count)])[0];
+  const scanned = scanSamples(samples);
+  return scanned.count === 0 ? 0 : select(scanned, [nearestIndex(p, scanned.count)])[0];
 }
 
-/** The mean, summed in order. 0 with no samples. */
+/** Returns the mean, summed from first to last. Returns 0 if there are no samples. */
 export function mean(samples: Samples): number {
-  return meanOf(read(samples));
+  return meanOf(scanSamples(samples));
 }
 
-/** P50, P99, the maximum and the mean. All 0 with no samples. */
+/** Returns P50, P99, the maximum and the mean. All four are 0 if there are no samples. */
 export function summarize(samples: Samples): Summary {
-  const found = read(samples);
-  const { count, max } = found;
-  if (count === 0) return { p50: 0, p99: 0, max: 0, mean: 0 };
-  const [p50, p99] = select(found, [nearestIndex(50, count), nearestIndex(99, count)]);
-  return { p50, p99, max, mean: meanOf(found) };
+  const scanned = scanSamples(samples);
+  if (scanned.count === 0) return { p50: 0, p99: 0, max: 0, mean: 0 };
+  const [p50, p99] = select(scanned, [nearestIndex(50, scanned.count), nearestIndex(99, scanned.count)]);
+  return { p50, p99, max: scanned.max, mean: meanOf(scanned) };
 }

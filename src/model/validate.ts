@@ -1,4 +1,4 @@
-// Refuses what makes Go hang, panic or return nonsense.
+// Input checks. They throw a UsageError for arguments on which Go would hang, panic or return nonsense.
 
 import { UsageError } from "../usage-error.ts";
 import type { SimConfig } from "./config.ts";
@@ -6,13 +6,13 @@ import type { SimConfig } from "./config.ts";
 const MAX_COUNT = 1e8;
 const MAX_ATTEMPTS = 1e10;
 
-function describe(value: unknown): string {
+function describeValue(value: unknown): string {
   if (typeof value === "string") return `the text "${value}"`;
   return Array.isArray(value) ? `the array [${value.join(", ")}]` : String(value);
 }
 
 export function refuse(field: string, rule: string, value: unknown): never {
-  throw new UsageError(`${field} must be ${rule}, not ${describe(value)}`);
+  throw new UsageError(`${field} must be ${rule}, not ${describeValue(value)}`);
 }
 
 export function validateFinite(field: string, value: number): void {

@@ -1,79 +1,84 @@
 // Normal and exponential draws by Marsaglia and Tsang's ziggurat method (Journal of Statistical Software 5(8), 2000),
-// with the tables and roundings of Go's math/rand. The area under the density is cut into layers of equal size. One
-// word picks a layer and a point in it. Few points lie in the ragged end of their layer, and need more draws.
+// with the tables and roundings of Go's math/rand. The area under the density is covered by rectangular layers of equal
+// area. One random 32-bit word picks a layer and an x in it. Most such x are accepted at once. An x at the layer's
+// outer end, where the density curve cuts through the layer, needs more draws.
 import { log } from "./log.ts";
 
-interface Uniform {
+interface UniformSource {
   /** 32 random bits, signed. */
   next(): number;
   float64(): number;
 }
 
-/** Layer 0 is the base, which has the tail. The others get wider from the top down. */
+/** Each table has an entry for each layer. Layer 0 is the base, with the tail. The others run from the top down. */
 interface Layers {
-  /** A word below this size gives a point that is surely under the density. */
-  readonly inner: Uint32Array;
-  /** What a word is multiplied by. */
+  /** If a word's magnitude is below this, its x is under the density at any height in the layer. */
+  readonly acceptBelow: Uint32Array;
+  /** The factor that turns a word into an x. */
   readonly scale: Float32Array;
   /** The density at the layer's outer edge. */
   readonly height: Float32Array;
 }
 
-type Curve = (x: number) => number;
+/** A probability density, scaled to be 1 at x = 0, and its inverse function. */
+type Density = { at(x: number): number; inverse(y: number): number };
 
-/** `tail` is where the tail begins, and `area` the size of each layer. `words` is the size of the largest word. */
-function layersOf(count: number, tail: number, area: number, words: number, density: Curve, inverse: Curve): Layers {
+/** `tail` is the x where the tail begins, `area` is each layer's area, and `wordRange` bounds a word's magnitude. */
+function buildLayers(count: number, tail: number, area: number, wordRange: number, density: Density): Layers {
   const edges = [tail];
-  while (edges.length < count - 1) edges.unshift(inverse(area / edges[0] + density(edges[0])));
-  const widths = [area / density(tail), ...edges];
+  while (edges.length < count - 1) edges.unshift(density.inverse(area / edges[0] + density.at(edges[0])));
+  const widths = [area / density.at(tail), ...edges];
   const widthsAbove = [tail, 0, ...edges];
   return {
-    inner: Uint32Array.from(widths, (width, i) => (widthsAbove[i] / width) * words),
-    scale: Float32Array.from(widths, (width) => width / words),
-    height: Float32Array.from([0, ...edges], density),
+    acceptBelow: Uint32Array.from(widths, (width, i) => (widthsAbove[i] / width) * wordRange),
+    scale: Float32Array.from(widths, (width) => width / wordRange),
+    height: Float32Array.from([0, ...edges], density.at),
   };
 }
 
-/** Takes a height in the layer, in float32 as Go does, and says whether it lies under the density. */
-function isUnder(source: Uniform, { height }: Layers, layer: number, density: number): boolean {
+/** Draws a random height in the layer, in float32 as Go does. Returns true if that height is below `density`. */
+function isUnderDensity(source: UniformSource, { height }: Layers, layer: number, density: number): boolean {
   const rise = Math.fround(Math.fround(source.float64()) * Math.fround(height[layer - 1] - height[layer]));
   return Math.fround(height[layer] + rise) < Math.fround(density);
 }
 
+/** The tables of each distribution. They are built on first use, since `simulate` needs neither. */
+const tables: { normal?: Layers; exponential?: Layers } = {};
+
 const NORMAL_TAIL = 3.442619855899;
-const bell: Curve = (x) => Math.exp(-0.5 * x * x);
-const NORMAL = layersOf(128, NORMAL_TAIL, 9.91256303526217e-3, 2 ** 31, bell, (y) => Math.sqrt(-2 * Math.log(y)));
+const NORMAL_DENSITY: Density = { at: (x) => Math.exp(-0.5 * x * x), inverse: (y) => Math.sqrt(-2 * Math.log(y)) };
 
-/** Go's tables come from the paper's value. Its tail begins at one that differs in the 13th decimal. */
-const EXPONENTIAL_TAIL = { ofTables: 7.697117470131487, ofDraws: 7.69711747013105 };
-const decay: Curve = (x) => Math.exp(-x);
-const EXPONENTIAL = layersOf(256, EXPONENTIAL_TAIL.ofTables, 3.949659822581572e-3, 2 ** 32, decay, (y) => -Math.log(y));
+/** Where the tail begins. Go's tables use the paper's value, but its tail draws use one that differs by 4e-13. */
+const EXP_TAIL = { ofTables: 7.697117470131487, ofDraws: 7.69711747013105 };
+const EXP_DENSITY: Density = { at: (x) => Math.exp(-x), inverse: (y) => -Math.log(y) };
 
-function normalTail(source: Uniform): number {
+function drawNormalTail(source: UniformSource): number {
   for (;;) {
     const beyond = -log(source.float64()) * (1 / NORMAL_TAIL);
     if (-2 * log(source.float64()) >= beyond * beyond) return NORMAL_TAIL + beyond;
   }
 }
 
-export function normal(source: Uniform): number {
+export function normal(source: UniformSource): number {
+  tables.normal ??= buildLayers(128, NORMAL_TAIL, 9.91256303526217e-3, 2 ** 31, NORMAL_DENSITY);
   for (;;) {
     const word = source.next();
     const layer = word & 127;
-    const x = word * NORMAL.scale[layer];
-    if (Math.abs(word) < NORMAL.inner[layer]) return x;
-    if (layer === 0) return Math.sign(word) * normalTail(source);
-    if (isUnder(source, NORMAL, layer, bell(x))) return x;
+    const x = word * tables.normal.scale[layer];
+    if (Math.abs(word) < tables.normal.acceptBelow[layer]) return x;
+    if (layer === 0) return Math.sign(word) * drawNormalTail(source);
+    if (isUnderDensity(source, tables.normal, layer, NORMAL_DENSITY.at(x))) return x;
   }
 }
 
-export function exponential(source: Uniform): number {
+export function exponential(source: UniformSource): number {
+  tables.exponential ??= buildLayers(256, EXP_TAIL.ofTables, 3.949659822581572e-3, 2 ** 32, EXP_DENSITY);
   for (;;) {
     const word = source.next() >>> 0;
     const layer = word & 255;
-    const x = word * EXPONENTIAL.scale[layer];
-    if (word < EXPONENTIAL.inner[layer]) return x;
-    if (layer === 0) return EXPONENTIAL_TAIL.ofDraws - log(source.float64());
-    if (isUnder(source, EXPONENTIAL, layer, decay(x))) return x;
+    const x = word * tables.exponential.scale[layer];
+    if (word < tables.exponential.acceptBelow[layer]) return x;
+    if (layer === 0) return EXP_TAIL.ofDraws - log(source.float64());
+    if (isUnderDensity(source, tables.exponential, layer, EXP_DENSITY.at(x))) return x;
   }
 }
