@@ -64,7 +64,8 @@ function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
     async proves(port) {
       const [actual, delays] = await port.askAll(single, jittery);
       if (![...actual, ...delays].every(isOnAStep) || new Set(delays).size < jittery.count / 2) return false;
-      return { verdict: "wrong", message: "", requests: [single], index: 0, expected: [single.rttMs / 2], actual };
+      const expected = [single.rttMs / 2];
+      return { kind: "mismatch", verdict: "wrong", message: "", requests: [single], index: 0, expected, actual };
     },
   };
 }
@@ -99,7 +100,8 @@ async function changesWithStreams(port: Bench, streams: number): Promise<Failure
   if (index < 0 || ![...expected, ...actual].every((delay) => delay >= APART.rttMs / 2 && isPossible(delay)))
     return false;
   const message = `The delay of message ${index} changes with the streams.`;
-  return { verdict: "wrong", part: "generator", message, requests, index, expected, actual, isAgainstItself: true };
+  const values = { index, expected, actual, isAgainstItself: true };
+  return { kind: "mismatch", verdict: "wrong", part: "generator", message, requests, ...values };
 }
 
 /**
@@ -206,7 +208,8 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
       // halved here, and the port then reads the same text as before.
       const read =
         "samples" in request ? request.samples.slice(0, 100) : Object.values(request).map((x) => Number(x) / 2);
-      const numbers = [Number(failure.expected?.[failure.index ?? 0]), ...read].filter((x) => x > 1e-6 && x < 1e12);
+      const expected = failure.kind === "mismatch" ? [failure.expected[failure.index]] : [];
+      const numbers = [...expected, ...read].filter((x) => x > 1e-6 && x < 1e12);
       // A port whose clock starts late changes those numbers too. But it would also change 0.001, which any parser
       // reads.
       const [plain, ...answers] = await port.askAll(...[0.001, ...numbers].map((x) => passingThrough(x, request)));

@@ -32,7 +32,7 @@ async function failureAfter(prober: Prober, before: Request[], { test, request }
   if (failure?.verdict !== "wrong") return undefined;
   // If the fault comes after a certain number of requests, the greeting is one of them. Include it, or the replay is
   // one short. That is likely where the fault needs many earlier requests, or is a crash.
-  const isByNumber = before.length > 2 || (before.length > 0 && failure.errorKind !== undefined);
+  const isByNumber = before.length > 2 || (before.length > 0 && failure.kind === "error");
   const { greeting } = prober.session.port;
   return { ...failure, requests: [...(isByNumber && greeting ? [greeting] : []), ...before, ...failure.requests] };
 }

@@ -60,6 +60,7 @@ export async function withFirstDraw(prober: Prober, witness: Witness): Promise<W
   const index = actual.findIndex((draw, i) => draw !== expected[i]);
   const ofDraw: Failure = {
     ...failure,
+    kind: "mismatch",
     message: `Draw ${index} of seed ${seed} is the first that is not Go's: it is ${actual[index]}, and Go's is ${expected[index]}.`,
     requests: [{ ...random, count: index + 1 }],
     index,

@@ -36,11 +36,11 @@ function inTurns(pool: readonly Witness[]): Witness[] {
   const taken = new Map<string, number>();
   const turns: Witness[][] = Array.from({ length: SAMPLE.fromEach }, () => []);
   for (const witness of pool.toSorted(plainestFirst)) {
-    const { errorKind, departure } = witness.failure;
+    const { kind, errorKind, departure } = witness.failure;
     const group = [errorKind ?? witness.origin.check, departure, guardOn(witness)?.id].join();
     const turn = taken.get(group) ?? 0;
     // A request that crashes the port costs a restart, so only one witness is taken for each kind of missing answer.
-    if (turn < (errorKind ? 1 : SAMPLE.fromEach)) turns[turn].push(witness);
+    if (turn < (kind === "error" ? 1 : SAMPLE.fromEach)) turns[turn].push(witness);
     taken.set(group, turn + 1);
   }
   return turns.flat();
@@ -77,8 +77,7 @@ async function unexplained(prober: Prober, failed: readonly FailedCase[], model:
   const all = failed.map((origin) => toWitness(origin, model));
   const laws = all.filter(testsProperty);
   const comparisons = all.filter((witness) => !testsProperty(witness));
-  const standsAsItIs = ({ failure }: Witness): boolean =>
-    isPlain(model) || Boolean(failure.errorKind && !failure.cause);
+  const standsAsItIs = ({ failure }: Witness) => isPlain(model) || (failure.kind === "error" && !failure.cause);
   // A single wrong number says more than a broken law, so the laws' requests are compared too.
   const ofLaws = sample(laws.filter(({ failure }) => !failure.isOfState).flatMap(comparisonsIn));
   const doubtful = [...comparisons.filter((witness) => !standsAsItIs(witness)), ...ofLaws];

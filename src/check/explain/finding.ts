@@ -5,7 +5,7 @@ import { optionFor } from "../../port/caller.ts";
 import { type JsonNumber, jsonNumber } from "../../port/named.ts";
 import { formatRequest } from "../../port/request.ts";
 import type { Plan } from "../checks/plan.ts";
-import { failingRequest } from "../judge/failure.ts";
+import { failingRequest, type Mismatch } from "../judge/failure.ts";
 import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
 import type { Finding, Stage } from "../report.ts";
 import { meets } from "../verdict.ts";
@@ -16,6 +16,8 @@ import { causeOf, testsProperty, type Witness } from "./witness.ts";
  * How many values of an answer are shown. Where the first wrong one comes late, this many right ones stand before it.
  */
 const WINDOW = { length: 6, agreeing: 2 };
+/** The fields of a `Mismatch`. A finding shows those that its failure has, whatever the kind. */
+type Values = Partial<Omit<Mismatch, "kind">>;
 const OWN_DRAWS = {
   go: [],
   offered: ["the port's own random numbers"],
@@ -24,26 +26,26 @@ const OWN_DRAWS = {
 
 function messageOf({ cause, failure, notes }: Witness, { sentence }: RunTable): string {
   // A cause's words take the place of the failure's, since the table shows the numbers. A missing answer has no table.
-  const seen = !cause || failure.errorKind ? (sentence ?? failure.message) : undefined;
+  const seen = !cause || failure.kind === "error" ? (sentence ?? failure.message) : undefined;
   return [cause?.message, seen, ...notes].filter((one) => one !== undefined).join(" ");
 }
 
 /** Whose the expected values are, where they are not the reference's on Go's draws. */
 function basisOf({ failure, model }: Witness): string | undefined {
-  const { expected, source = "go", isAgainstItself } = failure;
-  if (!expected) return undefined;
-  if (isAgainstItself) return "the port's own earlier answers, which may be the wrong ones";
+  if (failure.kind !== "mismatch") return undefined;
+  if (failure.isAgainstItself) return "the port's own earlier answers, which may be the wrong ones";
   const names = [...new Set(model.guesses.map(({ cause }) => cause.id))];
   const builtIn = names.length > 0 ? [`the model with ${names.join(" and ")} built in`] : [];
-  return [...builtIn, ...OWN_DRAWS[source]].join(", on ") || undefined;
+  return [...builtIn, ...OWN_DRAWS[failure.source ?? "go"]].join(", on ") || undefined;
 }
 
 /** The names of the values of a statistic's answer, from `offset` on: its own, and then the samples that it echoes. */
 function namesOf({ failure }: Witness, offset: number): string[] | undefined {
   const request = failure.requests.at(-1);
-  const length = Math.max(failure.expected?.length ?? 0, failure.actual?.length ?? 0);
+  const { names, expected = [], actual = [] }: Values = failure;
+  const length = Math.max(expected.length, actual.length);
   if (!request || !("samples" in request) || length < 2) return undefined;
-  const own: readonly string[] = failure.names ?? (request.name === "summarize" ? SUMMARY_FIELDS : [request.name]);
+  const own: readonly string[] = names ?? (request.name === "summarize" ? SUMMARY_FIELDS : [request.name]);
   return Array.from(
     { length: Math.min(length - offset, WINDOW.length) },
     (_, i) => own[offset + i] ?? `samples[${offset + i - own.length}]`,
@@ -52,10 +54,11 @@ function namesOf({ failure }: Witness, offset: number): string[] | undefined {
 
 function stageOf({ part, failure }: Witness): Stage {
   if (failure.isOfState) return "state";
-  if (failure.errorKind) return "answer";
+  if (failure.kind === "error") return "answer";
   const request = failingRequest(failure);
   if ("samples" in request) return request.name === "summarize" ? "summary" : request.name;
-  if (failure.verdict === "equivalent" && failure.departure === "seed" && failure.source === "go") return "seeding";
+  const isAgainstGo = failure.kind === "mismatch" && failure.source === "go";
+  if (isAgainstGo && failure.verdict === "equivalent" && failure.departure === "seed") return "seeding";
   if ((failure.part ?? part) === "delivery") return "delivery";
   // The judge sets a part before the delivery only where the draws, or the use of them, are wrong.
   if (failure.part || part === "generator") return "draws";
@@ -91,7 +94,7 @@ function adviceFor(witness: Witness, { settings: { caller, require }, command }:
 
 export function toFinding(witness: Witness, plan: Plan, table: RunTable = { rows: [] }): Finding {
   const { origin, failure, part, nearest } = witness;
-  const { index = 0, start = 0, expected = [], actual = [] } = failure;
+  const { index = 0, start = 0, expected = [], actual = [] }: Values = failure;
   const offset = Math.max(index < WINDOW.length ? 0 : index - WINDOW.agreeing, start);
   const window = (values: ArrayLike<number>): JsonNumber[] =>
     Array.prototype.slice.call(values, offset - start, offset - start + WINDOW.length).map(jsonNumber);
@@ -100,7 +103,7 @@ export function toFinding(witness: Witness, plan: Plan, table: RunTable = { rows
     advice: adviceFor(witness, plan),
     basis: basisOf(witness),
     law: lawOfChance(witness),
-    output: failure.output,
+    output: failure.kind === "error" && failure.output,
   };
   return {
     check: origin.check,

@@ -75,7 +75,7 @@ function suspectedGuard(witness: Witness): GuardCause | undefined {
   const { request, failure } = witness;
   const guard = guardOn(witness);
   const isDeliveryOff = isDeepStrictEqual(isolatePart("retransmission", request), request);
-  return isDeliveryOff || guard?.part === "delivery" || failure.errorKind ? guard : undefined;
+  return isDeliveryOff || guard?.part === "delivery" || failure.kind === "error" ? guard : undefined;
 }
 
 function suspectIn(witness: Witness): Suspect {
@@ -85,7 +85,7 @@ function suspectIn(witness: Witness): Suspect {
     const controls = [{ ...request, ...guard.change(request) }];
     return { part: guard.part ?? LAST_PART[request.name], cause: guard, controls };
   }
-  const hasNoPart = failure.errorKind !== undefined || failure.isOfState || failure.cause === NUMBER_TEXT;
+  const hasNoPart = failure.kind === "error" || failure.isOfState || failure.cause === NUMBER_TEXT;
   const part = hasNoPart ? undefined : LAST_PART[request.name];
   if (request.name === "summarize" && !testsProperty(witness))
     return { part, controls: fieldsBehind(request, failure) };

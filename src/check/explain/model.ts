@@ -63,7 +63,7 @@ export function contextFor({ judging, source, guesses }: Model): JudgingContext 
 
 /** A request that was not sent neither passes nor fails. */
 function unsent(request: Request): Failure {
-  return { verdict: "unchecked", message: "It was not sent.", requests: [request] };
+  return { kind: "unsent", verdict: "unchecked", message: "It was not sent.", requests: [request] };
 }
 
 /** Fails where there is no usable answer. */
@@ -115,7 +115,8 @@ function beyondTheCauses(testCase: Case, model: Model): Test {
     if (failure.verdict !== "wrong" || isSlight(failure)) return undefined;
     const { index = 0, actual } = failure;
     const plain = await attempting(testCase, model.judging, model)(ask, request);
-    return plain && !isNear(actual[index], Number(plain.expected?.[index])) ? failure : undefined;
+    const fitsReference = !plain || (plain.kind === "mismatch" && isNear(actual[index], plain.expected[index]));
+    return fitsReference ? undefined : failure;
   };
 }
 

@@ -41,7 +41,7 @@ async function asSingleAnswer(
   model: Model,
   { guess, shownBy }: Proof,
 ): Promise<Witness> {
-  if (!testsProperty(witness) && witness.failure.expected) return witness;
+  if (!testsProperty(witness) && witness.failure.kind === "mismatch") return witness;
   const test: Test = async (ask, request) => {
     const [without, withIt] = await Promise.all(
       [model, withGuess(model, guess)].map((one) => makePredictionTest(one)(ask, request)),
@@ -117,7 +117,7 @@ async function fittedDescriptions(prober: Prober, model: Model, part: PartId): P
 
 export async function withCause(prober: Prober, witness: Witness, others: readonly Witness[]): Promise<Witness> {
   const { request, failure } = witness;
-  if (witness.cause || failure.cause || failure.errorKind) return witness;
+  if (witness.cause || failure.cause || failure.kind === "error") return witness;
   const witnesses = [witness, ...others];
   if (failure.verdict === "equivalent")
     return (await byPrediction(prober, witnesses, () => EQUIVALENT_CAUSES)) ?? witness;

@@ -118,8 +118,7 @@ export async function withNearest(prober: Prober, witness: Witness): Promise<Wit
   const { failure, model, isUnconfirmed } = witness;
   // "Passes" must mean that the answer is right. Keeping one law does not show that, and nor does matching a model that
   // has a fault built in.
-  const canTellRight =
-    !testsProperty(witness) && model.guesses.length === 0 && Boolean(failure.expected || failure.errorKind);
+  const canTellRight = !testsProperty(witness) && model.guesses.length === 0 && failure.kind !== "violation";
   if (!canTellRight || isUnconfirmed || failure.verdict === "close") return witness;
   const budget = prober.budgetFor(failure);
   for (const field of fieldsToMove(witness)) {

@@ -26,9 +26,8 @@ async function endsAlike(port: Port, failure: Failure, requests: Request[]): Jud
   await Promise.allSettled(requests.map((request) => session.ask(request)));
   await session.finish();
   const error = failure.errorKind === "surplus" ? session.stoppedBy : session.failedAtExit?.error;
-  return error && error.errorKind === failure.errorKind
-    ? { ...failure, requests, output: error.details.output }
-    : undefined;
+  if (!error || error.errorKind !== failure.errorKind) return undefined;
+  return { ...failure, kind: "error", requests, output: error.details.output };
 }
 
 /**

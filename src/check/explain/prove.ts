@@ -57,7 +57,7 @@ async function predicts(prober: Prober, model: Model, request: Request, part: Pa
   const miss = await makePredictionTest(model)(prober.recall, request);
   if (!miss) return true;
   const isSpoilt = part !== "delivery" && waitedFor(miss) !== undefined;
-  return miss.verdict === "unchecked" || isSpoilt ? undefined : false;
+  return miss.kind === "unsent" || isSpoilt ? undefined : false;
 }
 
 /** The requests of the panel that a model predicts. None where it gets a single one wrong. */

@@ -23,11 +23,11 @@ export function missingGuard({ cause }: Witness): GuardCause | undefined {
 
 /** Whether a fault may show in the answers of a function. */
 function reaches(fault: Witness, name: FunctionName): boolean {
-  const { errorKind, isOfState, requests } = fault.failure;
-  // Two kinds of fault touch every function: one in reading or printing numbers, and a crash after many requests.
-  const isOfNumberText = !fault.part && !fault.guess && !errorKind && !isOfState && causeOf(fault) !== undefined;
-  const wearsOut = errorKind !== undefined && requests.length > 1;
-  if (isOfNumberText || wearsOut) return true;
+  const { kind, isOfState, requests } = fault.failure;
+  // A crash that needs earlier requests may hit any function. So may a named cause that belongs to no part, such as
+  // "number-text", unless the model has it built in.
+  const isNamedWithoutPart = causeOf(fault) !== undefined && !fault.part && !fault.guess;
+  if (kind === "error" ? requests.length > 1 : isNamedWithoutPart && !isOfState) return true;
   // A summary is made of the other two statistics.
   return failingFunction(fault) === name || (name === "summarize" && failingFunction(fault) !== "simulate");
 }
@@ -84,7 +84,7 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
       if (isAccountedFor(fault) || fault.part === "delivery") return false;
       // An unnamed fault, such as a timeout that adds the jitter, may go wrong on a guarded value too. But a fault that
       // gives wrong delays does not explain a crash.
-      return !(witness.failure.errorKind && witness.request.name === "simulate");
+      return !(witness.failure.kind === "error" && witness.request.name === "simulate");
     default:
       return false;
   }

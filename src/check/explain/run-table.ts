@@ -2,7 +2,7 @@
 import { streamsOf } from "../../laws/law.ts";
 import { jsonNumber } from "../../port/named.ts";
 import type { SimulateRequest } from "../../port/request.ts";
-import { type Failure, failingRequest, ignorePortError } from "../judge/failure.ts";
+import { failingRequest, ignorePortError, type Mismatch } from "../judge/failure.ts";
 import { predict } from "../judge/predict.ts";
 import type { Prediction } from "../judge/prediction.ts";
 import type { MessageRow } from "../report.ts";
@@ -21,15 +21,15 @@ export interface RunTable {
 const SHORT = 6;
 
 /** The wrong message, the two before it on its stream, and one that it wrongly waits for. */
-function messagesToShow(run: SimulateRequest, failure: Failure): number[] {
-  const { index = 0 } = failure;
+function messagesToShow(run: SimulateRequest, failure: Mismatch): number[] {
+  const { index } = failure;
   if (index < SHORT) return [...Array(index + 1).keys()];
   const all = new Set([index - 2 * streamsOf(run), index - streamsOf(run), waitedFor(failure) ?? index, index]);
   return [...all].filter((message) => message >= 0).sort((a, b) => a - b);
 }
 
-function rowOf(message: number, run: SimulateRequest, failure: Failure, prediction: Prediction): MessageRow {
-  const { index = 0, actual = [] } = failure;
+function rowOf(message: number, run: SimulateRequest, failure: Mismatch, prediction: Prediction): MessageRow {
+  const { index, actual } = failure;
   const sent = message * run.intervalMs;
   return {
     message,
@@ -44,8 +44,8 @@ function rowOf(message: number, run: SimulateRequest, failure: Failure, predicti
   };
 }
 
-function onWaiting(run: SimulateRequest, failure: Failure, { unblocked }: Prediction): string | undefined {
-  const { index = 0, actual = [] } = failure;
+function onWaiting(run: SimulateRequest, failure: Mismatch, { unblocked }: Prediction): string | undefined {
+  const { index, actual } = failure;
   const streams = streamsOf(run);
   if (index >= streams && isNear(actual[index], unblocked[index])) {
     return `Message ${index} does not wait for message ${index - streams}, the one before it on its stream.`;
@@ -58,8 +58,8 @@ function onWaiting(run: SimulateRequest, failure: Failure, { unblocked }: Predic
 /** It has no rows unless the failure is that of a run against a prediction. */
 export async function runTableOf(prober: Prober, { failure, model, part }: Witness): Promise<RunTable> {
   const run = failingRequest(failure);
-  const { index = 0, expected, source, verdict } = failure;
-  if (run.name !== "simulate" || !source || !expected) return { rows: [] };
+  if (run.name !== "simulate" || failure.kind !== "mismatch" || !failure.source) return { rows: [] };
+  const { index, expected, source, verdict } = failure;
   const prediction = await ignorePortError(predict(prober.recall, run, source, contextFor(model)));
   // The prediction may rest on another run of the port. If the port keeps state, it can come out otherwise this time,
   // and the table would then not match the failure.

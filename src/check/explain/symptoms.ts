@@ -8,14 +8,20 @@ export function isNear(a: number, b: number): boolean {
   return a === b || Math.abs(a / b - 1) <= 1e-9;
 }
 
+/** The first wrong number and the number that was expected. Both are NaN if the failure is of another kind. */
+function wrongValueOf(failure: Failure): [actual: number, expected: number] {
+  if (failure.kind !== "mismatch") return [NaN, NaN];
+  const { actual, expected, index, start = 0 } = failure;
+  return [actual[index - start], expected[index - start]];
+}
+
 /**
  * Whether a wrong value is nearly right, or both it and the right one overflow. Such an error is not taken for the same
  * fault as a large one, since a fault in one part can change how another part rounds.
  */
 export function isSlight(failure: Failure): boolean {
-  const { verdict, expected, actual, index = 0, start = 0 } = failure;
-  if (verdict !== "wrong" || !expected || !actual) return false;
-  const [got, wanted] = [actual[index - start], expected[index - start]];
+  if (failure.kind !== "mismatch" || failure.verdict !== "wrong") return false;
+  const [got, wanted] = wrongValueOf(failure);
   const request = failingRequest(failure);
   // A few units in the last place of the run's last send time.
   const ofClock = request.name === "simulate" ? 2 ** -48 * request.count * request.intervalMs : 0;
@@ -42,10 +48,6 @@ export function failsAlike(first: Failure, second: Failure): boolean {
   );
 }
 
-function errorOf({ expected = [], actual = [], index = 0 }: Failure): number {
-  return Math.abs(actual[index] - expected[index]);
-}
-
 /**
  * Whether the result of a test is better than a failure. A request that could not be sent is not. A value that is still
  * slightly wrong is, but only if its error is far smaller: one tick of a port's clock is slight in a long delay, and
@@ -53,18 +55,20 @@ function errorOf({ expected = [], actual = [], index = 0 }: Failure): number {
  */
 export function isBetter(result: Failure | undefined, than: Failure): boolean {
   if (!result) return true;
-  if (isSlight(result) && !isSlight(than)) return !(errorOf(than) <= 1000 * errorOf(result));
+  const [error, oldError] = [result, than].map(wrongValueOf).map(([got, wanted]) => Math.abs(got - wanted));
+  if (isSlight(result) && !isSlight(than)) return !(oldError <= 1000 * error);
   return result.verdict !== "unchecked" && compareVerdicts(result.verdict, than.verdict) < 0;
 }
 
 /** Where the wrong message is later than it should be: the earlier one that it is delivered together with. */
 export function waitedFor(failure: Failure): number | undefined {
   const run = failingRequest(failure);
-  const { index, expected, actual, verdict, bound } = failure;
+  const { index, actual, verdict } = failure;
   if (run.name !== "simulate" || verdict !== "wrong" || !actual || index === undefined) return undefined;
-  if (actual[index] <= (expected?.[index] ?? run.rttMs / 2)) return undefined;
+  const mismatch = failure.kind === "mismatch" ? failure : undefined;
+  if (actual[index] <= (mismatch?.expected[index] ?? run.rttMs / 2)) return undefined;
   // The failure's own bound allows for the causes named so far, such as a clock that counts in ticks.
-  const slack = Math.max(roundingTolerance().slack(run, actual)(index, 0), bound?.(index) ?? 0);
+  const slack = Math.max(roundingTolerance().slack(run, actual)(index, 0), mismatch?.bound?.(index) ?? 0);
   for (let earlier = index - 1; earlier >= 0; earlier--) {
     const delayIfTogether = actual[earlier] - (index - earlier) * run.intervalMs;
     if (Math.abs(delayIfTogether - actual[index]) <= slack) return earlier;

@@ -44,7 +44,7 @@ export type Kind = (typeof KINDS)[number];
 
 /** The case to examine. Where a single request of the check's case has failed, that request is examined by itself. */
 function caseBehind({ testCase, failure }: FailedCase): Case {
-  if (failure.errorKind) return { kind: "compare", request: failingRequest(failure) };
+  if (failure.kind === "error") return { kind: "compare", request: failingRequest(failure) };
   // A comparison sometimes sends its run twice. Two different answers break the law `repeatable`.
   const isRepeat = testCase.kind === "compare" && failure.isOfState;
   return isRepeat ? { kind: "law", law: "repeatable", request: failingRequest(failure) } : testCase;
@@ -55,7 +55,7 @@ export function toWitness(failed: FailedCase, model: Model): Witness {
   const { failure } = failed;
   const testCase = caseBehind(failed);
   const request = isComparison(testCase) ? failingRequest(failure) : testCase.request;
-  const test = failure.errorKind && failure.cause !== CHANGES_INPUT ? getsAnswer : testFor(testCase, model);
+  const test = failure.kind === "error" && failure.cause !== CHANGES_INPUT ? getsAnswer : testFor(testCase, model);
   return { origin: { ...failed, testCase }, model, test, request, failure, notes: [] };
 }
 
@@ -86,7 +86,7 @@ export function kindOf(witness: Witness): Kind {
   if (failure.isOfState && origin.testCase.kind !== "second start") return "state";
   if (testsProperty(witness)) return "law";
   if (guardOn(witness)) return "guard";
-  if (failure.errorKind || failure.cause === CHANGES_INPUT) return "no answer";
+  if (failure.kind === "error" || failure.cause === CHANGES_INPUT) return "no answer";
   return failure.verdict === "close" || isSlight(failure) ? "rounding" : "wrong value";
 }
 

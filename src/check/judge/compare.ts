@@ -68,7 +68,8 @@ async function compareDraws(ask: Ask, request: RandomRequest, judging: JudgingCo
   if (!difference) return undefined;
   const { index, verdict, words } = difference;
   const message = `Draw ${index} of \`random\` is ${words} ${ON_A_DRAW[verdict]}`;
-  const failure: Failure = { verdict, part: "generator", message, requests: [request], index, expected, actual };
+  const values = { index, expected, actual };
+  const failure: Failure = { kind: "mismatch", verdict, part: "generator", message, requests: [request], ...values };
   if (verdict === "close") return failure;
   // If `simulate` also leaves Go's draws for this seed, report that and not `random`.
   const ofRun = await compareRun(

@@ -15,5 +15,6 @@ export function compareDelays(run: SimulateRequest, expected: Expected, actual: 
   // Where messages are dropped, the place of a delay is not the number of its message.
   const message =
     delays.length === run.count ? `Message ${index} has a delay of ${words}` : `Delay ${index} is ${words}`;
-  return { verdict, message, requests: [...evidence, run], index, expected: delays, actual, source, bound };
+  const requests = [...evidence, run];
+  return { kind: "mismatch", verdict, message, requests, index, expected: delays, actual, source, bound };
 }

@@ -13,7 +13,7 @@ import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
 import type { Prediction } from "./prediction.ts";
 import { PROBE_COUNT, probeWith } from "./profile.ts";
-import { hasDrawNearLossRate, judgeThreshold, type Mismatch } from "./threshold.ts";
+import { hasDrawNearLossRate, judgeThreshold, type WrongRun } from "./threshold.ts";
 
 /** Seeds that no generated case has, so that a probe does not meet the same rare event as the run. */
 const PROBE_SEEDS = [201, 202, 203];
@@ -41,7 +41,7 @@ async function shareWithOtherJitter(
   ask: Ask,
   seed: number | bigint,
   from: number,
-  { prediction }: Mismatch,
+  { prediction }: WrongRun,
   judging: JudgingContext,
 ): Promise<number> {
   const probe = withStreamPerMessage({
@@ -66,7 +66,7 @@ async function shareWithOtherJitter(
  */
 async function departureOfGenerator(
   ask: Ask,
-  mismatch: Mismatch,
+  mismatch: WrongRun,
   first: number,
   judging: JudgingContext,
 ): Promise<Failure["departure"]> {
@@ -91,7 +91,7 @@ async function departureOfGenerator(
  */
 async function departureOfOrder(
   ask: Ask,
-  { run, prediction }: Mismatch,
+  { run, prediction }: WrongRun,
   judging: JudgingContext,
 ): Promise<Failure["departure"]> {
   const { probe } = judging.profile;
@@ -115,7 +115,7 @@ async function departureOfOrder(
   return inSetting.includes(false) ? "setting" : undefined;
 }
 
-export async function judgeDeparture(ask: Ask, mismatch: Mismatch, judging: JudgingContext): Judgement {
+export async function judgeDeparture(ask: Ask, mismatch: WrongRun, judging: JudgingContext): Judgement {
   const { run, actual, prediction, failure } = mismatch;
   const [own, rounded] = await Promise.all([
     predict(ask, run, "inferred", judging),
@@ -137,13 +137,7 @@ export async function judgeDeparture(ask: Ask, mismatch: Mismatch, judging: Judg
 
   const onOwnDraws = (await judgeLaw(ask, "repeatable", run, judging)) ?? compareDelays(run, own, actual);
   if (onOwnDraws?.verdict === "wrong") return { ...onOwnDraws, departure };
-  const excused: Failure = {
-    ...failure,
-    verdict: "equivalent",
-    part: "generator",
-    message: OTHER_DRAWS_MESSAGE,
-    requests: [run],
-    departure,
-  };
-  return prediction.source === "go" ? excused : { ...excused, expected: undefined, source: undefined };
+  const excused = { verdict: "equivalent", part: "generator", message: OTHER_DRAWS_MESSAGE, departure } as const;
+  if (prediction.source === "go") return { ...failure, ...excused, requests: [run] };
+  return { kind: "violation", ...excused, requests: [run], index: failure.index, actual };
 }

@@ -4,38 +4,64 @@ import type { PartId } from "../report.ts";
 import type { Verdict } from "../verdict.ts";
 import type { DrawSource } from "./profile.ts";
 
-/** How one case falls short of `exact`. */
-export interface Failure {
+/** The fields that every kind of `Failure` has. */
+interface FailureBase {
   readonly verdict: Verdict;
-  /** Set where the failure points to a part by itself: a law of the delivery is broken, or the draws are off. */
-  readonly part?: PartId;
-  /** Set where an answer depends on more than its request: on earlier requests, or on the process. */
-  readonly isOfState?: boolean;
   readonly message: string;
-  /** The requests that show it. The last is the deciding one: its answer is the one that is wrong. */
+  /** The requests that reproduce the failure. The last one is the request that fails. */
   readonly requests: readonly Request[];
-  /** The place of the first wrong number in that answer. */
-  readonly index?: number;
-  readonly expected?: ArrayLike<number>;
+  /** The port's answer to the last request, if it gave one. */
   readonly actual?: ArrayLike<number>;
-  /** For a run that was compared: how far from its expected value each delay was allowed to be. */
-  readonly bound?: (i: number) => number;
-  /** Set where `expected` and `actual` hold only the wrong number: its place in the answer. */
-  readonly start?: number;
-  /** The name of each of those values, where a summary has further results. */
-  readonly names?: readonly string[];
-  /** Set where `expected` is not the reference's answer, but comes from the port's own earlier answers. */
-  readonly isAgainstItself?: boolean;
-  /** For a run that was compared: the draws that the expected delays rest on. */
-  readonly source?: DrawSource;
-  /** Set where the cause is plain from the answer, with no further requests. */
+  /** The index of the first wrong number in that answer, if one number can be blamed. */
+  readonly index?: number;
+  /** The part of the port at fault, if the judge can tell without more requests, as from a broken law of delivery. */
+  readonly part?: PartId;
+  /** The id of the cause, such as "number-text", if the judge can tell without more requests. */
   readonly cause?: string;
-  /** Set where the port leaves its usual draws for this run's seed, or for its loss, jitter or count. */
+  /** True if the outcome depends on more than the request: on earlier requests, or on which process answers. */
+  readonly isOfState?: boolean;
+  /**
+   * Set if the port took other random draws for this run than it usually does: because of the run's "seed", or because
+   * of a "setting" (its loss rate, jitter or count).
+   */
   readonly departure?: "seed" | "setting";
-  /** Set where there was no usable answer. */
+  /** Set only if `kind` is "error". It is declared here so that `failure.errorKind === "crash"` needs no narrowing. */
   readonly errorKind?: PortErrorKind;
+}
+
+/** The port answered, and a number in its answer is not the expected one. */
+export interface Mismatch extends FailureBase {
+  readonly kind: "mismatch";
+  /** It is 0 if the answers differ only in length. */
+  readonly index: number;
+  readonly expected: ArrayLike<number>;
+  readonly actual: ArrayLike<number>;
+  /** If `expected` and `actual` hold only a slice of the answer: the index in the answer at which it starts. */
+  readonly start?: number;
+  /** For a statistic: the name of each value, such as "p99". */
+  readonly names?: readonly string[];
+  /** True if `expected` comes from the port's own earlier answers, and not from the reference. */
+  readonly isAgainstItself?: boolean;
+  /** For a run: the rounding tolerance of delay `i`. */
+  readonly bound?: (i: number) => number;
+  /** For a run: which random draws `expected` was computed from. */
+  readonly source?: DrawSource;
+}
+
+/** The port answered, and its answer breaks a rule that gives no expected value, such as "a draw is in [0, 1)". */
+interface Violation extends FailureBase {
+  readonly kind: "violation";
+}
+
+/** The request ended in a `PortError`, such as a crash, or was never sent. */
+interface NoAnswer extends FailureBase {
+  readonly kind: "error" | "unsent";
+  /** What the port printed. */
   readonly output?: string;
 }
+
+/** How one test case falls short of `exact`. */
+export type Failure = Mismatch | Violation | NoAnswer;
 
 export type Judgement = Promise<Failure | undefined>;
 
@@ -50,7 +76,7 @@ export function failingRequest({ requests }: Failure): Request {
 export function toFailure({ errorKind, message, details }: PortError): Failure {
   const { request, before = [], output, cause } = details;
   const verdict = INCONCLUSIVE.includes(errorKind) ? "unchecked" : "wrong";
-  return { verdict, message, requests: request ? [...before, request] : [], errorKind, output, cause };
+  return { kind: "error", verdict, message, requests: request ? [...before, request] : [], errorKind, output, cause };
 }
 
 /** Gives nothing where the port was not asked, or gave no usable answer. */

@@ -62,6 +62,7 @@ export async function inferTrace(
     trace: { retries, jitters: rest.map((time) => (jitter > 0 ? time / jitter : 0)) },
     error: (i) => (2 * bound(i)) / CALIBRATION_TIMES.jitterMs,
     evidence: [request],
-    failure: index < 0 ? undefined : { verdict: "wrong", message, requests: [request], index, actual },
+    failure:
+      index < 0 ? undefined : { kind: "violation", verdict: "wrong", message, requests: [request], index, actual },
   };
 }

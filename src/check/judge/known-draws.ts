@@ -45,7 +45,7 @@ export function checkDrawRange(request: RandomRequest, actual: Float64Array): Fa
   const index = actual.findIndex((draw) => !(draw >= 0 && draw <= 1));
   if (index < 0) return undefined;
   const message = `Draw ${index} is outside [0, 1).`;
-  return { verdict: "wrong", part: "generator", message, requests: [request], index, actual };
+  return { kind: "violation", verdict: "wrong", part: "generator", message, requests: [request], index, actual };
 }
 
 export async function traceFromRandom(ask: Ask, run: SimulateRequest, { spend }: Variant): Promise<KnownTrace> {

@@ -14,22 +14,17 @@ export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile 
   const input = request as Run | Sampling;
   if (!applies(input)) return undefined;
   const requests: Request[] = [];
-  let last: Promise<Float64Array> | undefined;
+  let lastAnswer = Promise.resolve<Float64Array>(new Float64Array());
   const send = (one: Request): Promise<Float64Array> => {
     requests.push(one);
-    last = ask(one);
-    return last;
+    lastAnswer = ask(one);
+    return lastAnswer;
   };
   const breach = await test(implementationOn(send), input, roundingTolerance(profile.clockOrigin));
-  return (
-    breach && {
-      part,
-      isOfState,
-      ...breach,
-      verdict: "wrong",
-      requests,
-      isAgainstItself: requests.length > 1,
-      actual: (await last)?.subarray(0, resultLength(requests[requests.length - 1])),
-    }
-  );
+  if (!breach) return undefined;
+  const actual = (await lastAnswer).subarray(0, resultLength(requests[requests.length - 1]));
+  const failure = { part, isOfState, ...breach, verdict: "wrong", requests, actual } as const;
+  const { index = 0, expected } = breach;
+  if (!expected) return { ...failure, kind: "violation" };
+  return { ...failure, kind: "mismatch", index, expected, isAgainstItself: requests.length > 1 };
 }

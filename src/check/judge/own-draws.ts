@@ -19,14 +19,14 @@ export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
   const breach = looksRandom(link, delays);
   if (!breach) return undefined;
   const message = `The draws are not uniform and independent. Each was tested as the jitter of a message with a delay of 1 + draw. ${breach.message}`;
-  return { verdict: "wrong", part: "generator", message, requests: [request], actual: draws };
+  return { kind: "violation", verdict: "wrong", part: "generator", message, requests: [request], actual: draws };
 }
 
 export async function judgeFirstMessages(ask: Ask, run: SimulateRequest, seeds: readonly bigint[]): Judgement {
   const requests = seeds.map((seed) => ({ ...run, seed }));
   const answers = await Promise.all(requests.map((request) => ask(request)));
   const breach = startsRandom(run, answers);
-  return breach && { ...breach, verdict: "wrong", requests, actual: answers.at(-1) };
+  return breach && { ...breach, kind: "violation", verdict: "wrong", requests, actual: answers.at(-1) };
 }
 
 export async function judgeSecondStart(
@@ -41,5 +41,5 @@ export async function judgeSecondStart(
   if (difference?.verdict !== "wrong") return undefined;
   const message = "Two starts of the port give two answers to this request.";
   const shown = { requests: [request], index: difference.index, expected, actual };
-  return { ...shown, verdict: "wrong", isOfState: true, isAgainstItself: true, message };
+  return { ...shown, kind: "mismatch", verdict: "wrong", isOfState: true, isAgainstItself: true, message };
 }

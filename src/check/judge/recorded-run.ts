@@ -35,7 +35,8 @@ function boundsFor(run: SimulateRequest, delays: Float64Array, clockOrigin: numb
  * The failure with the values that can be shown. Of a long run, those are the first few, or else the wrong one alone.
  */
 function showing(failure: Failure, indices: readonly number[], answer: readonly number[]): Failure {
-  const { index = 0, actual = [] } = failure;
+  if (failure.kind !== "mismatch") return failure;
+  const { index, actual } = failure;
   const firstFew = answer.filter((_, i) => indices[i] === i);
   if (index < firstFew.length) return { ...failure, expected: firstFew };
   return { ...failure, start: index, expected: [answer[indices.indexOf(index)]], actual: [actual[index]] };
@@ -68,11 +69,14 @@ export function judgeRun(
     sentences.push(`The recording's sums put the first difference among delays ${stretch[0]} to ${stretch[1] - 1}.`);
   }
   if (sentences.length > 0) {
-    const values = isKeptWrong ? showing(ofKept, indices, answer) : long ? {} : { expected: answer, actual };
+    const whole = long
+      ? { kind: "violation" as const }
+      : { kind: "mismatch" as const, index: 0, expected: answer, actual };
+    const values = isKeptWrong ? showing(ofKept, indices, answer) : whole;
     return { ...values, verdict: "wrong", message: sentences.join(" "), requests: [run] };
   }
   if (ofKept || !long) return ofKept && showing(ofKept, indices, answer);
   const message =
     "A delay that the recording does not keep differs. The sums of the delays are right to within rounding.";
-  return { verdict: "close", message, requests: [run] };
+  return { kind: "violation", verdict: "close", message, requests: [run] };
 }

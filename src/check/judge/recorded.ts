@@ -36,7 +36,7 @@ function compareNumbers(
 }
 
 function judgeStatistic(request: SamplesRequest, recorded: Recorded, answer: Answer): Failure | undefined {
-  const wrong = (message: string): Failure => ({ verdict: "wrong", message, requests: [request] });
+  const wrong = (message: string): Failure => ({ kind: "violation", verdict: "wrong", message, requests: [request] });
   const { named: results = {} } = recorded;
   const given = respellNames(results, answer.named ?? {});
   const stale = whyStale("result", results, given);
@@ -52,7 +52,7 @@ function judgeStatistic(request: SamplesRequest, recorded: Recorded, answer: Ans
     const [got, wanted] = [unequal.got, unequal.wanted].map((value) => excerpt(formatValue(value)));
     return wrong(`The summary's ${unequal.name} is ${got}, not ${wanted}.`);
   }
-  return stale ? { verdict: "unchecked", cause: STALE_RECORDING, message: stale, requests: [request] } : ofNumbers;
+  return stale ? { ...wrong(stale), verdict: "unchecked", cause: STALE_RECORDING } : ofNumbers;
 }
 
 /** Where the port refuses the request, this rejects. `attempt` decides whether that is a fault. */
@@ -60,7 +60,7 @@ export async function judgeRecorded(ask: Ask, request: Request, recorded: Record
   const answer = await ask(request);
   if (recorded.refused) {
     const message = "The recorded program refuses this request with an error, and the port answers it.";
-    return { verdict: "wrong", message, requests: [request] };
+    return { kind: "violation", verdict: "wrong", message, requests: [request] };
   }
   if (request.name === "simulate") return judgeRun(request, recorded, answer, clockOrigin);
   return judgeStatistic(request as SamplesRequest, recorded, answer);

@@ -89,7 +89,7 @@ function compareEcho(request: SamplesRequest, actual: Float64Array, values: numb
   const echo = actual.subarray(values.length);
   const inexact = echo.findIndex((got, i) => got !== sent[i]);
   if (inexact < 0) return undefined;
-  const shown = { requests: [request], expected: values.concat(sent), actual };
+  const shown = { kind: "mismatch" as const, requests: [request], expected: values.concat(sent), actual };
   const changed = echo.findIndex((got, i) => !isWithinTextRounding(sent[i], got));
   if (changed < 0) {
     const message = `Sample ${inexact} comes back as ${echo[inexact]}, not ${sent[inexact]}.`;
@@ -130,6 +130,7 @@ export function compareStatistics(
   const rule =
     cause === RANK_ROUNDING ? " The reference takes ceil(p / 100 * n), in that order and with no epsilon." : "";
   return {
+    kind: "mismatch",
     verdict,
     message: `${subject} is ${words}${rule}`,
     requests: [request],

@@ -12,7 +12,7 @@ import type { Prediction } from "./prediction.ts";
 import { NUMBER_TEXT } from "./statistics.ts";
 
 /** A run whose answer is not the predicted one. */
-export interface Mismatch {
+export interface WrongRun {
   readonly run: SimulateRequest;
   readonly actual: Float64Array;
   readonly prediction: Prediction;
@@ -23,7 +23,7 @@ export interface Mismatch {
 export const THRESHOLD_ROUNDING = 2 ** -51;
 
 /** Whether moving the loss rate by `gap` changes what becomes of some draw. */
-function changesLosses({ run, prediction: { draws, trace } }: Mismatch, gap: number): boolean {
+function changesLosses({ run, prediction: { draws, trace } }: WrongRun, gap: number): boolean {
   const lossRate = run.lossRate + gap;
   if (!draws || lossRate < 0 || lossRate >= 1) return false;
   try {
@@ -36,7 +36,7 @@ function changesLosses({ run, prediction: { draws, trace } }: Mismatch, gap: num
 }
 
 /** Whether some draw of the run lies within `gap` of the loss rate. */
-export function hasDrawNearLossRate(mismatch: Mismatch, gap: number): boolean {
+export function hasDrawNearLossRate(mismatch: WrongRun, gap: number): boolean {
   return changesLosses(mismatch, -gap) || changesLosses(mismatch, gap);
 }
 
@@ -44,17 +44,18 @@ export function hasDrawNearLossRate(mismatch: Mismatch, gap: number): boolean {
  * A port that misreads the last bit of the loss rate decides a tie the other way. To see that, this sends the same
  * number as the RTT of a run with no loss, whose one delay must be exactly half of it.
  */
-async function misreadLoss(ask: Ask, { run }: Mismatch): Judgement {
+async function misreadLoss(ask: Ask, { run }: WrongRun): Judgement {
   const half = run.lossRate / 2;
   const trip = singleMessageRun(half);
   const actual = await ask(trip);
   if (actual[0] === half || !isWithinTextRounding(half, actual[0])) return undefined;
   const message = `With an RTT of ${trip.rttMs}, the delay is ${actual[0]}, which is not exactly half of it.`;
-  return { verdict: "close", cause: NUMBER_TEXT, message, requests: [trip], index: 0, expected: [half], actual };
+  const values = { index: 0, expected: [half], actual };
+  return { kind: "mismatch", verdict: "close", cause: NUMBER_TEXT, message, requests: [trip], ...values };
 }
 
 /** Where a draw is within rounding of the loss rate, either outcome will do. One that is equal to it gets through. */
-async function roundedLoss(ask: Ask, mismatch: Mismatch, judging: JudgingContext): Judgement {
+async function roundedLoss(ask: Ask, mismatch: WrongRun, judging: JudgingContext): Judgement {
   const { run, actual, prediction, failure } = mismatch;
   if (prediction.source !== "go") return undefined;
   const isTie = changesLosses(mismatch, ulp(run.lossRate));
@@ -71,7 +72,7 @@ async function roundedLoss(ask: Ask, mismatch: Mismatch, judging: JudgingContext
 }
 
 /** Gives a failure that is `close` where rounding at the threshold explains a mismatch, and nothing otherwise. */
-export async function judgeThreshold(ask: Ask, mismatch: Mismatch, judging: JudgingContext): Judgement {
+export async function judgeThreshold(ask: Ask, mismatch: WrongRun, judging: JudgingContext): Judgement {
   if (!hasDrawNearLossRate(mismatch, THRESHOLD_ROUNDING)) return undefined;
   const [misread, rounded] = await Promise.all([misreadLoss(ask, mismatch), roundedLoss(ask, mismatch, judging)]);
   return misread ?? rounded;

@@ -22,7 +22,7 @@ describe("errorKind", () => {
       failing(errorKind, { request, output: "log" }),
       ON_GO,
     );
-    expect(failure).toEqual({ verdict, message: "why", requests: [request], errorKind, output: "log" });
+    expect(failure).toEqual({ kind: "error", verdict, message: "why", requests: [request], errorKind, output: "log" });
     expect(await ignorePortError(failing(errorKind)())).toBeUndefined();
   });
 

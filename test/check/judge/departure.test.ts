@@ -55,7 +55,7 @@ describe("other draws", () => {
       verdict: "equivalent",
       departure: "setting",
       part: "generator",
-      expected: undefined,
+      kind: "violation",
     });
   });
 

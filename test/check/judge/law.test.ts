@@ -18,7 +18,7 @@ test("a broken law is wrong, with every request that the law made and the last a
     verdict: "wrong",
     part: "delivery",
     actual: Float64Array.of(17, 1),
-    isAgainstItself: false,
+    kind: "violation",
   });
   const { requests, expected, index, isAgainstItself } = await judgeLaw(
     ask,

@@ -107,8 +107,8 @@ describe("a short run", () => {
     [3, [1 + EPSILON, 2, 6], "Message 2 has a delay of 6, not 3.", 2],
     [3, [1, 2 + 2 * EPSILON, 3], "Message 1 has a delay of 2.0000000000000004, not 2, by rounding alone.", 1],
     [3, [1 + EPSILON, 2, 3], "Message 0 has a delay of 1.0000000000000002, not 1, by rounding alone.", 0],
-    [3, [1], "The number of delays is 1, not 3.", undefined],
-    [3, [1, 2, 3, 4], "The number of delays is 4, not 3.", undefined],
+    [3, [1], "The number of delays is 1, not 3.", 0],
+    [3, [1, 2, 3, 4], "The number of delays is 4, not 3.", 0],
     [3, [1, 3], "The number of delays is 2, not 3. Delay 1 is 3, not 2.", 1],
   ])("of %d messages, answered with %j, is told so", async (count, values, message, index) => {
     const line = `simulate 1 0 2 0 2 ${count} 0 1`;
@@ -231,6 +231,7 @@ describe("a statistic", () => {
 
   test("says which number differs", async () => {
     expect(await judged("mean 1 3", { answer: [2] }, [5, 1, 3])).toEqual({
+      kind: "mismatch",
       verdict: "wrong",
       message: "The mean is 5, not 2.",
       requests: [parseRequest("mean 1 3")],
