@@ -5,6 +5,9 @@ import type { Failure } from "../judge/failure.ts";
 import type { Variant } from "../judge/variant.ts";
 import type { PartId } from "../report.ts";
 
+/** The parts of a port that a run passes through after the generator, in order. */
+export const RUN_PARTS: PartId[] = ["trip", "jitter", "retransmission", "delivery"];
+
 export interface Cause {
   /** The id in reports, which never changes. A fault that is only described in words has none. */
   readonly id?: string;

@@ -97,10 +97,8 @@ function ofRetransmission({ run, delay, losses, draw }: Fitting): ModelCause[] {
 
 function ofMean(): ModelCause[] {
   const sumOf = (samples: readonly number[]): number => samples.reduce((sum, x) => sum + x, 0);
-  const being = (what: string, formula: (samples: readonly number[]) => number): ModelCause =>
-    description(`The mean is ${what}. In the reference it is the sum of all samples over their number.`, {
-      mean: formula,
-    });
+  const being = (what: string, mean: Variant["mean"]): ModelCause =>
+    description(`The mean is ${what}. In the reference it is the sum of all samples over their number.`, { mean });
   return [
     being("rounded to a whole number", (samples) => Math.round(mean(samples))),
     being("P50", (samples) => percentile(samples, 50)),

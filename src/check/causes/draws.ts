@@ -22,16 +22,24 @@ const losing = (lost: (draw: () => number, lossRate: number, retries: number) =>
   spend: (draw, run) => [losses((retries) => lost(draw, run.lossRate, retries)), jitter(draw, run)],
 });
 
+/** A variant that takes a jitter draw with each attempt, lost or not. `attempt` returns the loss draw, then that one. */
+const jitterPerAttempt = (attempt: (draw: () => number, run: SimulateRequest) => number[]): Variant => ({
+  spend: (draw, run) => {
+    for (let retries = 0; ; retries++) {
+      const [lossDraw, jitterDraw] = attempt(draw, run);
+      if (lossDraw >= run.lossRate) return [retries, jitterDraw];
+    }
+  },
+});
+
 /** Mistakes that change a run's delays but not their distribution, so that the port is `equivalent`. */
 export const EQUIVALENT_CAUSES: readonly ModelCause[] = [
   modelCause(
     "seed-32-bits",
     "cuts the seed to 32 bits or fewer. The reference keeps all 64 until it is reduced.",
-    ...[
-      (seed: bigint) => BigInt.asIntN(32, seed),
-      (seed: bigint) => BigInt.asUintN(32, seed),
-      (seed: bigint) => BigInt.asUintN(31, seed),
-    ].map(seeded),
+    seeded((seed) => BigInt.asIntN(32, seed)),
+    seeded((seed) => BigInt.asUintN(32, seed)),
+    seeded((seed) => BigInt.asUintN(31, seed)),
   ),
   modelCause(
     "seed-sign",
@@ -56,18 +64,8 @@ export const EQUIVALENT_CAUSES: readonly ModelCause[] = [
   modelCause(
     "jitter-each-attempt",
     "draws jitter for lost attempts too.",
-    ...[0, 1].map(
-      (lossAt): Variant => ({
-        spend: (draw, run) => {
-          let pair = [0, 0];
-          const retries = losses(() => {
-            pair = lossAt === 0 ? [draw(), jitter(draw, run)] : [jitter(draw, run), draw()];
-            return pair[lossAt] < run.lossRate;
-          });
-          return [retries, pair[1 - lossAt]];
-        },
-      }),
-    ),
+    jitterPerAttempt((draw, run) => [draw(), jitter(draw, run)]),
+    jitterPerAttempt((draw, run) => [jitter(draw, run), draw()].reverse()),
   ),
   modelCause(
     "loss-draw-skipped",
@@ -113,16 +111,7 @@ const OF_LOSS: readonly ModelCause[] = [
 const REUSED_DRAW = modelCause(
   "jitter-reuses-draw",
   "scales jitter by the draw that got the message through. The reference takes a new one.",
-  {
-    spend: (draw, run) => {
-      let last = 0;
-      const retries = losses(() => {
-        last = draw();
-        return last < run.lossRate;
-      });
-      return [retries, last];
-    },
-  },
+  jitterPerAttempt((draw) => Array(2).fill(draw())),
 );
 
 export const DRAW_CAUSES: readonly ModelCause[] = [

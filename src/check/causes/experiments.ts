@@ -11,7 +11,7 @@ import { type Failure, failingRequest } from "../judge/failure.ts";
 import { PROBE } from "../judge/profile.ts";
 import { NUMBER_TEXT } from "../judge/statistics.ts";
 import type { PartId } from "../report.ts";
-import type { Bench, Cause, ExperimentCause } from "./cause.ts";
+import { type Bench, type Cause, type ExperimentCause, RUN_PARTS } from "./cause.ts";
 
 const UNBLOCKED: SimulateRequest = { ...TYPICAL_RUN, count: 8, intervalMs: 0, streams: 16 };
 const CERTAIN: SimulateRequest = { ...TYPICAL_RUN, lossRate: 0, jitterMs: 0, streams: 1 };
@@ -19,8 +19,6 @@ const CERTAIN: SimulateRequest = { ...TYPICAL_RUN, lossRate: 0, jitterMs: 0, str
 const APART: SimulateRequest = { ...PROBE, count: 24, intervalMs: 2 ** 15 };
 /** Two delays of the runs above that differ by more than this do not differ by rounding. */
 const ROUNDING_MS = 1e-6;
-const SCALES = [1.1e-5, 1.1, 3.3e5];
-const OF_DELAYS: PartId[] = ["trip", "jitter", "retransmission", "delivery"];
 /** The units that ports keep times in, the coarsest first, each in milliseconds. */
 const TIME_STEPS = {
   "1 ms": 1,
@@ -33,7 +31,8 @@ const TIME_STEPS = {
 };
 
 /** The cause `float32`. It is proved where every answer to these requests is exactly a float32, and nearly right. */
-function float32(triedFor: PartId[], requests: (SimulateRequest | SamplesRequest)[]): ExperimentCause {
+function float32(triedFor: PartId[], requestAt: (scale: number) => SimulateRequest | SamplesRequest): ExperimentCause {
+  const requests = [1.1e-5, 1.1, 3.3e5].map(requestAt);
   const isNarrow = (got: Float64Array, request: SimulateRequest | SamplesRequest): boolean => {
     const wanted = request.name === "simulate" ? simulate(request, 1) : [mean(request.samples)];
     return wanted.every((value, i) => Math.fround(got[i]) === got[i] && Math.abs(got[i] / value - 1) <= 2 ** -20);
@@ -59,7 +58,7 @@ function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
     id: "time-steps",
     message: `The port's delays are whole multiples of ${unit}, as from a clock that counts in ticks. The reference keeps every time as a 64-bit float of milliseconds.`,
     isOfNoPart: true,
-    triedFor: OF_DELAYS,
+    triedFor: RUN_PARTS,
     variant: { timeStep },
     async proves(port) {
       const [actual, delays] = await port.askAll(single, jittery);
@@ -77,11 +76,9 @@ function passingThrough(x: number, like: Request): Request {
   return "samples" in like ? { ...like, samples: [x], p: 50 } : singleMessageRun(x);
 }
 
-function seedOf(failure: Failure): number | bigint {
-  return (failingRequest(failure) as SimulateRequest).seed;
-}
-
-async function differsBetweenStarts(port: Bench, seed: number | bigint): Promise<boolean> {
+/** Whether two fresh processes give different delays on the seed of `failure`, or on seed 1 if that is left out. */
+async function differsBetweenStarts(port: Bench, failure?: Failure): Promise<boolean> {
+  const seed = failure ? (failingRequest(failure) as SimulateRequest).seed : 1;
   const [first] = await port.askAfresh({ ...UNBLOCKED, seed });
   const [second] = await port.askAfresh({ ...UNBLOCKED, seed });
   return port.restarts && first.some((delay, i) => Math.abs(delay - second[i]) > ROUNDING_MS);
@@ -96,9 +93,9 @@ async function changesWithStreams(port: Bench, streams: number): Promise<Failure
   const requests = [withStreamPerMessage(APART), { ...APART, streams }];
   const [expected, actual] = await port.askAll(...requests);
   const index = actual.findIndex((delay, i) => delay < expected[i] - ROUNDING_MS);
-  const isPossible = (delay: number): boolean => (delay - APART.rttMs / 2) % rtoOf(APART) <= APART.jitterMs;
-  if (index < 0 || ![...expected, ...actual].every((delay) => delay >= APART.rttMs / 2 && isPossible(delay)))
-    return false;
+  const trip = APART.rttMs / 2;
+  const isPossible = (delay: number): boolean => delay >= trip && (delay - trip) % rtoOf(APART) <= APART.jitterMs;
+  if (index < 0 || ![...expected, ...actual].every(isPossible)) return false;
   const message = `The delay of message ${index} changes with the streams.`;
   const values = { index, expected, actual, isAgainstItself: true };
   return { kind: "mismatch", verdict: "wrong", part: "generator", message, requests, ...values };
@@ -141,21 +138,20 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
     id: "unseeded",
     message: "On this seed the delays differ from one start of the port to the next. On seed 1 they do not.",
     triedFor: ["state"],
-    proves: async (port, failure) =>
-      (await differsBetweenStarts(port, seedOf(failure))) && !(await differsBetweenStarts(port, 1)),
+    proves: async (port, failure) => (await differsBetweenStarts(port, failure)) && !(await differsBetweenStarts(port)),
   },
   {
     id: "unseeded",
     message: "The delays differ from one start of the port to the next. The reference's come from the seed alone.",
     triedFor: ["state"],
-    proves: (port, failure) => differsBetweenStarts(port, seedOf(failure)),
+    proves: differsBetweenStarts,
   },
   {
     message:
       "The delays change with the number of streams, though the messages are too far apart to block. " +
       "The reference takes all draws from one generator, in the order of the messages.",
     part: "generator",
-    triedFor: ["generator", ...OF_DELAYS],
+    triedFor: ["generator", ...RUN_PARTS],
     proves: async (port) => (await changesWithStreams(port, 1)) || changesWithStreams(port, 2),
   },
   {
@@ -163,30 +159,20 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
     message: "The port gives the same run for every seed. The reference seeds its generator from the request.",
     triedFor: ["generator"],
     async proves(port) {
-      const [first, ...others] = await port.askAll(
-        ...[1, 2, 3, 42, 1000, 987_654_321].map((seed) => ({ ...UNBLOCKED, seed })),
-      );
+      const seeds = [1, 2, 3, 42, 1000, 987_654_321];
+      const [first, ...others] = await port.askAll(...seeds.map((seed) => ({ ...UNBLOCKED, seed })));
       return new Set(first).size > 1 && others.every((other) => isDeepStrictEqual(first, other));
     },
   },
-  float32(
-    OF_DELAYS,
-    SCALES.map((by) => ({ ...CERTAIN, rttMs: 61.7 * by, intervalMs: 0.37 * by })),
-  ),
-  float32(
-    ["percentile", "summary"],
-    SCALES.map((by) => ({ name: "percentile", p: 40, samples: [0.1 * by] })),
-  ),
-  float32(
-    ["mean", "summary"],
-    SCALES.map((by) => ({ name: "mean", p: 50, samples: [0.1 * by] })),
-  ),
+  float32(RUN_PARTS, (scale) => ({ ...CERTAIN, rttMs: 61.7 * scale, intervalMs: 0.37 * scale })),
+  float32(["percentile", "summary"], (scale) => ({ name: "percentile", p: 40, samples: [0.1 * scale] })),
+  float32(["mean", "summary"], (scale) => ({ name: "mean", p: 50, samples: [0.1 * scale] })),
   ...Object.entries(TIME_STEPS).map(timeSteps),
   {
     id: "fixed-decimals",
     message: "The port's answers have a fixed number of decimals, so small numbers lose digits. Use %.17g, not %.17f.",
     isOfNoPart: true,
-    triedFor: [...OF_DELAYS, "percentile", "mean", "summary"],
+    triedFor: [...RUN_PARTS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       // With 15 decimals or more, 1000 / 7 keeps all its digits. The three tiny numbers lose some of theirs.
       const numbers = [1000 / 7, 1e-5 / 7, 2e-5 / 3, 1e-5 / 9];
@@ -201,7 +187,7 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
     message: "The port loses the last bit of some numbers as it reads or prints them.",
     isOfNoPart: true,
     isOfRounding: true,
-    triedFor: [...OF_DELAYS, "percentile", "mean", "summary"],
+    triedFor: [...RUN_PARTS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       const request = failingRequest(failure);
       // These are the numbers to pass through the port. A run passes x as an RTT of 2x, so each field of a run is

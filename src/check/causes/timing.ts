@@ -6,8 +6,6 @@ import type { SimulateRequest } from "../../port/request.ts";
 import type { Variant } from "../judge/variant.ts";
 import { type ModelCause, modelCause } from "./cause.ts";
 
-const waiting = (wait: Variant["wait"]): Variant => ({ wait });
-
 const changing = (fields: (keyof SimulateRequest)[], change: (x: number) => number): Variant => ({
   input: (run) => ({ ...run, ...Object.fromEntries(fields.map((field) => [field, change(Number(run[field]))])) }),
 });
@@ -23,21 +21,27 @@ const inBlocks = (size: (count: number, streams: number) => number): Variant => 
   },
 });
 
+/** Each message waits only for the arrival of the one before it on its stream, and not for its delivery. */
+const deliverAfterLastArrival: Variant["deliver"] = (unblocked, run) => {
+  const streams = streamsOf(run);
+  return unblocked.map((own, i) => Math.max(own, (unblocked[i - streams] ?? -Infinity) - streams * run.intervalMs));
+};
+
 const TIMES: (keyof SimulateRequest)[] = ["rttMs", "jitterMs", "intervalMs"];
 
 export const TIMING_CAUSES: readonly ModelCause[] = [
   modelCause(
     "backoff",
     "doubles the timeout after each loss. The reference waits the same rtoFactor × RTT every time.",
-    waiting((run, retries) => (2 ** retries - 1) * rtoOf(run)),
+    { wait: (run, retries) => (2 ** retries - 1) * rtoOf(run) },
   ),
   modelCause(
     "timeout-formula",
     "has another timeout than rtoFactor × RTT. The reference multiplies the full round trip by the factor, and adds nothing.",
-    waiting((run, retries) => (retries * rtoOf(run)) / 2),
-    waiting((run, retries) => retries * run.rttMs),
-    waiting((run, retries) => retries * (rtoOf(run) + run.rttMs / 2)),
-    waiting((run, retries) => retries * (rtoOf(run) + run.rttMs)),
+    { wait: (run, retries) => (retries * rtoOf(run)) / 2 },
+    { wait: (run, retries) => retries * run.rttMs },
+    { wait: (run, retries) => retries * (rtoOf(run) + run.rttMs / 2) },
+    { wait: (run, retries) => retries * (rtoOf(run) + run.rttMs) },
   ),
   modelCause(
     "factor-ignored",
@@ -47,7 +51,7 @@ export const TIMING_CAUSES: readonly ModelCause[] = [
   modelCause(
     "timeout-floor",
     "has a least timeout, as TCP does. The reference has none.",
-    ...[1, 30, 100, 200, 1000].map((least) => waiting((run, retries) => retries * Math.max(rtoOf(run), least))),
+    ...[1, 30, 100, 200, 1000].map((ms): Variant => ({ wait: (run, k) => k * Math.max(rtoOf(run), ms) })),
   ),
   modelCause("full-rtt", "charges a message the whole round trip. The reference charges RTT / 2.", {
     oneWay: (run) => run.rttMs,
@@ -80,12 +84,7 @@ export const TIMING_CAUSES: readonly ModelCause[] = [
   modelCause(
     "blocks-on-arrival",
     "remembers a stream's last arrival. The reference remembers its last delivery, so that a wait passes down the line.",
-    {
-      deliver: (unblocked, run) =>
-        unblocked.map((own, i) =>
-          Math.max(own, (unblocked[i - streamsOf(run)] ?? -Infinity) - streamsOf(run) * run.intervalMs),
-        ),
-    },
+    { deliver: deliverAfterLastArrival },
   ),
   modelCause(
     "blocks-on-delay",
@@ -98,6 +97,6 @@ export const TIMING_CAUSES: readonly ModelCause[] = [
     changing(TIMES, Math.trunc),
     ...TIMES.map((field) => changing([field], Math.trunc)),
     { oneWay: (run) => Math.trunc(run.rttMs / 2) },
-    waiting((run, retries) => retries * Math.trunc(rtoOf(run))),
+    { wait: (run, retries) => retries * Math.trunc(rtoOf(run)) },
   ),
 ];

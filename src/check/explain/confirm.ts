@@ -4,7 +4,7 @@ import type { Request } from "../../port/request.ts";
 import { STALE_ANSWER } from "../causes/experiments.ts";
 import { requestsBefore } from "../checks/failure-log.ts";
 import { type Failure, failingRequest, ignorePortError, type Judgement } from "../judge/failure.ts";
-import { withFewest } from "./history.ts";
+import { type Replay, withFewest } from "./history.ts";
 import { type Prober, requestKey } from "./prober.ts";
 import { isHang, isNear } from "./symptoms.ts";
 import { retest, toWitness, type Witness, withNote } from "./witness.ts";
@@ -53,7 +53,7 @@ async function isStale(prober: Prober, failure: Failure): Promise<boolean> {
  */
 async function withHistory(prober: Prober, witness: Witness): Promise<Witness> {
   const { origin, request, failure } = witness;
-  const shows = (before: Request[]): Judgement => failureAfter(prober, before, witness);
+  const shows: Replay = (before) => failureAfter(prober, before, witness);
   const again =
     (await shows([request])) ?? (await withFewest(requestsBefore(origin), prober.budgetFor(failure), shows));
   const note = prober.session.stoppedBy ? UNTRIED : ONCE;

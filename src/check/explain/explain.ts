@@ -19,7 +19,7 @@ import { withCause } from "./name.ts";
 import { withNearest } from "./nearest.ts";
 import { openProber, type Prober } from "./prober.ts";
 import { isOfProcess, processFindings } from "./process-faults.ts";
-import { isOpen, modelAfter, partsAfter, witnessesBehind } from "./reach.ts";
+import { modelAfter, partsAfter, witnessesBehind } from "./reach.ts";
 import { smallestWitness } from "./recorded.ts";
 import { shrink } from "./shrink.ts";
 import { isHang } from "./symptoms.ts";
@@ -44,12 +44,12 @@ async function examine(prober: Prober, [first, ...others]: readonly Witness[]): 
  * Finds the faults behind the failures of one function. Each cause that gets a name is built into the model, and the
  * search goes on for what that model still gets wrong.
  */
-async function explainFunction(prober: Prober, failed: readonly FailedCase[], found: Witness[]): Promise<void> {
+async function explainFunction(prober: Prober, failed: FailedCase[], found: Witness[]): Promise<void> {
   // Each turn usually finds the fault of one part, which is not searched again. But a cause may turn out to lie in
   // another part than was suspected, and the suspect would then come up for ever. So the turns are limited.
   for (let turn = 0; turn < PART_IDS.length; turn++) {
     const model = await onKnownDraws(prober, modelAfter(prober.plainModel, found, failingFunction(failed[0])), failed);
-    const witnesses = await nextWitnesses(prober, failed, model, (witness) => isOpen(witness, found));
+    const witnesses = await nextWitnesses(prober, failed, model, found);
     if (witnesses.length === 0) return;
     found.push(await examine(prober, witnesses));
   }

@@ -6,6 +6,7 @@ import { PART_IDS } from "../report.ts";
 import { locate } from "./locate.ts";
 import { isPlain, type Model } from "./model.ts";
 import type { Prober } from "./prober.ts";
+import { isOpen } from "./reach.ts";
 import { guardOn, KINDS, kindOf, retest, testsProperty, toWitness, type Witness } from "./witness.ts";
 
 /**
@@ -29,27 +30,21 @@ function plainestFirst(a: Witness, b: Witness): number {
   return distanceOf(a) - distanceOf(b) || costOf(a.request) - costOf(b.request);
 }
 
-/**
- * The plainest witness of each check, then the second plainest of each, and so on. That gives a variety of requests.
- */
-function inTurns(pool: readonly Witness[]): Witness[] {
+/** Takes witnesses round-robin, for variety: the plainest of each check, then the second plainest of each, and so on. */
+function sample(pool: readonly Witness[]): Witness[] {
   const taken = new Map<string, number>();
-  const turns: Witness[][] = Array.from({ length: SAMPLE.fromEach }, () => []);
+  const rounds: Witness[][] = Array.from({ length: SAMPLE.fromEach }, () => []);
   for (const witness of pool.toSorted(plainestFirst)) {
     const { kind, errorKind, departure } = witness.failure;
     const group = [errorKind ?? witness.origin.check, departure, guardOn(witness)?.id].join();
-    const turn = taken.get(group) ?? 0;
-    // A request that crashes the port costs a restart, so only one witness is taken for each kind of missing answer.
-    if (turn < (kind === "error" ? 1 : SAMPLE.fromEach)) turns[turn].push(witness);
-    taken.set(group, turn + 1);
+    const round = taken.get(group) ?? 0;
+    // A request that crashes the port costs a restart, so only one witness is taken for each kind of error.
+    if (round < (kind === "error" ? 1 : SAMPLE.fromEach)) rounds[round].push(witness);
+    taken.set(group, round + 1);
   }
-  return turns.flat();
-}
-
-function sample(pool: readonly Witness[]): Witness[] {
   const chosen: Witness[] = [];
   let cost = 0;
-  for (const witness of inTurns(pool)) {
+  for (const witness of rounds.flat()) {
     if (chosen.length > 0 && cost + costOf(witness.request) > SAMPLE.cost) continue;
     chosen.push(witness);
     cost += costOf(witness.request);
@@ -102,17 +97,17 @@ function earliestFirst(a: Witness, b: Witness): number {
  */
 export async function nextWitnesses(
   prober: Prober,
-  failed: readonly FailedCase[],
+  failed: FailedCase[],
   model: Model,
-  isOpen: (witness: Witness) => boolean,
+  found: Witness[],
 ): Promise<Witness[]> {
   const pool = await unexplained(prober, failed, model);
   for (const kind of KINDS) {
-    const some = sample(pool.filter((witness) => kindOf(witness) === kind && isOpen(witness)));
+    const some = sample(pool.filter((witness) => kindOf(witness) === kind && isOpen(witness, found)));
     // A broken law is judged again only once its turn has come, since that may send a long run.
     const failing = some.map((witness) => (kind === "law" ? retest(witness, prober.recall, witness.request) : witness));
     const located = await Promise.all(failing.map(async (witness) => locate(prober, await witness)));
-    const open = located.filter((witness) => witness !== undefined).filter(isOpen);
+    const open = located.filter((witness) => witness !== undefined).filter((witness) => isOpen(witness, found));
     const [first] = open.sort(earliestFirst);
     if (first) return open.filter(({ part }) => part === first.part);
   }

@@ -36,9 +36,8 @@ export async function findingsOf(
   failed: FailedCase[],
   plan: Plan,
 ): Promise<Finding[]> {
-  const firsts = found.filter(
-    (witness) => witness === found.find((other) => findingKey(other) === findingKey(witness)),
-  );
+  const keys = found.map(findingKey);
+  const firsts = found.filter((_, i) => keys.indexOf(keys[i]) === i);
   const checks = new Map(firsts.map((witness) => [findingKey(witness), new Set([witness.origin.check])]));
   for (const one of failed)
     for (const fault of faultsMetBy(one, found, plan)) checks.get(findingKey(fault))?.add(one.check);

@@ -1,7 +1,10 @@
 // For a fault that needs earlier requests: finds few that are enough.
 import type { Request } from "../../port/request.ts";
-import type { Failure, Judgement } from "../judge/failure.ts";
+import type { Judgement } from "../judge/failure.ts";
 import type { Budget } from "./prober.ts";
+
+/** Sends these earlier requests to a fresh process. Resolves to the failure if it happens again. */
+export type Replay = (requests: Request[]) => Judgement;
 
 /** Each try costs a process. Where only the number of requests counts, more tries would soon stop paying. */
 const MOST_TRIES = 20;
@@ -9,11 +12,7 @@ const MOST_TRIES = 20;
 const GROWTH = 6;
 
 /** The failure that a short part of `history` brings about. Nothing where not even all of it does. */
-export async function withFewest(
-  history: readonly Request[],
-  budget: Budget,
-  shows: (requests: Request[]) => Judgement,
-): Promise<Failure | undefined> {
+export async function withFewest(history: readonly Request[], budget: Budget, shows: Replay): Judgement {
   let requests = history.slice(-1);
   let failure = await shows(requests);
   while (!failure && requests.length < history.length) {

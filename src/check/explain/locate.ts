@@ -5,11 +5,11 @@ import { isDeepStrictEqual } from "node:util";
 import { withStreamPerMessage } from "../../laws/law.ts";
 import { SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "../../port/request.ts";
-import type { GuardCause } from "../causes/cause.ts";
+import { type GuardCause, RUN_PARTS } from "../causes/cause.ts";
 import type { Failure } from "../judge/failure.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
 import { NUMBER_TEXT } from "../judge/statistics.ts";
-import type { PartId } from "../report.ts";
+import { functionOfPart, PART_IDS } from "../report.ts";
 import { isolatePart, withWideSpacing } from "./parts.ts";
 import type { Prober } from "./prober.ts";
 import { isBetter, waitedFor } from "./symptoms.ts";
@@ -20,16 +20,6 @@ interface Suspect extends Pick<Witness, "part" | "cause"> {
   readonly controls?: readonly Request[];
 }
 
-/** The parts that a run passes through after the generator, in their order. */
-const OF_A_RUN = ["trip", "jitter", "retransmission", "delivery"] as const;
-/** The last part that each kind of request needs. */
-const LAST_PART: Partial<Record<Request["name"], PartId>> = {
-  random: "generator",
-  simulate: "delivery",
-  percentile: "percentile",
-  mean: "mean",
-  summarize: "summary",
-};
 /**
  * Judging a control can fail on a different request, with the part switched back on. That could go on for ever, so the
  * steps are limited.
@@ -37,24 +27,20 @@ const LAST_PART: Partial<Record<Request["name"], PartId>> = {
 const MOST_STEPS = 12;
 
 function suspectInRun(run: SimulateRequest, failure: Failure): Suspect {
-  const last = OF_A_RUN.findIndex((part) => isDeepStrictEqual(isolatePart(part, run), run));
-  const part = OF_A_RUN[last];
+  const last = RUN_PARTS.findIndex((part) => isDeepStrictEqual(isolatePart(part, run), run));
+  const part = RUN_PARTS[last];
   // A port that ignores the streams makes messages wait even where each has its own. To switch its delivery off, the
   // messages must be sent too far apart to block.
   if (part !== "delivery" && waitedFor(failure) !== undefined) {
-    return {
-      part: "delivery",
-      controls: withWideSpacing(run).intervalMs > run.intervalMs ? [withWideSpacing(run)] : [],
-    };
+    const spaced = withWideSpacing(run);
+    return { part: "delivery", controls: spaced.intervalMs > run.intervalMs ? [spaced] : [] };
   }
   // Wrong jitter on a negative or wide seed may be a fault of the seeding. It is, if seed 1 gets 500 jitters right.
   if (part === "jitter" && failure.verdict === "wrong" && !isOrdinarySeed(run.seed)) {
-    return {
-      part: "generator",
-      controls: [withStreamPerMessage({ ...run, seed: 1, count: Math.max(run.count, 500) })],
-    };
+    const onSeed1 = withStreamPerMessage({ ...run, seed: 1, count: Math.max(run.count, 500) });
+    return { part: "generator", controls: [onSeed1] };
   }
-  return { part, controls: last > 0 ? [isolatePart(OF_A_RUN[last - 1], run)] : [] };
+  return { part, controls: last > 0 ? [isolatePart(RUN_PARTS[last - 1], run)] : [] };
 }
 
 /**
@@ -80,16 +66,14 @@ function suspectedGuard(witness: Witness): GuardCause | undefined {
 
 function suspectIn(witness: Witness): Suspect {
   const { request, failure } = witness;
-  const guard = suspectedGuard(witness);
-  if (guard) {
-    const controls = [{ ...request, ...guard.change(request) }];
-    return { part: guard.part ?? LAST_PART[request.name], cause: guard, controls };
-  }
+  const { name } = request;
+  const lastPart = name === "random" ? "generator" : PART_IDS.findLast((part) => functionOfPart(part) === name);
+  const cause = suspectedGuard(witness);
+  if (cause) return { part: cause.part ?? lastPart, cause, controls: [{ ...request, ...cause.change(request) }] };
   const hasNoPart = failure.kind === "error" || failure.isOfState || failure.cause === NUMBER_TEXT;
-  const part = hasNoPart ? undefined : LAST_PART[request.name];
-  if (request.name === "summarize" && !testsProperty(witness))
-    return { part, controls: fieldsBehind(request, failure) };
-  if (request.name !== "simulate" || hasNoPart) return { part };
+  const part = hasNoPart ? undefined : lastPart;
+  if (name === "summarize" && !testsProperty(witness)) return { part, controls: fieldsBehind(request, failure) };
+  if (name !== "simulate" || hasNoPart) return { part };
   if (failure.verdict === "equivalent") return { part: "generator" };
   // A failed law already names its part, so no control is needed.
   return testsProperty(witness) ? { part: failure.part } : suspectInRun(request, failure);

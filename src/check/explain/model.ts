@@ -1,8 +1,7 @@
 // The model that a port is compared with while it is explained. It starts as the reference. Each cause that gets a
 // name, such as `full-rtt`, is built into it, so that the next difference from the model is a further fault.
 import { withStreamPerMessage } from "../../laws/law.ts";
-import type { Ask } from "../../port/connection.ts";
-import { NotSent } from "../../port/connection.ts";
+import { type Ask, NotSent } from "../../port/connection.ts";
 import { type Request, usesDraws } from "../../port/request.ts";
 import type { Cause } from "../causes/cause.ts";
 import { judgeCase } from "../judge/attempt.ts";
@@ -41,10 +40,6 @@ export interface Model {
   readonly guesses: readonly Guess[];
   /** Set once the port is known to change its input, so that its answers can be judged all the same. */
   readonly overlooksChanges: boolean;
-}
-
-export function plainModel(judging: JudgingContext): Model {
-  return { judging, source: judging.profile.source, guesses: [], overlooksChanges: false };
 }
 
 /** Whether the model judges every answer as the checks did. */

@@ -35,20 +35,14 @@ function modelsFor({ request, failure, model }: Witness): Model[] {
 }
 
 /** A broken law is hard to read. Once its cause is known, this finds a short run with a single wrong delay to show. */
-async function asSingleAnswer(
-  prober: Prober,
-  witness: Witness,
-  model: Model,
-  { guess, shownBy }: Proof,
-): Promise<Witness> {
+async function asSingleAnswer(prober: Prober, witness: Witness, model: Model, proof: Proof): Promise<Witness> {
   if (!testsProperty(witness) && witness.failure.kind === "mismatch") return witness;
+  const tests = [model, withGuess(model, proof.guess)].map(makePredictionTest);
   const test: Test = async (ask, request) => {
-    const [without, withIt] = await Promise.all(
-      [model, withGuess(model, guess)].map((one) => makePredictionTest(one)(ask, request)),
-    );
+    const [without, withIt] = await Promise.all(tests.map((one) => one(ask, request)));
     return withIt ? undefined : without;
   };
-  const [request] = shownBy;
+  const [request] = proof.shownBy;
   const failure = await test(prober.recall, request);
   const origin = { ...witness.origin, testCase: { kind: "compare", request } } as const;
   const located = await locate(prober, failure && { ...witness, origin, test, request, failure });
@@ -57,7 +51,7 @@ async function asSingleAnswer(
 
 async function byPrediction(
   prober: Prober,
-  witnesses: readonly Witness[],
+  witnesses: Witness[],
   candidates: Candidates,
 ): Promise<Witness | undefined> {
   const [witness] = witnesses;
@@ -66,18 +60,14 @@ async function byPrediction(
   for (const model of modelsFor(witness)) {
     const proof = await prove(prober, await candidates(model, part), model, witnesses);
     if (!proof) continue;
-    const { cause } = proof.guess;
+    const { guess } = proof;
+    const { cause } = guess;
     const shown = await asSingleAnswer(prober, witness, model, proof);
     // Later searches allow for this cause, if it has an id. They cannot where the port's draws are unknown, since its
     // runs are then judged by the laws alone.
     const joinsModel = cause.id !== undefined && (model.source !== "unknown" || request.name !== "simulate");
-    return {
-      ...shown,
-      failure: { ...shown.failure, part: cause.part ?? shown.failure.part },
-      part: cause.part ?? shown.part,
-      cause,
-      guess: joinsModel ? proof.guess : undefined,
-    };
+    const located = { ...shown.failure, part: cause.part ?? shown.failure.part };
+    return { ...shown, failure: located, part: cause.part ?? shown.part, cause, guess: joinsModel ? guess : undefined };
   }
   return undefined;
 }
@@ -85,9 +75,8 @@ async function byPrediction(
 async function byExperiment(prober: Prober, witness: Witness): Promise<Witness | undefined> {
   const { part, request, failure, model } = witness;
   const place = failure.isOfState && !("samples" in request) ? "state" : part;
-  for (const cause of EXPERIMENT_CAUSES) {
-    if (failure.verdict !== (cause.isOfRounding ? "close" : "wrong") || !cause.triedFor.some((one) => one === place))
-      continue;
+  for (const cause of EXPERIMENT_CAUSES.filter(({ triedFor }) => place && triedFor.includes(place))) {
+    if (failure.verdict !== (cause.isOfRounding ? "close" : "wrong")) continue;
     if (model.guesses.some((guess) => guess.cause.id === cause.id)) continue;
     const proof = await ignorePortError(cause.proves(prober, failure));
     if (!proof) continue;
@@ -104,10 +93,8 @@ async function fittedDescriptions(prober: Prober, model: Model, part: PartId): P
   if (!fitTo) return FIXED_DESCRIPTIONS[part]?.() ?? [];
   const run = isolatePart(part, FITTING_RUN);
   const source = model.source === "unknown" ? "go" : model.source;
-  const [delays, prediction] =
-    (await ignorePortError(
-      Promise.all([prober.recall(run), predict(prober.recall, run, source, contextFor(model))]),
-    )) ?? [];
+  const pending = Promise.all([prober.recall(run), predict(prober.recall, run, source, contextFor(model))]);
+  const [delays, prediction] = (await ignorePortError(pending)) ?? [];
   if (!delays || !prediction) return [];
   const { retries, jitters } = prediction.trace;
   const firstLost = retries.findIndex((losses) => losses > 0);

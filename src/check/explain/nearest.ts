@@ -2,9 +2,10 @@
 // halves the gap between the two values, to give a sentence such as "Jitter 250 passes and 251 fails."
 import { FRACTIONAL_FIELDS, plainerValues } from "../../laws/simpler.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, sizeOf } from "../../port/request.ts";
+import type { Failure } from "../judge/failure.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { Budget, Prober } from "./prober.ts";
-import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
+import { movedTo, testsProperty, type Witness, withNote } from "./witness.ts";
 
 /** One field of a request, as a number that can be moved. */
 interface Movable {
@@ -74,14 +75,12 @@ function fieldsToMove({ request, part }: Witness): Movable[] {
 /** The roundest number strictly between two, near their middle. The finest are whole, or have three digits. */
 function between(a: number, b: number, isWhole: boolean): number | undefined {
   const wholeDigits = Math.ceil(Math.log10(Math.max(Math.abs(a), Math.abs(b))));
-  const middles = Array.from({ length: Math.min(Math.max(wholeDigits, 3), 17) }, (_, i) =>
-    Number(((a + b) / 2).toPrecision(i + 1)),
-  );
+  const maxDigits = Math.min(Math.max(wholeDigits, 3), 17);
+  const middles = Array.from({ length: maxDigits }, (_, i) => Number(((a + b) / 2).toPrecision(i + 1)));
   return middles.find((x) => x > Math.min(a, b) && x < Math.max(a, b) && (!isWhole || Number.isInteger(x)));
 }
 
-async function passes(prober: Prober, { test, failure }: Witness, request: Request): Promise<boolean> {
-  const result = await test(prober.recall, request);
+function passes(result: Failure | undefined, { failure }: Witness): boolean {
   // A port with its own generator is right where it is `equivalent`. But a run that is only `close`, or that leaves the
   // port's usual draws, may have the same fault in a milder form.
   return !result || (failure.verdict === "wrong" && result.verdict === "equivalent" && !result.departure);
@@ -96,18 +95,17 @@ async function boundaryOn(
 ): Promise<Witness | undefined> {
   const at = field.requestAt;
   const others = budget.isLeft() ? field.others.filter((value) => prober.mayAsk(at(value))) : [];
-  const results = await Promise.all(others.map((value) => passes(prober, start, at(value))));
-  if (!results.includes(true)) return undefined;
+  const results = await Promise.all(others.map((value) => start.test(prober.recall, at(value))));
+  let passing = others.find((_, i) => passes(results[i], start));
+  if (passing === undefined) return undefined;
 
-  let [passing, failing, witness] = [others[results.indexOf(true)], field.value, start];
+  let [failing, witness] = [field.value, start];
   while (budget.isLeft()) {
     const middle = between(passing, failing, field.isWhole);
     if (middle === undefined || !prober.mayAsk(at(middle))) break;
-    const [isRight, moved] = await Promise.all([
-      passes(prober, start, at(middle)),
-      retest(start, prober.recall, at(middle)),
-    ]);
-    if (isRight) passing = middle;
+    const result = await start.test(prober.recall, at(middle));
+    const moved = movedTo(start, at(middle), result);
+    if (passes(result, start)) passing = middle;
     else if (moved) [failing, witness] = [middle, moved];
     else break;
   }

@@ -5,29 +5,22 @@ import { likelyEnd } from "../../laws/range.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
 import type { PartId } from "../report.ts";
 
-interface Part {
-  /** The parts that cannot be judged while this one has a fault with no name. */
-  readonly hides: readonly PartId[];
-  /** With a stream for each message, these values switch the later parts off. */
-  readonly aloneWith?: Partial<SimulateRequest>;
-}
-
-export const PARTS: Record<PartId, Part> = {
-  generator: { hides: ["jitter", "retransmission", "delivery"] },
-  trip: { hides: ["jitter", "retransmission", "delivery"], aloneWith: { lossRate: 0, jitterMs: 0 } },
-  jitter: { hides: ["retransmission", "delivery"], aloneWith: { lossRate: 0 } },
-  retransmission: { hides: ["delivery"], aloneWith: {} },
-  delivery: { hides: [] },
-  percentile: { hides: [] },
-  mean: { hides: [] },
-  summary: { hides: [] },
+/** For each part: the parts that cannot be judged while it has a fault with no known cause. */
+export const PARTS_HIDDEN_BY: Partial<Record<PartId, PartId[]>> = {
+  generator: ["jitter", "retransmission", "delivery"],
+  trip: ["jitter", "retransmission", "delivery"],
+  jitter: ["retransmission", "delivery"],
+  retransmission: ["delivery"],
 };
+
+/** For each part: the values that switch the later parts off, once each message has its own stream. */
+const ISOLATING_VALUES = { trip: { lossRate: 0, jitterMs: 0 }, jitter: { lossRate: 0 }, retransmission: {} };
 
 /** The request with all parts behind this one switched off. */
 export function isolatePart<R extends Request>(part: PartId | undefined, request: R): R {
-  const values = part && PARTS[part].aloneWith;
-  if (!values || request.name !== "simulate") return request;
-  return { ...request, ...values, streams: withStreamPerMessage(request).streams };
+  const canIsolate = part === "trip" || part === "jitter" || part === "retransmission";
+  if (!canIsolate || request.name !== "simulate") return request;
+  return { ...request, ...ISOLATING_VALUES[part], streams: withStreamPerMessage(request).streams };
 }
 
 /** The same run with its messages too far apart to block, whatever the port makes of the streams. */

@@ -12,7 +12,7 @@ import { digest } from "../judge/digest.ts";
 import type { Failure } from "../judge/failure.ts";
 import { whyLeftOut, withExclusions } from "../plan/exclusions.ts";
 import { selectedFunctions } from "../plan/selection.ts";
-import { type Model, plainModel } from "./model.ts";
+import type { Model } from "./model.ts";
 
 /**
  * The limit for one search, such as shrinking a request. Its cost is counted in messages, and is about a second of a
@@ -100,7 +100,7 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
 
   return {
     session,
-    plainModel: plainModel(judging),
+    plainModel: { judging, source: judging.profile.source, guesses: [], overlooksChanges: false },
     restarts: port.restarts,
     recall,
     mayAsk: (request) => !whyLeftOut(request, functions, settings),

@@ -11,7 +11,7 @@ import type { Failure, Judgement } from "../judge/failure.ts";
 import { selectedFunctions } from "../plan/selection.ts";
 import type { Finding } from "../report.ts";
 import { toFinding } from "./finding.ts";
-import { withFewest } from "./history.ts";
+import { type Replay, withFewest } from "./history.ts";
 import type { Prober } from "./prober.ts";
 import { failingFunction, toWitness } from "./witness.ts";
 
@@ -39,7 +39,7 @@ async function traced(prober: Prober, failed: FailedCase): Promise<Failure> {
   if (failure.errorKind !== "surplus" && failure.cause !== FAILS_AT_EXIT) return failure;
   const { port } = prober.session;
   const history = requestsBefore(failed);
-  const shows = (requests: Request[]): Judgement => endsAlike(port, failure, requests);
+  const shows: Replay = (requests) => endsAlike(port, failure, requests);
   // Try the least that starts the port. Under --batch that takes one request. Otherwise its first greeting is enough.
   const least = port.greeting ? [] : history.slice(0, 1);
   const shown = (await shows(least)) ?? (await withFewest(history, prober.budgetFor(failure), shows));

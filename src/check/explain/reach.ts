@@ -12,7 +12,7 @@ import type { Failure } from "../judge/failure.ts";
 import { functionOfPart, PART_IDS, type PartId, type Report } from "../report.ts";
 import { compareVerdicts, meets } from "../verdict.ts";
 import { type Model, withGuess } from "./model.ts";
-import { PARTS } from "./parts.ts";
+import { PARTS_HIDDEN_BY } from "./parts.ts";
 import { isSlight } from "./symptoms.ts";
 import { causeOf, failingFunction, kindOf, type Witness } from "./witness.ts";
 
@@ -50,7 +50,7 @@ function isAccountedFor(fault: Witness): boolean {
 
 function hides(fault: Witness, part: PartId): boolean {
   if (isAccountedFor(fault)) return false;
-  return fault.part ? PARTS[fault.part].hides.includes(part) : reaches(fault, functionOfPart(part));
+  return fault.part ? (PARTS_HIDDEN_BY[fault.part] ?? []).includes(part) : reaches(fault, functionOfPart(part));
 }
 
 export function modelAfter(start: Model, found: readonly Witness[], name: FunctionName): Model {
@@ -110,12 +110,8 @@ function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], 
   return doubts.flatMap(([isInDoubt, parts]) => (isInDoubt ? parts : []));
 }
 
-export function partsAfter(
-  found: readonly Witness[],
-  failed: readonly FailedCase[],
-  plan: Plan,
-  { compared, isReplayOnly, stoppedBy }: Outcome,
-): Report["parts"] {
+export function partsAfter(found: Witness[], failed: FailedCase[], plan: Plan, outcome: Outcome): Report["parts"] {
+  const { compared, isReplayOnly, stoppedBy } = outcome;
   const faults = found.filter(({ failure }) => !meets(failure.verdict, plan.settings.require));
   const wrong = found.filter(({ failure }) => failure.verdict === "wrong");
   const inDoubt = partsInDoubt(wrong, failed, plan);

@@ -10,23 +10,21 @@ import { judgeLaw } from "./law.ts";
 import { judgeDraws, judgeFirstMessages, judgeSecondStart } from "./own-draws.ts";
 import { judgeRecorded } from "./recorded.ts";
 
-interface Asked {
+interface Asked<T> {
+  /** What the step returned. It is undefined if the step gave up at a request that got no answer. */
+  readonly result?: T;
   readonly answers: ReadonlyMap<Request, Float64Array>;
+  readonly errors: PortError[];
   /** Whether the options left a request out. */
   readonly isLeftOut: boolean;
   /** Whether a request was not sent for any other reason. */
   readonly isCutShort: boolean;
 }
 
-export interface CaseResult extends Asked {
-  readonly failure?: Failure;
-}
+export type CaseResult = Omit<Asked<Failure>, "result" | "errors"> & { readonly failure?: Failure };
 
 /** Runs a step that asks the port. Waits for every request that it sent, even where the step gave up at an error. */
-export async function trackRequests<T>(
-  ask: Ask,
-  step: (ask: Ask) => Promise<T>,
-): Promise<Asked & { result?: T; errors: PortError[] }> {
+export async function trackRequests<T>(ask: Ask, step: (ask: Ask) => Promise<T>): Promise<Asked<T>> {
   const answers = new Map<Request, Float64Array>();
   const rejections: unknown[] = [];
   const sent: Promise<unknown>[] = [];
@@ -62,7 +60,7 @@ function judge(testCase: Case, ask: Ask, judging: JudgingContext): Judgement {
     case "first messages":
       return judgeFirstMessages(ask, testCase.request, testCase.seeds);
     case "second start":
-      return judgeSecondStart(ask, testCase.request, testCase.answer, judging);
+      return judgeSecondStart(ask, testCase, judging);
   }
 }
 

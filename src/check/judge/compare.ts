@@ -51,7 +51,7 @@ async function compareRun(ask: Ask, run: SimulateRequest, judging: JudgingContex
   if (!usesDraws(run) || prediction.source === "inferred" || prediction.failure) return failure;
   const count = (failure.index ?? run.count) + 1;
   const short = run.count > 2 * count + WORTH_CUTTING ? await compareRun(ask, cutTo(run, count), judging) : undefined;
-  return short?.verdict === "wrong" ? short : judgeDeparture(ask, { run, actual, prediction, failure }, judging);
+  return short?.verdict === "wrong" ? short : judgeDeparture({ run, actual, prediction, failure, ask, judging });
 }
 
 const ON_A_DRAW = {
@@ -72,11 +72,8 @@ async function compareDraws(ask: Ask, request: RandomRequest, judging: JudgingCo
   const failure: Failure = { kind: "mismatch", verdict, part: "generator", message, requests: [request], ...values };
   if (verdict === "close") return failure;
   // If `simulate` also leaves Go's draws for this seed, report that and not `random`.
-  const ofRun = await compareRun(
-    ask,
-    probeWith(judging.profile, { seed: request.seed, count: PROBE_COUNT + index }),
-    judging,
-  );
+  const probe = probeWith(judging.profile, { seed: request.seed, count: PROBE_COUNT + index });
+  const ofRun = await compareRun(ask, probe, judging);
   return ofRun && ofRun.verdict !== "close" ? ofRun : failure;
 }
 
@@ -84,7 +81,6 @@ export async function compare(ask: Ask, request: Request, judging: JudgingContex
   if (request.name === "simulate") return compareRun(ask, request, judging);
   if (request.name === "random") return compareDraws(ask, request, judging);
   const answer = await ask(request);
-  return "samples" in request
-    ? compareStatistics(request, answer, expectStatistics(request, judging.variant ?? {}))
-    : undefined;
+  if (!("samples" in request)) return undefined;
+  return compareStatistics(request, answer, expectStatistics(request, judging.variant ?? {}));
 }

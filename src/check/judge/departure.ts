@@ -2,12 +2,10 @@
 // this run than it usually does, which is called a departure. Extra runs, called probes, tell the two apart. A run that
 // departs is still judged, on the draws that it took.
 import { withStreamPerMessage } from "../../laws/law.ts";
-import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import { DEPTHS } from "../plan/depth.ts";
-import type { JudgingContext } from "./context.ts";
 import { compareDelays } from "./delays.ts";
-import type { Failure, Judgement } from "./failure.ts";
+import type { Departure, Judgement } from "./failure.ts";
 import { followsSource } from "./follows.ts";
 import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
@@ -34,25 +32,15 @@ function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean
 }
 
 /**
- * Sends a run that loses nothing, and looks at 48 of its messages, starting at `from`. Gives the share of them whose
- * jitter is not the predicted one.
+ * Sends a run that loses nothing, and looks at `PROBE_COUNT` of its messages, starting at `from`. Returns the share of
+ * them whose jitter is not the one that `source` predicts.
  */
-async function shareWithOtherJitter(
-  ask: Ask,
-  seed: number | bigint,
-  from: number,
-  { prediction }: WrongRun,
-  judging: JudgingContext,
-): Promise<number> {
-  const probe = withStreamPerMessage({
-    ...judging.profile.probe,
-    seed,
-    lossRate: NEXT_TO_NO_LOSS,
-    count: from + PROBE_COUNT + MARGIN,
-  });
-  const [known, own] = await Promise.all(
-    [prediction.source, "inferred" as const].map((source) => predict(ask, probe, source, judging)),
-  );
+async function shareWithOtherJitter(wrongRun: WrongRun, seed: number | bigint, from: number): Promise<number> {
+  const { ask, judging, prediction } = wrongRun;
+  const count = from + PROBE_COUNT + MARGIN;
+  const probe = withStreamPerMessage({ ...judging.profile.probe, seed, lossRate: NEXT_TO_NO_LOSS, count });
+  const sources = [prediction.source, "inferred"] as const;
+  const [known, own] = await Promise.all(sources.map((source) => predict(ask, probe, source, judging)));
   if (!own || own.failure) return 0;
   // The probe needs more draws than `random` may be asked for. With no prediction, every message counts as different.
   if (known?.source !== prediction.source) return 1;
@@ -64,23 +52,16 @@ async function shareWithOtherJitter(
  * Tests whether the port has its usual draws at the start of a run, but other draws by message `first`. Gives "seed" if
  * that is so only on this run's seed, and "setting" if it is so in any run this long.
  */
-async function departureOfGenerator(
-  ask: Ask,
-  mismatch: WrongRun,
-  first: number,
-  judging: JudgingContext,
-): Promise<Failure["departure"]> {
-  const { run, prediction } = mismatch;
+async function departureOfGenerator(wrongRun: WrongRun, first: number): Promise<Departure | undefined> {
+  const { run, prediction, judging } = wrongRun;
   const { seed } = judging.profile.probe;
   const losses = prediction.trace.retries.subarray(0, first + 1).reduce((sum, retries) => sum + retries, 0);
   // The probe takes two draws for each message. By message `past`, it has taken as many as the run had by `first`.
   const past = first + 1 + Math.ceil(losses / 2);
   const from = MARGIN + Math.min(past, Math.max(DEPTHS[judging.depth].largestSize, DEPTHS.normal.largestSize));
-  if ((await shareWithOtherJitter(ask, run.seed, from, mismatch, judging)) <= 0.5) return undefined;
+  if ((await shareWithOtherJitter(wrongRun, run.seed, from)) <= 0.5) return undefined;
   // Jitter that is scaled wrongly differs from the prediction too, but from the first message on. That is a bug.
-  const [atFirst, onOtherSeed] = await Promise.all(
-    [0, from].map((at) => shareWithOtherJitter(ask, seed, at, mismatch, judging)),
-  );
+  const [atFirst, onOtherSeed] = await Promise.all([0, from].map((at) => shareWithOtherJitter(wrongRun, seed, at)));
   if (atFirst > 0) return undefined;
   return onOtherSeed > 0.5 ? "setting" : "seed";
 }
@@ -89,11 +70,7 @@ async function departureOfGenerator(
  * Tests whether the port takes other draws from the first message on. Gives "seed" if it does so with this run's seed
  * on an ordinary link. Gives "setting" if it does so with this run's loss, jitter and count on other seeds.
  */
-async function departureOfOrder(
-  ask: Ask,
-  { run, prediction }: WrongRun,
-  judging: JudgingContext,
-): Promise<Failure["departure"]> {
+async function departureOfOrder({ ask, run, prediction, judging }: WrongRun): Promise<Departure | undefined> {
   const { probe } = judging.profile;
   const followsOn = (change: Partial<SimulateRequest>): Promise<boolean> =>
     followsSource(ask, probeWith(judging.profile, change), prediction.source, judging);
@@ -115,24 +92,18 @@ async function departureOfOrder(
   return inSetting.includes(false) ? "setting" : undefined;
 }
 
-export async function judgeDeparture(ask: Ask, mismatch: WrongRun, judging: JudgingContext): Judgement {
-  const { run, actual, prediction, failure } = mismatch;
-  const [own, rounded] = await Promise.all([
-    predict(ask, run, "inferred", judging),
-    judgeThreshold(ask, mismatch, judging),
-  ]);
+export async function judgeDeparture(wrongRun: WrongRun): Judgement {
+  const { ask, judging, run, actual, prediction, failure } = wrongRun;
+  const [own, rounded] = await Promise.all([predict(ask, run, "inferred", judging), judgeThreshold(wrongRun)]);
   if (rounded) return rounded;
   // `own` reads the port's losses and jitter off another run. If that run has impossible delays, this is a bug.
   if (!own || own.failure) return failure;
   const first = own.trace.retries.findIndex((_, i) => !hasSameFate(own, prediction, i));
   if (first < 0) return failure;
 
-  const [ofOrder, ofGenerator] = await Promise.all([
-    departureOfOrder(ask, mismatch, judging),
-    departureOfGenerator(ask, mismatch, first, judging),
-  ]);
+  const [ofOrder, ofGenerator] = await Promise.all([departureOfOrder(wrongRun), departureOfGenerator(wrongRun, first)]);
   const departure = ofGenerator ?? ofOrder;
-  const isOffByAStep = prediction.source === "offered" && hasDrawNearLossRate(mismatch, judging.profile.step);
+  const isOffByAStep = prediction.source === "offered" && hasDrawNearLossRate(wrongRun, judging.profile.step);
   if (!departure && !isOffByAStep) return failure;
 
   const onOwnDraws = (await judgeLaw(ask, "repeatable", run, judging)) ?? compareDelays(run, own, actual);

@@ -4,6 +4,9 @@ import type { PartId } from "../report.ts";
 import type { Verdict } from "../verdict.ts";
 import type { DrawSource } from "./profile.ts";
 
+/** What makes a port leave its usual random draws: a run's "seed", or a "setting" (its loss rate, jitter or count). */
+export type Departure = "seed" | "setting";
+
 /** The fields that every kind of `Failure` has. */
 interface FailureBase {
   readonly verdict: Verdict;
@@ -20,11 +23,8 @@ interface FailureBase {
   readonly cause?: string;
   /** True if the outcome depends on more than the request: on earlier requests, or on which process answers. */
   readonly isOfState?: boolean;
-  /**
-   * Set if the port took other random draws for this run than it usually does: because of the run's "seed", or because
-   * of a "setting" (its loss rate, jitter or count).
-   */
-  readonly departure?: "seed" | "setting";
+  /** Set if the port took other random draws for this run than it usually does. */
+  readonly departure?: Departure;
   /** Set only if `kind` is "error". It is declared here so that `failure.errorKind === "crash"` needs no narrowing. */
   readonly errorKind?: PortErrorKind;
 }

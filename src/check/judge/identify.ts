@@ -39,10 +39,8 @@ async function followedProbe(
   source: DrawSource,
   judging: JudgingContext,
 ): Promise<SimulateRequest | undefined> {
-  const followed = await Promise.all(
-    PROBES.map((probe) => ignorePortError(followsSource(ask, probe, source, judging))),
-  );
-  return PROBES[followed.indexOf(true)];
+  const results = PROBES.map((probe) => ignorePortError(followsSource(ask, probe, source, judging)));
+  return PROBES[(await Promise.all(results)).indexOf(true)];
 }
 
 /**
@@ -77,12 +75,11 @@ function stepOf(draws: Float64Array, error = 0): number {
   return gaps.reduce((least, gap) => (gap > error ? Math.min(least, gap) : least), 1);
 }
 
+/** Returns the first `count` draws of a seed: Go's, or the port's answer to `random`. */
+type DrawLister = (seed: number, count: number) => Float64Array | Promise<Float64Array>;
+
 /** Takes some draws, so that the checks can set a loss rate equal to a draw, or next to it. `salt` picks the seeds. */
-async function sampleDraws(
-  drawsOf: (seed: number, count: number) => Float64Array | Promise<Float64Array>,
-  depth: Depth,
-  salt: number,
-): Promise<Pick<DrawProfile, "firstDraws" | "leastDraw"> & { list: Float64Array }> {
+async function sampleDraws(drawsOf: DrawLister, depth: Depth, salt: number): Promise<Partial<DrawProfile>> {
   const ordinary = Array.from({ length: ORDINARY_SEEDS.max }, (_, i) => ordinarySeed(salt, i));
   const seeds: number[] = [];
   for (const one of ordinary) if (seeds.length < (depth === "quick" ? 10 : 24) && survivesCutting(one)) seeds.push(one);
@@ -95,14 +92,13 @@ async function sampleDraws(
   return {
     firstDraws: seeds.map((one, i) => ({ seed: one, draw: firsts[i][0] })),
     leastDraw: { seed, index: list.indexOf(draw), draw },
-    list,
+    step: stepOf(list),
   };
 }
 
 /** The profile of a port that has Go's draws. */
 export async function profileOfGo(depth: Depth, salt: number): Promise<DrawProfile> {
-  const { list: _, ...sample } = await sampleDraws(firstDraws, depth, salt);
-  return { ...UNKNOWN_PROFILE, ...sample, step: 0, source: "go" };
+  return { ...UNKNOWN_PROFILE, ...(await sampleDraws(firstDraws, depth, salt)), step: 0, source: "go" };
 }
 
 /** The gap between neighbouring values of the port's generator, read off the jitter of a long run. */
@@ -125,7 +121,7 @@ export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promi
     return { ...(await profileOfGo(depth, salt)), clockOrigin, offersRandom: base.offersRandom, probe: goProbe };
   }
 
-  const askDraws = (seed: number, count: number): Promise<Float64Array> => ask({ name: "random", seed, count });
+  const askDraws: DrawLister = (seed, count) => ask({ name: "random", seed, count });
   const [offeredProbe, offeredDrifts, sample, inferredProbe, step = base.step] = await Promise.all([
     offered && followedProbe(ask, "offered", judging),
     offered && ignorePortError(drifts(ask, "offered", judging)),
@@ -134,9 +130,6 @@ export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promi
     // The step matters only for the loss rates nearest to 1, which only depth deep sends.
     depth === "deep" ? ignorePortError(stepOfJitter(ask, judging)) : undefined,
   ]);
-  if (offeredProbe && !offeredDrifts && sample) {
-    const { list, ...known } = sample;
-    return { ...base, ...known, step: stepOf(list), source: "offered", probe: offeredProbe };
-  }
+  if (offeredProbe && !offeredDrifts && sample) return { ...base, ...sample, source: "offered", probe: offeredProbe };
   return inferredProbe ? { ...base, step, source: "inferred", probe: inferredProbe } : { ...base, step };
 }

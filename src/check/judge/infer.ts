@@ -6,24 +6,17 @@ import { withStreamPerMessage } from "../../laws/law.ts";
 import { maxOrZero, maxRetries, roundingBound } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
+import type { JudgingContext } from "./context.ts";
 import type { KnownTrace } from "./prediction.ts";
 import { CALIBRATION_TIMES } from "./profile.ts";
-import { unblockedDelay, type Variant } from "./variant.ts";
+import { unblockedDelay } from "./variant.ts";
 
-export async function inferTrace(
-  ask: Ask,
-  run: SimulateRequest,
-  variant: Variant,
-  clockOrigin: number,
-): Promise<KnownTrace> {
+export async function inferTrace(ask: Ask, run: SimulateRequest, judging: JudgingContext): Promise<KnownTrace> {
+  const { variant = {}, profile } = judging;
   // Messages stand far enough apart that even a port that ignores the streams hardly blocks.
   const intervalMs = 2 ** Math.ceil(Math.log2(16_000 / (1 - run.lossRate)));
-  const request = withStreamPerMessage({
-    ...run,
-    ...CALIBRATION_TIMES,
-    intervalMs,
-    jitterMs: run.jitterMs > 0 ? CALIBRATION_TIMES.jitterMs : 0,
-  });
+  const jitterMs = run.jitterMs > 0 ? CALIBRATION_TIMES.jitterMs : 0;
+  const request = withStreamPerMessage({ ...run, ...CALIBRATION_TIMES, intervalMs, jitterMs });
   const actual = await ask(request);
   const changed = variant.input?.(request) ?? request;
   // A variant's way of delivering may add to a delay even where nothing blocks.
@@ -50,7 +43,7 @@ export async function inferTrace(
   const retries = seen.map((time) => (run.lossRate > 0 ? retriesIn(time) : 0));
   const rest = seen.map((time, i) => time - delay(Math.max(retries[i], 0), 0));
   const longest = new Float64Array(run.count).fill(maxOrZero(seen));
-  const rounding = roundingBound(request, longest, maxOrZero(retries), clockOrigin);
+  const rounding = roundingBound(request, longest, maxOrZero(retries), profile.clockOrigin);
   const bound = (i: number): number => rounding(i) + 2 * (variant.timeStep ?? 0);
   const index = rest.findIndex((time, i) => !(time >= -bound(i) && time <= jitter + bound(i) && retries[i] <= most));
   const message =

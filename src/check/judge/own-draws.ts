@@ -3,6 +3,7 @@ import { looksRandom, startsRandom } from "../../laws/randomness.ts";
 import { roundingTolerance } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
 import type { RandomRequest, SimulateRequest } from "../../port/request.ts";
+import type { Case } from "./case.ts";
 import type { JudgingContext } from "./context.ts";
 import { firstDifference } from "./difference.ts";
 import type { Judgement } from "./failure.ts";
@@ -29,14 +30,12 @@ export async function judgeFirstMessages(ask: Ask, run: SimulateRequest, seeds: 
   return breach && { ...breach, kind: "violation", verdict: "wrong", requests, actual: answers.at(-1) };
 }
 
-export async function judgeSecondStart(
-  ask: Ask,
-  request: SimulateRequest,
-  expected: readonly number[],
-  { profile }: JudgingContext,
-): Judgement {
+type SecondStart = Extract<Case, { kind: "second start" }>;
+
+export async function judgeSecondStart(ask: Ask, testCase: SecondStart, judging: JudgingContext): Judgement {
+  const { request, answer: expected } = testCase;
   const actual = await ask(request);
-  const slack = roundingTolerance(profile.clockOrigin).slack(request, expected);
+  const slack = roundingTolerance(judging.profile.clockOrigin).slack(request, expected);
   const difference = firstDifference(expected, actual, (i) => Math.abs(actual[i] - expected[i]) <= slack(i, 0));
   if (difference?.verdict !== "wrong") return undefined;
   const message = "Two starts of the port give two answers to this request.";

@@ -19,10 +19,8 @@ function predictOn(fates: KnownTrace, run: SimulateRequest, { variant, profile }
   const unblocked = draws
     ? simulateOn(draws(), run, run.count)
     : trace.retries.map((k, i) => unblockedDelay(variant ?? {}, run, k, trace.jitters[i]));
-  const delays =
-    draws && !variant?.deliver
-      ? simulateOn(draws(), run, run.streams)
-      : (variant?.deliver ?? deliverInOrder)(unblocked, run);
+  const deliver = variant?.deliver ?? deliverInOrder;
+  const delays = draws && !variant?.deliver ? simulateOn(draws(), run, run.streams) : deliver(unblocked, run);
   const rounding = roundingBound(run, delays, maxOrZero(trace.retries), profile.clockOrigin);
   // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled. It
   // is also doubled for a variant that changes nothing. Otherwise a variant with a mistake built in could fit the port
@@ -47,16 +45,14 @@ export async function predict(
   source: DrawSource,
   judging: JudgingContext,
 ): Promise<Prediction | undefined> {
-  const { variant = {}, profile, depth } = judging;
+  const { variant = {}, depth } = judging;
   const changed = variant.input?.(run) ?? run;
   try {
     if (source === "go" || !usesDraws(run)) return predictOn(traceFromGo(changed, variant), changed, judging);
-    const canAskForDraws =
-      source === "offered" && drawsNeeded(changed) <= Math.max(DEPTHS[depth].largestSize / 4, 10_000);
-    const fates = canAskForDraws
-      ? traceFromRandom(ask, { ...changed, seed: run.seed }, variant)
-      : inferTrace(ask, run, variant, profile.clockOrigin);
-    return predictOn(await fates, changed, judging);
+    const maxDraws = Math.max(DEPTHS[depth].largestSize / 4, 10_000);
+    if (source === "offered" && drawsNeeded(changed) <= maxDraws)
+      return predictOn(await traceFromRandom(ask, { ...changed, seed: run.seed }, variant), changed, judging);
+    return predictOn(await inferTrace(ask, run, judging), changed, judging);
   } catch (error) {
     if (error instanceof OutOfDraws) return undefined;
     throw error;

@@ -17,6 +17,8 @@ export interface WrongRun {
   readonly actual: Float64Array;
   readonly prediction: Prediction;
   readonly failure: Failure;
+  readonly ask: Ask;
+  readonly judging: JudgingContext;
 }
 
 /** A port may scale both sides of its test for loss, or take both from 1. That rounds each by 2^-52 at most. */
@@ -36,15 +38,15 @@ function changesLosses({ run, prediction: { draws, trace } }: WrongRun, gap: num
 }
 
 /** Whether some draw of the run lies within `gap` of the loss rate. */
-export function hasDrawNearLossRate(mismatch: WrongRun, gap: number): boolean {
-  return changesLosses(mismatch, -gap) || changesLosses(mismatch, gap);
+export function hasDrawNearLossRate(wrongRun: WrongRun, gap: number): boolean {
+  return changesLosses(wrongRun, -gap) || changesLosses(wrongRun, gap);
 }
 
 /**
  * A port that misreads the last bit of the loss rate decides a tie the other way. To see that, this sends the same
  * number as the RTT of a run with no loss, whose one delay must be exactly half of it.
  */
-async function misreadLoss(ask: Ask, { run }: WrongRun): Judgement {
+async function misreadLoss({ ask, run }: WrongRun): Judgement {
   const half = run.lossRate / 2;
   const trip = singleMessageRun(half);
   const actual = await ask(trip);
@@ -55,12 +57,12 @@ async function misreadLoss(ask: Ask, { run }: WrongRun): Judgement {
 }
 
 /** Where a draw is within rounding of the loss rate, either outcome will do. One that is equal to it gets through. */
-async function roundedLoss(ask: Ask, mismatch: WrongRun, judging: JudgingContext): Judgement {
-  const { run, actual, prediction, failure } = mismatch;
+async function roundedLoss(wrongRun: WrongRun): Judgement {
+  const { ask, judging, run, actual, prediction, failure } = wrongRun;
   if (prediction.source !== "go") return undefined;
-  const isTie = changesLosses(mismatch, ulp(run.lossRate));
+  const isTie = changesLosses(wrongRun, ulp(run.lossRate));
   const gaps = isTie ? [-THRESHOLD_ROUNDING] : [-THRESHOLD_ROUNDING, THRESHOLD_ROUNDING];
-  for (const gap of gaps.filter((one) => changesLosses(mismatch, one))) {
+  for (const gap of gaps.filter((one) => changesLosses(wrongRun, one))) {
     const other = await predict(ask, { ...run, lossRate: run.lossRate + gap }, "go", judging);
     if (!other || compareDelays(run, other, actual)?.verdict === "wrong") continue;
     const message =
@@ -72,8 +74,8 @@ async function roundedLoss(ask: Ask, mismatch: WrongRun, judging: JudgingContext
 }
 
 /** Gives a failure that is `close` where rounding at the threshold explains a mismatch, and nothing otherwise. */
-export async function judgeThreshold(ask: Ask, mismatch: WrongRun, judging: JudgingContext): Judgement {
-  if (!hasDrawNearLossRate(mismatch, THRESHOLD_ROUNDING)) return undefined;
-  const [misread, rounded] = await Promise.all([misreadLoss(ask, mismatch), roundedLoss(ask, mismatch, judging)]);
+export async function judgeThreshold(wrongRun: WrongRun): Judgement {
+  if (!hasDrawNearLossRate(wrongRun, THRESHOLD_ROUNDING)) return undefined;
+  const [misread, rounded] = await Promise.all([misreadLoss(wrongRun), roundedLoss(wrongRun)]);
   return misread ?? rounded;
 }

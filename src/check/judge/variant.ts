@@ -32,16 +32,9 @@ export function combineVariants(variants: readonly Variant[]): Variant {
 }
 
 /** A delay before any blocking, to within rounding. */
-export function unblockedDelay(
-  { oneWay, wait, jitter }: Variant,
-  run: SimulateRequest,
-  retries: number,
-  draw: number,
-): number {
+export function unblockedDelay(variant: Variant, run: SimulateRequest, retries: number, draw: number): number {
   const limit = Math.max(run.jitterMs, 0);
-  return (
-    (oneWay?.(run) ?? run.rttMs / 2) +
-    (wait?.(run, retries) ?? retries * rtoOf(run)) +
-    (jitter?.(limit, draw) ?? draw * limit)
-  );
+  const trip = variant.oneWay?.(run) ?? run.rttMs / 2;
+  const wait = variant.wait?.(run, retries) ?? retries * rtoOf(run);
+  return trip + wait + (variant.jitter?.(limit, draw) ?? draw * limit);
 }
