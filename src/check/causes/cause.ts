@@ -39,7 +39,7 @@ export interface GuardCause extends Cause {
 }
 
 /** The ways in which an experiment can send requests to the port. */
-export interface Bench {
+export interface PortAccess {
   readonly restarts: boolean;
   /** Gives the answers in order. For a request that was answered before, it gives that answer and sends nothing. */
   askAll(...requests: Request[]): Promise<Float64Array[]>;
@@ -50,7 +50,7 @@ export interface Bench {
 /** A cause that is proved by sending requests made for the purpose, such as one run twice. */
 export interface ExperimentCause extends Cause {
   /** Set where the experiment is run for a `close` failure. Otherwise it is run for a `wrong` one. */
-  readonly isOfRounding?: boolean;
+  readonly explainsRounding?: boolean;
   /**
    * The experiment is run only for a failure in one of these parts. "state" stands for a run whose answer depends on
    * earlier requests.
@@ -59,12 +59,12 @@ export interface ExperimentCause extends Cause {
   /** Set where the simulator can imitate the mistake, so that the search for further faults can allow for it. */
   readonly variant?: Variant;
   /** Set for a fault in how numbers are held, read or printed, which touches every part. */
-  readonly isOfNoPart?: boolean;
+  readonly hasNoPart?: boolean;
   /**
    * Runs the experiment. Where its own requests show the cause more clearly than the failing case did, it gives their
    * failure in place of `true`.
    */
-  readonly proves: (port: Bench, failure: Failure) => Promise<boolean | Failure>;
+  readonly proves: (port: PortAccess, failure: Failure) => Promise<boolean | Failure>;
 }
 
 /** holcheck never sees a port's code, so each message begins "The answers fit a port that", and `words` finish it. */

@@ -12,7 +12,7 @@ import type { ModelCause } from "./cause.ts";
 /**
  * One message of a run in which nothing blocks: the port's delay for it, how often it was lost, and its jitter draw.
  */
-export interface Fitting {
+export interface Observation {
   readonly run: SimulateRequest;
   readonly delay: number;
   readonly losses: number;
@@ -35,102 +35,105 @@ export const FITTING_RUN: SimulateRequest = {
   streams: 12,
 };
 
-const description = (message: string, variant: Variant): ModelCause => ({ message, variants: [variant] });
+const makeDescription = (message: string, variant: Variant): ModelCause => ({ message, variants: [variant] });
 /** Rounds a number that was worked out from a delay, so that 0.49999999999999994 reads as 0.5. */
-const brief = (x: number): number => Number(x.toFixed(10)) + 0;
-const plus = (x: number): string => (x < 0 ? `- ${-x}` : `+ ${x}`);
+const tidyNumber = (x: number): number => Number(x.toFixed(10)) + 0;
+const formatAddend = (x: number): string => (x < 0 ? `- ${-x}` : `+ ${x}`);
 
-function ofTrip({ run, delay }: Fitting): ModelCause[] {
-  const share = brief(delay / run.rttMs);
-  const more = brief(delay - run.rttMs / 2);
-  const says = (time: string): string =>
+function describeTrip({ run, delay }: Observation): ModelCause[] {
+  const share = tidyNumber(delay / run.rttMs);
+  const extra = tidyNumber(delay - run.rttMs / 2);
+  const sentence = (time: string): string =>
     `With no loss and no jitter, a delay is ${time}. In the reference it is RTT / 2.`;
   return [
-    description(says(share === 0 ? "0" : `${share} × RTT`), { oneWay: ({ rttMs }) => share * rttMs }),
-    description(says(`RTT / 2 ${plus(more)} ms`), { oneWay: ({ rttMs }) => rttMs / 2 + more }),
+    makeDescription(sentence(share === 0 ? "0" : `${share} × RTT`), { oneWay: ({ rttMs }) => share * rttMs }),
+    makeDescription(sentence(`RTT / 2 ${formatAddend(extra)} ms`), { oneWay: ({ rttMs }) => rttMs / 2 + extra }),
   ];
 }
 
-function ofJitter({ run, delay, draw }: Fitting): ModelCause[] {
-  const scale = brief((delay - run.rttMs / 2) / (draw * run.jitterMs));
-  const adding = (time: string, jitter: (limit: number, draw: number) => number): ModelCause =>
-    description(`Jitter adds ${time} to a delay. In the reference it adds draw × jitter.`, {
+function describeJitter({ run, delay, draw }: Observation): ModelCause[] {
+  const scale = tidyNumber((delay - run.rttMs / 2) / (draw * run.jitterMs));
+  const jitterAdds = (time: string, jitter: (limit: number, draw: number) => number): ModelCause =>
+    makeDescription(`Jitter adds ${time} to a delay. In the reference it adds draw × jitter.`, {
       jitter: (limit, value) => (limit > 0 ? jitter(limit, value) : 0),
     });
   return [
-    adding(scale === 0 ? "nothing" : `${scale} × draw × jitter`, (limit, value) => scale * value * limit),
-    adding("the draw alone", (_, value) => value),
-    adding("draw / jitter", (limit, value) => value / limit),
-    adding("draw + jitter", (limit, value) => value + limit),
+    jitterAdds(scale === 0 ? "nothing" : `${scale} × draw × jitter`, (limit, value) => scale * value * limit),
+    jitterAdds("the draw alone", (_, value) => value),
+    jitterAdds("draw / jitter", (limit, value) => value / limit),
+    jitterAdds("draw + jitter", (limit, value) => value + limit),
   ];
 }
 
-function ofRetransmission({ run, delay, losses, draw }: Fitting): ModelCause[] {
-  const forEachLoss = (delay - run.rttMs / 2 - draw * run.jitterMs) / losses;
-  const scale = brief(forEachLoss / rtoOf(run));
-  const more = brief(forEachLoss - rtoOf(run));
-  const each = (time: string, wait: (one: SimulateRequest) => number): ModelCause =>
-    description(`A loss adds ${time} to the delay. In the reference it adds rtoFactor × RTT.`, {
+function describeRetransmission({ run, delay, losses, draw }: Observation): ModelCause[] {
+  const waitPerLoss = (delay - run.rttMs / 2 - draw * run.jitterMs) / losses;
+  const scale = tidyNumber(waitPerLoss / rtoOf(run));
+  const extra = tidyNumber(waitPerLoss - rtoOf(run));
+  const lossAdds = (time: string, wait: (one: SimulateRequest) => number): ModelCause =>
+    makeDescription(`A loss adds ${time} to the delay. In the reference it adds rtoFactor × RTT.`, {
       wait: (one, count) => count * wait(one),
     });
-  const inAll = (what: string, timeouts: (one: SimulateRequest, count: number) => number): ModelCause =>
-    description(`${what}. In the reference each loss adds one timeout.`, {
+  const timeoutRule = (what: string, timeouts: (one: SimulateRequest, count: number) => number): ModelCause =>
+    makeDescription(`${what}. In the reference each loss adds one timeout.`, {
       wait: (one, count) => timeouts(one, count) * rtoOf(one),
     });
   return [
-    each(scale === 0 ? "nothing" : `${scale} × rtoFactor × RTT`, (one) => scale * rtoOf(one)),
-    each(`rtoFactor × RTT ${plus(more)} ms`, (one) => rtoOf(one) + more),
-    each("rtoFactor × RTT + jitter", (one) => rtoOf(one) + Math.max(one.jitterMs, 0)),
-    each("rtoFactor / RTT", (one) => one.rtoFactor / one.rttMs),
-    each("rtoFactor + RTT", (one) => one.rtoFactor + one.rttMs),
-    inAll(
+    lossAdds(scale === 0 ? "nothing" : `${scale} × rtoFactor × RTT`, (one) => scale * rtoOf(one)),
+    lossAdds(`rtoFactor × RTT ${formatAddend(extra)} ms`, (one) => rtoOf(one) + extra),
+    lossAdds("rtoFactor × RTT + jitter", (one) => rtoOf(one) + Math.max(one.jitterMs, 0)),
+    lossAdds("rtoFactor / RTT", (one) => one.rtoFactor / one.rttMs),
+    lossAdds("rtoFactor + RTT", (one) => one.rtoFactor + one.rttMs),
+    timeoutRule(
       "On a link with loss, a delay has one timeout more than it has losses",
       (one, k) => k + Math.sign(one.lossRate),
     ),
-    inAll("A delay has one timeout at most, however often its message is lost", (_, k) => Math.min(k, 1)),
-    inAll(
+    timeoutRule("A delay has one timeout at most, however often its message is lost", (_, k) => Math.min(k, 1)),
+    timeoutRule(
       "The first loss adds 1 timeout to a delay, the second 2, the third 3, and so on",
       (_, k) => (k * (k + 1)) / 2,
     ),
   ];
 }
 
-function ofMean(): ModelCause[] {
+function describeMean(): ModelCause[] {
   const sumOf = (samples: readonly number[]): number => samples.reduce((sum, x) => sum + x, 0);
-  const being = (what: string, mean: Variant["mean"]): ModelCause =>
-    description(`The mean is ${what}. In the reference it is the sum of all samples over their number.`, { mean });
+  const meanIs = (what: string, mean: Variant["mean"]): ModelCause =>
+    makeDescription(`The mean is ${what}. In the reference it is the sum of all samples over their number.`, { mean });
   return [
-    being("rounded to a whole number", (samples) => Math.round(mean(samples))),
-    being("P50", (samples) => percentile(samples, 50)),
-    being("the sum itself", sumOf),
-    being("the sum over n + 1", (samples) => sumOf(samples) / (samples.length + 1)),
-    being("the sum without the first sample, over n", (samples) => sumOf(samples.slice(1)) / samples.length),
-    being("the sum without the last sample, over n", (samples) => sumOf(samples.slice(0, -1)) / samples.length),
+    meanIs("rounded to a whole number", (samples) => Math.round(mean(samples))),
+    meanIs("P50", (samples) => percentile(samples, 50)),
+    meanIs("the sum itself", sumOf),
+    meanIs("the sum over n + 1", (samples) => sumOf(samples) / (samples.length + 1)),
+    meanIs("the sum without the first sample, over n", (samples) => sumOf(samples.slice(1)) / samples.length),
+    meanIs("the sum without the last sample, over n", (samples) => sumOf(samples.slice(0, -1)) / samples.length),
   ];
 }
 
-function ofSummary(): ModelCause[] {
+function describeSummary(): ModelCause[] {
   const ps = [...Array(101).keys(), 99.5, 99.9];
   const replaced = SUMMARY_PERCENTILES.flatMap((own, field) =>
     ps.map((p) =>
-      description(`The summary's ${SUMMARY_FIELDS[field]} is P${p}. In the reference it is P${own}.`, {
+      makeDescription(`The summary's ${SUMMARY_FIELDS[field]} is P${p}. In the reference it is P${own}.`, {
         summary: SUMMARY_PERCENTILES.with(field, p),
       }),
     ),
   );
-  const swapped = (a: number, b: number): ModelCause =>
-    description(`The summary's ${SUMMARY_FIELDS[a]} and ${SUMMARY_FIELDS[b]} are swapped.`, {
+  const swapFields = (a: number, b: number): ModelCause =>
+    makeDescription(`The summary's ${SUMMARY_FIELDS[a]} and ${SUMMARY_FIELDS[b]} are swapped.`, {
       summary: SUMMARY_PERCENTILES.with(a, SUMMARY_PERCENTILES[b]).with(b, SUMMARY_PERCENTILES[a]),
     });
-  return [...replaced, swapped(0, 1), swapped(0, 2), swapped(1, 2)];
+  return [...replaced, swapFields(0, 1), swapFields(0, 2), swapFields(1, 2)];
 }
 
 /**
  * The sentences for each part. Those in FITTED have a number that is worked out from a delay. Those in FIXED have none.
  */
-export const FITTED_DESCRIPTIONS: Partial<Record<PartId, (fitting: Fitting) => ModelCause[]>> = {
-  trip: ofTrip,
-  jitter: ofJitter,
-  retransmission: ofRetransmission,
+export const FITTED_DESCRIPTIONS: Partial<Record<PartId, (observation: Observation) => ModelCause[]>> = {
+  trip: describeTrip,
+  jitter: describeJitter,
+  retransmission: describeRetransmission,
 };
-export const FIXED_DESCRIPTIONS: Partial<Record<PartId, () => ModelCause[]>> = { mean: ofMean, summary: ofSummary };
+export const FIXED_DESCRIPTIONS: Partial<Record<PartId, () => ModelCause[]>> = {
+  mean: describeMean,
+  summary: describeSummary,
+};

@@ -4,22 +4,22 @@ import type { Variant } from "../judge/variant.ts";
 import { type ModelCause, modelCause } from "./cause.ts";
 
 const MODULUS = 2n ** 31n - 1n;
-const seeded = (change: (seed: bigint) => bigint): Variant => ({
+const withSeed = (change: (seed: bigint) => bigint): Variant => ({
   input: (run) => ({ ...run, seed: change(BigInt(run.seed)) % MODULUS }),
 });
 
 /** Counts how many attempts are lost before one gets through. */
-function losses(lost: (retries: number) => boolean): number {
+function countLosses(isLost: (retries: number) => boolean): number {
   let retries = 0;
-  while (lost(retries)) retries++;
+  while (isLost(retries)) retries++;
   return retries;
 }
 
-const jitter = (draw: () => number, run: SimulateRequest): number => (run.jitterMs > 0 ? draw() : 0);
+const drawJitter = (draw: () => number, run: SimulateRequest): number => (run.jitterMs > 0 ? draw() : 0);
 
 /** A variant that takes its draws in the reference's order, but decides in another way whether an attempt is lost. */
-const losing = (lost: (draw: () => number, lossRate: number, retries: number) => boolean): Variant => ({
-  spend: (draw, run) => [losses((retries) => lost(draw, run.lossRate, retries)), jitter(draw, run)],
+const withLossTest = (isLost: (draw: () => number, lossRate: number, retries: number) => boolean): Variant => ({
+  spend: (draw, run) => [countLosses((retries) => isLost(draw, run.lossRate, retries)), drawJitter(draw, run)],
 });
 
 /** A variant that takes a jitter draw with each attempt, lost or not. `attempt` returns the loss draw, then that one. */
@@ -37,63 +37,63 @@ export const EQUIVALENT_CAUSES: readonly ModelCause[] = [
   modelCause(
     "seed-32-bits",
     "cuts the seed to 32 bits or fewer. The reference keeps all 64 until it is reduced.",
-    seeded((seed) => BigInt.asIntN(32, seed)),
-    seeded((seed) => BigInt.asUintN(32, seed)),
-    seeded((seed) => BigInt.asUintN(31, seed)),
+    withSeed((seed) => BigInt.asIntN(32, seed)),
+    withSeed((seed) => BigInt.asUintN(32, seed)),
+    withSeed((seed) => BigInt.asUintN(31, seed)),
   ),
   modelCause(
     "seed-sign",
     "drops the sign of a negative seed, or reads it as unsigned.",
-    seeded((seed) => (seed < 0n ? -seed : seed)),
-    seeded((seed) => BigInt.asUintN(64, seed)),
+    withSeed((seed) => (seed < 0n ? -seed : seed)),
+    withSeed((seed) => BigInt.asUintN(64, seed)),
   ),
   modelCause(
     "seed-as-float",
     "reads the seed as a float, which loses bits above 2^53. The reference reads it as a 64-bit integer.",
-    seeded((seed) => BigInt(Number(seed))),
+    withSeed((seed) => BigInt(Number(seed))),
   ),
   modelCause("jitter-always-drawn", "takes a jitter draw even where there is no jitter.", {
-    spend: (draw, run) => [losses(() => draw() < run.lossRate), draw()],
+    spend: (draw, run) => [countLosses(() => draw() < run.lossRate), draw()],
   }),
   modelCause("jitter-drawn-first", "draws the jitter before it draws for loss.", {
     spend: (draw, run) => {
-      const first = jitter(draw, run);
-      return [losses(() => draw() < run.lossRate), first];
+      const first = drawJitter(draw, run);
+      return [countLosses(() => draw() < run.lossRate), first];
     },
   }),
   modelCause(
     "jitter-each-attempt",
     "draws jitter for lost attempts too.",
-    jitterPerAttempt((draw, run) => [draw(), jitter(draw, run)]),
-    jitterPerAttempt((draw, run) => [jitter(draw, run), draw()].reverse()),
+    jitterPerAttempt((draw, run) => [draw(), drawJitter(draw, run)]),
+    jitterPerAttempt((draw, run) => [drawJitter(draw, run), draw()].reverse()),
   ),
   modelCause(
     "loss-draw-skipped",
     "takes no draw for loss where the loss rate is 0.",
-    losing((draw, rate) => rate > 0 && draw() < rate),
+    withLossTest((draw, rate) => rate > 0 && draw() < rate),
   ),
   modelCause(
     "loss-mirrored",
     "loses the highest draws. The reference loses those below the loss rate.",
-    losing((draw, rate) => draw() >= 1 - rate),
+    withLossTest((draw, rate) => draw() >= 1 - rate),
   ),
 ];
 
-const LIMITS = [
+const RETRY_LIMITS = [
   ...Array.from({ length: 20 }, (_, i) => i + 1),
   ...[25, 30, 32, 50, 64, 100, 128, 200, 256, 500, 1000, 1024, 10_000].flatMap((n) => [n - 1, n, n + 1]),
 ];
 
-const OF_LOSS: readonly ModelCause[] = [
+const LOSS_CAUSES: readonly ModelCause[] = [
   modelCause(
     "loss-tie",
     "loses an attempt whose draw equals the loss rate. The reference delivers it: the test is draw >= lossRate.",
-    losing((draw, rate) => draw() <= rate),
+    withLossTest((draw, rate) => draw() <= rate),
   ),
   modelCause(
     "loss-inverted",
     "delivers an attempt whose draw is below the loss rate. The reference loses it.",
-    losing((draw, rate) => draw() >= rate),
+    withLossTest((draw, rate) => draw() >= rate),
   ),
   modelCause("loss-as-percent", "reads the loss rate as a percentage. It is a fraction: 0.05 means 5%.", {
     input: (run) => ({ ...run, lossRate: run.lossRate / 100 }),
@@ -101,20 +101,20 @@ const OF_LOSS: readonly ModelCause[] = [
   modelCause(
     "retry-limit",
     "stops retransmitting at a limit. The reference tries until an attempt gets through.",
-    ...LIMITS.flatMap((limit) => [
-      losing((draw, rate, retries) => retries < limit && draw() < rate),
-      losing((draw, rate, retries) => draw() < rate && retries < limit),
+    ...RETRY_LIMITS.flatMap((limit) => [
+      withLossTest((draw, rate, retries) => retries < limit && draw() < rate),
+      withLossTest((draw, rate, retries) => draw() < rate && retries < limit),
     ]),
   ),
 ];
 
-const REUSED_DRAW = modelCause(
+const REUSED_DRAW_CAUSE = modelCause(
   "jitter-reuses-draw",
   "scales jitter by the draw that got the message through. The reference takes a new one.",
   jitterPerAttempt((draw) => Array(2).fill(draw())),
 );
 
 export const DRAW_CAUSES: readonly ModelCause[] = [
-  ...OF_LOSS.map((cause): ModelCause => ({ ...cause, part: "retransmission" })),
-  { ...REUSED_DRAW, part: "jitter" },
+  ...LOSS_CAUSES.map((cause): ModelCause => ({ ...cause, part: "retransmission" })),
+  { ...REUSED_DRAW_CAUSE, part: "jitter" },
 ];

@@ -11,12 +11,12 @@ import { type Failure, failingRequest } from "../judge/failure.ts";
 import { PROBE } from "../judge/profile.ts";
 import { NUMBER_TEXT } from "../judge/statistics.ts";
 import type { PartId } from "../report.ts";
-import { type Bench, type Cause, type ExperimentCause, RUN_PARTS } from "./cause.ts";
+import { type Cause, type ExperimentCause, type PortAccess, RUN_PARTS } from "./cause.ts";
 
-const UNBLOCKED: SimulateRequest = { ...TYPICAL_RUN, count: 8, intervalMs: 0, streams: 16 };
-const CERTAIN: SimulateRequest = { ...TYPICAL_RUN, lossRate: 0, jitterMs: 0, streams: 1 };
+const UNBLOCKED_RUN: SimulateRequest = { ...TYPICAL_RUN, count: 8, intervalMs: 0, streams: 16 };
+const DRAWLESS_RUN: SimulateRequest = { ...TYPICAL_RUN, lossRate: 0, jitterMs: 0, streams: 1 };
 /** A run whose messages are too far apart to block each other, even after twenty timeouts. */
-const APART: SimulateRequest = { ...PROBE, count: 24, intervalMs: 2 ** 15 };
+const SPACED_RUN: SimulateRequest = { ...PROBE, count: 24, intervalMs: 2 ** 15 };
 /** Two delays of the runs above that differ by more than this do not differ by rounding. */
 const ROUNDING_MS = 1e-6;
 /** The units that ports keep times in, the coarsest first, each in milliseconds. */
@@ -30,10 +30,12 @@ const TIME_STEPS = {
   "1 ns": 1e-6,
 };
 
+type ModelRequest = SimulateRequest | SamplesRequest;
+
 /** The cause `float32`. It is proved where every answer to these requests is exactly a float32, and nearly right. */
-function float32(triedFor: PartId[], requestAt: (scale: number) => SimulateRequest | SamplesRequest): ExperimentCause {
+function float32Cause(triedFor: PartId[], requestAt: (scale: number) => ModelRequest): ExperimentCause {
   const requests = [1.1e-5, 1.1, 3.3e5].map(requestAt);
-  const isNarrow = (got: Float64Array, request: SimulateRequest | SamplesRequest): boolean => {
+  const isFloat32 = (got: Float64Array, request: ModelRequest): boolean => {
     const wanted = request.name === "simulate" ? simulate(request, 1) : [mean(request.samples)];
     return wanted.every((value, i) => Math.fround(got[i]) === got[i] && Math.abs(got[i] / value - 1) <= 2 ** -20);
   };
@@ -41,7 +43,7 @@ function float32(triedFor: PartId[], requestAt: (scale: number) => SimulateReque
     id: "float32",
     message: "The port's answers are float32 values. The reference uses 64-bit floats throughout.",
     triedFor,
-    proves: async (port) => (await port.askAll(...requests)).every((got, i) => isNarrow(got, requests[i])),
+    proves: async (port) => (await port.askAll(...requests)).every((got, i) => isFloat32(got, requests[i])),
   };
 }
 
@@ -49,7 +51,7 @@ function float32(triedFor: PartId[], requestAt: (scale: number) => SimulateReque
  * The cause `time-steps`, for one unit. It sends runs with times such as 100 / 3, and is proved where every delay is a
  * whole number of that unit. Most of the delays must differ, or a constant would prove it.
  */
-function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
+function timeStepCause([unit, timeStep]: [string, number]): ExperimentCause {
   const single = singleMessageRun(100 / 3);
   const jittery = withStreamPerMessage({ ...single, jitterMs: 10_000 / 7, count: 12, intervalMs: 10_000 });
   // Turning a count of steps into milliseconds rounds by far less than a thousandth of a step.
@@ -57,7 +59,7 @@ function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
   return {
     id: "time-steps",
     message: `The port's delays are whole multiples of ${unit}, as from a clock that counts in ticks. The reference keeps every time as a 64-bit float of milliseconds.`,
-    isOfNoPart: true,
+    hasNoPart: true,
     triedFor: RUN_PARTS,
     variant: { timeStep },
     async proves(port) {
@@ -72,15 +74,15 @@ function timeSteps([unit, timeStep]: [string, number]): ExperimentCause {
 /**
  * A request to the same function as `like`, whose right answer is `x` itself. Only reading or printing can change it.
  */
-function passingThrough(x: number, like: Request): Request {
+function identityRequest(x: number, like: Request): Request {
   return "samples" in like ? { ...like, samples: [x], p: 50 } : singleMessageRun(x);
 }
 
 /** Whether two fresh processes give different delays on the seed of `failure`, or on seed 1 if that is left out. */
-async function differsBetweenStarts(port: Bench, failure?: Failure): Promise<boolean> {
+async function differsBetweenStarts(port: PortAccess, failure?: Failure): Promise<boolean> {
   const seed = failure ? (failingRequest(failure) as SimulateRequest).seed : 1;
-  const [first] = await port.askAfresh({ ...UNBLOCKED, seed });
-  const [second] = await port.askAfresh({ ...UNBLOCKED, seed });
+  const [first] = await port.askAfresh({ ...UNBLOCKED_RUN, seed });
+  const [second] = await port.askAfresh({ ...UNBLOCKED_RUN, seed });
   return port.restarts && first.some((delay, i) => Math.abs(delay - second[i]) > ROUNDING_MS);
 }
 
@@ -89,12 +91,12 @@ async function differsBetweenStarts(port: Bench, failure?: Failure): Promise<boo
  * adding a wait. So this looks for a message that arrives sooner on shared streams than on its own. Every delay must
  * also be a trip, whole timeouts and some jitter, as other draws would give.
  */
-async function changesWithStreams(port: Bench, streams: number): Promise<Failure | false> {
-  const requests = [withStreamPerMessage(APART), { ...APART, streams }];
+async function changesWithStreams(port: PortAccess, streams: number): Promise<Failure | false> {
+  const requests = [withStreamPerMessage(SPACED_RUN), { ...SPACED_RUN, streams }];
   const [expected, actual] = await port.askAll(...requests);
   const index = actual.findIndex((delay, i) => delay < expected[i] - ROUNDING_MS);
-  const trip = APART.rttMs / 2;
-  const isPossible = (delay: number): boolean => delay >= trip && (delay - trip) % rtoOf(APART) <= APART.jitterMs;
+  const [trip, timeout] = [SPACED_RUN.rttMs / 2, rtoOf(SPACED_RUN)];
+  const isPossible = (delay: number): boolean => delay >= trip && (delay - trip) % timeout <= SPACED_RUN.jitterMs;
   if (index < 0 || ![...expected, ...actual].every(isPossible)) return false;
   const message = `The delay of message ${index} changes with the streams.`;
   const values = { index, expected, actual, isAgainstItself: true };
@@ -118,7 +120,7 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
       "The answers fit a port that keeps each stream's last delivery from one run to the next. The reference starts every run with none.",
     triedFor: ["state"],
     async proves(port) {
-      const run = { ...CERTAIN, rttMs: 2, intervalMs: 10, count: 3 };
+      const run = { ...DRAWLESS_RUN, rttMs: 2, intervalMs: 10, count: 3 };
       const [, second, third] = await port.askAfresh(run, run, { ...run, count: 2, intervalMs: 4 });
       return port.restarts && isDeepStrictEqual([...second, ...third], [21, 11, 1, 21, 17]);
     },
@@ -129,8 +131,8 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
       "The answers fit a port that seeds its generator once, so that each run goes on where the last stopped. The reference seeds a new one for every run.",
     triedFor: ["state"],
     async proves(port) {
-      const [first, second] = await port.askAfresh(UNBLOCKED, UNBLOCKED);
-      const [both] = await port.askAfresh({ ...UNBLOCKED, count: 16 });
+      const [first, second] = await port.askAfresh(UNBLOCKED_RUN, UNBLOCKED_RUN);
+      const [both] = await port.askAfresh({ ...UNBLOCKED_RUN, count: 16 });
       return isDeepStrictEqual([...first, ...second], [...both]);
     },
   },
@@ -160,23 +162,23 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
     triedFor: ["generator"],
     async proves(port) {
       const seeds = [1, 2, 3, 42, 1000, 987_654_321];
-      const [first, ...others] = await port.askAll(...seeds.map((seed) => ({ ...UNBLOCKED, seed })));
+      const [first, ...others] = await port.askAll(...seeds.map((seed) => ({ ...UNBLOCKED_RUN, seed })));
       return new Set(first).size > 1 && others.every((other) => isDeepStrictEqual(first, other));
     },
   },
-  float32(RUN_PARTS, (scale) => ({ ...CERTAIN, rttMs: 61.7 * scale, intervalMs: 0.37 * scale })),
-  float32(["percentile", "summary"], (scale) => ({ name: "percentile", p: 40, samples: [0.1 * scale] })),
-  float32(["mean", "summary"], (scale) => ({ name: "mean", p: 50, samples: [0.1 * scale] })),
-  ...Object.entries(TIME_STEPS).map(timeSteps),
+  float32Cause(RUN_PARTS, (scale) => ({ ...DRAWLESS_RUN, rttMs: 61.7 * scale, intervalMs: 0.37 * scale })),
+  float32Cause(["percentile", "summary"], (scale) => ({ name: "percentile", p: 40, samples: [0.1 * scale] })),
+  float32Cause(["mean", "summary"], (scale) => ({ name: "mean", p: 50, samples: [0.1 * scale] })),
+  ...Object.entries(TIME_STEPS).map(timeStepCause),
   {
     id: "fixed-decimals",
     message: "The port's answers have a fixed number of decimals, so small numbers lose digits. Use %.17g, not %.17f.",
-    isOfNoPart: true,
+    hasNoPart: true,
     triedFor: [...RUN_PARTS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       // With 15 decimals or more, 1000 / 7 keeps all its digits. The three tiny numbers lose some of theirs.
       const numbers = [1000 / 7, 1e-5 / 7, 2e-5 / 3, 1e-5 / 9];
-      const answers = await port.askAll(...numbers.map((x) => passingThrough(x, failingRequest(failure))));
+      const answers = await port.askAll(...numbers.map((x) => identityRequest(x, failingRequest(failure))));
       const fits = (decimals: number): boolean =>
         numbers.every((x, i) => answers[i][0] === Number(x.toFixed(decimals)));
       return !fits(100) && [15, 16, 17, 18, 19, 20, 21].some(fits);
@@ -185,8 +187,8 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
   {
     id: NUMBER_TEXT,
     message: "The port loses the last bit of some numbers as it reads or prints them.",
-    isOfNoPart: true,
-    isOfRounding: true,
+    hasNoPart: true,
+    explainsRounding: true,
     triedFor: [...RUN_PARTS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       const request = failingRequest(failure);
@@ -198,7 +200,7 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
       const numbers = [...expected, ...read].filter((x) => x > 1e-6 && x < 1e12);
       // A port whose clock starts late changes those numbers too. But it would also change 0.001, which any parser
       // reads.
-      const [plain, ...answers] = await port.askAll(...[0.001, ...numbers].map((x) => passingThrough(x, request)));
+      const [plain, ...answers] = await port.askAll(...[0.001, ...numbers].map((x) => identityRequest(x, request)));
       return plain[0] === 0.001 && answers.some(([got], i) => got !== numbers[i]);
     },
   },

@@ -2,7 +2,7 @@
 import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
 import type { GuardCause } from "./cause.ts";
 
-const ENTRIES: readonly Omit<GuardCause, "covers">[] = [
+const GUARDS: readonly Omit<GuardCause, "covers">[] = [
   {
     id: "streams-guard",
     part: "delivery",
@@ -47,7 +47,7 @@ const ENTRIES: readonly Omit<GuardCause, "covers">[] = [
   },
 ];
 
-export const GUARD_CAUSES: readonly GuardCause[] = ENTRIES.map((guard) => ({
+export const GUARD_CAUSES: readonly GuardCause[] = GUARDS.map((guard) => ({
   ...guard,
   covers: ALLOWABLE_CAUSES[guard.id],
 }));

@@ -3,16 +3,16 @@ import { indexOfRank, mean, nearestIndex } from "../../model/statistics.ts";
 import type { Variant } from "../judge/variant.ts";
 import { type ModelCause, modelCause } from "./cause.ts";
 
-const NEAREST = "The reference takes rank ceil(p / 100 × n), counting from 1.";
+const REFERENCE_RULE = "The reference takes rank ceil(p / 100 × n), counting from 1.";
 
 /** A formula for the rank of a percentile among n samples, counted from 1. `of(m)` gives p% of m. */
-type Rank = (of: (n: number) => number, n: number, p: number) => number;
+type RankFormula = (of: (n: number) => number, n: number, p: number) => number;
 
-const ranked = (rank: Rank): Variant => ({
+const pickAtRank = (rank: RankFormula): Variant => ({
   percentile: (sorted, of, p) => sorted[indexOfRank(rank(of, sorted.length, p), sorted.length)],
 });
 
-const interpolated = (rank: Rank): Variant => ({
+const interpolateAt = (rank: RankFormula): Variant => ({
   percentile: (sorted, of, p) => {
     const at = rank(of, sorted.length, p);
     const [low, high] = [Math.floor(at), Math.ceil(at)].map((whole) => sorted[indexOfRank(whole, sorted.length)]);
@@ -26,41 +26,41 @@ const ROUNDINGS = [Math.round, halfToEven];
 export const STATISTIC_CAUSES: readonly ModelCause[] = [
   modelCause(
     "rank-floor-plus-one",
-    `takes index floor(p / 100 × n), one too high where that is whole. ${NEAREST}`,
-    ranked((of, n) => Math.floor(of(n)) + 1),
+    `takes index floor(p / 100 × n), one too high where that is whole. ${REFERENCE_RULE}`,
+    pickAtRank((of, n) => Math.floor(of(n)) + 1),
   ),
   modelCause(
     "rank-as-index",
-    `uses the rank as an index from 0, without taking 1 off. ${NEAREST}`,
-    ranked((of, n) => Math.ceil(of(n)) + 1),
+    `uses the rank as an index from 0, without taking 1 off. ${REFERENCE_RULE}`,
+    pickAtRank((of, n) => Math.ceil(of(n)) + 1),
   ),
   modelCause(
     "rank-not-ceiling",
-    `rounds the rank down or to the nearest. ${NEAREST}`,
-    ...[Math.floor, ...ROUNDINGS].map((round) => ranked((of, n) => round(of(n)))),
+    `rounds the rank down or to the nearest. ${REFERENCE_RULE}`,
+    ...[Math.floor, ...ROUNDINGS].map((round) => pickAtRank((of, n) => round(of(n)))),
   ),
   modelCause(
     "rank-over-n-minus-one",
-    `takes p% of n - 1 as an index. ${NEAREST}`,
-    ...[Math.floor, Math.ceil, ...ROUNDINGS].map((round) => ranked((of, n) => round(of(n - 1)) + 1)),
+    `takes p% of n - 1 as an index. ${REFERENCE_RULE}`,
+    ...[Math.floor, Math.ceil, ...ROUNDINGS].map((round) => pickAtRank((of, n) => round(of(n - 1)) + 1)),
   ),
   modelCause(
     "interpolated",
-    `interpolates between two samples, as NumPy and spreadsheets do. ${NEAREST}`,
-    interpolated((of, n) => of(n - 1) + 1),
-    interpolated((of, n) => of(n + 1)),
-    interpolated((of, n) => of(n) + 0.5),
+    `interpolates between two samples, as NumPy and spreadsheets do. ${REFERENCE_RULE}`,
+    interpolateAt((of, n) => of(n - 1) + 1),
+    interpolateAt((of, n) => of(n + 1)),
+    interpolateAt((of, n) => of(n) + 0.5),
   ),
   modelCause(
     "p-as-fraction",
     "reads p as a fraction of 1. It runs from 0 to 100.",
-    ranked((_, n, p) => Math.ceil(p * n)),
+    pickAtRank((_, n, p) => Math.ceil(p * n)),
   ),
   modelCause(
     "p-as-integer",
     "cuts p to a whole number. In the reference it is a float: P99.9 is not P99.",
-    ranked((_, n, p) => nearestIndex(Math.trunc(p), n) + 1),
-    ranked((_, n, p) => Math.ceil((Math.trunc(p) * n) / 100)),
+    pickAtRank((_, n, p) => nearestIndex(Math.trunc(p), n) + 1),
+    pickAtRank((_, n, p) => Math.ceil((Math.trunc(p) * n) / 100)),
   ),
   modelCause("unsorted", "picks from the samples as they come. The reference sorts a copy first.", {
     sort: (samples) => samples,

@@ -6,12 +6,12 @@ import type { SimulateRequest } from "../../port/request.ts";
 import type { Variant } from "../judge/variant.ts";
 import { type ModelCause, modelCause } from "./cause.ts";
 
-const changing = (fields: (keyof SimulateRequest)[], change: (x: number) => number): Variant => ({
+const mapFields = (fields: (keyof SimulateRequest)[], change: (x: number) => number): Variant => ({
   input: (run) => ({ ...run, ...Object.fromEntries(fields.map((field) => [field, change(Number(run[field]))])) }),
 });
 
 /** A variant that puts the first `size` messages on one stream, the next `size` on another, and so on. */
-const inBlocks = (size: (count: number, streams: number) => number): Variant => ({
+const assignInBlocks = (size: (count: number, streams: number) => number): Variant => ({
   deliver: (unblocked, run) => {
     const delays = unblocked.slice();
     const step = Math.max(size(run.count, streamsOf(run)), 1);
@@ -27,7 +27,7 @@ const deliverAfterLastArrival: Variant["deliver"] = (unblocked, run) => {
   return unblocked.map((own, i) => Math.max(own, (unblocked[i - streams] ?? -Infinity) - streams * run.intervalMs));
 };
 
-const TIMES: (keyof SimulateRequest)[] = ["rttMs", "jitterMs", "intervalMs"];
+const TIME_FIELDS: (keyof SimulateRequest)[] = ["rttMs", "jitterMs", "intervalMs"];
 
 export const TIMING_CAUSES: readonly ModelCause[] = [
   modelCause(
@@ -46,7 +46,7 @@ export const TIMING_CAUSES: readonly ModelCause[] = [
   modelCause(
     "factor-ignored",
     "always waits two round trips. The reference uses rtoFactor wherever it is above 0.",
-    changing(["rtoFactor"], () => 2),
+    mapFields(["rtoFactor"], () => 2),
   ),
   modelCause(
     "timeout-floor",
@@ -78,8 +78,8 @@ export const TIMING_CAUSES: readonly ModelCause[] = [
   modelCause(
     "streams-in-blocks",
     "gives each stream a block of consecutive messages. The reference deals them in turn: i mod streams.",
-    inBlocks((count, streams) => Math.ceil(count / streams)),
-    inBlocks((_, streams) => streams),
+    assignInBlocks((count, streams) => Math.ceil(count / streams)),
+    assignInBlocks((_, streams) => streams),
   ),
   modelCause(
     "blocks-on-arrival",
@@ -94,8 +94,8 @@ export const TIMING_CAUSES: readonly ModelCause[] = [
   modelCause(
     "whole-milliseconds",
     "cuts a time to a whole number. In the reference every time is a 64-bit float, RTT / 2 included.",
-    changing(TIMES, Math.trunc),
-    ...TIMES.map((field) => changing([field], Math.trunc)),
+    mapFields(TIME_FIELDS, Math.trunc),
+    ...TIME_FIELDS.map((field) => mapFields([field], Math.trunc)),
     { oneWay: (run) => Math.trunc(run.rttMs / 2) },
     { wait: (run, retries) => retries * Math.trunc(rtoOf(run)) },
   ),

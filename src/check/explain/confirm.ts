@@ -4,14 +4,14 @@ import type { Request } from "../../port/request.ts";
 import { STALE_ANSWER } from "../causes/experiments.ts";
 import { requestsBefore } from "../checks/failure-log.ts";
 import { type Failure, failingRequest, ignorePortError, type Judgement } from "../judge/failure.ts";
-import { type Replay, withFewest } from "./history.ts";
+import { type Replay, shrinkHistory } from "./history.ts";
 import { type Prober, requestKey } from "./prober.ts";
 import { isHang, isNear } from "./symptoms.ts";
 import { retest, toWitness, type Witness, withNote } from "./witness.ts";
 
-const UNTRIED = "The port could not be started again to confirm this.";
-const ONCE = "It did not happen again on a fresh process, even after the same earlier requests.";
-const AFTER = "It happens only after the earlier requests.";
+const NO_RESTART_NOTE = "The port could not be started again to confirm this.";
+const NOT_REPRODUCED_NOTE = "It did not happen again on a fresh process, even after the same earlier requests.";
+const NEEDS_HISTORY_NOTE = "It happens only after the earlier requests.";
 
 const PLAIN_RUN = { lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 2, intervalMs: 1, streams: 1 };
 
@@ -27,20 +27,21 @@ function requestsToTry({ origin, request, failure }: Witness): Request[] {
 }
 
 /** Restarts the port, sends the requests in `before`, and gives how the witness's request then fails. */
-async function failureAfter(prober: Prober, before: Request[], { test, request }: Witness): Judgement {
-  const failure = await prober.afresh(before, (ask) => test(ask, request));
+async function failAfterHistory(prober: Prober, before: Request[], { test, request }: Witness): Judgement {
+  const failure = await prober.runAfresh(before, (ask) => test(ask, request));
   if (failure?.verdict !== "wrong") return undefined;
   // If the fault comes after a certain number of requests, the greeting is one of them. Include it, or the replay is
   // one short. That is likely where the fault needs many earlier requests, or is a crash.
-  const isByNumber = before.length > 2 || (before.length > 0 && failure.kind === "error");
+  const mayCountRequests = before.length > 2 || (before.length > 0 && failure.kind === "error");
   const { greeting } = prober.session.port;
-  return { ...failure, requests: [...(isByNumber && greeting ? [greeting] : []), ...before, ...failure.requests] };
+  const earlier = mayCountRequests && greeting ? [greeting, ...before] : before;
+  return { ...failure, requests: [...earlier, ...failure.requests] };
 }
 
 /**
  * Whether a fresh process, sent only the first request and the last, gives both the same wrong answer, as a cache may.
  */
-async function isStale(prober: Prober, failure: Failure): Promise<boolean> {
+async function repeatsEarlierAnswer(prober: Prober, failure: Failure): Promise<boolean> {
   const [first, last] = [failure.requests[0], failingRequest(failure)];
   const actual = Array.from(failure.actual ?? []);
   if (actual.length === 0 || requestKey(first) === requestKey(last)) return false;
@@ -51,27 +52,28 @@ async function isStale(prober: Prober, failure: Failure): Promise<boolean> {
 /**
  * For a case that passes on a fresh process. It is put down to state only if some earlier requests make it fail again.
  */
-async function withHistory(prober: Prober, witness: Witness): Promise<Witness> {
+async function confirmWithHistory(prober: Prober, witness: Witness): Promise<Witness> {
   const { origin, request, failure } = witness;
-  const shows: Replay = (before) => failureAfter(prober, before, witness);
-  const again =
-    (await shows([request])) ?? (await withFewest(requestsBefore(origin), prober.budgetFor(failure), shows));
-  const note = prober.session.stoppedBy ? UNTRIED : ONCE;
-  if (!again) return withNote({ ...witness, failure: { ...failure, isOfState: false } }, note);
-  const ofState: Witness = { ...witness, failure: { ...again, isOfState: true } };
-  return (await isStale(prober, again)) ? { ...ofState, cause: STALE_ANSWER } : withNote(ofState, AFTER);
+  const replay: Replay = (before) => failAfterHistory(prober, before, witness);
+  const reproduced =
+    (await replay([request])) ?? (await shrinkHistory(requestsBefore(origin), prober.startBudget(failure), replay));
+  const note = prober.session.stoppedBy ? NO_RESTART_NOTE : NOT_REPRODUCED_NOTE;
+  if (!reproduced) return withNote({ ...witness, failure: { ...failure, isOfState: false } }, note);
+  const stateful: Witness = { ...witness, failure: { ...reproduced, isOfState: true } };
+  const isStale = await repeatsEarlierAnswer(prober, reproduced);
+  return isStale ? { ...stateful, cause: STALE_ANSWER } : withNote(stateful, NEEDS_HISTORY_NOTE);
 }
 
 export async function confirmWitness(prober: Prober, witness: Witness): Promise<Witness> {
   // Other draws and rounding are no bugs to confirm, and rounding may well differ from one time to the next.
   if (witness.failure.verdict !== "wrong" || isHang(witness.failure)) return witness;
   for (const request of requestsToTry(witness)) {
-    const again = await prober.afresh([], (ask) => retest(witness, ask, request));
-    if (again) return again;
+    const reproduced = await prober.runAfresh([], (ask) => retest(witness, ask, request));
+    if (reproduced) return reproduced;
   }
   // The shrunk request may have failed only because of the requests that shrinking sent before it. So go back to the
   // case that failed in the check.
   const original = { ...toWitness(witness.origin, witness.model), isUnconfirmed: true };
-  const failure = await failureAfter(prober, [], original);
-  return failure ? { ...original, failure } : withHistory(prober, original);
+  const failure = await failAfterHistory(prober, [], original);
+  return failure ? { ...original, failure } : confirmWithHistory(prober, original);
 }

@@ -13,10 +13,10 @@ import type { Prober } from "./prober.ts";
 import type { Witness } from "./witness.ts";
 
 /** A wrong low bit in the seeding table is lost in rounding at first. Within this many draws, additions carry it up. */
-const DRAWS = 8000;
-const ON_THE_GENERATOR = "docs/porting.md gives Go's generator, step by step.";
-const ON_THE_ORDER = "docs/porting.md gives the order in which the model takes its draws.";
-const ON_BOTH =
+const DRAWS_TO_COMPARE = 8000;
+const GENERATOR_ADVICE = "docs/porting.md gives Go's generator, step by step.";
+const ORDER_ADVICE = "docs/porting.md gives the order in which the model takes its draws.";
+const GENERAL_ADVICE =
   "docs/porting.md gives Go's generator, and the order in which the model takes its draws. " +
   "If the port answers `random`, holcheck can tell which of the two differs.";
 
@@ -31,34 +31,34 @@ export function knownSources({ judging }: Model): DrawSource[] {
  * its jitter matches Go's draws, or those of `random`, the model takes those draws, and can then show a single wrong
  * delay.
  */
-export async function onKnownDraws(prober: Prober, model: Model, failed: readonly FailedCase[]): Promise<Model> {
+export async function recoverDrawSource(prober: Prober, model: Model, failed: readonly FailedCase[]): Promise<Model> {
   if (knowsDraws(contextFor(model).profile) || !failed.some(failedDrawTest)) return model;
-  const jitterAlone = withWideSpacing(isolatePart("jitter", TYPICAL_RUN));
+  const jitterOnlyRun = withWideSpacing(isolatePart("jitter", TYPICAL_RUN));
   for (const source of knownSources(model)) {
-    const miss = await makePredictionTest({ ...model, source })(prober.recall, jitterAlone);
+    const miss = await makePredictionTest({ ...model, source })(prober.recall, jitterOnlyRun);
     if (!miss) return { ...model, source };
   }
   return model;
 }
 
 /** For a port that is `equivalent` for no known reason: shows the first draw of its `random` that is not Go's. */
-export async function withFirstDraw(prober: Prober, witness: Witness): Promise<Witness> {
+export async function findFirstOtherDraw(prober: Prober, witness: Witness): Promise<Witness> {
   const { request, failure } = witness;
   if (failure.verdict !== "equivalent" || !("seed" in request)) return witness;
   const seed = isOrdinarySeed(request.seed) ? 1 : request.seed;
-  const random: RandomRequest = { name: "random", seed, count: DRAWS };
+  const random: RandomRequest = { name: "random", seed, count: DRAWS_TO_COMPARE };
   const actual = prober.plainModel.judging.profile.offersRandom && (await ignorePortError(prober.recall(random)));
-  if (!actual) return { ...witness, advice: ON_BOTH };
+  if (!actual) return { ...witness, advice: GENERAL_ADVICE };
 
-  const expected = firstDraws(seed, DRAWS);
+  const expected = firstDraws(seed, DRAWS_TO_COMPARE);
   if (actual.every((draw, i) => Math.abs(draw - expected[i]) <= DRAW_ERROR)) {
     const message =
-      `The first ${DRAWS.toLocaleString("en-US")} draws of \`random\` for seed ${seed} are Go's, ` +
+      `The first ${DRAWS_TO_COMPARE.toLocaleString("en-US")} draws of \`random\` for seed ${seed} are Go's, ` +
       "but the delays of `simulate` do not follow from them as the reference's do.";
-    return { ...witness, failure: { ...failure, message }, advice: ON_THE_ORDER };
+    return { ...witness, failure: { ...failure, message }, advice: ORDER_ADVICE };
   }
   const index = actual.findIndex((draw, i) => draw !== expected[i]);
-  const ofDraw: Failure = {
+  const drawFailure: Failure = {
     ...failure,
     kind: "mismatch",
     message: `Draw ${index} of seed ${seed} is the first that is not Go's: it is ${actual[index]}, and Go's is ${expected[index]}.`,
@@ -67,5 +67,5 @@ export async function withFirstDraw(prober: Prober, witness: Witness): Promise<W
     expected: expected.subarray(0, index + 1),
     actual: actual.subarray(0, index + 1),
   };
-  return { ...witness, failure: ofDraw, advice: ON_THE_GENERATOR };
+  return { ...witness, failure: drawFailure, advice: GENERATOR_ADVICE };
 }

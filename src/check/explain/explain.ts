@@ -12,32 +12,32 @@ import type { Plan } from "../checks/plan.ts";
 import { allHidden, PART_IDS, type Report } from "../report.ts";
 import { compareVerdicts, meets, type Requirement, worst } from "../verdict.ts";
 import { confirmWitness } from "./confirm.ts";
-import { onKnownDraws, withFirstDraw } from "./draws.ts";
-import { nextWitnesses } from "./find.ts";
-import { findingsOf } from "./findings.ts";
-import { withCause } from "./name.ts";
-import { withNearest } from "./nearest.ts";
+import { findFirstOtherDraw, recoverDrawSource } from "./draws.ts";
+import { findNextWitnesses } from "./find.ts";
+import { toFindings } from "./findings.ts";
+import { nameCause } from "./name.ts";
+import { findNearestPass } from "./nearest.ts";
 import { openProber, type Prober } from "./prober.ts";
-import { isOfProcess, processFindings } from "./process-faults.ts";
-import { modelAfter, partsAfter, witnessesBehind } from "./reach.ts";
+import { explainProcess, isProcessFault } from "./process-faults.ts";
+import { assessParts, buildModel, faultsBehind } from "./reach.ts";
 import { smallestWitness } from "./recorded.ts";
-import { shrink } from "./shrink.ts";
+import { shrinkWitness } from "./shrink.ts";
 import { isHang } from "./symptoms.ts";
 import { failingFunction, toWitness, type Witness, withNote } from "./witness.ts";
 
 export type Explanation = Pick<Report, "findings" | "parts">;
 
-const ENDLESS_RETRIES = "This run has loss, and the retry loop ends only on a draw at or above the loss rate.";
+const RETRY_LOOP_NOTE = "This run has loss, and the retry loop ends only on a draw at or above the loss rate.";
 
 /** Shrinks, confirms and names the first witness. The others point to the same part, and help to prove its cause. */
-async function examine(prober: Prober, [first, ...others]: readonly Witness[]): Promise<Witness> {
+async function examineWitness(prober: Prober, [first, ...others]: readonly Witness[]): Promise<Witness> {
   const isLossy = first.request.name === "simulate" && first.request.lossRate > 0;
-  if (isHang(first.failure)) return isLossy ? withNote(first, ENDLESS_RETRIES) : first;
-  const small = await shrink(prober, first);
+  if (isHang(first.failure)) return isLossy ? withNote(first, RETRY_LOOP_NOTE) : first;
+  const small = await shrinkWitness(prober, first);
   const confirmed = await confirmWitness(prober, small);
-  const named = await withCause(prober, confirmed, others);
+  const named = await nameCause(prober, confirmed, others);
   if (named.cause || named.failure.cause) return named;
-  return withFirstDraw(prober, await withNearest(prober, named));
+  return findFirstOtherDraw(prober, await findNearestPass(prober, named));
 }
 
 /**
@@ -48,10 +48,11 @@ async function explainFunction(prober: Prober, failed: FailedCase[], found: Witn
   // Each turn usually finds the fault of one part, which is not searched again. But a cause may turn out to lie in
   // another part than was suspected, and the suspect would then come up for ever. So the turns are limited.
   for (let turn = 0; turn < PART_IDS.length; turn++) {
-    const model = await onKnownDraws(prober, modelAfter(prober.plainModel, found, failingFunction(failed[0])), failed);
-    const witnesses = await nextWitnesses(prober, failed, model, found);
+    const withCauses = buildModel(prober.plainModel, found, failingFunction(failed[0]));
+    const model = await recoverDrawSource(prober, withCauses, failed);
+    const witnesses = await findNextWitnesses(prober, failed, model, found);
     if (witnesses.length === 0) return;
-    found.push(await examine(prober, witnesses));
+    found.push(await examineWitness(prober, witnesses));
   }
 }
 
@@ -59,7 +60,7 @@ async function explainFunction(prober: Prober, failed: FailedCase[], found: Witn
  * The failures of one function that have its worst verdict. None if that verdict meets --require and another function
  * has a worse one.
  */
-function worthExplaining(all: readonly FailedCase[], name: FunctionName, require: Requirement): FailedCase[] {
+function selectFailures(all: readonly FailedCase[], name: FunctionName, require: Requirement): FailedCase[] {
   const worstOf = (some: readonly FailedCase[]) => worst(some.map(({ failure }) => failure.verdict));
   const own = all.filter((failed) => failingFunction(failed) === name);
   const verdict = worstOf(own);
@@ -71,7 +72,7 @@ async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outc
   const { settings, reference } = plan;
   const found: Witness[] = [];
   for (const name of FUNCTION_NAMES) {
-    const failed = worthExplaining(all, name, settings.require);
+    const failed = selectFailures(all, name, settings.require);
     if (failed.length === 0) continue;
     const plain = toWitness(failed[0], prober.plainModel);
     try {
@@ -79,7 +80,7 @@ async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outc
       if (reference.hasParts) await explainFunction(prober, failed, found);
       else found.push(await smallestWitness(prober, failed, outcome));
       // Whatever else happens, a function that failed has a finding, or owes its failure to one that has.
-      if (witnessesBehind(failed[0], found).length === 0) found.push(plain);
+      if (faultsBehind(failed[0], found).length === 0) found.push(plain);
     } catch (error) {
       // Not even a fault in the explanation may cost the user the verdict.
       const note = `This could not be shrunk or named, because of an error in holcheck: ${excerpt(String(error))}`;
@@ -95,20 +96,20 @@ export async function explainFailures(
   outcome: Outcome,
   all: readonly FailedCase[],
 ): Promise<Explanation> {
-  const ofAnswers = all.filter((failed) => !isOfProcess(failed));
+  const answerFailures = all.filter((failed) => !isProcessFault(failed));
   // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
-  const skipped = ofAnswers.filter(({ failure }) => failure.errorKind === "skipped");
-  const failed = skipped.length > 0 ? skipped : ofAnswers;
+  const skipped = answerFailures.filter(({ failure }) => failure.errorKind === "skipped");
+  const failed = skipped.length > 0 ? skipped : answerFailures;
   const prober = openProber(port, plan, outcome.judging, failed);
   try {
     const found = await findWitnesses(prober, failed, plan, outcome);
-    const findings = await findingsOf(prober, found, failed, plan);
+    const findings = await toFindings(prober, found, failed, plan);
     // The next step starts the port anew. A port may hold a lock or a socket, so its current process must end first.
     await prober.session.abandon();
-    const ofProcess = await processFindings(prober, all.filter(isOfProcess), plan);
+    const processFaults = await explainProcess(prober, all.filter(isProcessFault), plan);
     return {
-      findings: [...ofProcess, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
-      parts: plan.reference.hasParts ? partsAfter(found, failed, plan, outcome) : allHidden(),
+      findings: [...processFaults, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
+      parts: plan.reference.hasParts ? assessParts(found, failed, plan, outcome) : allHidden(),
     };
   } finally {
     await prober.session.abort();

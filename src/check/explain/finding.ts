@@ -15,39 +15,39 @@ import { causeOf, testsProperty, type Witness } from "./witness.ts";
 /**
  * How many values of an answer are shown. Where the first wrong one comes late, this many right ones stand before it.
  */
-const WINDOW = { length: 6, agreeing: 2 };
+const SHOWN_VALUES = { length: 6, before: 2 };
 /** The fields of a `Mismatch`. A finding shows those that its failure has, whatever the kind. */
-type Values = Partial<Omit<Mismatch, "kind">>;
-const OWN_DRAWS = {
+type MismatchFields = Partial<Omit<Mismatch, "kind">>;
+const SOURCE_PHRASES = {
   go: [],
   offered: ["the port's own random numbers"],
   inferred: ["the losses and jitter in another run of the port"],
 };
 
-function messageOf({ cause, failure, notes }: Witness, { sentence }: RunTable): string {
+function composeMessage({ cause, failure, notes }: Witness, { sentence }: RunTable): string {
   // A cause's words take the place of the failure's, since the table shows the numbers. A missing answer has no table.
   const seen = !cause || failure.kind === "error" ? (sentence ?? failure.message) : undefined;
   return [cause?.message, seen, ...notes].filter((one) => one !== undefined).join(" ");
 }
 
 /** Whose the expected values are, where they are not the reference's on Go's draws. */
-function basisOf({ failure, model }: Witness): string | undefined {
+function describeBasis({ failure, model }: Witness): string | undefined {
   if (failure.kind !== "mismatch") return undefined;
   if (failure.isAgainstItself) return "the port's own earlier answers, which may be the wrong ones";
   const names = [...new Set(model.guesses.map(({ cause }) => cause.id))];
   const builtIn = names.length > 0 ? [`the model with ${names.join(" and ")} built in`] : [];
-  return [...builtIn, ...OWN_DRAWS[failure.source ?? "go"]].join(", on ") || undefined;
+  return [...builtIn, ...SOURCE_PHRASES[failure.source ?? "go"]].join(", on ") || undefined;
 }
 
 /** The names of the values of a statistic's answer, from `offset` on: its own, and then the samples that it echoes. */
-function namesOf({ failure }: Witness, offset: number): string[] | undefined {
+function nameValues({ failure }: Witness, offset: number): string[] | undefined {
   const request = failure.requests.at(-1);
-  const { names, expected = [], actual = [] }: Values = failure;
+  const { names, expected = [], actual = [] }: MismatchFields = failure;
   const length = Math.max(expected.length, actual.length);
   if (!request || !("samples" in request) || length < 2) return undefined;
   const own: readonly string[] = names ?? (request.name === "summarize" ? SUMMARY_FIELDS : [request.name]);
   return Array.from(
-    { length: Math.min(length - offset, WINDOW.length) },
+    { length: Math.min(length - offset, SHOWN_VALUES.length) },
     (_, i) => own[offset + i] ?? `samples[${offset + i - own.length}]`,
   );
 }
@@ -66,14 +66,14 @@ function stageOf({ part, failure }: Witness): Stage {
 }
 
 /** Set where the finding is a failed test of chance. --replay must then apply that test, and not compare the delays. */
-function lawOfChance(witness: Witness): string | undefined {
+function failedChanceLaw(witness: Witness): string | undefined {
   const { testCase } = witness.origin;
   const isOneRun = testsProperty(witness) && witness.failure.requests.length === 1;
   return isOneRun && testCase.kind === "law" && Object.hasOwn(CHANCE_LAWS, testCase.law) ? testCase.law : undefined;
 }
 
 /** An adapter finds a field in any case, but a function that reads `maxRto` for `maxRTO` gets undefined. */
-function onSpelling({ failure }: Witness): string | undefined {
+function spellingHint({ failure }: Witness): string | undefined {
   const run = failure.requests.at(-1);
   const key = Object.keys((run?.name === "simulate" && run.further) || {}).find((name) => /[A-Z]{2}/.test(name));
   return key && `The config has the key \`${key}\`, in just that spelling.`;
@@ -87,22 +87,22 @@ function adviceFor(witness: Witness, { settings: { caller, require }, command }:
   if (cause && Object.hasOwn(ALLOWABLE_CAUSES, cause))
     return `If that is on purpose, pass ${optionFor(caller, "allow", cause)}.`;
   if (verdict === "close") return "docs/porting.md lists the ways in which each language loses a bit.";
-  if (verdict !== "equivalent") return command ? undefined : onSpelling(witness);
+  if (verdict !== "equivalent") return command ? undefined : spellingHint(witness);
   const keep = `To keep the port's draws, pass ${optionFor(caller, "require", "equivalent")}.`;
   return witness.advice ? `${witness.advice} ${keep}` : keep;
 }
 
 export function toFinding(witness: Witness, plan: Plan, table: RunTable = { rows: [] }): Finding {
   const { origin, failure, part, nearest } = witness;
-  const { index = 0, start = 0, expected = [], actual = [] }: Values = failure;
-  const offset = Math.max(index < WINDOW.length ? 0 : index - WINDOW.agreeing, start);
-  const window = (values: ArrayLike<number>): JsonNumber[] =>
-    Array.prototype.slice.call(values, offset - start, offset - start + WINDOW.length).map(jsonNumber);
+  const { index = 0, start = 0, expected = [], actual = [] }: MismatchFields = failure;
+  const offset = Math.max(index < SHOWN_VALUES.length ? 0 : index - SHOWN_VALUES.before, start);
+  const sliceShown = (values: ArrayLike<number>): JsonNumber[] =>
+    Array.prototype.slice.call(values, offset - start, offset - start + SHOWN_VALUES.length).map(jsonNumber);
   const optional = {
-    names: namesOf(witness, offset),
+    names: nameValues(witness, offset),
     advice: adviceFor(witness, plan),
-    basis: basisOf(witness),
-    law: lawOfChance(witness),
+    basis: describeBasis(witness),
+    law: failedChanceLaw(witness),
     output: failure.kind === "error" && failure.output,
   };
   return {
@@ -112,11 +112,11 @@ export function toFinding(witness: Witness, plan: Plan, table: RunTable = { rows
     part: part ?? null,
     cause: causeOf(witness) ?? null,
     stage: stageOf(witness),
-    message: messageOf(witness, table),
+    message: composeMessage(witness, table),
     requests: failure.requests.map(formatRequest),
     offset,
-    expected: window(expected),
-    actual: window(actual),
+    expected: sliceShown(expected),
+    actual: sliceShown(actual),
     messages: table.rows,
     nearest: nearest ? formatRequest(nearest) : null,
     ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value)),

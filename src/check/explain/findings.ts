@@ -6,8 +6,8 @@ import { type Finding, PART_IDS } from "../report.ts";
 import { meets } from "../verdict.ts";
 import { toFinding } from "./finding.ts";
 import type { Prober } from "./prober.ts";
-import { missingGuard, witnessesBehind } from "./reach.ts";
-import { runTableOf } from "./run-table.ts";
+import { faultsBehind, missingGuard } from "./reach.ts";
+import { makeRunTable } from "./run-table.ts";
 import { causeOf, failingFunction, type Witness } from "./witness.ts";
 
 /**
@@ -19,33 +19,33 @@ function findingKey(witness: Witness): string {
 }
 
 /** The faults that may be why a case failed. A missing guard counts only if the request has a value that needs it. */
-function faultsMetBy(failed: FailedCase, found: readonly Witness[], { settings }: Plan): Witness[] {
+function blameFaults(failed: FailedCase, found: readonly Witness[], { settings }: Plan): Witness[] {
   const { verdict } = failed.failure;
   // A case that meets --require, such as one that is only `close`, is not put down to a worse fault.
-  const behind = witnessesBehind(failed, found).filter(
+  const candidates = faultsBehind(failed, found).filter(
     ({ failure }) => failure.verdict === verdict || !meets(verdict, settings.require),
   );
-  const met = behind.filter((fault) => missingGuard(fault)?.covers(failingRequest(failed.failure)) ?? true);
-  return met.length > 0 ? met : behind.slice(0, 1);
+  const blamed = candidates.filter((fault) => missingGuard(fault)?.covers(failingRequest(failed.failure)) ?? true);
+  return blamed.length > 0 ? blamed : candidates.slice(0, 1);
 }
 
 /** Findings with no part come first, and the others follow in the order of their parts. */
-export async function findingsOf(
+export async function toFindings(
   prober: Prober,
   found: Witness[],
   failed: FailedCase[],
   plan: Plan,
 ): Promise<Finding[]> {
   const keys = found.map(findingKey);
-  const firsts = found.filter((_, i) => keys.indexOf(keys[i]) === i);
-  const checks = new Map(firsts.map((witness) => [findingKey(witness), new Set([witness.origin.check])]));
+  const distinct = found.filter((_, i) => keys.indexOf(keys[i]) === i);
+  const checks = new Map(distinct.map((witness) => [findingKey(witness), new Set([witness.origin.check])]));
   for (const one of failed)
-    for (const fault of faultsMetBy(one, found, plan)) checks.get(findingKey(fault))?.add(one.check);
+    for (const fault of blameFaults(one, found, plan)) checks.get(findingKey(fault))?.add(one.check);
 
-  const findings = firsts.map(async (witness) => ({
-    ...toFinding(witness, plan, await runTableOf(prober, witness)),
+  const findings = distinct.map(async (witness) => ({
+    ...toFinding(witness, plan, await makeRunTable(prober, witness)),
     checks: [...(checks.get(findingKey(witness)) ?? [])],
   }));
-  const placeOf = ({ part }: Finding): number => (part ? PART_IDS.indexOf(part) : -1);
-  return (await Promise.all(findings)).sort((a, b) => placeOf(a) - placeOf(b));
+  const partIndex = ({ part }: Finding): number => (part ? PART_IDS.indexOf(part) : -1);
+  return (await Promise.all(findings)).sort((a, b) => partIndex(a) - partIndex(b));
 }

@@ -7,29 +7,29 @@ import type { Budget } from "./prober.ts";
 export type Replay = (requests: Request[]) => Judgement;
 
 /** Each try costs a process. Where only the number of requests counts, more tries would soon stop paying. */
-const MOST_TRIES = 20;
+const MAX_TRIES = 20;
 /** The end of the history grows by this factor until it is enough. */
-const GROWTH = 6;
+const GROWTH_FACTOR = 6;
 
 /** The failure that a short part of `history` brings about. Nothing where not even all of it does. */
-export async function withFewest(history: readonly Request[], budget: Budget, shows: Replay): Judgement {
+export async function shrinkHistory(history: readonly Request[], budget: Budget, replay: Replay): Judgement {
   let requests = history.slice(-1);
-  let failure = await shows(requests);
+  let failure = await replay(requests);
   while (!failure && requests.length < history.length) {
-    requests = budget.isLeft() ? history.slice(-GROWTH * requests.length) : [...history];
-    failure = await shows(requests);
+    requests = budget.isLeft() ? history.slice(-GROWTH_FACTOR * requests.length) : [...history];
+    failure = await replay(requests);
   }
   if (!failure) return undefined;
 
   // Drops ever shorter stretches of them.
   let tries = 0;
-  for (let stretch = requests.length >> 1; stretch > 0; stretch >>= 1) {
-    for (let at = 0; at < requests.length && stretch < requests.length; ) {
-      if (tries++ === MOST_TRIES || !budget.isLeft()) return failure;
-      const shorter = requests.toSpliced(at, stretch);
-      const again = await shows(shorter);
+  for (let chunk = requests.length >> 1; chunk > 0; chunk >>= 1) {
+    for (let at = 0; at < requests.length && chunk < requests.length; ) {
+      if (tries++ === MAX_TRIES || !budget.isLeft()) return failure;
+      const shorter = requests.toSpliced(at, chunk);
+      const again = await replay(shorter);
       if (again) [requests, failure] = [shorter, again];
-      else at += stretch;
+      else at += chunk;
     }
   }
   return failure;

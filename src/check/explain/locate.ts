@@ -12,8 +12,8 @@ import { NUMBER_TEXT } from "../judge/statistics.ts";
 import { functionOfPart, PART_IDS } from "../report.ts";
 import { isolatePart, withWideSpacing } from "./parts.ts";
 import type { Prober } from "./prober.ts";
-import { isBetter, waitedFor } from "./symptoms.ts";
-import { guardOn, movedTo, testsProperty, type Witness } from "./witness.ts";
+import { findBlocker, isImprovement } from "./symptoms.ts";
+import { findGuard, moveWitness, testsProperty, type Witness } from "./witness.ts";
 
 /** A part or a guard that may be at fault. It is blamed if its `controls` pass, or if it has none. */
 interface Suspect extends Pick<Witness, "part" | "cause"> {
@@ -24,14 +24,14 @@ interface Suspect extends Pick<Witness, "part" | "cause"> {
  * Judging a control can fail on a different request, with the part switched back on. That could go on for ever, so the
  * steps are limited.
  */
-const MOST_STEPS = 12;
+const MAX_STEPS = 12;
 
-function suspectInRun(run: SimulateRequest, failure: Failure): Suspect {
+function pickRunSuspect(run: SimulateRequest, failure: Failure): Suspect {
   const last = RUN_PARTS.findIndex((part) => isDeepStrictEqual(isolatePart(part, run), run));
   const part = RUN_PARTS[last];
   // A port that ignores the streams makes messages wait even where each has its own. To switch its delivery off, the
   // messages must be sent too far apart to block.
-  if (part !== "delivery" && waitedFor(failure) !== undefined) {
+  if (part !== "delivery" && findBlocker(failure) !== undefined) {
     const spaced = withWideSpacing(run);
     return { part: "delivery", controls: spaced.intervalMs > run.intervalMs ? [spaced] : [] };
   }
@@ -47,7 +47,7 @@ function suspectInRun(run: SimulateRequest, failure: Failure): Suspect {
  * For a wrong number in a summary, the control asks `percentile` or `mean` for the same number. If the summary failed
  * in another way, all four are asked.
  */
-function fieldsBehind(request: SamplesRequest, { index = Infinity }: Failure): Request[] {
+function summaryControls(request: SamplesRequest, { index = Infinity }: Failure): Request[] {
   const percentiles = SUMMARY_PERCENTILES.map((p): Request => ({ ...request, name: "percentile", p }));
   const fields: Request[] = [...percentiles, { ...request, name: "mean" }];
   return index < fields.length ? [fields[index]] : fields;
@@ -59,12 +59,12 @@ function fieldsBehind(request: SamplesRequest, { index = Infinity }: Failure): R
  */
 function suspectedGuard(witness: Witness): GuardCause | undefined {
   const { request, failure } = witness;
-  const guard = guardOn(witness);
+  const guard = findGuard(witness);
   const isDeliveryOff = isDeepStrictEqual(isolatePart("retransmission", request), request);
   return isDeliveryOff || guard?.part === "delivery" || failure.kind === "error" ? guard : undefined;
 }
 
-function suspectIn(witness: Witness): Suspect {
+function pickSuspect(witness: Witness): Suspect {
   const { request, failure } = witness;
   const { name } = request;
   const lastPart = name === "random" ? "generator" : PART_IDS.findLast((part) => functionOfPart(part) === name);
@@ -72,25 +72,25 @@ function suspectIn(witness: Witness): Suspect {
   if (cause) return { part: cause.part ?? lastPart, cause, controls: [{ ...request, ...cause.change(request) }] };
   const hasNoPart = failure.kind === "error" || failure.isOfState || failure.cause === NUMBER_TEXT;
   const part = hasNoPart ? undefined : lastPart;
-  if (name === "summarize" && !testsProperty(witness)) return { part, controls: fieldsBehind(request, failure) };
+  if (name === "summarize" && !testsProperty(witness)) return { part, controls: summaryControls(request, failure) };
   if (name !== "simulate" || hasNoPart) return { part };
   if (failure.verdict === "equivalent") return { part: "generator" };
   // A failed law already names its part, so no control is needed.
-  return testsProperty(witness) ? { part: failure.part } : suspectInRun(request, failure);
+  return testsProperty(witness) ? { part: failure.part } : pickRunSuspect(request, failure);
 }
 
 /**
  * Gives the witness with its part. Gives nothing where a control fails in another way, which leaves the part in doubt.
  */
-export async function locate(prober: Prober, start: Witness | undefined): Promise<Witness | undefined> {
+export async function locateFault(prober: Prober, start: Witness | undefined): Promise<Witness | undefined> {
   let next = start;
-  for (let step = 0; next && step < MOST_STEPS; step++) {
+  for (let step = 0; next && step < MAX_STEPS; step++) {
     const witness = next;
-    const { part, cause, controls = [] } = suspectIn(witness);
+    const { part, cause, controls = [] } = pickSuspect(witness);
     const sent = controls.filter(prober.mayAsk);
     const results = await Promise.all(sent.map((control) => witness.test(prober.recall, control)));
-    if (results.every((result) => isBetter(result, witness.failure))) return { ...witness, part, cause };
-    next = results.map((result, i) => movedTo(witness, sent[i], result)).find((moved) => moved !== undefined);
+    if (results.every((result) => isImprovement(result, witness.failure))) return { ...witness, part, cause };
+    next = results.map((result, i) => moveWitness(witness, sent[i], result)).find((moved) => moved !== undefined);
   }
   return undefined;
 }

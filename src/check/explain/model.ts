@@ -16,7 +16,7 @@ import { compareStatistics, expectStatistics } from "../judge/statistics.ts";
 import { combineVariants, type Variant } from "../judge/variant.ts";
 import { ignoreInputChanges } from "../plan/exclusions.ts";
 import { withWideSpacing } from "./parts.ts";
-import { isNear, isSlight } from "./symptoms.ts";
+import { isNear, isSlightError } from "./symptoms.ts";
 
 /** Gives how a request fails, or nothing where it passes. */
 export type Test = (ask: Ask, request: Request) => Judgement;
@@ -39,11 +39,11 @@ export interface Model {
   readonly source: DrawSource | "unknown";
   readonly guesses: readonly Guess[];
   /** Set once the port is known to change its input, so that its answers can be judged all the same. */
-  readonly overlooksChanges: boolean;
+  readonly ignoresInputChanges: boolean;
 }
 
 /** Whether the model judges every answer as the checks did. */
-export function isPlain({ judging, source, guesses, overlooksChanges }: Model): boolean {
+export function isPlainModel({ judging, source, guesses, ignoresInputChanges: overlooksChanges }: Model): boolean {
   return guesses.length === 0 && source === judging.profile.source && !overlooksChanges;
 }
 
@@ -57,15 +57,15 @@ export function contextFor({ judging, source, guesses }: Model): JudgingContext 
 }
 
 /** A request that was not sent neither passes nor fails. */
-function unsent(request: Request): Failure {
+function unsentFailure(request: Request): Failure {
   return { kind: "unsent", verdict: "unchecked", message: "It was not sent.", requests: [request] };
 }
 
 /** Fails where there is no usable answer. */
-export const getsAnswer: Test = (ask, request) =>
+export const testForAnswer: Test = (ask, request) =>
   ask(request).then(
     () => undefined,
-    (error) => (error instanceof NotSent ? unsent(request) : toFailure(error)),
+    (error) => (error instanceof NotSent ? unsentFailure(request) : toFailure(error)),
   );
 
 /**
@@ -76,26 +76,26 @@ export function makePredictionTest(model: Model): Test {
   const judge = async (ask: Ask, request: Request): Judgement => {
     if ("samples" in request)
       return compareStatistics(request, await ask(request), expectStatistics(request, judging.variant));
-    if (request.name !== "simulate") return unsent(request);
+    if (request.name !== "simulate") return unsentFailure(request);
     const source = usesDraws(request) ? model.source : "go";
-    if (source === "unknown") return unsent(request);
+    if (source === "unknown") return unsentFailure(request);
     const [actual, prediction] = await Promise.all([ask(request), predict(ask, request, source, judging)]);
-    return prediction ? compareDelays(request, prediction, actual) : unsent(request);
+    return prediction ? compareDelays(request, prediction, actual) : unsentFailure(request);
   };
   return async (ask, request) => {
     const judged = await ignorePortError(judge(ignoreInputChanges(ask), request).then((failure) => ({ failure })));
-    if (!judged) return unsent(request);
+    if (!judged) return unsentFailure(request);
     const { failure } = judged;
-    return failure?.verdict === "close" || (failure && isSlight(failure)) ? undefined : failure;
+    return failure?.verdict === "close" || (failure && isSlightError(failure)) ? undefined : failure;
   };
 }
 
 /** Judges a request as the checks judged a case of this kind. */
-function attempting(testCase: Case, judging: JudgingContext, { overlooksChanges }: Model): Test {
+function makeCaseTest(testCase: Case, judging: JudgingContext, { ignoresInputChanges: overlooksChanges }: Model): Test {
   return async (ask, request) => {
-    const seen = overlooksChanges ? ignoreInputChanges(ask) : ask;
-    const { failure, isCutShort, isLeftOut } = await judgeCase({ ...testCase, request } as Case, seen, judging);
-    return failure ?? (isCutShort || isLeftOut ? unsent(request) : undefined);
+    const send = overlooksChanges ? ignoreInputChanges(ask) : ask;
+    const { failure, isCutShort, isLeftOut } = await judgeCase({ ...testCase, request } as Case, send, judging);
+    return failure ?? (isCutShort || isLeftOut ? unsentFailure(request) : undefined);
   };
 }
 
@@ -103,22 +103,22 @@ function attempting(testCase: Case, judging: JudgingContext, { overlooksChanges 
  * For a model with causes built in. A value fails only if it is neither the model's nor the reference's, since a port
  * may have its named fault on some runs and be right on others.
  */
-function beyondTheCauses(testCase: Case, model: Model): Test {
+function makeResidualTest(testCase: Case, model: Model): Test {
   return async (ask, request) => {
-    const failure = await attempting(testCase, contextFor(model), model)(ask, request);
+    const failure = await makeCaseTest(testCase, contextFor(model), model)(ask, request);
     if (!failure?.actual) return failure;
-    if (failure.verdict !== "wrong" || isSlight(failure)) return undefined;
+    if (failure.verdict !== "wrong" || isSlightError(failure)) return undefined;
     const { index = 0, actual } = failure;
-    const plain = await attempting(testCase, model.judging, model)(ask, request);
+    const plain = await makeCaseTest(testCase, model.judging, model)(ask, request);
     const fitsReference = !plain || (plain.kind === "mismatch" && isNear(actual[index], plain.expected[index]));
     return fitsReference ? undefined : failure;
   };
 }
 
 /** Gives a test that judges any request in the way that this case was judged, but under the model. */
-export function testFor(testCase: Case, model: Model): Test {
+export function makeTest(testCase: Case, model: Model): Test {
   const hasCauses = model.guesses.length > 0;
-  const judge = hasCauses ? beyondTheCauses(testCase, model) : attempting(testCase, model.judging, model);
+  const judge = hasCauses ? makeResidualTest(testCase, model) : makeCaseTest(testCase, model.judging, model);
   return (ask, request) => {
     if (request.name !== "simulate") return judge(ask, request);
     // A law does not use the model, so it would fail on a fault that is known already. Where that fault is in the
@@ -128,7 +128,7 @@ export function testFor(testCase: Case, model: Model): Test {
     // Suppose the model has Go's draws, and the checks concluded that the port has its own. Their judge would then
     // excuse every wrong run as being on other draws. So the run is compared directly, unless its seed is negative or
     // wide, where the port may really have other draws.
-    const isHeldToDraws = model.source !== model.judging.profile.source && isOrdinarySeed(request.seed);
-    return isHeldToDraws ? makePredictionTest(model)(ask, request) : judge(ask, request);
+    const comparesDirectly = model.source !== model.judging.profile.source && isOrdinarySeed(request.seed);
+    return comparesDirectly ? makePredictionTest(model)(ask, request) : judge(ask, request);
   };
 }

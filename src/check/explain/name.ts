@@ -11,31 +11,31 @@ import { ignorePortError } from "../judge/failure.ts";
 import { predict } from "../judge/predict.ts";
 import type { PartId } from "../report.ts";
 import { knownSources } from "./draws.ts";
-import { locate } from "./locate.ts";
+import { locateFault } from "./locate.ts";
 import { contextFor, type Model, makePredictionTest, type Test, withGuess } from "./model.ts";
 import { isolatePart } from "./parts.ts";
 import type { Prober } from "./prober.ts";
-import { type Proof, prove } from "./prove.ts";
-import { shrink } from "./shrink.ts";
+import { type Proof, proveCause } from "./prove.ts";
+import { shrinkWitness } from "./shrink.ts";
 import { testsProperty, type Witness } from "./witness.ts";
 
 /** Gives the causes to try, for a fault in this part. */
-type Candidates = (model: Model, part: PartId) => readonly ModelCause[] | Promise<readonly ModelCause[]>;
+type CauseLister = (model: Model, part: PartId) => readonly ModelCause[] | Promise<readonly ModelCause[]>;
 
 /**
  * The witness's model, once for each source of draws that the port may have. A fault can mislead the checks about which
  * it has.
  */
-function modelsFor({ request, failure, model }: Witness): Model[] {
+function modelsToTry({ request, failure, model }: Witness): Model[] {
   if (request.name !== "simulate") return [model];
   // The causes of `equivalent`, such as `seed-32-bits`, are slips in a port of Go's generator.
   if (failure.verdict === "equivalent") return [{ ...model, source: "go" }];
-  const hidden = model.source === "go" ? [] : knownSources(model);
-  return [...new Set([...hidden, model.source])].map((source) => ({ ...model, source }));
+  const overlooked = model.source === "go" ? [] : knownSources(model);
+  return [...new Set([...overlooked, model.source])].map((source) => ({ ...model, source }));
 }
 
 /** A broken law is hard to read. Once its cause is known, this finds a short run with a single wrong delay to show. */
-async function asSingleAnswer(prober: Prober, witness: Witness, model: Model, proof: Proof): Promise<Witness> {
+async function showWrongValue(prober: Prober, witness: Witness, model: Model, proof: Proof): Promise<Witness> {
   if (!testsProperty(witness) && witness.failure.kind === "mismatch") return witness;
   const tests = [model, withGuess(model, proof.guess)].map(makePredictionTest);
   const test: Test = async (ask, request) => {
@@ -45,24 +45,24 @@ async function asSingleAnswer(prober: Prober, witness: Witness, model: Model, pr
   const [request] = proof.shownBy;
   const failure = await test(prober.recall, request);
   const origin = { ...witness.origin, testCase: { kind: "compare", request } } as const;
-  const located = await locate(prober, failure && { ...witness, origin, test, request, failure });
-  return located ? shrink(prober, located) : witness;
+  const located = await locateFault(prober, failure && { ...witness, origin, test, request, failure });
+  return located ? shrinkWitness(prober, located) : witness;
 }
 
-async function byPrediction(
+async function nameByModel(
   prober: Prober,
   witnesses: Witness[],
-  candidates: Candidates,
+  listCauses: CauseLister,
 ): Promise<Witness | undefined> {
   const [witness] = witnesses;
   const { part, request, failure } = witness;
   if (!part || request.name === "random" || failure.verdict === "close") return undefined;
-  for (const model of modelsFor(witness)) {
-    const proof = await prove(prober, await candidates(model, part), model, witnesses);
+  for (const model of modelsToTry(witness)) {
+    const proof = await proveCause(prober, await listCauses(model, part), model, witnesses);
     if (!proof) continue;
     const { guess } = proof;
     const { cause } = guess;
-    const shown = await asSingleAnswer(prober, witness, model, proof);
+    const shown = await showWrongValue(prober, witness, model, proof);
     // Later searches allow for this cause, if it has an id. They cannot where the port's draws are unknown, since its
     // runs are then judged by the laws alone.
     const joinsModel = cause.id !== undefined && (model.source !== "unknown" || request.name !== "simulate");
@@ -72,23 +72,23 @@ async function byPrediction(
   return undefined;
 }
 
-async function byExperiment(prober: Prober, witness: Witness): Promise<Witness | undefined> {
+async function nameByExperiment(prober: Prober, witness: Witness): Promise<Witness | undefined> {
   const { part, request, failure, model } = witness;
   const place = failure.isOfState && !("samples" in request) ? "state" : part;
   for (const cause of EXPERIMENT_CAUSES.filter(({ triedFor }) => place && triedFor.includes(place))) {
-    if (failure.verdict !== (cause.isOfRounding ? "close" : "wrong")) continue;
+    if (failure.verdict !== (cause.explainsRounding ? "close" : "wrong")) continue;
     if (model.guesses.some((guess) => guess.cause.id === cause.id)) continue;
     const proof = await ignorePortError(cause.proves(prober, failure));
     if (!proof) continue;
     const shown = proof === true ? failure : proof;
     const guess = cause.variant && { cause, variant: cause.variant, source: model.source };
-    return { ...witness, failure: shown, cause, guess, part: cause.isOfNoPart ? undefined : (cause.part ?? part) };
+    return { ...witness, failure: shown, cause, guess, part: cause.hasNoPart ? undefined : (cause.part ?? part) };
   }
   return undefined;
 }
 
 /** The sentences that may describe a fault in this part. Their numbers are worked out from one delay of the port. */
-async function fittedDescriptions(prober: Prober, model: Model, part: PartId): Promise<ModelCause[]> {
+async function listDescriptions(prober: Prober, model: Model, part: PartId): Promise<ModelCause[]> {
   const fitTo = FITTED_DESCRIPTIONS[part];
   if (!fitTo) return FIXED_DESCRIPTIONS[part]?.() ?? [];
   const run = isolatePart(part, FITTING_RUN);
@@ -102,17 +102,17 @@ async function fittedDescriptions(prober: Prober, model: Model, part: PartId): P
   return fitTo({ run, delay: delays[i], losses: retries[i], draw: jitters[i] });
 }
 
-export async function withCause(prober: Prober, witness: Witness, others: readonly Witness[]): Promise<Witness> {
+export async function nameCause(prober: Prober, witness: Witness, others: readonly Witness[]): Promise<Witness> {
   const { request, failure } = witness;
   if (witness.cause || failure.cause || failure.kind === "error") return witness;
   const witnesses = [witness, ...others];
   if (failure.verdict === "equivalent")
-    return (await byPrediction(prober, witnesses, () => EQUIVALENT_CAUSES)) ?? witness;
+    return (await nameByModel(prober, witnesses, () => EQUIVALENT_CAUSES)) ?? witness;
   const catalogue = "samples" in request ? STATISTIC_CAUSES : [...DRAW_CAUSES, ...TIMING_CAUSES];
   return (
-    (await byPrediction(prober, witnesses, () => catalogue)) ??
-    (await byExperiment(prober, witness)) ??
-    (await byPrediction(prober, witnesses, (model, part) => fittedDescriptions(prober, model, part))) ??
+    (await nameByModel(prober, witnesses, () => catalogue)) ??
+    (await nameByExperiment(prober, witness)) ??
+    (await nameByModel(prober, witnesses, (model, part) => listDescriptions(prober, model, part))) ??
     witness
   );
 }

@@ -5,13 +5,13 @@ import { cutTo, type RandomRequest, type Request, type SimulateRequest, sizeOf }
 import type { Failure } from "../judge/failure.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { Budget, Prober } from "./prober.ts";
-import { movedTo, testsProperty, type Witness, withNote } from "./witness.ts";
+import { moveWitness, testsProperty, type Witness, withNote } from "./witness.ts";
 
 /** One field of a request, as a number that can be moved. */
-interface Movable {
+interface Field {
   readonly value: number;
   /** Values at which the request may pass, the nearest first. */
-  readonly others: readonly number[];
+  readonly candidates: readonly number[];
   readonly isWhole: boolean;
   readonly requestAt: (value: number) => Request;
   readonly sentence: (passing: number, failing: number) => string;
@@ -19,26 +19,26 @@ interface Movable {
 
 const LABELS = { jitterMs: "Jitter", lossRate: "Loss", intervalMs: "Interval", rttMs: "RTT", rtoFactor: "Factor" };
 /** Most faults need two or three messages or samples to show at all. That fewer pass says nothing. */
-const FEW = 3;
+const MAX_TRIVIAL_SIZE = 3;
 
-function sizeField(noun: string, value: number, requestAt: Movable["requestAt"]): Movable {
+function sizeField(noun: string, value: number, requestAt: Field["requestAt"]): Field {
   const text = (size: number): string => size.toLocaleString("en-US");
-  const sentence: Movable["sentence"] = (passing, failing) =>
+  const sentence: Field["sentence"] = (passing, failing) =>
     `${passing === 1 ? `1 ${noun} passes` : `${text(passing)} ${noun}s pass`} and ${text(failing)} fail.`;
-  return { value, others: value > 1 ? [value - 1, value >> 1] : [], isWhole: true, requestAt, sentence };
+  return { value, candidates: value > 1 ? [value - 1, value >> 1] : [], isWhole: true, requestAt, sentence };
 }
 
-function lengthFields(noun: string, request: Request): Movable[] {
-  return sizeOf(request) > FEW ? [sizeField(noun, sizeOf(request), (size) => cutTo(request, size))] : [];
+function lengthFields(noun: string, request: Request): Field[] {
+  return sizeOf(request) > MAX_TRIVIAL_SIZE ? [sizeField(noun, sizeOf(request), (size) => cutTo(request, size))] : [];
 }
 
 /** Moves a negative or wide seed towards 1. Among ordinary seeds, which ones fail is luck, and there is no boundary. */
-function seedFields(request: SimulateRequest | RandomRequest): Movable[] {
+function seedFields(request: SimulateRequest | RandomRequest): Field[] {
   const value = Number(request.seed);
   if (!Number.isSafeInteger(value) || isOrdinarySeed(value)) return [];
-  const field: Movable = {
+  const field: Field = {
     value,
-    others: [value > 1 ? value - 1 : value + 1, 1],
+    candidates: [value > 1 ? value - 1 : value + 1, 1],
     isWhole: true,
     requestAt: (seed) => ({ ...request, seed }),
     sentence: (passing, failing) => `Seed ${passing} passes and ${failing} fails.`,
@@ -50,10 +50,10 @@ function seedFields(request: SimulateRequest | RandomRequest): Movable[] {
  * Shrinking has tried plainer values of each field, so those are likely to pass. 0 is left out: it switches the part
  * off, and that it then passes says nothing.
  */
-function timeFields(run: SimulateRequest): Movable[] {
+function timeFields(run: SimulateRequest): Field[] {
   return FRACTIONAL_FIELDS.map((field) => ({
     value: run[field],
-    others: plainerValues(run, field)
+    candidates: plainerValues(run, field)
       .filter((value) => value !== 0)
       .reverse(),
     isWhole: false,
@@ -62,65 +62,60 @@ function timeFields(run: SimulateRequest): Movable[] {
   }));
 }
 
-function fieldsToMove({ request, part }: Witness): Movable[] {
+function fieldsToVary({ request, part }: Witness): Field[] {
   if ("samples" in request) return lengthFields("sample", request);
   if (!("seed" in request)) return [];
   if (request.name === "random" || part === "generator") return seedFields(request);
   // Where the delivery was switched off, each message must keep a stream of its own.
-  const isAlone = part !== undefined && part !== "delivery";
-  const streams = isAlone ? [] : [sizeField("stream", request.streams, (value) => ({ ...request, streams: value }))];
+  const withStreams = (streams: number): Request => ({ ...request, streams });
+  const streams = part && part !== "delivery" ? [] : [sizeField("stream", request.streams, withStreams)];
   return [...streams, ...lengthFields("message", request), ...timeFields(request)];
 }
 
 /** The roundest number strictly between two, near their middle. The finest are whole, or have three digits. */
-function between(a: number, b: number, isWhole: boolean): number | undefined {
+function roundMidpoint(a: number, b: number, isWhole: boolean): number | undefined {
   const wholeDigits = Math.ceil(Math.log10(Math.max(Math.abs(a), Math.abs(b))));
   const maxDigits = Math.min(Math.max(wholeDigits, 3), 17);
   const middles = Array.from({ length: maxDigits }, (_, i) => Number(((a + b) / 2).toPrecision(i + 1)));
   return middles.find((x) => x > Math.min(a, b) && x < Math.max(a, b) && (!isWhole || Number.isInteger(x)));
 }
 
-function passes(result: Failure | undefined, { failure }: Witness): boolean {
+function countsAsPass(result: Failure | undefined, { failure }: Witness): boolean {
   // A port with its own generator is right where it is `equivalent`. But a run that is only `close`, or that leaves the
   // port's usual draws, may have the same fault in a milder form.
   return !result || (failure.verdict === "wrong" && result.verdict === "equivalent" && !result.departure);
 }
 
 /** Finds a value of the field that passes, and then moves that and the failing one towards each other. */
-async function boundaryOn(
-  prober: Prober,
-  start: Witness,
-  field: Movable,
-  budget: Budget,
-): Promise<Witness | undefined> {
+async function bisectField(prober: Prober, start: Witness, field: Field, budget: Budget): Promise<Witness | undefined> {
   const at = field.requestAt;
-  const others = budget.isLeft() ? field.others.filter((value) => prober.mayAsk(at(value))) : [];
-  const results = await Promise.all(others.map((value) => start.test(prober.recall, at(value))));
-  let passing = others.find((_, i) => passes(results[i], start));
+  const candidates = budget.isLeft() ? field.candidates.filter((value) => prober.mayAsk(at(value))) : [];
+  const results = await Promise.all(candidates.map((value) => start.test(prober.recall, at(value))));
+  let passing = candidates.find((_, i) => countsAsPass(results[i], start));
   if (passing === undefined) return undefined;
 
   let [failing, witness] = [field.value, start];
   while (budget.isLeft()) {
-    const middle = between(passing, failing, field.isWhole);
+    const middle = roundMidpoint(passing, failing, field.isWhole);
     if (middle === undefined || !prober.mayAsk(at(middle))) break;
     const result = await start.test(prober.recall, at(middle));
-    const moved = movedTo(start, at(middle), result);
-    if (passes(result, start)) passing = middle;
+    const moved = moveWitness(start, at(middle), result);
+    if (countsAsPass(result, start)) passing = middle;
     else if (moved) [failing, witness] = [middle, moved];
     else break;
   }
   return withNote({ ...witness, nearest: at(passing) }, field.sentence(passing, failing));
 }
 
-export async function withNearest(prober: Prober, witness: Witness): Promise<Witness> {
+export async function findNearestPass(prober: Prober, witness: Witness): Promise<Witness> {
   const { failure, model, isUnconfirmed } = witness;
   // "Passes" must mean that the answer is right. Keeping one law does not show that, and nor does matching a model that
   // has a fault built in.
   const canTellRight = !testsProperty(witness) && model.guesses.length === 0 && failure.kind !== "violation";
   if (!canTellRight || isUnconfirmed || failure.verdict === "close") return witness;
-  const budget = prober.budgetFor(failure);
-  for (const field of fieldsToMove(witness)) {
-    const bounded = await boundaryOn(prober, witness, field, budget);
+  const budget = prober.startBudget(failure);
+  for (const field of fieldsToVary(witness)) {
+    const bounded = await bisectField(prober, witness, field, budget);
     if (bounded) return bounded;
   }
   return witness;

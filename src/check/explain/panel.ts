@@ -9,11 +9,11 @@ import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { PartId } from "../report.ts";
 import { isolatePart, withWideSpacing } from "./parts.ts";
 
-const MODERATE = { ...ORDINARY_SCOPE, exponents: [-2, 3] } as const;
-const GENERATED = 40;
+const PANEL_SCOPE = { ...ORDINARY_SCOPE, exponents: [-2, 3] } as const;
+const GENERATED_COUNT = 40;
 
-function firstOf<T>(values: Iterator<T>): T[] {
-  return Array.from({ length: GENERATED }, () => values.next().value);
+function takeGenerated<T>(values: Iterator<T>): T[] {
+  return Array.from({ length: GENERATED_COUNT }, () => values.next().value);
 }
 
 function makeSamplings(): Sampling[] {
@@ -25,20 +25,20 @@ function makeSamplings(): Sampling[] {
   const shapes = [...combinedSamples({ seed: 1, depth: "quick" })]
     .filter(({ name, samples }) => name === "percentile" && samples.length < 1000)
     .map(({ samples, p }) => ({ samples, p }));
-  return [...firstOf(valuesOf(samplings(MODERATE), "panel")), ...ranks, ...shapes];
+  return [...takeGenerated(valuesOf(samplings(PANEL_SCOPE), "panel")), ...ranks, ...shapes];
 }
 
 /** These do not depend on the witness, and are made when they are first needed. */
-const made: { samplings?: Sampling[]; runs?: Run[] } = {};
+const cache: { samplings?: Sampling[]; runs?: Run[] } = {};
 
-function runsLike(shown: SimulateRequest, part: PartId): SimulateRequest[] {
-  made.runs ??= firstOf(valuesOf(runs(MODERATE), "panel"));
+function makeRuns(shown: SimulateRequest, part: PartId): SimulateRequest[] {
+  cache.runs ??= takeGenerated(valuesOf(runs(PANEL_SCOPE), "panel"));
   const oddSeeds = isOrdinarySeed(shown.seed) ? [] : EDGE_SEEDS.map((seed) => ({ seed }));
   // A dozen messages on the witness's own link, or fewer where each takes thousands of attempts.
   const count = Math.max(Math.min(shown.count, 100), Math.min(12, Math.ceil(40_000 * (1 - shown.lossRate))));
   const all = [
     ...typicalRuns(1, [{}, { lossRate: 0 }, { jitterMs: 0 }, { count: 1000 }, ...oddSeeds]),
-    ...made.runs.map((run) => ({ ...shown, ...run })),
+    ...cache.runs.map((run) => ({ ...shown, ...run })),
     ...[11, 12, 13, 14, 15, 16, 17, 18].map((seed) => ({ ...shown, seed, count, jitterMs: seed % 2 })),
   ];
   // In half of them the messages are too far apart to block, in case the port also puts all messages on one stream.
@@ -49,13 +49,13 @@ function runsLike(shown: SimulateRequest, part: PartId): SimulateRequest[] {
  * The run with a loss rate just below its own, and just above. Without these, a port that rounds the loss rate would
  * fit the cause `loss-tie`, which is about a draw that is exactly equal to it.
  */
-function bothSidesOf(run: SimulateRequest): SimulateRequest[] {
+function nudgeLossRate(run: SimulateRequest): SimulateRequest[] {
   return run.lossRate > 0 ? [1 - 2 ** -45, 1 + 2 ** -45].map((by) => ({ ...run, lossRate: run.lossRate * by })) : [];
 }
 
 /** The panel for a fault in this part: generated requests, and variations of the failing one, which is `shown`. */
-export function panelFor(shown: Request, part: PartId): Request[] {
-  if (shown.name === "simulate") return [...bothSidesOf(shown), ...runsLike(shown, part)];
-  made.samplings ??= makeSamplings();
-  return made.samplings.map((sampling) => ({ ...shown, ...sampling }));
+export function makePanel(shown: Request, part: PartId): Request[] {
+  if (shown.name === "simulate") return [...nudgeLossRate(shown), ...makeRuns(shown, part)];
+  cache.samplings ??= makeSamplings();
+  return cache.samplings.map((sampling) => ({ ...shown, ...sampling }));
 }

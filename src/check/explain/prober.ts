@@ -4,7 +4,7 @@ import { nowMs } from "../../port/clock.ts";
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
 import { costOf, formatRequest, type Request } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
-import type { Bench } from "../causes/cause.ts";
+import type { PortAccess } from "../causes/cause.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Plan } from "../checks/plan.ts";
 import type { JudgingContext } from "../judge/context.ts";
@@ -23,7 +23,7 @@ const BUDGET = { cost: 800_000, costOfStart: 35_000, ms: 20_000 };
  * The limit on restarts, for all findings together. A port that crashes on most requests would otherwise need one for
  * each.
  */
-const MOST_STARTS = 300;
+const MAX_STARTS = 300;
 
 export interface Budget {
   isLeft(): boolean;
@@ -31,7 +31,7 @@ export interface Budget {
   isLate(): boolean;
 }
 
-export interface Prober extends Bench {
+export interface Prober extends PortAccess {
   readonly session: Session;
   /** The model that the checks held the port to, with no cause built in. */
   readonly plainModel: Model;
@@ -40,9 +40,9 @@ export interface Prober extends Bench {
   /** Whether the options of the run would have let this request be sent. */
   readonly mayAsk: (request: Request) => boolean;
   /** Runs a step on a fresh process. `history` goes before it in the same round, for its effect alone. */
-  afresh<T>(history: readonly Request[], step: (ask: Ask) => Promise<T>): Promise<T>;
+  runAfresh<T>(history: readonly Request[], step: (ask: Ask) => Promise<T>): Promise<T>;
   /** Starts the budget of one search around a failure. */
-  budgetFor(failure: Failure): Budget;
+  startBudget(failure: Failure): Budget;
 }
 
 /** Two requests with one key are the same request. A long list is hashed much sooner than it is written out. */
@@ -53,7 +53,7 @@ export function requestKey(request: Request): string {
 }
 
 /** Asks for each request once at most, and not at all where a failed case has its answer. */
-function remembering(ask: Ask, failed: readonly FailedCase[]): Ask {
+function memoizeAsk(ask: Ask, failed: readonly FailedCase[]): Ask {
   const known = failed.flatMap(({ answers }) => [...answers]);
   const answers = new Map(known.map(([request, answer]) => [requestKey(request), Promise.resolve(answer)]));
   return (request) => {
@@ -68,7 +68,7 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
   const session = new Session(port);
   const functions = selectedFunctions(plan.selection);
   const settings = { ...plan.settings, depth: judging.depth };
-  const lastStart = port.starts + MOST_STARTS;
+  const lastStart = port.starts + MAX_STARTS;
   let costSent = 0;
 
   const send: Ask = (request) => {
@@ -76,9 +76,9 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
     return session.ask(request, () => port.starts < lastStart);
   };
   const ask = withExclusions(send, functions, settings.allow);
-  const recall = remembering(ask, failed);
+  const recall = memoizeAsk(ask, failed);
 
-  const afresh: Prober["afresh"] = async (history, step) => {
+  const runAfresh: Prober["runAfresh"] = async (history, step) => {
     await session.abandon();
     // If one of those requests crashes the port, the rest are not sent, since each might cost another restart.
     let hasCrashed = false;
@@ -89,24 +89,24 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
     return step(ask);
   };
 
-  const budgetFor: Prober["budgetFor"] = ({ verdict }) => {
+  const startBudget: Prober["startBudget"] = ({ verdict }) => {
     const spent = (): number => costSent + port.starts * BUDGET.costOfStart;
     // Under --batch each try costs a start. That is spent on a bug, and not on rounding or other draws.
-    const most = spent() + (port.isBatch && verdict !== "wrong" ? 0 : BUDGET.cost);
+    const maxCost = spent() + (port.isBatch && verdict !== "wrong" ? 0 : BUDGET.cost);
     const deadline = nowMs() + BUDGET.ms;
     const isLate = (): boolean => nowMs() > deadline;
-    return { isLate, isLeft: () => spent() < most && !isLate() && !session.stoppedBy };
+    return { isLate, isLeft: () => spent() < maxCost && !isLate() && !session.stoppedBy };
   };
 
   return {
     session,
-    plainModel: { judging, source: judging.profile.source, guesses: [], overlooksChanges: false },
+    plainModel: { judging, source: judging.profile.source, guesses: [], ignoresInputChanges: false },
     restarts: port.restarts,
     recall,
     mayAsk: (request) => !whyLeftOut(request, functions, settings),
     askAll: (...requests) => Promise.all(requests.map((request) => recall(request))),
-    askAfresh: (...requests) => afresh([], () => Promise.all(requests.map((request) => ask(request)))),
-    afresh,
-    budgetFor,
+    askAfresh: (...requests) => runAfresh([], () => Promise.all(requests.map((request) => ask(request)))),
+    runAfresh,
+    startBudget,
   };
 }

@@ -11,16 +11,16 @@ import type { Failure, Judgement } from "../judge/failure.ts";
 import { selectedFunctions } from "../plan/selection.ts";
 import type { Finding } from "../report.ts";
 import { toFinding } from "./finding.ts";
-import { type Replay, withFewest } from "./history.ts";
+import { type Replay, shrinkHistory } from "./history.ts";
 import type { Prober } from "./prober.ts";
 import { failingFunction, toWitness } from "./witness.ts";
 
-export function isOfProcess({ failure }: FailedCase): boolean {
+export function isProcessFault({ failure }: FailedCase): boolean {
   return failure.verdict === "unchecked" || failure.cause === FAILS_AT_EXIT;
 }
 
 /** Starts the port, sends these requests and lets it exit. Gives the failure if it happens again. */
-async function endsAlike(port: Port, failure: Failure, requests: Request[]): Judgement {
+async function reproduceEnding(port: Port, failure: Failure, requests: Request[]): Judgement {
   const session = new Session(port);
   await session.start();
   await Promise.allSettled(requests.map((request) => session.ask(request)));
@@ -34,20 +34,20 @@ async function endsAlike(port: Port, failure: Failure, requests: Request[]): Jud
  * When a surplus answer or a bad exit is seen, it is not known which request led to it. This finds a few that are
  * enough.
  */
-async function traced(prober: Prober, failed: FailedCase): Promise<Failure> {
+async function findTrigger(prober: Prober, failed: FailedCase): Promise<Failure> {
   const { failure } = failed;
   if (failure.errorKind !== "surplus" && failure.cause !== FAILS_AT_EXIT) return failure;
   const { port } = prober.session;
   const history = requestsBefore(failed);
-  const shows: Replay = (requests) => endsAlike(port, failure, requests);
+  const replay: Replay = (requests) => reproduceEnding(port, failure, requests);
   // Try the least that starts the port. Under --batch that takes one request. Otherwise its first greeting is enough.
-  const least = port.greeting ? [] : history.slice(0, 1);
-  const shown = (await shows(least)) ?? (await withFewest(history, prober.budgetFor(failure), shows));
+  const minimal = port.greeting ? [] : history.slice(0, 1);
+  const shown = (await replay(minimal)) ?? (await shrinkHistory(history, prober.startBudget(failure), replay));
   const requests = shown?.requests ?? history;
   return { ...(shown ?? failure), requests: requests.length === 0 && port.greeting ? [port.greeting] : requests };
 }
 
-function notPorted(unsupported: readonly FailedCase[], { selection, settings: { caller } }: Plan): string {
+function describeNotPorted(unsupported: readonly FailedCase[], { selection, settings: { caller } }: Plan): string {
   const missing = FUNCTION_NAMES.filter((name) => unsupported.some((failed) => failingFunction(failed) === name));
   const present = selectedFunctions(selection).filter((name) => !missing.includes(name));
   const lack = `The port does not support ${missing.map((name) => `\`${name}\``).join(" or ")}.`;
@@ -58,17 +58,17 @@ function notPorted(unsupported: readonly FailedCase[], { selection, settings: { 
 }
 
 /** Failures that have one key make one finding. A missing function or a stale recording fails many cases alike. */
-function keyOf({ failure: { cause, message } }: FailedCase): string {
+function groupKey({ failure: { cause, message } }: FailedCase): string {
   return cause === NOT_PORTED ? cause : message;
 }
 
-export async function processFindings(prober: Prober, failed: readonly FailedCase[], plan: Plan): Promise<Finding[]> {
+export async function explainProcess(prober: Prober, failed: FailedCase[], plan: Plan): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const key of new Set(failed.map(keyOf))) {
-    const alike = failed.filter((one) => keyOf(one) === key);
+  for (const key of new Set(failed.map(groupKey))) {
+    const alike = failed.filter((one) => groupKey(one) === key);
     const [first] = alike;
-    const failure =
-      key === NOT_PORTED ? { ...first.failure, message: notPorted(alike, plan) } : await traced(prober, first);
+    const message = key === NOT_PORTED && describeNotPorted(alike, plan);
+    const failure = message ? { ...first.failure, message } : await findTrigger(prober, first);
     const checks = [...new Set(alike.map(({ check }) => check))];
     findings.push({ ...toFinding({ ...toWitness(first, prober.plainModel), failure }, plan), checks });
   }

@@ -13,8 +13,8 @@ import { functionOfPart, PART_IDS, type PartId, type Report } from "../report.ts
 import { compareVerdicts, meets } from "../verdict.ts";
 import { type Model, withGuess } from "./model.ts";
 import { PARTS_HIDDEN_BY } from "./parts.ts";
-import { isSlight } from "./symptoms.ts";
-import { causeOf, failingFunction, kindOf, type Witness } from "./witness.ts";
+import { isSlightError } from "./symptoms.ts";
+import { categoryOf, causeOf, failingFunction, type Witness } from "./witness.ts";
 
 /** The guard that a witness has shown the port to lack. */
 export function missingGuard({ cause }: Witness): GuardCause | undefined {
@@ -22,7 +22,7 @@ export function missingGuard({ cause }: Witness): GuardCause | undefined {
 }
 
 /** Whether a fault may show in the answers of a function. */
-function reaches(fault: Witness, name: FunctionName): boolean {
+function affectsFunction(fault: Witness, name: FunctionName): boolean {
   const { kind, isOfState, requests } = fault.failure;
   // A crash that needs earlier requests may hit any function. So may a named cause that belongs to no part, such as
   // "number-text", unless the model has it built in.
@@ -36,9 +36,9 @@ function reaches(fault: Witness, name: FunctionName): boolean {
  * The known faults that may be the reason for a failure: they can affect its function, and their verdict is at least as
  * bad.
  */
-export function witnessesBehind(failed: { readonly failure: Failure }, found: readonly Witness[]): Witness[] {
+export function faultsBehind(failed: { readonly failure: Failure }, found: readonly Witness[]): Witness[] {
   const isAsBad = ({ failure }: Witness): boolean => compareVerdicts(failure.verdict, failed.failure.verdict) >= 0;
-  return found.filter((fault) => reaches(fault, failingFunction(failed)) && isAsBad(fault));
+  return found.filter((fault) => affectsFunction(fault, failingFunction(failed)) && isAsBad(fault));
 }
 
 /**
@@ -48,29 +48,29 @@ function isAccountedFor(fault: Witness): boolean {
   return fault.guess !== undefined || missingGuard(fault) !== undefined || causeOf(fault) === CHANGES_INPUT;
 }
 
-function hides(fault: Witness, part: PartId): boolean {
+function hidesPart(fault: Witness, part: PartId): boolean {
   if (isAccountedFor(fault)) return false;
-  return fault.part ? (PARTS_HIDDEN_BY[fault.part] ?? []).includes(part) : reaches(fault, functionOfPart(part));
+  return fault.part ? (PARTS_HIDDEN_BY[fault.part] ?? []).includes(part) : affectsFunction(fault, functionOfPart(part));
 }
 
-export function modelAfter(start: Model, found: readonly Witness[], name: FunctionName): Model {
-  const guesses = found.flatMap((fault) => (fault.guess && reaches(fault, name) ? [fault.guess] : []));
-  const overlooksChanges = found.some((fault) => causeOf(fault) === CHANGES_INPUT);
-  return guesses.reduce(withGuess, { ...start, overlooksChanges });
+export function buildModel(start: Model, found: readonly Witness[], name: FunctionName): Model {
+  const guesses = found.flatMap((fault) => (fault.guess && affectsFunction(fault, name) ? [fault.guess] : []));
+  const ignoresInputChanges = found.some((fault) => causeOf(fault) === CHANGES_INPUT);
+  return guesses.reduce(withGuess, { ...start, ignoresInputChanges });
 }
 
 /**
  * Whether a known fault ends the search in a part. Each part gets one finding, but a function that changes its input
  * may give a wrong answer as well. With no part given, the question is about faults that have no part, such as a crash.
  */
-function closes(fault: Witness, part: PartId | undefined): boolean {
+function closesPart(fault: Witness, part: PartId | undefined): boolean {
   if (!part) return !fault.part && !isAccountedFor(fault);
-  return (fault.part === part && causeOf(fault) !== CHANGES_INPUT) || hides(fault, part);
+  return (fault.part === part && causeOf(fault) !== CHANGES_INPUT) || hidesPart(fault, part);
 }
 
 /** Whether a known fault may be the reason for a witness in another part. If so, the witness gets no finding. */
 function mayFollowFrom(fault: Witness, witness: Witness): boolean {
-  switch (kindOf(witness)) {
+  switch (categoryOf(witness)) {
     case "rounding":
       return true;
     case "law":
@@ -78,7 +78,7 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
       return !(fault.part === "delivery" && fault.guess);
     case "guard":
       // A tiny error on a guarded value may come from the known fault's rounding.
-      if (isSlight(witness.failure)) return true;
+      if (isSlightError(witness.failure)) return true;
       // A guard is tested under the model, with the delivery switched off. So neither of these faults can be the
       // reason.
       if (isAccountedFor(fault) || fault.part === "delivery") return false;
@@ -92,7 +92,8 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
 
 /** Whether a witness may be of a fault that has not been found yet. */
 export function isOpen(witness: Witness, found: readonly Witness[]): boolean {
-  return !witnessesBehind(witness, found).some((fault) => closes(fault, witness.part) || mayFollowFrom(fault, witness));
+  const faults = faultsBehind(witness, found);
+  return !faults.some((fault) => closesPart(fault, witness.part) || mayFollowFrom(fault, witness));
 }
 
 /** Parts that must not be called sound: they had failures, which were put down to a known fault without proof. */
@@ -105,12 +106,12 @@ function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], 
   const doubts: [boolean, PartId[]][] = [
     [areDrawsOpen && hasOtherDraws && !meets("equivalent", settings.require), ["generator"]],
     [failed.some(failedDrawTest), areDrawsOpen ? ["generator", "jitter", "retransmission"] : ["retransmission"]],
-    [wrong.some((fault) => reaches(fault, "summarize") && !isAccountedFor(fault)), ["summary"]],
+    [wrong.some((fault) => affectsFunction(fault, "summarize") && !isAccountedFor(fault)), ["summary"]],
   ];
   return doubts.flatMap(([isInDoubt, parts]) => (isInDoubt ? parts : []));
 }
 
-export function partsAfter(found: Witness[], failed: FailedCase[], plan: Plan, outcome: Outcome): Report["parts"] {
+export function assessParts(found: Witness[], failed: FailedCase[], plan: Plan, outcome: Outcome): Report["parts"] {
   const { compared, isReplayOnly, stoppedBy } = outcome;
   const faults = found.filter(({ failure }) => !meets(failure.verdict, plan.settings.require));
   const wrong = found.filter(({ failure }) => failure.verdict === "wrong");
@@ -118,7 +119,7 @@ export function partsAfter(found: Witness[], failed: FailedCase[], plan: Plan, o
   const stateOf = (part: PartId): Report["parts"][PartId] => {
     if (faults.some((fault) => fault.part === part)) return "faulty";
     const wasChecked = compared.has(functionOfPart(part)) && !isReplayOnly && !stoppedBy;
-    return wasChecked && !inDoubt.includes(part) && !wrong.some((fault) => hides(fault, part)) ? "sound" : "hidden";
+    return wasChecked && !inDoubt.includes(part) && !wrong.some((fault) => hidesPart(fault, part)) ? "sound" : "hidden";
   };
   return Object.fromEntries(PART_IDS.map((part) => [part, stateOf(part)])) as Report["parts"];
 }

@@ -8,7 +8,7 @@ import type { Prediction } from "../judge/prediction.ts";
 import type { MessageRow } from "../report.ts";
 import { contextFor } from "./model.ts";
 import type { Prober } from "./prober.ts";
-import { isNear, waitedFor } from "./symptoms.ts";
+import { findBlocker, isNear } from "./symptoms.ts";
 import type { Witness } from "./witness.ts";
 
 export interface RunTable {
@@ -18,17 +18,17 @@ export interface RunTable {
 }
 
 /** A run that goes wrong within this many messages is shown from its start. */
-const SHORT = 6;
+const MAX_FULL_ROWS = 6;
 
 /** The wrong message, the two before it on its stream, and one that it wrongly waits for. */
 function messagesToShow(run: SimulateRequest, failure: Mismatch): number[] {
   const { index } = failure;
-  if (index < SHORT) return [...Array(index + 1).keys()];
-  const all = new Set([index - 2 * streamsOf(run), index - streamsOf(run), waitedFor(failure) ?? index, index]);
+  if (index < MAX_FULL_ROWS) return [...Array(index + 1).keys()];
+  const all = new Set([index - 2 * streamsOf(run), index - streamsOf(run), findBlocker(failure) ?? index, index]);
   return [...all].filter((message) => message >= 0).sort((a, b) => a - b);
 }
 
-function rowOf(message: number, run: SimulateRequest, failure: Mismatch, prediction: Prediction): MessageRow {
+function makeRow(message: number, run: SimulateRequest, failure: Mismatch, prediction: Prediction): MessageRow {
   const { index, actual } = failure;
   const sent = message * run.intervalMs;
   return {
@@ -44,19 +44,19 @@ function rowOf(message: number, run: SimulateRequest, failure: Mismatch, predict
   };
 }
 
-function onWaiting(run: SimulateRequest, failure: Mismatch, { unblocked }: Prediction): string | undefined {
+function describeWait(run: SimulateRequest, failure: Mismatch, { unblocked }: Prediction): string | undefined {
   const { index, actual } = failure;
   const streams = streamsOf(run);
   if (index >= streams && isNear(actual[index], unblocked[index])) {
     return `Message ${index} does not wait for message ${index - streams}, the one before it on its stream.`;
   }
-  const other = waitedFor(failure);
+  const other = findBlocker(failure);
   if (other === undefined || (index - other) % streams === 0) return undefined;
   return `Message ${index} is delivered together with message ${other}, which is on another stream.`;
 }
 
 /** It has no rows unless the failure is that of a run against a prediction. */
-export async function runTableOf(prober: Prober, { failure, model, part }: Witness): Promise<RunTable> {
+export async function makeRunTable(prober: Prober, { failure, model, part }: Witness): Promise<RunTable> {
   const run = failingRequest(failure);
   if (run.name !== "simulate" || failure.kind !== "mismatch" || !failure.source) return { rows: [] };
   const { index, expected, source, verdict } = failure;
@@ -66,7 +66,7 @@ export async function runTableOf(prober: Prober, { failure, model, part }: Witne
   const isSame = prediction && Math.abs(prediction.delays[index] - expected[index]) <= prediction.bound(index);
   if (!isSame) return { rows: [] };
   return {
-    rows: messagesToShow(run, failure).map((message) => rowOf(message, run, failure, prediction)),
-    sentence: part === "delivery" && verdict === "wrong" ? onWaiting(run, failure, prediction) : undefined,
+    rows: messagesToShow(run, failure).map((message) => makeRow(message, run, failure, prediction)),
+    sentence: part === "delivery" && verdict === "wrong" ? describeWait(run, failure, prediction) : undefined,
   };
 }

@@ -1,7 +1,7 @@
 // Makes a failing request as small and round as its fault allows.
 import { type Move, RUN_MOVES, SAMPLE_MOVES, SEEDED_MOVES, simplerBy } from "../../laws/simpler.ts";
 import { costOf, cutTo, type Request } from "../../port/request.ts";
-import { locate } from "./locate.ts";
+import { locateFault } from "./locate.ts";
 import { isolatePart } from "./parts.ts";
 import { type Budget, type Prober, requestKey } from "./prober.ts";
 import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
@@ -9,8 +9,8 @@ import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
 /**
  * Under --batch each round costs a start. So simpler requests are tried many at a time, up to this cost in messages.
  */
-const COST_AHEAD = 60_000;
-const CUT_SHORT = "The port is slow to answer or to start, so shrinking was cut short.";
+const MAX_ROUND_COST = 60_000;
+const CUT_SHORT_NOTE = "The port is slow to answer or to start, so shrinking was cut short.";
 
 function movesFor({ name }: Request): Move<Request>[] {
   const moves: unknown = name === "simulate" ? RUN_MOVES : name === "random" ? SEEDED_MOVES : SAMPLE_MOVES;
@@ -18,7 +18,7 @@ function movesFor({ name }: Request): Move<Request>[] {
 }
 
 /** The requests to try, the boldest first. */
-function simplerThan(witness: Witness): Request[] {
+function listSimplerRequests(witness: Witness): Request[] {
   const { request, failure } = witness;
   const firstBad = failure.index ?? Infinity;
   const cut = "count" in request && firstBad + 1 < request.count ? [cutTo(request, firstBad + 1)] : [];
@@ -29,24 +29,24 @@ function simplerThan(witness: Witness): Request[] {
 }
 
 /** The witness on another request, where that shows the same fault: it fails alike, and is traced to the same part. */
-async function sameFaultOn(prober: Prober, witness: Witness, request: Request): Promise<Witness | undefined> {
-  const other = await locate(prober, await retest(witness, prober.recall, request));
+async function reproduceFault(prober: Prober, witness: Witness, request: Request): Promise<Witness | undefined> {
+  const other = await locateFault(prober, await retest(witness, prober.recall, request));
   return other && other.part === witness.part && other.cause === witness.cause ? other : undefined;
 }
 
 /** The first simpler request that shows the same fault. It and those before it are added to `tried`. */
-async function firstSimpler(
+async function shrinkOnce(
   prober: Prober,
   witness: Witness,
   budget: Budget,
   tried: Set<string>,
 ): Promise<Witness | undefined> {
-  const left = simplerThan(witness).filter((request) => !tried.has(requestKey(request)) && prober.mayAsk(request));
+  const untried = listSimplerRequests(witness).filter((one) => !tried.has(requestKey(one)) && prober.mayAsk(one));
   // Each crash would cost starts of its own.
-  const ahead = prober.session.port.isBatch && witness.failure.errorKind !== "crash" ? COST_AHEAD : 0;
-  while (left.length > 0 && budget.isLeft()) {
-    const round = left.splice(0, Math.max(Math.floor(ahead / costOf(left[0])), 1));
-    const results = await Promise.all(round.map((request) => sameFaultOn(prober, witness, request)));
+  const roundCost = prober.session.port.isBatch && witness.failure.errorKind !== "crash" ? MAX_ROUND_COST : 0;
+  while (untried.length > 0 && budget.isLeft()) {
+    const round = untried.splice(0, Math.max(Math.floor(roundCost / costOf(untried[0])), 1));
+    const results = await Promise.all(round.map((request) => reproduceFault(prober, witness, request)));
     for (const [i, result] of results.entries()) {
       tried.add(requestKey(round[i]));
       if (result) return result;
@@ -55,15 +55,15 @@ async function firstSimpler(
   return undefined;
 }
 
-export async function shrink(prober: Prober, start: Witness): Promise<Witness> {
+export async function shrinkWitness(prober: Prober, start: Witness): Promise<Witness> {
   // Each try would change the state of the port. And a test over many seeds has no single request to shrink.
   if (start.failure.isOfState || start.origin.testCase.kind === "first messages") return start;
-  const budget = prober.budgetFor(start.failure);
+  const budget = prober.startBudget(start.failure);
   const tried = new Set<string>();
   for (let best = start; ; ) {
     tried.add(requestKey(best.request));
-    const simpler = await firstSimpler(prober, best, budget, tried);
-    if (!simpler) return budget.isLate() ? withNote(best, CUT_SHORT) : best;
+    const simpler = await shrinkOnce(prober, best, budget, tried);
+    if (!simpler) return budget.isLate() ? withNote(best, CUT_SHORT_NOTE) : best;
     best = simpler;
   }
 }

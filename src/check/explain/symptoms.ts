@@ -19,14 +19,14 @@ function wrongValueOf(failure: Failure): [actual: number, expected: number] {
  * Whether a wrong value is nearly right, or both it and the right one overflow. Such an error is not taken for the same
  * fault as a large one, since a fault in one part can change how another part rounds.
  */
-export function isSlight(failure: Failure): boolean {
+export function isSlightError(failure: Failure): boolean {
   if (failure.kind !== "mismatch" || failure.verdict !== "wrong") return false;
   const [got, wanted] = wrongValueOf(failure);
   const request = failingRequest(failure);
   // A few units in the last place of the run's last send time.
-  const ofClock = request.name === "simulate" ? 2 ** -48 * request.count * request.intervalMs : 0;
+  const clockError = request.name === "simulate" ? 2 ** -48 * request.count * request.intervalMs : 0;
   const overflows = (x: number): boolean => !(Math.abs(x) < 1e300);
-  return isNear(got, wanted) || Math.abs(got - wanted) <= ofClock || (overflows(got) && overflows(wanted));
+  return isNear(got, wanted) || Math.abs(got - wanted) <= clockError || (overflows(got) && overflows(wanted));
 }
 
 /**
@@ -44,7 +44,7 @@ export function failsAlike(first: Failure, second: Failure): boolean {
     second.cause === first.cause &&
     second.part === first.part &&
     !second.isOfState === !first.isOfState &&
-    (isSlight(first) || !isSlight(second))
+    (isSlightError(first) || !isSlightError(second))
   );
 }
 
@@ -53,15 +53,15 @@ export function failsAlike(first: Failure, second: Failure): boolean {
  * slightly wrong is, but only if its error is far smaller: one tick of a port's clock is slight in a long delay, and
  * not in a short one, and is the same fault in both.
  */
-export function isBetter(result: Failure | undefined, than: Failure): boolean {
+export function isImprovement(result: Failure | undefined, original: Failure): boolean {
   if (!result) return true;
-  const [error, oldError] = [result, than].map(wrongValueOf).map(([got, wanted]) => Math.abs(got - wanted));
-  if (isSlight(result) && !isSlight(than)) return !(oldError <= 1000 * error);
-  return result.verdict !== "unchecked" && compareVerdicts(result.verdict, than.verdict) < 0;
+  const [error, oldError] = [result, original].map(wrongValueOf).map(([got, wanted]) => Math.abs(got - wanted));
+  if (isSlightError(result) && !isSlightError(original)) return !(oldError <= 1000 * error);
+  return result.verdict !== "unchecked" && compareVerdicts(result.verdict, original.verdict) < 0;
 }
 
 /** Where the wrong message is later than it should be: the earlier one that it is delivered together with. */
-export function waitedFor(failure: Failure): number | undefined {
+export function findBlocker(failure: Failure): number | undefined {
   const run = failingRequest(failure);
   const { index, actual, verdict } = failure;
   if (run.name !== "simulate" || verdict !== "wrong" || !actual || index === undefined) return undefined;

@@ -9,8 +9,8 @@ import type { FailedCase } from "../checks/failure-log.ts";
 import { type Case, isComparison } from "../judge/case.ts";
 import { type Failure, failingRequest } from "../judge/failure.ts";
 import type { PartId } from "../report.ts";
-import { type Guess, getsAnswer, type Model, type Test, testFor } from "./model.ts";
-import { failsAlike, isSlight } from "./symptoms.ts";
+import { type Guess, type Model, makeTest, type Test, testForAnswer } from "./model.ts";
+import { failsAlike, isSlightError } from "./symptoms.ts";
 
 export interface Witness {
   /** The failed case that it was found from. */
@@ -39,11 +39,11 @@ export interface Witness {
  * The kinds of failure, in the order in which they are looked at. A fault of one kind can also cause failures of any
  * later kind.
  */
-export const KINDS = ["state", "no answer", "wrong value", "rounding", "law", "guard"] as const;
-export type Kind = (typeof KINDS)[number];
+export const CATEGORIES = ["state", "no answer", "wrong value", "rounding", "law", "guard"] as const;
+export type Category = (typeof CATEGORIES)[number];
 
 /** The case to examine. Where a single request of the check's case has failed, that request is examined by itself. */
-function caseBehind({ testCase, failure }: FailedCase): Case {
+function caseToExamine({ testCase, failure }: FailedCase): Case {
   if (failure.kind === "error") return { kind: "compare", request: failingRequest(failure) };
   // A comparison sometimes sends its run twice. Two different answers break the law `repeatable`.
   const isRepeat = testCase.kind === "compare" && failure.isOfState;
@@ -53,9 +53,9 @@ function caseBehind({ testCase, failure }: FailedCase): Case {
 /** A failed case as it stands. */
 export function toWitness(failed: FailedCase, model: Model): Witness {
   const { failure } = failed;
-  const testCase = caseBehind(failed);
+  const testCase = caseToExamine(failed);
   const request = isComparison(testCase) ? failingRequest(failure) : testCase.request;
-  const test = failure.kind === "error" && failure.cause !== CHANGES_INPUT ? getsAnswer : testFor(testCase, model);
+  const test = failure.kind === "error" && failure.cause !== CHANGES_INPUT ? testForAnswer : makeTest(testCase, model);
   return { origin: { ...failed, testCase }, model, test, request, failure, notes: [] };
 }
 
@@ -74,31 +74,31 @@ export function causeOf({ cause, failure }: Witness): string | undefined {
 }
 
 /** A guard whose value the request has, and whose lack may be the reason for the failure. */
-export function guardOn({ request, failure: { errorKind, cause, isOfState } }: Witness): GuardCause | undefined {
+export function findGuard({ request, failure: { errorKind, cause, isOfState } }: Witness): GuardCause | undefined {
   if (cause || isOfState) return undefined;
   const isRefusal = errorKind === "error" || errorKind === "crash";
   return GUARD_CAUSES.find(({ covers, needsRefusal }) => covers(request) && (isRefusal || !needsRefusal));
 }
 
-export function kindOf(witness: Witness): Kind {
+export function categoryOf(witness: Witness): Category {
   const { failure, origin } = witness;
   // Many other faults also make two starts of a port differ, so a failed second start is looked at late, with the laws.
   if (failure.isOfState && origin.testCase.kind !== "second start") return "state";
   if (testsProperty(witness)) return "law";
-  if (guardOn(witness)) return "guard";
+  if (findGuard(witness)) return "guard";
   if (failure.kind === "error" || failure.cause === CHANGES_INPUT) return "no answer";
-  return failure.verdict === "close" || isSlight(failure) ? "rounding" : "wrong value";
+  return failure.verdict === "close" || isSlightError(failure) ? "rounding" : "wrong value";
 }
 
 /** Moves a witness to another request, whose test gave `result`. Gives nothing unless that fails in the same way. */
-export function movedTo(witness: Witness, request: Request, result: Failure | undefined): Witness | undefined {
+export function moveWitness(witness: Witness, request: Request, result: Failure | undefined): Witness | undefined {
   if (!result || !failsAlike(witness.failure, result)) return undefined;
   // A comparison may cut a long run short, or find its failure in a request of its own.
   return { ...witness, failure: result, request: testsProperty(witness) ? request : failingRequest(result) };
 }
 
 export async function retest(witness: Witness, ask: Ask, request: Request): Promise<Witness | undefined> {
-  return movedTo(witness, request, await witness.test(ask, request));
+  return moveWitness(witness, request, await witness.test(ask, request));
 }
 
 export function withNote(witness: Witness, note: string): Witness {

@@ -10,7 +10,7 @@ import { judgeLaw } from "./law.ts";
 import { judgeDraws, judgeFirstMessages, judgeSecondStart } from "./own-draws.ts";
 import { judgeRecorded } from "./recorded.ts";
 
-interface Asked<T> {
+interface TrackedStep<T> {
   /** What the step returned. It is undefined if the step gave up at a request that got no answer. */
   readonly result?: T;
   readonly answers: ReadonlyMap<Request, Float64Array>;
@@ -21,19 +21,19 @@ interface Asked<T> {
   readonly isCutShort: boolean;
 }
 
-export type CaseResult = Omit<Asked<Failure>, "result" | "errors"> & { readonly failure?: Failure };
+export type CaseResult = Omit<TrackedStep<Failure>, "result" | "errors"> & { readonly failure?: Failure };
 
 /** Runs a step that asks the port. Waits for every request that it sent, even where the step gave up at an error. */
-export async function trackRequests<T>(ask: Ask, step: (ask: Ask) => Promise<T>): Promise<Asked<T>> {
+export async function trackRequests<T>(ask: Ask, step: (ask: Ask) => Promise<T>): Promise<TrackedStep<T>> {
   const answers = new Map<Request, Float64Array>();
   const rejections: unknown[] = [];
   const sent: Promise<unknown>[] = [];
-  const watched: Ask = (request) => {
+  const trackedAsk: Ask = (request) => {
     const answer = ask(request);
     sent.push(answer.then((numbers) => answers.set(request, numbers)).catch((error) => rejections.push(error)));
     return answer;
   };
-  const result = await ignorePortError(step(watched));
+  const result = await ignorePortError(step(trackedAsk));
   for (const one of sent) await one;
   const errors = rejections.filter((error) => error instanceof PortError);
   const unsent = rejections.filter((error) => error instanceof NotSent);
@@ -47,7 +47,7 @@ export async function trackRequests<T>(ask: Ask, step: (ask: Ask) => Promise<T>)
  * Calls the judge for this kind of case. Each sends its first requests before it awaits anything, so that the port gets
  * the cases in their order.
  */
-function judge(testCase: Case, ask: Ask, judging: JudgingContext): Judgement {
+function judgeByKind(testCase: Case, ask: Ask, judging: JudgingContext): Judgement {
   switch (testCase.kind) {
     case "compare":
       return compare(ask, testCase.request, judging);
@@ -66,7 +66,7 @@ function judge(testCase: Case, ask: Ask, judging: JudgingContext): Judgement {
 
 /** A request that got no usable answer is a failure like any other, and the worst one counts. */
 export async function judgeCase(testCase: Case, ask: Ask, judging: JudgingContext): Promise<CaseResult> {
-  const { result, errors, ...asked } = await trackRequests(ask, (watched) => judge(testCase, watched, judging));
+  const { result, errors, ...asked } = await trackRequests(ask, (send) => judgeByKind(testCase, send, judging));
   // Where a team's own reference refused the request, an error is the right answer.
   const mustRefuse = testCase.kind === "recorded" && testCase.recorded.refused;
   const faults = errors.filter(({ errorKind }) => !(mustRefuse && errorKind === "error"));

@@ -17,19 +17,19 @@ import { compareStatistics, expectStatistics } from "./statistics.ts";
  * To tell a bug from other draws takes further runs as long as the failing one. So that run is first cut off after its
  * wrong delay, if that saves this many messages.
  */
-const WORTH_CUTTING = 500;
+const MIN_MESSAGES_SAVED = 500;
 
 /**
  * For a port whose draws cannot be worked out. These two laws test all of a run but how often messages are lost and how
  * jitter is spread.
  */
-async function breaksLaws(ask: Ask, run: SimulateRequest, judging: JudgingContext): Judgement {
+async function judgeByLaws(ask: Ask, run: SimulateRequest, judging: JudgingContext): Judgement {
   const failures = await Promise.all((["support", "recurrence"] as const).map((id) => judgeLaw(ask, id, run, judging)));
   return failures.find((failure) => failure !== undefined);
 }
 
 /** For a run that is right on the port's own draws: it is `equivalent`, unless it happens to have Go's delays too. */
-async function againstGo(ask: Ask, run: SimulateRequest, actual: Float64Array, judging: JudgingContext): Judgement {
+async function compareWithGo(ask: Ask, run: SimulateRequest, actual: Float64Array, judging: JudgingContext): Judgement {
   const go = await predict(ask, run, "go", judging);
   const failure = go && compareDelays(run, go, actual);
   if (failure?.verdict !== "wrong") return failure;
@@ -39,22 +39,23 @@ async function againstGo(ask: Ask, run: SimulateRequest, actual: Float64Array, j
 async function compareRun(ask: Ask, run: SimulateRequest, judging: JudgingContext): Judgement {
   const source = usesDraws(run) ? judging.profile.source : "go";
   if (source === "unknown") {
-    const [breach, actual] = await Promise.all([breaksLaws(ask, run, judging), ask(run)]);
-    return breach ?? againstGo(ask, run, actual, judging);
+    const [breach, actual] = await Promise.all([judgeByLaws(ask, run, judging), ask(run)]);
+    return breach ?? compareWithGo(ask, run, actual, judging);
   }
   const [first, actual] = await Promise.all([predict(ask, run, source, judging), ask(run)]);
   const prediction = first ?? (await predict(ask, run, "inferred", judging));
   if (!prediction) return undefined;
   judging.onPrediction?.(run, prediction);
   const failure = compareDelays(run, prediction, actual);
-  if (failure?.verdict !== "wrong") return source === "go" ? failure : againstGo(ask, run, actual, judging);
+  if (failure?.verdict !== "wrong") return source === "go" ? failure : compareWithGo(ask, run, actual, judging);
   if (!usesDraws(run) || prediction.source === "inferred" || prediction.failure) return failure;
   const count = (failure.index ?? run.count) + 1;
-  const short = run.count > 2 * count + WORTH_CUTTING ? await compareRun(ask, cutTo(run, count), judging) : undefined;
+  const isWorthCutting = run.count > 2 * count + MIN_MESSAGES_SAVED;
+  const short = isWorthCutting ? await compareRun(ask, cutTo(run, count), judging) : undefined;
   return short?.verdict === "wrong" ? short : judgeDeparture({ run, actual, prediction, failure, ask, judging });
 }
 
-const ON_A_DRAW = {
+const DRAW_HINTS = {
   close: "Go rounds all 63 bits to a float, then divides by 2^63.",
   wrong: "`simulate` has Go's draws for this seed, and `random` must give the ones that it uses.",
 };
@@ -67,14 +68,14 @@ async function compareDraws(ask: Ask, request: RandomRequest, judging: JudgingCo
   const difference = firstDifference(expected, actual, (i) => Math.abs(actual[i] - expected[i]) <= DRAW_ERROR);
   if (!difference) return undefined;
   const { index, verdict, words } = difference;
-  const message = `Draw ${index} of \`random\` is ${words} ${ON_A_DRAW[verdict]}`;
+  const message = `Draw ${index} of \`random\` is ${words} ${DRAW_HINTS[verdict]}`;
   const values = { index, expected, actual };
   const failure: Failure = { kind: "mismatch", verdict, part: "generator", message, requests: [request], ...values };
   if (verdict === "close") return failure;
   // If `simulate` also leaves Go's draws for this seed, report that and not `random`.
   const probe = probeWith(judging.profile, { seed: request.seed, count: PROBE_COUNT + index });
-  const ofRun = await compareRun(ask, probe, judging);
-  return ofRun && ofRun.verdict !== "close" ? ofRun : failure;
+  const runFailure = await compareRun(ask, probe, judging);
+  return runFailure && runFailure.verdict !== "close" ? runFailure : failure;
 }
 
 export async function compare(ask: Ask, request: Request, judging: JudgingContext): Judgement {

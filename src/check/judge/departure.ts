@@ -16,52 +16,52 @@ import { hasDrawNearLossRate, judgeThreshold, type WrongRun } from "./threshold.
 /** Seeds that no generated case has, so that a probe does not meet the same rare event as the run. */
 const PROBE_SEEDS = [201, 202, 203];
 /** A probe with more messages than this is sent for the first of those seeds only. */
-const LONGEST_FOR_ALL_SEEDS = 1000;
-const MOST_PROBE_ATTEMPTS = 300_000;
+const LONG_PROBE_COUNT = 1000;
+const MAX_PROBE_ATTEMPTS = 300_000;
 /** Above 0, so that every port draws for loss; and so small that no message is lost. */
-const NEXT_TO_NO_LOSS = 1e-9;
+const TINY_LOSS_RATE = 1e-9;
 /** A probe has this many spare messages at each end, so that a bug in its first or last message does not upset it. */
-const MARGIN = 8;
+const SPARE_MESSAGES = 8;
 
 export const OTHER_DRAWS_MESSAGE =
   "The delays fit the model, but the port takes other random draws than Go for this run.";
 
 /** Whether two predictions give message `i` the same number of losses, and the same jitter draw. */
-function hasSameFate(own: Prediction, { trace }: Prediction, i: number): boolean {
-  return own.trace.retries[i] === trace.retries[i] && Math.abs(own.trace.jitters[i] - trace.jitters[i]) <= own.error(i);
+function hasSameDraws({ trace: own, error }: Prediction, { trace }: Prediction, i: number): boolean {
+  return own.retries[i] === trace.retries[i] && Math.abs(own.jitters[i] - trace.jitters[i]) <= error(i);
 }
 
 /**
  * Sends a run that loses nothing, and looks at `PROBE_COUNT` of its messages, starting at `from`. Returns the share of
  * them whose jitter is not the one that `source` predicts.
  */
-async function shareWithOtherJitter(wrongRun: WrongRun, seed: number | bigint, from: number): Promise<number> {
+async function measureOtherJitter(wrongRun: WrongRun, seed: number | bigint, from: number): Promise<number> {
   const { ask, judging, prediction } = wrongRun;
-  const count = from + PROBE_COUNT + MARGIN;
-  const probe = withStreamPerMessage({ ...judging.profile.probe, seed, lossRate: NEXT_TO_NO_LOSS, count });
+  const count = from + PROBE_COUNT + SPARE_MESSAGES;
+  const probe = withStreamPerMessage({ ...judging.profile.probe, seed, lossRate: TINY_LOSS_RATE, count });
   const sources = [prediction.source, "inferred"] as const;
   const [known, own] = await Promise.all(sources.map((source) => predict(ask, probe, source, judging)));
   if (!own || own.failure) return 0;
   // The probe needs more draws than `random` may be asked for. With no prediction, every message counts as different.
   if (known?.source !== prediction.source) return 1;
   const messages = Array.from({ length: PROBE_COUNT }, (_, i) => from + i);
-  return messages.filter((i) => !hasSameFate(own, known, i)).length / PROBE_COUNT;
+  return messages.filter((i) => !hasSameDraws(own, known, i)).length / PROBE_COUNT;
 }
 
 /**
  * Tests whether the port has its usual draws at the start of a run, but other draws by message `first`. Gives "seed" if
  * that is so only on this run's seed, and "setting" if it is so in any run this long.
  */
-async function departureOfGenerator(wrongRun: WrongRun, first: number): Promise<Departure | undefined> {
+async function findLateDeparture(wrongRun: WrongRun, first: number): Promise<Departure | undefined> {
   const { run, prediction, judging } = wrongRun;
   const { seed } = judging.profile.probe;
   const losses = prediction.trace.retries.subarray(0, first + 1).reduce((sum, retries) => sum + retries, 0);
   // The probe takes two draws for each message. By message `past`, it has taken as many as the run had by `first`.
   const past = first + 1 + Math.ceil(losses / 2);
-  const from = MARGIN + Math.min(past, Math.max(DEPTHS[judging.depth].largestSize, DEPTHS.normal.largestSize));
-  if ((await shareWithOtherJitter(wrongRun, run.seed, from)) <= 0.5) return undefined;
+  const from = SPARE_MESSAGES + Math.min(past, Math.max(DEPTHS[judging.depth].largestSize, DEPTHS.normal.largestSize));
+  if ((await measureOtherJitter(wrongRun, run.seed, from)) <= 0.5) return undefined;
   // Jitter that is scaled wrongly differs from the prediction too, but from the first message on. That is a bug.
-  const [atFirst, onOtherSeed] = await Promise.all([0, from].map((at) => shareWithOtherJitter(wrongRun, seed, at)));
+  const [atFirst, onOtherSeed] = await Promise.all([0, from].map((at) => measureOtherJitter(wrongRun, seed, at)));
   if (atFirst > 0) return undefined;
   return onOtherSeed > 0.5 ? "setting" : "seed";
 }
@@ -70,17 +70,17 @@ async function departureOfGenerator(wrongRun: WrongRun, first: number): Promise<
  * Tests whether the port takes other draws from the first message on. Gives "seed" if it does so with this run's seed
  * on an ordinary link. Gives "setting" if it does so with this run's loss, jitter and count on other seeds.
  */
-async function departureOfOrder({ ask, run, prediction, judging }: WrongRun): Promise<Departure | undefined> {
+async function findEarlyDeparture({ ask, run, prediction, judging }: WrongRun): Promise<Departure | undefined> {
   const { probe } = judging.profile;
   const followsOn = (change: Partial<SimulateRequest>): Promise<boolean> =>
     followsSource(ask, probeWith(judging.profile, change), prediction.source, judging);
-  const followsForSomeSeed = async (lossRate: number, jitterMs: number, least: number): Promise<boolean> => {
-    const count = Math.max(run.count, least);
-    const [first, ...others] = count > LONGEST_FOR_ALL_SEEDS ? PROBE_SEEDS.slice(0, 1) : PROBE_SEEDS;
+  const followsForSomeSeed = async (lossRate: number, jitterMs: number, minCount: number): Promise<boolean> => {
+    const count = Math.max(run.count, minCount);
+    const [first, ...others] = count > LONG_PROBE_COUNT ? PROBE_SEEDS.slice(0, 1) : PROBE_SEEDS;
     const followsFor = (seed: number): Promise<boolean> => followsOn({ seed, lossRate, jitterMs, count });
     return (await followsFor(first)) || (await Promise.all(others.map(followsFor))).includes(true);
   };
-  const affordable = Math.max(Math.floor(Math.min(PROBE_COUNT, MOST_PROBE_ATTEMPTS * (1 - run.lossRate))), 2);
+  const affordable = Math.max(Math.floor(Math.min(PROBE_COUNT, MAX_PROBE_ATTEMPTS * (1 - run.lossRate))), 2);
   // Without jitter, the draws show only in the losses. So that probe needs a loss rate that is neither tiny nor near 1.
   const visibleLoss = Math.min(Math.max(run.lossRate, 0.001), 0.5);
   const [withSeed, ...inSetting] = await Promise.all([
@@ -98,16 +98,16 @@ export async function judgeDeparture(wrongRun: WrongRun): Judgement {
   if (rounded) return rounded;
   // `own` reads the port's losses and jitter off another run. If that run has impossible delays, this is a bug.
   if (!own || own.failure) return failure;
-  const first = own.trace.retries.findIndex((_, i) => !hasSameFate(own, prediction, i));
+  const first = own.trace.retries.findIndex((_, i) => !hasSameDraws(own, prediction, i));
   if (first < 0) return failure;
 
-  const [ofOrder, ofGenerator] = await Promise.all([departureOfOrder(wrongRun), departureOfGenerator(wrongRun, first)]);
-  const departure = ofGenerator ?? ofOrder;
+  const [early, late] = await Promise.all([findEarlyDeparture(wrongRun), findLateDeparture(wrongRun, first)]);
+  const departure = late ?? early;
   const isOffByAStep = prediction.source === "offered" && hasDrawNearLossRate(wrongRun, judging.profile.step);
   if (!departure && !isOffByAStep) return failure;
 
-  const onOwnDraws = (await judgeLaw(ask, "repeatable", run, judging)) ?? compareDelays(run, own, actual);
-  if (onOwnDraws?.verdict === "wrong") return { ...onOwnDraws, departure };
+  const remaining = (await judgeLaw(ask, "repeatable", run, judging)) ?? compareDelays(run, own, actual);
+  if (remaining?.verdict === "wrong") return { ...remaining, departure };
   const excused = { verdict: "equivalent", part: "generator", message: OTHER_DRAWS_MESSAGE, departure } as const;
   if (prediction.source === "go") return { ...failure, ...excused, requests: [run] };
   return { kind: "violation", ...excused, requests: [run], index: failure.index, actual };

@@ -66,7 +66,7 @@ export type Failure = Mismatch | Violation | NoAnswer;
 export type Judgement = Promise<Failure | undefined>;
 
 /** These troubles give `unchecked`, since they do not show that the port computes anything wrongly. */
-const INCONCLUSIVE: readonly PortErrorKind[] = ["unsupported", "surplus", "broken"];
+const INCONCLUSIVE_ERRORS: readonly PortErrorKind[] = ["unsupported", "surplus", "broken"];
 
 /** The request whose answer is the wrong one. */
 export function failingRequest({ requests }: Failure): Request {
@@ -75,7 +75,7 @@ export function failingRequest({ requests }: Failure): Request {
 
 export function toFailure({ errorKind, message, details }: PortError): Failure {
   const { request, before = [], output, cause } = details;
-  const verdict = INCONCLUSIVE.includes(errorKind) ? "unchecked" : "wrong";
+  const verdict = INCONCLUSIVE_ERRORS.includes(errorKind) ? "unchecked" : "wrong";
   return { kind: "error", verdict, message, requests: request ? [...before, request] : [], errorKind, output, cause };
 }
 

@@ -10,11 +10,11 @@ import { type DrawSource, PROBE_COUNT } from "./profile.ts";
 /**
  * In the runs that are sent here, two delays that differ by this many milliseconds keep their order under any rounding.
  */
-const CLEAR_GAP = 2;
+const CLEAR_GAP_MS = 2;
 /**
  * A first message that is lost this often, and has the predicted delay, is proof enough that the draws are the same.
  */
-const TELLING_RETRIES = 12;
+const CONCLUSIVE_RETRIES = 12;
 
 /** The messages to compare. Where loss is rare, the few that are lost say the most. */
 function messagesToCompare({ trace, source }: Prediction): number[] {
@@ -37,10 +37,10 @@ export async function followsSource(
   if (prediction?.source !== source) return false;
   const { delays, trace, bound } = prediction;
   // Near certain loss, a limit on retransmissions upsets the order. The first message may still show the draws.
-  const isTelling = probe.jitterMs > 0 && trace.retries[0] >= TELLING_RETRIES;
-  if (isTelling && Math.abs(actual[0] - delays[0]) <= bound(0)) return true;
+  const isConclusive = probe.jitterMs > 0 && trace.retries[0] >= CONCLUSIVE_RETRIES;
+  if (isConclusive && Math.abs(actual[0] - delays[0]) <= bound(0)) return true;
   const messages = messagesToCompare(prediction);
-  const isClearlyBelow = (i: number, j: number): boolean => delays[i] + CLEAR_GAP < delays[j];
+  const isClearlyBelow = (i: number, j: number): boolean => delays[i] + CLEAR_GAP_MS < delays[j];
   return (
     messages.some((i) => isClearlyBelow(i, 0) || isClearlyBelow(0, i)) &&
     messages.every((i) => messages.every((j) => !isClearlyBelow(i, j) || actual[i] < actual[j]))

@@ -32,9 +32,9 @@ const LONG_PROBE = withStreamPerMessage({
   intervalMs: 0.7,
 });
 /** A draw that has Go's top 15 bits, or more, is nearly Go's. */
-const NEARLY = 2 ** -15;
+const NEAR_DRAW_GAP = 2 ** -15;
 
-async function followedProbe(
+async function findMatchingProbe(
   ask: Ask,
   source: DrawSource,
   judging: JudgingContext,
@@ -47,30 +47,30 @@ async function followedProbe(
  * For a port that follows a source on a short run: whether its generator is another one after all. It may keep only the
  * top bits of each draw. Or it may have a typo in the seeding table, and differ for good once that entry is used.
  */
-async function drifts(ask: Ask, source: DrawSource, judging: JudgingContext): Promise<boolean> {
+async function driftsFromSource(ask: Ask, source: DrawSource, judging: JudgingContext): Promise<boolean> {
   // Even a quick check may ask `random` for the draws of this many messages.
   const probe = source === "offered" ? withStreamPerMessage({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
   const [known, actual] = await Promise.all([predict(ask, probe, source, judging), ask(probe)]);
   if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
   // If only the draws differ, then losses and jitter read off another run predict this one. With a bug, they do not.
-  const own = await predict(ask, probe, "inferred", judging);
-  if (!own || compareDelays(probe, own, actual)?.verdict === "wrong") return false;
-  const gaps = own.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));
-  const first = gaps.findIndex((gap, i) => gap > own.error(i));
-  const staysAstray = first > 1 && first < 607 && gaps.slice(-8).every((gap) => gap > NEARLY);
-  return gaps[first] <= NEARLY || staysAstray;
+  const inferred = await predict(ask, probe, "inferred", judging);
+  if (!inferred || compareDelays(probe, inferred, actual)?.verdict === "wrong") return false;
+  const gaps = inferred.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));
+  const first = gaps.findIndex((gap, i) => gap > inferred.error(i));
+  const staysDifferent = first > 1 && first < 607 && gaps.slice(-8).every((gap) => gap > NEAR_DRAW_GAP);
+  return gaps[first] <= NEAR_DRAW_GAP || staysDifferent;
 }
 
 /**
  * Go rounds 63 bits to a float, and a right port may cut them to 53. Whether a seed's first draw is the same both ways.
  */
-function survivesCutting(seed: number): boolean {
+function survivesTruncation(seed: number): boolean {
   const bits = goRandom(seed).int63();
   return Number(bits >> 10n) / 2 ** 53 === Number(bits) / 2 ** 63;
 }
 
 /** The least gap between two draws that differ by more than their `error`. */
-function stepOf(draws: Float64Array, error = 0): number {
+function smallestGap(draws: Float64Array, error = 0): number {
   const gaps = draws.toSorted().map((draw, i, sorted) => draw - sorted[i - 1]);
   return gaps.reduce((least, gap) => (gap > error ? Math.min(least, gap) : least), 1);
 }
@@ -79,20 +79,21 @@ function stepOf(draws: Float64Array, error = 0): number {
 type DrawLister = (seed: number, count: number) => Float64Array | Promise<Float64Array>;
 
 /** Takes some draws, so that the checks can set a loss rate equal to a draw, or next to it. `salt` picks the seeds. */
-async function sampleDraws(drawsOf: DrawLister, depth: Depth, salt: number): Promise<Partial<DrawProfile>> {
+async function sampleDraws(listDraws: DrawLister, depth: Depth, salt: number): Promise<Partial<DrawProfile>> {
   const ordinary = Array.from({ length: ORDINARY_SEEDS.max }, (_, i) => ordinarySeed(salt, i));
   const seeds: number[] = [];
-  for (const one of ordinary) if (seeds.length < (depth === "quick" ? 10 : 24) && survivesCutting(one)) seeds.push(one);
+  const wanted = depth === "quick" ? 10 : 24;
+  for (const one of ordinary) if (seeds.length < wanted && survivesTruncation(one)) seeds.push(one);
   const [seed] = seeds;
   const [list, ...firsts] = await Promise.all([
-    drawsOf(seed, Math.min(20_000, DEPTHS[depth].largestSize)),
-    ...seeds.map((one) => drawsOf(one, 1)),
+    listDraws(seed, Math.min(20_000, DEPTHS[depth].largestSize)),
+    ...seeds.map((one) => listDraws(one, 1)),
   ]);
   const draw = list.reduce((least, one) => Math.min(least, one));
   return {
     firstDraws: seeds.map((one, i) => ({ seed: one, draw: firsts[i][0] })),
     leastDraw: { seed, index: list.indexOf(draw), draw },
-    step: stepOf(list),
+    step: smallestGap(list),
   };
 }
 
@@ -102,9 +103,10 @@ export async function profileOfGo(depth: Depth, salt: number): Promise<DrawProfi
 }
 
 /** The gap between neighbouring values of the port's generator, read off the jitter of a long run. */
-async function stepOfJitter(ask: Ask, judging: JudgingContext): Promise<number | undefined> {
-  const own = await predict(ask, LONG_PROBE, "inferred", judging);
-  return own && !own.failure ? stepOf(own.trace.jitters, 2 * own.error(LONG_PROBE.count - 1)) : undefined;
+async function measureStep(ask: Ask, judging: JudgingContext): Promise<number | undefined> {
+  const inferred = await predict(ask, LONG_PROBE, "inferred", judging);
+  if (!inferred || inferred.failure) return undefined;
+  return smallestGap(inferred.trace.jitters, 2 * inferred.error(LONG_PROBE.count - 1));
 }
 
 /** A request that gets no answer is passed over here. The caller sees the error, and counts it against the port. */
@@ -112,23 +114,23 @@ export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promi
   const unmeasured: JudgingContext = { profile: UNKNOWN_PROFILE, depth };
   const [clockOrigin = 0, goProbe, offered] = await Promise.all([
     ignorePortError(measureClockOrigin(ask)),
-    followedProbe(ask, "go", unmeasured),
+    findMatchingProbe(ask, "go", unmeasured),
     ignorePortError(ask({ name: "random", seed: 1, count: 1 })),
   ]);
   const base = { ...UNKNOWN_PROFILE, clockOrigin, offersRandom: offered !== undefined };
   const judging: JudgingContext = { profile: base, depth };
-  if (goProbe && !(await ignorePortError(drifts(ask, "go", judging)))) {
+  if (goProbe && !(await ignorePortError(driftsFromSource(ask, "go", judging)))) {
     return { ...(await profileOfGo(depth, salt)), clockOrigin, offersRandom: base.offersRandom, probe: goProbe };
   }
 
   const askDraws: DrawLister = (seed, count) => ask({ name: "random", seed, count });
   const [offeredProbe, offeredDrifts, sample, inferredProbe, step = base.step] = await Promise.all([
-    offered && followedProbe(ask, "offered", judging),
-    offered && ignorePortError(drifts(ask, "offered", judging)),
+    offered && findMatchingProbe(ask, "offered", judging),
+    offered && ignorePortError(driftsFromSource(ask, "offered", judging)),
     offered && ignorePortError(sampleDraws(askDraws, depth, salt)),
-    followedProbe(ask, "inferred", judging),
+    findMatchingProbe(ask, "inferred", judging),
     // The step matters only for the loss rates nearest to 1, which only depth deep sends.
-    depth === "deep" ? ignorePortError(stepOfJitter(ask, judging)) : undefined,
+    depth === "deep" ? ignorePortError(measureStep(ask, judging)) : undefined,
   ]);
   if (offeredProbe && !offeredDrifts && sample) return { ...base, ...sample, source: "offered", probe: offeredProbe };
   return inferredProbe ? { ...base, step, source: "inferred", probe: inferredProbe } : { ...base, step };

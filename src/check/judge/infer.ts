@@ -21,18 +21,18 @@ export async function inferTrace(ask: Ask, run: SimulateRequest, judging: Judgin
   const changed = variant.input?.(request) ?? request;
   // A variant's way of delivering may add to a delay even where nothing blocks.
   const added = variant.deliver?.(new Float64Array(run.count), changed);
-  const seen = added ? actual.map((time, i) => time - added[i]) : actual;
+  const unblocked = added ? actual.map((time, i) => time - added[i]) : actual;
   const delay = (retries: number, draw: number): number => unblockedDelay(variant, changed, retries, draw);
   const timeout = delay(1, 0) - delay(0, 0);
   const jitter = delay(0, 1) - delay(0, 0);
-  const most = maxRetries(run.lossRate);
+  const retryLimit = maxRetries(run.lossRate);
 
   // Rounding may put a delay just below a whole number of timeouts, so a thousandth of a timeout is added. That is far
   // more than any rounding, and far too little to turn jitter into one more timeout.
-  const retriesIn = (time: number): number => {
+  const countRetries = (time: number): number => {
     if (!variant.wait) return Math.floor((time - delay(0, 0)) / timeout + 1e-3);
     // A variant's waits need not be equal, so their number is found by halving.
-    let [fits, exceeds] = [0, most + 2];
+    let [fits, exceeds] = [0, retryLimit + 2];
     while (exceeds - fits > 1) {
       const middle = Math.floor((fits + exceeds) / 2);
       if (delay(middle, 0) <= time * (1 + 1e-9) + 1e-3 * timeout) fits = middle;
@@ -40,19 +40,20 @@ export async function inferTrace(ask: Ask, run: SimulateRequest, judging: Judgin
     }
     return fits;
   };
-  const retries = seen.map((time) => (run.lossRate > 0 ? retriesIn(time) : 0));
-  const rest = seen.map((time, i) => time - delay(Math.max(retries[i], 0), 0));
-  const longest = new Float64Array(run.count).fill(maxOrZero(seen));
+  const retries = unblocked.map((time) => (run.lossRate > 0 ? countRetries(time) : 0));
+  const remainders = unblocked.map((time, i) => time - delay(Math.max(retries[i], 0), 0));
+  const longest = new Float64Array(run.count).fill(maxOrZero(unblocked));
   const rounding = roundingBound(request, longest, maxOrZero(retries), profile.clockOrigin);
   const bound = (i: number): number => rounding(i) + 2 * (variant.timeStep ?? 0);
-  const index = rest.findIndex((time, i) => !(time >= -bound(i) && time <= jitter + bound(i) && retries[i] <= most));
+  const isJitter = (time: number, i: number): boolean => time >= -bound(i) && time <= jitter + bound(i);
+  const index = remainders.findIndex((time, i) => !(isJitter(time, i) && retries[i] <= retryLimit));
   const message =
-    retries[index] > most
+    retries[index] > retryLimit
       ? `Message ${index} takes as long as ${retries[index]} timeouts, which chance cannot explain.`
       : describeImpossibleDelay(request, index);
   return {
     source: "inferred",
-    trace: { retries, jitters: rest.map((time) => (jitter > 0 ? time / jitter : 0)) },
+    trace: { retries, jitters: remainders.map((time) => (jitter > 0 ? time / jitter : 0)) },
     error: (i) => (2 * bound(i)) / CALIBRATION_TIMES.jitterMs,
     evidence: [request],
     failure:

@@ -19,12 +19,12 @@ export function drawsNeeded({ count, lossRate }: SimulateRequest): number {
   return Math.ceil((count + 5 * Math.sqrt(count * lossRate) + 4) / (1 - lossRate)) + count;
 }
 
-function traceBy(spend: NonNullable<Variant["spend"]>, next: () => number | undefined, run: SimulateRequest): Trace {
+function traceWith(spend: NonNullable<Variant["spend"]>, next: () => number | undefined, run: SimulateRequest): Trace {
   // A variant may lose a message for ever, so its draws are limited.
-  let left = 20 * drawsNeeded(run);
+  let drawsLeft = 20 * drawsNeeded(run);
   const draw = (): number => {
     const value = next();
-    if (value === undefined || left-- === 0) throw new OutOfDraws();
+    if (value === undefined || drawsLeft-- === 0) throw new OutOfDraws();
     return value;
   };
   const trace = { retries: new Float64Array(run.count), jitters: new Float64Array(run.count) };
@@ -37,7 +37,7 @@ export function traceFromGo(run: SimulateRequest, { spend }: Variant): KnownTrac
   const draws = (): Draws => goDraws(run.seed);
   if (!spend) return { ...known, draws, trace: traceOn(draws, run) };
   const generator = goRandom(run.seed);
-  return { ...known, trace: traceBy(spend, () => generator.float64(), run) };
+  return { ...known, trace: traceWith(spend, () => generator.float64(), run) };
 }
 
 /** rand() / RAND_MAX gives 1 now and then, which does the model no harm. */
@@ -59,5 +59,5 @@ export async function traceFromRandom(ask: Ask, run: SimulateRequest, { spend }:
   const draws = (): Draws => listedDraws(list);
   if (!spend) return { ...known, draws, trace: traceOn(draws, run) };
   let used = 0;
-  return { ...known, trace: traceBy(spend, () => list[used++], run) };
+  return { ...known, trace: traceWith(spend, () => list[used++], run) };
 }

@@ -13,9 +13,9 @@ import type { KnownTrace, Prediction } from "./prediction.ts";
 import type { DrawSource } from "./profile.ts";
 import { unblockedDelay } from "./variant.ts";
 
-function predictOn(fates: KnownTrace, run: SimulateRequest, { variant, profile }: JudgingContext): Prediction {
-  const { trace, error } = fates;
-  const draws = variant?.oneWay || variant?.wait || variant?.jitter ? undefined : fates.draws;
+function predictFromTrace(known: KnownTrace, run: SimulateRequest, { variant, profile }: JudgingContext): Prediction {
+  const { trace, error } = known;
+  const draws = variant?.oneWay || variant?.wait || variant?.jitter ? undefined : known.draws;
   const unblocked = draws
     ? simulateOn(draws(), run, run.count)
     : trace.retries.map((k, i) => unblockedDelay(variant ?? {}, run, k, trace.jitters[i]));
@@ -25,14 +25,14 @@ function predictOn(fates: KnownTrace, run: SimulateRequest, { variant, profile }
   // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled. It
   // is also doubled for a variant that changes nothing. Otherwise a variant with a mistake built in could fit the port
   // only because its bound is wider.
-  const sides = draws && !variant ? 1 : 2;
+  const roundingFactor = draws && !variant ? 1 : 2;
   // A port that keeps its times in steps may lose up to a step in each of them: in the trip, the jitter, the sending
   // and the delivery, in each interval so far, and in each timeout, whose RTT is multiplied by the factor.
   const timeStep = variant?.timeStep ?? 0;
   const steps = timeStep && 5 + maxOrZero(trace.retries) * (Math.max(run.rtoFactor, 2) + 1);
   const bound = (i: number): number =>
-    sides * rounding(i) + Math.max(run.jitterMs, 0) * error(i) + (steps + i) * timeStep;
-  return { ...fates, delays, unblocked, bound };
+    roundingFactor * rounding(i) + Math.max(run.jitterMs, 0) * error(i) + (steps + i) * timeStep;
+  return { ...known, delays, unblocked, bound };
 }
 
 /**
@@ -48,11 +48,11 @@ export async function predict(
   const { variant = {}, depth } = judging;
   const changed = variant.input?.(run) ?? run;
   try {
-    if (source === "go" || !usesDraws(run)) return predictOn(traceFromGo(changed, variant), changed, judging);
+    if (source === "go" || !usesDraws(run)) return predictFromTrace(traceFromGo(changed, variant), changed, judging);
     const maxDraws = Math.max(DEPTHS[depth].largestSize / 4, 10_000);
     if (source === "offered" && drawsNeeded(changed) <= maxDraws)
-      return predictOn(await traceFromRandom(ask, { ...changed, seed: run.seed }, variant), changed, judging);
-    return predictOn(await inferTrace(ask, run, judging), changed, judging);
+      return predictFromTrace(await traceFromRandom(ask, { ...changed, seed: run.seed }, variant), changed, judging);
+    return predictFromTrace(await inferTrace(ask, run, judging), changed, judging);
   } catch (error) {
     if (error instanceof OutOfDraws) return undefined;
     throw error;

@@ -46,7 +46,7 @@ export function hasDrawNearLossRate(wrongRun: WrongRun, gap: number): boolean {
  * A port that misreads the last bit of the loss rate decides a tie the other way. To see that, this sends the same
  * number as the RTT of a run with no loss, whose one delay must be exactly half of it.
  */
-async function misreadLoss({ ask, run }: WrongRun): Judgement {
+async function judgeLossParsing({ ask, run }: WrongRun): Judgement {
   const half = run.lossRate / 2;
   const trip = singleMessageRun(half);
   const actual = await ask(trip);
@@ -57,7 +57,7 @@ async function misreadLoss({ ask, run }: WrongRun): Judgement {
 }
 
 /** Where a draw is within rounding of the loss rate, either outcome will do. One that is equal to it gets through. */
-async function roundedLoss(wrongRun: WrongRun): Judgement {
+async function judgeLossRounding(wrongRun: WrongRun): Judgement {
   const { ask, judging, run, actual, prediction, failure } = wrongRun;
   if (prediction.source !== "go") return undefined;
   const isTie = changesLosses(wrongRun, ulp(run.lossRate));
@@ -76,6 +76,6 @@ async function roundedLoss(wrongRun: WrongRun): Judgement {
 /** Gives a failure that is `close` where rounding at the threshold explains a mismatch, and nothing otherwise. */
 export async function judgeThreshold(wrongRun: WrongRun): Judgement {
   if (!hasDrawNearLossRate(wrongRun, THRESHOLD_ROUNDING)) return undefined;
-  const [misread, rounded] = await Promise.all([misreadLoss(wrongRun), roundedLoss(wrongRun)]);
+  const [misread, rounded] = await Promise.all([judgeLossParsing(wrongRun), judgeLossRounding(wrongRun)]);
   return misread ?? rounded;
 }
