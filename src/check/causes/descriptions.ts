@@ -1,6 +1,6 @@
-// Sentences for faults that have no id, such as "A loss adds 0.5 × rtoFactor × RTT to the delay." The 0.5 is worked out
-// from one of the port's delays. A finding uses a sentence only if a simulator that does what it says gives the port's
-// answers to further requests.
+// Descriptions of faults that match no named cause, such as "A loss adds 0.5 × rtoFactor × RTT to the delay." The 0.5
+// is solved from one of the port's delays. Each description comes with a `Variant`, a simulator that does what it says.
+// A finding uses the description only if that simulator predicts the port's answers to further requests.
 import { rtoOf } from "../../model/config.ts";
 import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { mean, percentile } from "../../model/statistics.ts";
@@ -20,7 +20,7 @@ export interface Observation {
 }
 
 /**
- * The run that those numbers are worked out from. Its times all differ, so that none is mistaken for another, and some
+ * The run that an `Observation` is taken from. Its times all differ, so that one is not mistaken for another, and some
  * of its messages are sure to be lost.
  */
 export const FITTING_RUN: SimulateRequest = {
@@ -36,7 +36,7 @@ export const FITTING_RUN: SimulateRequest = {
 };
 
 const makeDescription = (message: string, variant: Variant): ModelCause => ({ message, variants: [variant] });
-/** Rounds a number that was worked out from a delay, so that 0.49999999999999994 reads as 0.5. */
+/** Rounds a solved coefficient, so that 0.49999999999999994 prints as 0.5. Adding 0 turns -0 into 0. */
 const tidyNumber = (x: number): number => Number(x.toFixed(10)) + 0;
 const formatAddend = (x: number): string => (x < 0 ? `- ${-x}` : `+ ${x}`);
 
@@ -125,14 +125,13 @@ function describeSummary(): ModelCause[] {
   return [...replaced, swapFields(0, 1), swapFields(0, 2), swapFields(1, 2)];
 }
 
-/**
- * The sentences for each part. Those in FITTED have a number that is worked out from a delay. Those in FIXED have none.
- */
+/** The descriptions for the parts of a run. Their coefficients are solved from an `Observation`. */
 export const FITTED_DESCRIPTIONS: Partial<Record<PartId, (observation: Observation) => ModelCause[]>> = {
   trip: describeTrip,
   jitter: describeJitter,
   retransmission: describeRetransmission,
 };
+/** The descriptions for the statistics, which need no observation. */
 export const FIXED_DESCRIPTIONS: Partial<Record<PartId, () => ModelCause[]>> = {
   mean: describeMean,
   summary: describeSummary,

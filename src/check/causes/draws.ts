@@ -1,8 +1,10 @@
-// Mistakes in seeding, and in what becomes of each draw.
+// Known mistakes in seeding the generator and in using its draws. Each has one or more `Variant`s, which are the
+// simulator with that mistake built in.
 import type { SimulateRequest } from "../../port/request.ts";
 import type { Variant } from "../judge/variant.ts";
 import { type ModelCause, modelCause } from "./cause.ts";
 
+/** Go reduces every seed modulo 2^31 - 1. */
 const MODULUS = 2n ** 31n - 1n;
 const withSeed = (change: (seed: bigint) => bigint): Variant => ({
   input: (run) => ({ ...run, seed: change(BigInt(run.seed)) % MODULUS }),
@@ -17,12 +19,16 @@ function countLosses(isLost: (retries: number) => boolean): number {
 
 const drawJitter = (draw: () => number, run: SimulateRequest): number => (run.jitterMs > 0 ? draw() : 0);
 
-/** A variant that takes its draws in the reference's order, but decides in another way whether an attempt is lost. */
+/**
+ * Returns a variant that takes its draws in the reference's order, but decides by `isLost` whether an attempt is lost.
+ */
 const withLossTest = (isLost: (draw: () => number, lossRate: number, retries: number) => boolean): Variant => ({
   spend: (draw, run) => [countLosses((retries) => isLost(draw, run.lossRate, retries)), drawJitter(draw, run)],
 });
 
-/** A variant that takes a jitter draw with each attempt, lost or not. `attempt` returns the loss draw, then that one. */
+/**
+ * Returns a variant in which every attempt, lost or not, has a jitter draw. `attempt` returns [loss draw, jitter draw].
+ */
 const jitterPerAttempt = (attempt: (draw: () => number, run: SimulateRequest) => number[]): Variant => ({
   spend: (draw, run) => {
     for (let retries = 0; ; retries++) {
@@ -79,6 +85,7 @@ export const EQUIVALENT_CAUSES: readonly ModelCause[] = [
   ),
 ];
 
+/** The retry limits to try: 1 to 20, and round numbers with their off-by-one neighbours. */
 const RETRY_LIMITS = [
   ...Array.from({ length: 20 }, (_, i) => i + 1),
   ...[25, 30, 32, 50, 64, 100, 128, 200, 256, 500, 1000, 1024, 10_000].flatMap((n) => [n - 1, n, n + 1]),
@@ -114,6 +121,7 @@ const REUSED_DRAW_CAUSE = modelCause(
   jitterPerAttempt((draw) => Array(2).fill(draw())),
 );
 
+/** Mistakes that change the distribution of the delays, or the outcome of a tie, so that the port is `wrong`. */
 export const DRAW_CAUSES: readonly ModelCause[] = [
   ...LOSS_CAUSES.map((cause): ModelCause => ({ ...cause, part: "retransmission" })),
   { ...REUSED_DRAW_CAUSE, part: "jitter" },

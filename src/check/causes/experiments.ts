@@ -1,5 +1,5 @@
-// Causes that take several requests to prove: state that a port keeps, an ignored seed, float32, times in whole ticks,
-// and digits that are lost in reading or printing.
+// Known mistakes that are proved by sending the port requests made for the purpose: state kept between runs, an ignored
+// seed, float32, a clock in whole ticks, and digits lost in parsing or printing.
 import { isDeepStrictEqual } from "node:util";
 import { withStreamPerMessage } from "../../laws/law.ts";
 import { rtoOf } from "../../model/config.ts";
@@ -14,12 +14,13 @@ import type { PartId } from "../report.ts";
 import { type Cause, type ExperimentCause, type PortAccess, RUN_PARTS } from "./cause.ts";
 
 const UNBLOCKED_RUN: SimulateRequest = { ...TYPICAL_RUN, count: 8, intervalMs: 0, streams: 16 };
+/** A run with no loss and no jitter, whose delays do not depend on the random draws. */
 const DRAWLESS_RUN: SimulateRequest = { ...TYPICAL_RUN, lossRate: 0, jitterMs: 0, streams: 1 };
 /** A run whose messages are too far apart to block each other, even after twenty timeouts. */
 const SPACED_RUN: SimulateRequest = { ...PROBE, count: 24, intervalMs: 2 ** 15 };
-/** Two delays of the runs above that differ by more than this do not differ by rounding. */
+/** In the runs above, a difference between two delays that exceeds this is not rounding. */
 const ROUNDING_MS = 1e-6;
-/** The units that ports keep times in, the coarsest first, each in milliseconds. */
+/** Common clock ticks, the coarsest first, each with its length in milliseconds. */
 const TIME_STEPS = {
   "1 ms": 1,
   "0.1 ms": 0.1,
@@ -32,7 +33,10 @@ const TIME_STEPS = {
 
 type ModelRequest = SimulateRequest | SamplesRequest;
 
-/** The cause `float32`. It is proved where every answer to these requests is exactly a float32, and nearly right. */
+/**
+ * Returns the cause `float32`. It sends `requestAt` for a small, a medium and a large scale, and is proved if every
+ * answer is nearly right and is exactly a float32 value.
+ */
 function float32Cause(triedFor: PartId[], requestAt: (scale: number) => ModelRequest): ExperimentCause {
   const requests = [1.1e-5, 1.1, 3.3e5].map(requestAt);
   const isFloat32 = (got: Float64Array, request: ModelRequest): boolean => {
@@ -48,13 +52,13 @@ function float32Cause(triedFor: PartId[], requestAt: (scale: number) => ModelReq
 }
 
 /**
- * The cause `time-steps`, for one unit. It sends runs with times such as 100 / 3, and is proved where every delay is a
- * whole number of that unit. Most of the delays must differ, or a constant would prove it.
+ * Returns the cause `time-steps` for one tick length. It sends runs with times such as 100 / 3, and is proved if every
+ * delay is a whole number of ticks. At least half of the delays must be distinct, or a constant answer would prove it.
  */
 function timeStepCause([unit, timeStep]: [string, number]): ExperimentCause {
   const single = singleMessageRun(100 / 3);
   const jittery = withStreamPerMessage({ ...single, jitterMs: 10_000 / 7, count: 12, intervalMs: 10_000 });
-  // Turning a count of steps into milliseconds rounds by far less than a thousandth of a step.
+  // Converting ticks to milliseconds rounds by far less than this tolerance, a thousandth of a tick.
   const isOnAStep = (delay: number): boolean => Math.abs(delay / timeStep - Math.round(delay / timeStep)) < 1e-3;
   return {
     id: "time-steps",
@@ -72,7 +76,8 @@ function timeStepCause([unit, timeStep]: [string, number]): ExperimentCause {
 }
 
 /**
- * A request to the same function as `like`, whose right answer is `x` itself. Only reading or printing can change it.
+ * Returns a request whose right answer is `x` itself, so that only parsing or printing can change it. It is for the
+ * same statistic as `like`, or else a run.
  */
 function identityRequest(x: number, like: Request): Request {
   return "samples" in like ? { ...like, samples: [x], p: 50 } : singleMessageRun(x);
@@ -87,9 +92,9 @@ async function differsBetweenStarts(port: PortAccess, failure?: Failure): Promis
 }
 
 /**
- * Whether the draws change with the number of streams. A fault in the delivery can change delays too, but only by
- * adding a wait. So this looks for a message that arrives sooner on shared streams than on its own. Every delay must
- * also be a trip, whole timeouts and some jitter, as other draws would give.
+ * Returns a failure if the port's draws change with the number of streams, and otherwise false. A delivery bug can
+ * change delays too, but only by adding a wait. So this looks for a message that arrives sooner on shared streams than
+ * on its own stream. Every delay must also be RTT / 2 + whole timeouts + jitter, as it would be on other draws.
  */
 async function changesWithStreams(port: PortAccess, streams: number): Promise<Failure | false> {
   const requests = [withStreamPerMessage(SPACED_RUN), { ...SPACED_RUN, streams }];
@@ -104,8 +109,8 @@ async function changesWithStreams(port: PortAccess, streams: number): Promise<Fa
 }
 
 /**
- * This cause has no experiment. explain/confirm.ts finds it, where a failure needs one earlier request in order to
- * show.
+ * A faulty cache. It has no experiment here: explain/confirm.ts tests for it when a failure reproduces only after
+ * earlier requests.
  */
 export const STALE_ANSWER: Cause = {
   id: "stale-answer",
@@ -192,14 +197,14 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
     triedFor: [...RUN_PARTS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       const request = failingRequest(failure);
-      // These are the numbers to pass through the port. A run passes x as an RTT of 2x, so each field of a run is
-      // halved here, and the port then reads the same text as before.
+      // Collect the request's numbers, to pass each through the port unchanged. `identityRequest` sends x as an RTT of
+      // 2x, so a run's fields are halved here. The port then parses the same text as in the failing request.
       const read =
         "samples" in request ? request.samples.slice(0, 100) : Object.values(request).map((x) => Number(x) / 2);
       const expected = failure.kind === "mismatch" ? [failure.expected[failure.index]] : [];
       const numbers = [...expected, ...read].filter((x) => x > 1e-6 && x < 1e12);
-      // A port whose clock starts late changes those numbers too. But it would also change 0.001, which any parser
-      // reads.
+      // 0.001 is a control, which any parser reads correctly. If it changes too, the reason is something else, such as
+      // a clock that starts at a Unix time.
       const [plain, ...answers] = await port.askAll(...[0.001, ...numbers].map((x) => identityRequest(x, request)));
       return plain[0] === 0.001 && answers.some(([got], i) => got !== numbers[i]);
     },

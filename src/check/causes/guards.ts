@@ -1,4 +1,5 @@
-// A guard is a rule for a value that makes no sense as it stands, such as streams below 1. Ports often leave one out.
+// The causes for missing guards. A guard is the reference's rule for an input that makes no sense as it stands, such as
+// "streams below 1 mean 1". Ports often leave one out.
 import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
 import type { GuardCause } from "./cause.ts";
 

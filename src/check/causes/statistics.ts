@@ -1,4 +1,5 @@
-// Other definitions of a percentile, and mistakes in the mean and the summary.
+// Known mistakes in the statistics: other definitions of a percentile, and bugs in the mean and the summary. Each has
+// one or more `Variant`s, which compute the statistic with that mistake.
 import { indexOfRank, mean, nearestIndex } from "../../model/statistics.ts";
 import type { Variant } from "../judge/variant.ts";
 import { type ModelCause, modelCause } from "./cause.ts";

@@ -1,4 +1,5 @@
-// Mistakes in retransmission, in ordering, and in the types that hold times.
+// Known mistakes in timeouts, jitter, delivery and the types that hold times. Each has one or more `Variant`s, which
+// are the simulator with that mistake built in.
 import { deliverInOrder } from "../../laws/delivery.ts";
 import { streamsOf } from "../../laws/law.ts";
 import { rtoOf } from "../../model/config.ts";
@@ -6,11 +7,12 @@ import type { SimulateRequest } from "../../port/request.ts";
 import type { Variant } from "../judge/variant.ts";
 import { type ModelCause, modelCause } from "./cause.ts";
 
+/** Returns a variant that applies `change` to these fields of the request before it runs. */
 const mapFields = (fields: (keyof SimulateRequest)[], change: (x: number) => number): Variant => ({
   input: (run) => ({ ...run, ...Object.fromEntries(fields.map((field) => [field, change(Number(run[field]))])) }),
 });
 
-/** A variant that puts the first `size` messages on one stream, the next `size` on another, and so on. */
+/** Returns a variant that puts the first `size` messages on one stream, the next `size` on another, and so on. */
 const assignInBlocks = (size: (count: number, streams: number) => number): Variant => ({
   deliver: (unblocked, run) => {
     const delays = unblocked.slice();

@@ -1,5 +1,6 @@
-// Shows a failure again on a fresh process, so that a reader can repeat it. If it does not come again by itself, this
-// looks for the earlier requests that bring it about.
+// Reproduces a failure on a fresh process of the port, so that the user can reproduce it too. If the failing request
+// passes there by itself, this searches for the earlier requests that trigger the failure. A `Witness` (witness.ts) is
+// a failing request with what is known about it.
 import type { Request } from "../../port/request.ts";
 import { STALE_ANSWER } from "../causes/experiments.ts";
 import { requestsBefore } from "../checks/failure-log.ts";
@@ -16,9 +17,9 @@ const NEEDS_HISTORY_NOTE = "It happens only after the earlier requests.";
 const PLAIN_RUN = { lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 2, intervalMs: 1, streams: 1 };
 
 /**
- * The requests to try on a fresh process. A fault of state cannot be shrunk step by step, since each try changes the
- * state. So a very plain request is tried first: for a run, on seed 1 and then on the seed that failed. The request
- * that failed comes last.
+ * Returns the requests to try on a fresh process, ending with the witness's own. A failure that depends on the port's
+ * state cannot be shrunk step by step, since each try changes that state. So if such a failure broke a law, a fixed
+ * minimal request is tried first: for a run, on seed 1 and then on the seed that failed.
  */
 function requestsToTry({ origin, request, failure }: Witness): Request[] {
   if (!failure.isOfState || origin.testCase.kind !== "law") return [request];
@@ -26,12 +27,13 @@ function requestsToTry({ origin, request, failure }: Witness): Request[] {
   return [...changes.map((change) => ({ ...request, ...change }) as Request), request];
 }
 
-/** Restarts the port, sends the requests in `before`, and gives how the witness's request then fails. */
+/** Restarts the port, sends `before`, and tests the witness's request. Returns the failure if it is `wrong`. */
 async function failAfterHistory(prober: Prober, before: Request[], { test, request }: Witness): Judgement {
   const failure = await prober.runAfresh(before, (ask) => test(ask, request));
   if (failure?.verdict !== "wrong") return undefined;
-  // If the fault comes after a certain number of requests, the greeting is one of them. Include it, or the replay is
-  // one short. That is likely where the fault needs many earlier requests, or is a crash.
+  // Some bugs strike at the nth request. The greeting, which holcheck sends as a process starts, counts towards n, so
+  // the reported requests must include it. Such a bug is likely if it takes over two earlier requests, or ends in an
+  // error.
   const mayCountRequests = before.length > 2 || (before.length > 0 && failure.kind === "error");
   const { greeting } = prober.session.port;
   const earlier = mayCountRequests && greeting ? [greeting, ...before] : before;
@@ -39,7 +41,8 @@ async function failAfterHistory(prober: Prober, before: Request[], { test, reque
 }
 
 /**
- * Whether a fresh process, sent only the first request and the last, gives both the same wrong answer, as a cache may.
+ * Tests for a faulty cache. Sends a fresh process only the first and the last request of the failure. Returns true if
+ * both get the wrong answer that the failure showed.
  */
 async function repeatsEarlierAnswer(prober: Prober, failure: Failure): Promise<boolean> {
   const [first, last] = [failure.requests[0], failingRequest(failure)];
@@ -50,7 +53,8 @@ async function repeatsEarlierAnswer(prober: Prober, failure: Failure): Promise<b
 }
 
 /**
- * For a case that passes on a fresh process. It is put down to state only if some earlier requests make it fail again.
+ * Handles a witness that passes on a fresh process. Tries sending its request twice, and then sending the requests that
+ * preceded it in the check. The failure is marked `isOfState` only if one of those reproduces it.
  */
 async function confirmWithHistory(prober: Prober, witness: Witness): Promise<Witness> {
   const { origin, request, failure } = witness;
@@ -64,8 +68,9 @@ async function confirmWithHistory(prober: Prober, witness: Witness): Promise<Wit
   return isStale ? { ...stateful, cause: STALE_ANSWER } : withNote(stateful, NEEDS_HISTORY_NOTE);
 }
 
+/** Returns the witness as it fails on a fresh process, or with a note that it could not be reproduced. */
 export async function confirmWitness(prober: Prober, witness: Witness): Promise<Witness> {
-  // Other draws and rounding are no bugs to confirm, and rounding may well differ from one time to the next.
+  // Only `wrong` failures are confirmed. `equivalent` and `close` are not bugs, and rounding may vary between runs.
   if (witness.failure.verdict !== "wrong" || isHang(witness.failure)) return witness;
   for (const request of requestsToTry(witness)) {
     const reproduced = await prober.runAfresh([], (ask) => retest(witness, ask, request));

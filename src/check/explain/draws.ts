@@ -1,4 +1,6 @@
-// Two further questions about a port's random draws: whether they are known after all, and where they first leave Go's.
+// Two steps of the explanation that concern the port's random draws. `recoverDrawSource` tests whether draws that the
+// checks could not identify are known after all. `findFirstOtherDraw` finds where the port's draws first differ from
+// Go's.
 import { firstDraws } from "../../model/go-random.ts";
 import type { RandomRequest } from "../../port/request.ts";
 import { TYPICAL_RUN } from "../checks/cases/run-edges.ts";
@@ -12,7 +14,7 @@ import { isolatePart, withWideSpacing } from "./parts.ts";
 import type { Prober } from "./prober.ts";
 import type { Witness } from "./witness.ts";
 
-/** A wrong low bit in the seeding table is lost in rounding at first. Within this many draws, additions carry it up. */
+/** How many draws to compare with Go's. A wrong low bit in the generator's seed table can take this many to show. */
 const DRAWS_TO_COMPARE = 8000;
 const GENERATOR_ADVICE = "docs/porting.md gives Go's generator, step by step.";
 const ORDER_ADVICE = "docs/porting.md gives the order in which the model takes its draws.";
@@ -20,16 +22,18 @@ const GENERAL_ADVICE =
   "docs/porting.md gives Go's generator, and the order in which the model takes its draws. " +
   "If the port answers `random`, holcheck can tell which of the two differs.";
 
-/** The draws that a port may have and that can be listed: Go's, and those of its `random` if it answers that. */
+/** Returns the sources whose draws holcheck can list: Go's generator, and the port's `random` if it has one. */
 export function knownSources({ judging }: Model): DrawSource[] {
   return judging.profile.offersRandom ? ["go", "offered"] : ["go"];
 }
 
 /**
- * Take a port on Go's generator that reads the loss rate as a percentage. It loses other messages than Go, so the
- * checks conclude that its draws are unknown, and only a test of chance fails. A run with no loss avoids that fault. If
- * its jitter matches Go's draws, or those of `random`, the model takes those draws, and can then show a single wrong
- * delay.
+ * Returns `model` with its `source` corrected, if a bug kept the checks from identifying the port's draws.
+ *
+ * For example, a port uses Go's generator but reads the loss rate as a percentage. It loses other messages than Go, so
+ * the checks conclude that it has its own generator, and only a statistical test fails. A run with no loss avoids that
+ * bug. If that run's jitter matches Go's draws, or those of the port's `random`, the model switches to them. The
+ * finding can then show one wrong delay instead of a statistic.
  */
 export async function recoverDrawSource(prober: Prober, model: Model, failed: readonly FailedCase[]): Promise<Model> {
   if (knowsDraws(contextFor(model).profile) || !failed.some(failedDrawTest)) return model;
@@ -41,7 +45,10 @@ export async function recoverDrawSource(prober: Prober, model: Model, failed: re
   return model;
 }
 
-/** For a port that is `equivalent` for no known reason: shows the first draw of its `random` that is not Go's. */
+/**
+ * For an `equivalent` witness with no known cause, compares the port's `random` with Go's generator. Returns a witness
+ * that shows the first draw that differs. If none does, or the port has no `random`, it only says what to look at.
+ */
 export async function findFirstOtherDraw(prober: Prober, witness: Witness): Promise<Witness> {
   const { request, failure } = witness;
   if (failure.verdict !== "equivalent" || !("seed" in request)) return witness;

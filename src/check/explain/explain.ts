@@ -1,8 +1,10 @@
-// Turns failed cases into findings. It comes after the verdict, and cannot change it.
+// Turns failed test cases into the findings of the report. It runs after the verdict is settled, and cannot change it.
 //
-// A witness is a request that shows one fault. The only state here is `found`, the witnesses that have been examined.
-// Two things follow from that list: the model, which is the reference with the causes named so far built in; and which
-// parts of the port are still open, because no fault has been found in them and none hides them.
+// A witness (witness.ts) is a request that shows one fault. A part is one stage of a port, such as "jitter" or
+// "delivery" (`PART_IDS`). A cause is a known mistake, such as "full-rtt".
+//
+// The only state here is `found`, the witnesses examined so far. From it, reach.ts derives the model, which is the
+// reference with the named causes built in, and which parts are still worth searching.
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import type { Port } from "../../port/connection.ts";
 import { excerpt } from "../../port/text.ts";
@@ -29,7 +31,10 @@ export type Explanation = Pick<Report, "findings" | "parts">;
 
 const RETRY_LOOP_NOTE = "This run has loss, and the retry loop ends only on a draw at or above the loss rate.";
 
-/** Shrinks, confirms and names the first witness. The others point to the same part, and help to prove its cause. */
+/**
+ * Shrinks the first witness, reproduces it on a fresh process, and names its cause. If no cause fits, finds a similar
+ * request that passes. The other witnesses fail in the same part, and serve as extra tests of a cause.
+ */
 async function examineWitness(prober: Prober, [first, ...others]: readonly Witness[]): Promise<Witness> {
   const isLossy = first.request.name === "simulate" && first.request.lossRate > 0;
   if (isHang(first.failure)) return isLossy ? withNote(first, RETRY_LOOP_NOTE) : first;
@@ -41,12 +46,12 @@ async function examineWitness(prober: Prober, [first, ...others]: readonly Witne
 }
 
 /**
- * Finds the faults behind the failures of one function. Each cause that gets a name is built into the model, and the
- * search goes on for what that model still gets wrong.
+ * Finds the faults behind the failures of one function, and appends a witness of each to `found`. Each named cause is
+ * built into the model, and the search continues with whatever that model does not predict.
  */
 async function explainFunction(prober: Prober, failed: FailedCase[], found: Witness[]): Promise<void> {
-  // Each turn usually finds the fault of one part, which is not searched again. But a cause may turn out to lie in
-  // another part than was suspected, and the suspect would then come up for ever. So the turns are limited.
+  // Each turn normally finds a fault in a new part. But a cause may belong to another part than the suspected one,
+  // which then stays open and would be picked again. The limit on turns prevents an endless loop.
   for (let turn = 0; turn < PART_IDS.length; turn++) {
     const withCauses = buildModel(prober.plainModel, found, failingFunction(failed[0]));
     const model = await recoverDrawSource(prober, withCauses, failed);
@@ -57,8 +62,8 @@ async function explainFunction(prober: Prober, failed: FailedCase[], found: Witn
 }
 
 /**
- * The failures of one function that have its worst verdict. None if that verdict meets --require and another function
- * has a worse one.
+ * Returns the failures to explain for the function `name`: those with its worst verdict. Returns none if that verdict
+ * meets --require and another function has a worse one.
  */
 function selectFailures(all: readonly FailedCase[], name: FunctionName, require: Requirement): FailedCase[] {
   const worstOf = (some: readonly FailedCase[]) => worst(some.map(({ failure }) => failure.verdict));
@@ -68,6 +73,7 @@ function selectFailures(all: readonly FailedCase[], name: FunctionName, require:
   return isMinor ? [] : own.filter(({ failure }) => failure.verdict === verdict);
 }
 
+/** Returns one examined witness for each fault, over all four functions. */
 async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outcome: Outcome): Promise<Witness[]> {
   const { settings, reference } = plan;
   const found: Witness[] = [];
@@ -79,10 +85,10 @@ async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outc
       settings.onProgress(`explaining ${name}`);
       if (reference.hasParts) await explainFunction(prober, failed, found);
       else found.push(await smallestWitness(prober, failed, outcome));
-      // Whatever else happens, a function that failed has a finding, or owes its failure to one that has.
+      // If no fault was found that accounts for this function's failure, report its first failed case as it is.
       if (faultsBehind(failed[0], found).length === 0) found.push(plain);
     } catch (error) {
-      // Not even a fault in the explanation may cost the user the verdict.
+      // A bug in holcheck's explanation must not lose the verdict, so report the case unexplained.
       const note = `This could not be shrunk or named, because of an error in holcheck: ${excerpt(String(error))}`;
       found.push({ ...plain, notes: [note] });
     }
@@ -90,6 +96,9 @@ async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outc
   return found;
 }
 
+/**
+ * Returns the findings, worst first, and the state of each part. It may send the port more requests, and restart it.
+ */
 export async function explainFailures(
   port: Port,
   plan: Plan,
@@ -97,14 +106,14 @@ export async function explainFailures(
   all: readonly FailedCase[],
 ): Promise<Explanation> {
   const answerFailures = all.filter((failed) => !isProcessFault(failed));
-  // Once an answer is skipped, the answers behind it are taken for other requests', and all look wrong.
+  // If the port skips an answer, every later answer is matched with the wrong request. So explain only the skip.
   const skipped = answerFailures.filter(({ failure }) => failure.errorKind === "skipped");
   const failed = skipped.length > 0 ? skipped : answerFailures;
   const prober = openProber(port, plan, outcome.judging, failed);
   try {
     const found = await findWitnesses(prober, failed, plan, outcome);
     const findings = await toFindings(prober, found, failed, plan);
-    // The next step starts the port anew. A port may hold a lock or a socket, so its current process must end first.
+    // `explainProcess` starts new processes. A port may hold a lock or a socket, so end the current one first.
     await prober.session.abandon();
     const processFaults = await explainProcess(prober, all.filter(isProcessFault), plan);
     return {

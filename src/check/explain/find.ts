@@ -1,4 +1,6 @@
-// Picks the failed cases of one function that best show its next fault. Such a case is called a witness.
+// Chooses which failed cases of one function to explain next. A witness (witness.ts) is such a case, with what is known
+// about it. The model is the reference with the causes named so far built in. A part is one stage of a port, such as
+// "jitter" (`PART_IDS`).
 import { costOf, sizeOf } from "../../port/request.ts";
 import { type FailedCase, requestsBefore } from "../checks/failure-log.ts";
 import { costOfCase } from "../judge/case.ts";
@@ -10,16 +12,19 @@ import { isOpen } from "./reach.ts";
 import { CATEGORIES, categoryOf, findGuard, retest, testsProperty, toWitness, type Witness } from "./witness.ts";
 
 /**
- * To find the part that a witness points to takes further requests. So that is done only for a sample: this many from
- * each check, up to this cost in messages.
+ * Limits on how many witnesses are passed to `locateFault`, which sends the port extra requests for each. `cost` is
+ * their total size in messages.
  */
 const SAMPLE_LIMITS = { perCheck: 5, cost: 80_000 };
-/** Above the number of any message, so that a law sorts behind every comparison. */
+/** Larger than any message index, so that a broken law sorts after every wrong value. */
 const LAW_DISTANCE = 1e9;
-/** A law may send many requests. Only this many of the last are compared with the reference. */
+/** How many of a broken law's requests are compared with the reference, counting from its last. */
 const MAX_LAW_REQUESTS = 4;
 
-/** How far a reader must look to see the fault. Laws and `random` come last, since a run's wrong delay says more. */
+/**
+ * Returns a sort key: how many messages or samples the user must read to see the fault. Laws and `random` requests sort
+ * last, since one wrong delay is easier to understand.
+ */
 function distanceToFault(witness: Witness): number {
   const { request, failure, origin } = witness;
   if (testsProperty(witness) || request.name === "random") return LAW_DISTANCE + costOfCase(origin.testCase);
@@ -30,7 +35,10 @@ function plainestFirst(a: Witness, b: Witness): number {
   return distanceToFault(a) - distanceToFault(b) || costOf(a.request) - costOf(b.request);
 }
 
-/** Takes witnesses round-robin, for variety: the plainest of each check, then the second plainest of each, and so on. */
+/**
+ * Picks witnesses within `SAMPLE_LIMITS`. For variety it goes round-robin: the plainest of each check, then the second
+ * plainest of each, and so on.
+ */
 function sampleWitnesses(pool: readonly Witness[]): Witness[] {
   const taken = new Map<string, number>();
   const rounds: Witness[][] = Array.from({ length: SAMPLE_LIMITS.perCheck }, () => []);
@@ -52,7 +60,7 @@ function sampleWitnesses(pool: readonly Witness[]): Witness[] {
   return chosen;
 }
 
-/** The requests of a broken law, each as a comparison that may or may not fail. */
+/** Turns the last requests of a broken law into witnesses that compare with the reference. They are not judged yet. */
 function splitIntoComparisons({ origin, failure: { requests }, model }: Witness): Witness[] {
   const all = [...requestsBefore(origin), ...requests];
   return requests.slice(-MAX_LAW_REQUESTS).map((request) => {
@@ -61,13 +69,13 @@ function splitIntoComparisons({ origin, failure: { requests }, model }: Witness)
   });
 }
 
-/** Judges the case again, allowing for the causes named so far. Gives nothing if it no longer fails as badly. */
+/** Retests the witness under its model. Returns it with the new failure, or an empty list if its verdict changed. */
 async function judgeAgain(prober: Prober, { origin, test, model }: Witness): Promise<Witness[]> {
   const failure = await test(prober.recall, origin.testCase.request);
   return failure?.verdict === origin.failure.verdict ? [toWitness({ ...origin, failure }, model)] : [];
 }
 
-/** The failures that the model does not account for. */
+/** Returns witnesses for the failures that the model does not predict. Broken laws are passed on without a retest. */
 async function findUnexplained(prober: Prober, failed: readonly FailedCase[], model: Model): Promise<Witness[]> {
   const all = failed.map((origin) => toWitness(origin, model));
   const laws = all.filter(testsProperty);
@@ -81,8 +89,8 @@ async function findUnexplained(prober: Prober, failed: readonly FailedCase[], mo
 }
 
 /**
- * Sorts by the kind of failure, then by the order of the parts, then by plainness. The kind is looked up again, since
- * locating may have changed it. The part of a broken law is only a guess, and is ignored.
+ * Sorts by category (see `CATEGORIES`), then by part, then by `plainestFirst`. The category is computed again because
+ * `locateFault` may have moved a witness to another request. A broken law's part is only a guess, so it is ignored.
  */
 function earliestFirst(a: Witness, b: Witness): number {
   const categoryAt = (witness: Witness): number => CATEGORIES.indexOf(categoryOf(witness));
@@ -92,8 +100,8 @@ function earliestFirst(a: Witness, b: Witness): number {
 }
 
 /**
- * Goes through the kinds of failure in order, and stops at the first that has a witness of a new fault. Gives those
- * that point to the earliest part, the plainest first.
+ * Returns witnesses of the next fault that is not yet in `found`, or an empty list if there is none. It takes the first
+ * of `CATEGORIES` that has any. The witnesses all point to the same part, the earliest, and the plainest comes first.
  */
 export async function findNextWitnesses(
   prober: Prober,

@@ -13,11 +13,13 @@ import type { RunTable } from "./run-table.ts";
 import { causeOf, testsProperty, type Witness } from "./witness.ts";
 
 /**
- * How many values of an answer are shown. Where the first wrong one comes late, this many right ones stand before it.
+ * A finding shows `length` values of an answer. If the first wrong value is not among the first `length`, the values
+ * shown start `before` places ahead of it.
  */
 const SHOWN_VALUES = { length: 6, before: 2 };
 /** The fields of a `Mismatch`. A finding shows those that its failure has, whatever the kind. */
 type MismatchFields = Partial<Omit<Mismatch, "kind">>;
+/** The words for each source of draws in a finding's `basis`. Go's draws are the default, and go unmentioned. */
 const SOURCE_PHRASES = {
   go: [],
   offered: ["the port's own random numbers"],
@@ -25,12 +27,13 @@ const SOURCE_PHRASES = {
 };
 
 function composeMessage({ cause, failure, notes }: Witness, { sentence }: RunTable): string {
-  // A cause's words take the place of the failure's, since the table shows the numbers. A missing answer has no table.
+  // The cause's message replaces the failure's, since the finding shows the numbers anyway. An error has no numbers to
+  // show, so its message stays.
   const seen = !cause || failure.kind === "error" ? (sentence ?? failure.message) : undefined;
   return [cause?.message, seen, ...notes].filter((one) => one !== undefined).join(" ");
 }
 
-/** Whose the expected values are, where they are not the reference's on Go's draws. */
+/** Says where the expected values come from. Returns undefined if they are simply the reference's, on Go's draws. */
 function describeBasis({ failure, model }: Witness): string | undefined {
   if (failure.kind !== "mismatch") return undefined;
   if (failure.isAgainstItself) return "the port's own earlier answers, which may be the wrong ones";
@@ -39,7 +42,10 @@ function describeBasis({ failure, model }: Witness): string | undefined {
   return [...builtIn, ...SOURCE_PHRASES[failure.source ?? "go"]].join(", on ") || undefined;
 }
 
-/** The names of the values of a statistic's answer, from `offset` on: its own, and then the samples that it echoes. */
+/**
+ * Returns labels for the values shown of a statistic's answer, starting at `offset`: "p50", "p99" and so on, then
+ * "samples[0]" and so on for the samples that the port echoes. Returns undefined for a run, or for a single value.
+ */
 function nameValues({ failure }: Witness, offset: number): string[] | undefined {
   const request = failure.requests.at(-1);
   const { names, expected = [], actual = [] }: MismatchFields = failure;
@@ -52,6 +58,7 @@ function nameValues({ failure }: Witness, offset: number): string[] | undefined 
   );
 }
 
+/** Returns the finding's `stage`, a coarser form of its part that the JSON report has. */
 function stageOf({ part, failure }: Witness): Stage {
   if (failure.isOfState) return "state";
   if (failure.kind === "error") return "answer";
@@ -60,26 +67,32 @@ function stageOf({ part, failure }: Witness): Stage {
   const isAgainstGo = failure.kind === "mismatch" && failure.source === "go";
   if (isAgainstGo && failure.verdict === "equivalent" && failure.departure === "seed") return "seeding";
   if ((failure.part ?? part) === "delivery") return "delivery";
-  // The judge sets a part before the delivery only where the draws, or the use of them, are wrong.
+  // Apart from "delivery", a judge sets `failure.part` only if the draws, or the use made of them, are wrong.
   if (failure.part || part === "generator") return "draws";
   return part ? "arrival" : "delays";
 }
 
-/** Set where the finding is a failed test of chance. --replay must then apply that test, and not compare the delays. */
+/**
+ * Returns the id of the statistical law that the witness breaks, if any. --replay needs it, since it must then rerun
+ * that law instead of comparing delays.
+ */
 function failedChanceLaw(witness: Witness): string | undefined {
   const { testCase } = witness.origin;
   const isOneRun = testsProperty(witness) && witness.failure.requests.length === 1;
   return isOneRun && testCase.kind === "law" && Object.hasOwn(CHANCE_LAWS, testCase.law) ? testCase.law : undefined;
 }
 
-/** An adapter finds a field in any case, but a function that reads `maxRto` for `maxRTO` gets undefined. */
+/**
+ * Returns a hint if the run has a team's added field with a name like `maxRTO`. Adapters match field names
+ * case-insensitively, but an in-process port that reads `config.maxRto` silently gets undefined.
+ */
 function spellingHint({ failure }: Witness): string | undefined {
   const run = failure.requests.at(-1);
   const key = Object.keys((run?.name === "simulate" && run.further) || {}).find((name) => /[A-Z]{2}/.test(name));
   return key && `The config has the key \`${key}\`, in just that spelling.`;
 }
 
-/** What to do about a finding, beside fixing it, in the words of whoever called holcheck. */
+/** Returns the finding's advice, if any. An option is spelled as the caller would pass it: as a flag, or in code. */
 function adviceFor(witness: Witness, { settings: { caller, require }, command }: Plan): string | undefined {
   const { verdict } = witness.failure;
   const cause = causeOf(witness);

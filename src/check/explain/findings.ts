@@ -1,4 +1,5 @@
-// Turns the examined witnesses into findings. Each finding lists the checks that failed because of it.
+// Turns witnesses, the requests that each show one fault, into the report's findings. Each finding lists the checks
+// that failed because of its fault.
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Plan } from "../checks/plan.ts";
 import { failingRequest } from "../judge/failure.ts";
@@ -11,17 +12,20 @@ import { makeRunTable } from "./run-table.ts";
 import { causeOf, failingFunction, type Witness } from "./witness.ts";
 
 /**
- * Witnesses that have the same key make one finding. So a cause that shows in several parts, such as float32, is told
- * once.
+ * Witnesses with the same key share one finding. So a cause that shows in several parts of the port, such as float32,
+ * is reported once.
  */
 function findingKey(witness: Witness): string {
   return causeOf(witness) ?? witness.part ?? failingFunction(witness);
 }
 
-/** The faults that may be why a case failed. A missing guard counts only if the request has a value that needs it. */
+/**
+ * Returns the faults in `found` to blame for a failed case. A missing guard, such as "streams below 1 mean 1", is
+ * blamed only if the case's request needs that guard, or if there is nothing else to blame.
+ */
 function blameFaults(failed: FailedCase, found: readonly Witness[], { settings }: Plan): Witness[] {
   const { verdict } = failed.failure;
-  // A case that meets --require, such as one that is only `close`, is not put down to a worse fault.
+  // A case that meets --require, such as one that is only `close`, is not blamed on a fault with a worse verdict.
   const candidates = faultsBehind(failed, found).filter(
     ({ failure }) => failure.verdict === verdict || !meets(verdict, settings.require),
   );
@@ -29,7 +33,7 @@ function blameFaults(failed: FailedCase, found: readonly Witness[], { settings }
   return blamed.length > 0 ? blamed : candidates.slice(0, 1);
 }
 
-/** Findings with no part come first, and the others follow in the order of their parts. */
+/** Returns the findings, sorted by `PART_IDS`. Those with no part come first. */
 export async function toFindings(
   prober: Prober,
   found: Witness[],

@@ -1,4 +1,4 @@
-// For a fault that needs earlier requests: finds few that are enough.
+// Shrinks the history of a failure that happens only after earlier requests.
 import type { Request } from "../../port/request.ts";
 import type { Judgement } from "../judge/failure.ts";
 import type { Budget } from "./prober.ts";
@@ -6,12 +6,18 @@ import type { Budget } from "./prober.ts";
 /** Sends these earlier requests to a fresh process. Resolves to the failure if it happens again. */
 export type Replay = (requests: Request[]) => Judgement;
 
-/** Each try costs a process. Where only the number of requests counts, more tries would soon stop paying. */
+/**
+ * The limit on tries at removing requests. Each try starts a process, and most tries are wasted if the bug depends only
+ * on the number of requests.
+ */
 const MAX_TRIES = 20;
-/** The end of the history grows by this factor until it is enough. */
+/** The suffix of the history that is replayed grows by this factor until the failure reproduces. */
 const GROWTH_FACTOR = 6;
 
-/** The failure that a short part of `history` brings about. Nothing where not even all of it does. */
+/**
+ * Searches for a short subsequence of `history` that reproduces the failure, and returns that failure. Returns
+ * undefined if even the whole history does not reproduce it.
+ */
 export async function shrinkHistory(history: readonly Request[], budget: Budget, replay: Replay): Judgement {
   let requests = history.slice(-1);
   let failure = await replay(requests);
@@ -21,7 +27,7 @@ export async function shrinkHistory(history: readonly Request[], budget: Budget,
   }
   if (!failure) return undefined;
 
-  // Drops ever shorter stretches of them.
+  // Delta debugging: try removing chunks of requests, and halve the chunk size after each pass.
   let tries = 0;
   for (let chunk = requests.length >> 1; chunk > 0; chunk >>= 1) {
     for (let at = 0; at < requests.length && chunk < requests.length; ) {

@@ -1,6 +1,9 @@
-// Finds the part of the port that a failure lies in. The suspect is the last part that the request uses. A control is
-// the same request with that part switched off. If the control passes, the suspect is at fault. If it fails too, the
-// control becomes the request, and the part before is the next suspect.
+// Finds which part of the port causes a failure, by control experiments. The parts are the stages that data flows
+// through (`PART_IDS`), and a request can switch the later ones off: with no loss, nothing is retransmitted.
+//
+// The suspect is the last part that the failing request uses. The control is the same request with that part switched
+// off. If the control passes, the suspect is at fault. Otherwise the control becomes the failing request, and the
+// search repeats with an earlier part.
 import { isDeepStrictEqual } from "node:util";
 import { withStreamPerMessage } from "../../laws/law.ts";
 import { SUMMARY_PERCENTILES } from "../../model/functions.ts";
@@ -15,27 +18,31 @@ import type { Prober } from "./prober.ts";
 import { findBlocker, isImprovement } from "./symptoms.ts";
 import { findGuard, moveWitness, testsProperty, type Witness } from "./witness.ts";
 
-/** A part or a guard that may be at fault. It is blamed if its `controls` pass, or if it has none. */
+/**
+ * A part that may be at fault, or a guard that the port may lack (`cause`), such as "streams below 1 mean 1". It is
+ * blamed if all its `controls` pass, or if it has none.
+ */
 interface Suspect extends Pick<Witness, "part" | "cause"> {
   readonly controls?: readonly Request[];
 }
 
 /**
- * Judging a control can fail on a different request, with the part switched back on. That could go on for ever, so the
- * steps are limited.
+ * The limit on steps of the search. Judging a control may report a failure of another request, which has the part
+ * switched on again, so the search could otherwise loop forever.
  */
 const MAX_STEPS = 12;
 
 function pickRunSuspect(run: SimulateRequest, failure: Failure): Suspect {
   const last = RUN_PARTS.findIndex((part) => isDeepStrictEqual(isolatePart(part, run), run));
   const part = RUN_PARTS[last];
-  // A port that ignores the streams makes messages wait even where each has its own. To switch its delivery off, the
-  // messages must be sent too far apart to block.
+  // Each message has its own stream here, yet one waited for another, so the port may ignore streams. The control then
+  // switches delivery off in another way: it sends the messages too far apart to block.
   if (part !== "delivery" && findBlocker(failure) !== undefined) {
     const spaced = withWideSpacing(run);
     return { part: "delivery", controls: spaced.intervalMs > run.intervalMs ? [spaced] : [] };
   }
-  // Wrong jitter on a negative or wide seed may be a fault of the seeding. It is, if seed 1 gets 500 jitters right.
+  // Wrong jitter on an unusual seed, such as a negative or 64-bit one, may be a seeding bug. Blame the generator if the
+  // port gets at least 500 messages right on seed 1.
   if (part === "jitter" && failure.verdict === "wrong" && !isOrdinarySeed(run.seed)) {
     const onSeed1 = withStreamPerMessage({ ...run, seed: 1, count: Math.max(run.count, 500) });
     return { part: "generator", controls: [onSeed1] };
@@ -44,8 +51,8 @@ function pickRunSuspect(run: SimulateRequest, failure: Failure): Suspect {
 }
 
 /**
- * For a wrong number in a summary, the control asks `percentile` or `mean` for the same number. If the summary failed
- * in another way, all four are asked.
+ * Returns the controls for a failing `summarize`: the `percentile` or `mean` request for its wrong field. If no single
+ * field is wrong, returns the requests for all four.
  */
 function summaryControls(request: SamplesRequest, { index = Infinity }: Failure): Request[] {
   const percentiles = SUMMARY_PERCENTILES.map((p): Request => ({ ...request, name: "percentile", p }));
@@ -54,8 +61,9 @@ function summaryControls(request: SamplesRequest, { index = Infinity }: Failure)
 }
 
 /**
- * A fault in the delivery may show only with, say, negative jitter, and so look like a missing guard. So the guard of
- * an earlier part is suspected only once the delivery is switched off.
+ * Returns the guard that the request needs, if it is time to suspect it. A delivery bug may show only with, say,
+ * negative jitter, and so look like a missing jitter guard. So for a wrong value, the guard of an earlier part is
+ * suspected only once delivery is switched off.
  */
 function suspectedGuard(witness: Witness): GuardCause | undefined {
   const { request, failure } = witness;
@@ -80,7 +88,8 @@ function pickSuspect(witness: Witness): Suspect {
 }
 
 /**
- * Gives the witness with its part. Gives nothing where a control fails in another way, which leaves the part in doubt.
+ * Returns the witness with `part` set, and `cause` too if a guard is missing. Its request may now be one of the
+ * controls. Returns undefined if a control fails in a different way, which leaves the part in doubt.
  */
 export async function locateFault(prober: Prober, start: Witness | undefined): Promise<Witness | undefined> {
   let next = start;

@@ -1,5 +1,6 @@
-// The model that a port is compared with while it is explained. It starts as the reference. Each cause that gets a
-// name, such as `full-rtt`, is built into it, so that the next difference from the model is a further fault.
+// The model that a port is compared with while its failures are explained, and the tests that compare with it. The
+// model starts as the reference. Each cause that is identified, such as `full-rtt`, is built into it, so that any
+// remaining difference from the port is a further fault.
 import { withStreamPerMessage } from "../../laws/law.ts";
 import { type Ask, NotSent } from "../../port/connection.ts";
 import { type Request, usesDraws } from "../../port/request.ts";
@@ -18,10 +19,10 @@ import { ignoreInputChanges } from "../plan/exclusions.ts";
 import { withWideSpacing } from "./parts.ts";
 import { isNear, isSlightError } from "./symptoms.ts";
 
-/** Gives how a request fails, or nothing where it passes. */
+/** Sends a request through `ask` and judges the answer. Resolves to the failure, or to undefined if it passes. */
 export type Test = (ask: Ask, request: Request) => Judgement;
 
-/** A cause that may be the port's: the simulator with that mistake built in, and the draws to run it on. */
+/** A hypothesis about the port: a cause, the `variant` of the simulator that has that mistake, and its draws. */
 export interface Guess {
   readonly cause: Cause;
   readonly variant: Variant;
@@ -30,15 +31,15 @@ export interface Guess {
 
 /** The reference, with the causes named so far built in. */
 export interface Model {
-  /** What the checks judged the port by. */
+  /** The context in which the checks judged the port. */
   readonly judging: JudgingContext;
   /**
-   * Where the model takes its draws from. A fault can mislead the checks about the port's draws, so this may differ
-   * from the source in `judging`.
+   * Where the model takes its random draws from. A bug can make the checks misidentify the port's draws, so this may
+   * differ from `judging.profile.source`.
    */
   readonly source: DrawSource | "unknown";
   readonly guesses: readonly Guess[];
-  /** Set once the port is known to change its input, so that its answers can be judged all the same. */
+  /** True once the port is known to modify its arguments. Tests then ignore that, and judge only its answers. */
   readonly ignoresInputChanges: boolean;
 }
 
@@ -51,17 +52,18 @@ export function withGuess(model: Model, guess: Guess): Model {
   return { ...model, source: guess.source, guesses: [...model.guesses, guess] };
 }
 
+/** Returns the context in which the judges compare a port with this model, instead of with the reference. */
 export function contextFor({ judging, source, guesses }: Model): JudgingContext & { variant: Variant } {
   const variant = combineVariants(guesses.map((guess) => guess.variant));
   return { ...judging, profile: { ...judging.profile, source }, variant };
 }
 
-/** A request that was not sent neither passes nor fails. */
+/** The result for a request that could not be tested. It is `unchecked`, so that it never counts as a pass. */
 function unsentFailure(request: Request): Failure {
   return { kind: "unsent", verdict: "unchecked", message: "It was not sent.", requests: [request] };
 }
 
-/** Fails where there is no usable answer. */
+/** A test that fails only if the port gives no usable answer, as in a crash. */
 export const testForAnswer: Test = (ask, request) =>
   ask(request).then(
     () => undefined,
@@ -69,7 +71,8 @@ export const testForAnswer: Test = (ask, request) =>
   );
 
 /**
- * Fails where an answer is clearly not the model's. Unlike a check, it does not ask whether other draws explain that.
+ * Returns a test that fails if the port's answer differs from the model's by more than a slight error. Unlike the
+ * checks, it does not excuse a run for having other random draws.
  */
 export function makePredictionTest(model: Model): Test {
   const judging = contextFor(model);
@@ -90,7 +93,7 @@ export function makePredictionTest(model: Model): Test {
   };
 }
 
-/** Judges a request as the checks judged a case of this kind. */
+/** Returns a test that runs `testCase` with another request in place of its own. */
 function makeCaseTest(testCase: Case, judging: JudgingContext, { ignoresInputChanges: overlooksChanges }: Model): Test {
   return async (ask, request) => {
     const send = overlooksChanges ? ignoreInputChanges(ask) : ask;
@@ -100,8 +103,8 @@ function makeCaseTest(testCase: Case, judging: JudgingContext, { ignoresInputCha
 }
 
 /**
- * For a model with causes built in. A value fails only if it is neither the model's nor the reference's, since a port
- * may have its named fault on some runs and be right on others.
+ * Returns a test for faults other than the causes that the model has built in. A value fails only if it matches neither
+ * the model nor the reference, since a port may show its known bug on some runs and be right on others.
  */
 function makeResidualTest(testCase: Case, model: Model): Test {
   return async (ask, request) => {
@@ -115,19 +118,19 @@ function makeResidualTest(testCase: Case, model: Model): Test {
   };
 }
 
-/** Gives a test that judges any request in the way that this case was judged, but under the model. */
+/** Returns a test that judges any request in the way that `testCase` was judged, but against the model. */
 export function makeTest(testCase: Case, model: Model): Test {
   const hasCauses = model.guesses.length > 0;
   const judge = hasCauses ? makeResidualTest(testCase, model) : makeCaseTest(testCase, model.judging, model);
   return (ask, request) => {
     if (request.name !== "simulate") return judge(ask, request);
-    // A law does not use the model, so it would fail on a fault that is known already. Where that fault is in the
-    // delivery, a run in which nothing can block avoids it.
+    // A law ignores the model, so it would fail again on a cause that is already known. A run in which no message can
+    // block avoids that, if the cause is in the delivery.
     if (testCase.kind !== "compare")
       return judge(ask, hasCauses ? withStreamPerMessage(withWideSpacing(request)) : request);
-    // Suppose the model has Go's draws, and the checks concluded that the port has its own. Their judge would then
-    // excuse every wrong run as being on other draws. So the run is compared directly, unless its seed is negative or
-    // wide, where the port may really have other draws.
+    // The model may have Go's draws although the checks concluded that the port has its own. The checks' judge would
+    // then excuse every wrong run as having other draws, so compare directly. The exception is an unusual seed, such as
+    // a negative one, on which the port may really have other draws.
     const comparesDirectly = model.source !== model.judging.profile.source && isOrdinarySeed(request.seed);
     return comparesDirectly ? makePredictionTest(model)(ask, request) : judge(ask, request);
   };

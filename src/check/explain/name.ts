@@ -1,5 +1,6 @@
-// Finds the cause of a failure. It tries three things in turn: the known mistakes that can be simulated, those that an
-// experiment can prove, and sentences that describe the port's answers.
+// Names the cause of a failure. It tries three things in turn: known mistakes that can be simulated, known mistakes
+// that an experiment can prove, and formulas fitted to the port's answers. A `Witness` is the failing request, with the
+// part of the port that it was traced to. Its `model` is the reference with the causes named so far built in.
 
 import type { ModelCause } from "../causes/cause.ts";
 import { FITTED_DESCRIPTIONS, FITTING_RUN, FIXED_DESCRIPTIONS } from "../causes/descriptions.ts";
@@ -19,22 +20,25 @@ import { type Proof, proveCause } from "./prove.ts";
 import { shrinkWitness } from "./shrink.ts";
 import { testsProperty, type Witness } from "./witness.ts";
 
-/** Gives the causes to try, for a fault in this part. */
+/** Returns the causes to try for a fault in `part`. */
 type CauseLister = (model: Model, part: PartId) => readonly ModelCause[] | Promise<readonly ModelCause[]>;
 
 /**
- * The witness's model, once for each source of draws that the port may have. A fault can mislead the checks about which
- * it has.
+ * Returns the witness's model once for each source of random draws that the port may use. There can be several, because
+ * a bug can make the checks misidentify the source.
  */
 function modelsToTry({ request, failure, model }: Witness): Model[] {
   if (request.name !== "simulate") return [model];
-  // The causes of `equivalent`, such as `seed-32-bits`, are slips in a port of Go's generator.
+  // The causes of `equivalent`, such as `seed-32-bits`, are all small mistakes in the use of Go's generator.
   if (failure.verdict === "equivalent") return [{ ...model, source: "go" }];
   const overlooked = model.source === "go" ? [] : knownSources(model);
   return [...new Set([...overlooked, model.source])].map((source) => ({ ...model, source }));
 }
 
-/** A broken law is hard to read. Once its cause is known, this finds a short run with a single wrong delay to show. */
+/**
+ * Once the cause is proved, replaces a witness that has no expected value, such as a broken law, with a short request
+ * that has one wrong value. That is easier to read. Returns the witness unchanged if none is found.
+ */
 async function showWrongValue(prober: Prober, witness: Witness, model: Model, proof: Proof): Promise<Witness> {
   if (!testsProperty(witness) && witness.failure.kind === "mismatch") return witness;
   const tests = [model, withGuess(model, proof.guess)].map(makePredictionTest);
@@ -49,6 +53,7 @@ async function showWrongValue(prober: Prober, witness: Witness, model: Model, pr
   return located ? shrinkWitness(prober, located) : witness;
 }
 
+/** Returns the first witness with its cause, if simulating one of the listed causes predicts the port's answers. */
 async function nameByModel(
   prober: Prober,
   witnesses: Witness[],
@@ -63,8 +68,8 @@ async function nameByModel(
     const { guess } = proof;
     const { cause } = guess;
     const shown = await showWrongValue(prober, witness, model, proof);
-    // Later searches allow for this cause, if it has an id. They cannot where the port's draws are unknown, since its
-    // runs are then judged by the laws alone.
+    // Setting `guess` builds the cause into the model for later searches. That needs a cause with an id. For a run it
+    // also needs known draws, since without them only the laws can judge it.
     const joinsModel = cause.id !== undefined && (model.source !== "unknown" || request.name !== "simulate");
     const located = { ...shown.failure, part: cause.part ?? shown.failure.part };
     return { ...shown, failure: located, part: cause.part ?? shown.part, cause, guess: joinsModel ? guess : undefined };
@@ -72,6 +77,7 @@ async function nameByModel(
   return undefined;
 }
 
+/** Returns the witness with the first of `EXPERIMENT_CAUSES` that its experiment proves, or undefined. */
 async function nameByExperiment(prober: Prober, witness: Witness): Promise<Witness | undefined> {
   const { part, request, failure, model } = witness;
   const place = failure.isOfState && !("samples" in request) ? "state" : part;
@@ -87,7 +93,10 @@ async function nameByExperiment(prober: Prober, witness: Witness): Promise<Witne
   return undefined;
 }
 
-/** The sentences that may describe a fault in this part. Their numbers are worked out from one delay of the port. */
+/**
+ * Returns formulas that may describe a fault in `part`, such as "A loss adds 0.5 × rtoFactor × RTT". For a part of a
+ * run, their coefficients are solved from one of the port's delays.
+ */
 async function listDescriptions(prober: Prober, model: Model, part: PartId): Promise<ModelCause[]> {
   const fitTo = FITTED_DESCRIPTIONS[part];
   if (!fitTo) return FIXED_DESCRIPTIONS[part]?.() ?? [];
@@ -102,6 +111,7 @@ async function listDescriptions(prober: Prober, model: Model, part: PartId): Pro
   return fitTo({ run, delay: delays[i], losses: retries[i], draw: jitters[i] });
 }
 
+/** Returns the witness with `cause` set, or unchanged if no cause is proved. `others` fail in the same part. */
 export async function nameCause(prober: Prober, witness: Witness, others: readonly Witness[]): Promise<Witness> {
   const { request, failure } = witness;
   if (witness.cause || failure.cause || failure.kind === "error") return witness;

@@ -1,5 +1,5 @@
-// For a fault with no name: finds a request that passes and differs from the failing one in a single field. It then
-// halves the gap between the two values, to give a sentence such as "Jitter 250 passes and 251 fails."
+// For a fault with no known cause, finds a passing request that differs from the failing one in a single field. A
+// binary search on that field then gives a note such as "Jitter 250 passes and 251 fails."
 import { FRACTIONAL_FIELDS, plainerValues } from "../../laws/simpler.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, sizeOf } from "../../port/request.ts";
 import type { Failure } from "../judge/failure.ts";
@@ -7,7 +7,7 @@ import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { Budget, Prober } from "./prober.ts";
 import { moveWitness, testsProperty, type Witness, withNote } from "./witness.ts";
 
-/** One field of a request, as a number that can be moved. */
+/** One numeric field of the failing request, which the search can vary. */
 interface Field {
   readonly value: number;
   /** Values at which the request may pass, the nearest first. */
@@ -18,7 +18,10 @@ interface Field {
 }
 
 const LABELS = { jitterMs: "Jitter", lossRate: "Loss", intervalMs: "Interval", rttMs: "RTT", rtoFactor: "Factor" };
-/** Most faults need two or three messages or samples to show at all. That fewer pass says nothing. */
+/**
+ * A request with at most this many messages or samples is not varied in length. Most faults need two or three to show
+ * at all, so it says nothing that fewer pass.
+ */
 const MAX_TRIVIAL_SIZE = 3;
 
 function sizeField(noun: string, value: number, requestAt: Field["requestAt"]): Field {
@@ -32,7 +35,10 @@ function lengthFields(noun: string, request: Request): Field[] {
   return sizeOf(request) > MAX_TRIVIAL_SIZE ? [sizeField(noun, sizeOf(request), (size) => cutTo(request, size))] : [];
 }
 
-/** Moves a negative or wide seed towards 1. Among ordinary seeds, which ones fail is luck, and there is no boundary. */
+/**
+ * Returns the seed as a field to vary towards 1, if it is unusual, such as a negative or large one. Among small
+ * positive seeds it is luck which ones fail, so there is no boundary to find.
+ */
 function seedFields(request: SimulateRequest | RandomRequest): Field[] {
   const value = Number(request.seed);
   if (!Number.isSafeInteger(value) || isOrdinarySeed(value)) return [];
@@ -47,8 +53,9 @@ function seedFields(request: SimulateRequest | RandomRequest): Field[] {
 }
 
 /**
- * Shrinking has tried plainer values of each field, so those are likely to pass. 0 is left out: it switches the part
- * off, and that it then passes says nothing.
+ * Returns the times, the loss rate and the RTO factor as fields to vary. Their candidates are the simpler values that
+ * shrinking tried and rejected, so they probably pass. 0 is left out: it switches the feature off, so a pass says
+ * nothing.
  */
 function timeFields(run: SimulateRequest): Field[] {
   return FRACTIONAL_FIELDS.map((field) => ({
@@ -66,13 +73,16 @@ function fieldsToVary({ request, part }: Witness): Field[] {
   if ("samples" in request) return lengthFields("sample", request);
   if (!("seed" in request)) return [];
   if (request.name === "random" || part === "generator") return seedFields(request);
-  // Where the delivery was switched off, each message must keep a stream of its own.
+  // A fault in a part before the delivery is shown with one stream for each message, so keep `streams` as it is.
   const withStreams = (streams: number): Request => ({ ...request, streams });
   const streams = part && part !== "delivery" ? [] : [sizeField("stream", request.streams, withStreams)];
   return [...streams, ...lengthFields("message", request), ...timeFields(request)];
 }
 
-/** The roundest number strictly between two, near their middle. The finest are whole, or have three digits. */
+/**
+ * Returns the midpoint of `a` and `b`, rounded to the fewest digits that keep it strictly between them. It uses at most
+ * three significant digits, or as many as a whole number needs. Returns undefined if there is no such number.
+ */
 function roundMidpoint(a: number, b: number, isWhole: boolean): number | undefined {
   const wholeDigits = Math.ceil(Math.log10(Math.max(Math.abs(a), Math.abs(b))));
   const maxDigits = Math.min(Math.max(wholeDigits, 3), 17);
@@ -81,12 +91,15 @@ function roundMidpoint(a: number, b: number, isWhole: boolean): number | undefin
 }
 
 function countsAsPass(result: Failure | undefined, { failure }: Witness): boolean {
-  // A port with its own generator is right where it is `equivalent`. But a run that is only `close`, or that leaves the
-  // port's usual draws, may have the same fault in a milder form.
+  // `equivalent` counts as a pass, since it is the best that a port with its own generator can get. `close` does not,
+  // and nor does a run that leaves the port's usual draws: either may be a milder form of the same fault.
   return !result || (failure.verdict === "wrong" && result.verdict === "equivalent" && !result.departure);
 }
 
-/** Finds a value of the field that passes, and then moves that and the failing one towards each other. */
+/**
+ * Finds a value of the field that passes, and binary-searches between it and the failing value. Returns the witness at
+ * the boundary, or undefined if no candidate passes.
+ */
 async function bisectField(prober: Prober, start: Witness, field: Field, budget: Budget): Promise<Witness | undefined> {
   const at = field.requestAt;
   const candidates = budget.isLeft() ? field.candidates.filter((value) => prober.mayAsk(at(value))) : [];
@@ -107,10 +120,11 @@ async function bisectField(prober: Prober, start: Witness, field: Field, budget:
   return withNote({ ...witness, nearest: at(passing) }, field.sentence(passing, failing));
 }
 
+/** Returns the witness with `nearest` and a note on the boundary, or unchanged if no boundary is found. */
 export async function findNearestPass(prober: Prober, witness: Witness): Promise<Witness> {
   const { failure, model, isUnconfirmed } = witness;
-  // "Passes" must mean that the answer is right. Keeping one law does not show that, and nor does matching a model that
-  // has a fault built in.
+  // In the note, "passes" must mean that the answer is right. Obeying one law does not show that, and nor does matching
+  // a model that has a bug built in.
   const canTellRight = !testsProperty(witness) && model.guesses.length === 0 && failure.kind !== "violation";
   if (!canTellRight || isUnconfirmed || failure.verdict === "close") return witness;
   const budget = prober.startBudget(failure);

@@ -1,4 +1,5 @@
-// The panel: further requests on which a guess at a cause is tested. The guess must predict the port's answer to each.
+// Builds the panel: the extra requests on which prove.ts tests a suspected cause. The simulator with that cause built
+// in must predict the port's answer to each of them.
 import { EDGE_SEEDS, runs, samplings } from "../../laws/arbitraries.ts";
 import type { Run, Sampling } from "../../laws/law.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
@@ -9,6 +10,7 @@ import { isOrdinarySeed } from "../judge/seeds.ts";
 import type { PartId } from "../report.ts";
 import { isolatePart, withWideSpacing } from "./parts.ts";
 
+/** Generated numbers stay between about 10^-2 and 10^3. */
 const PANEL_SCOPE = { ...ORDINARY_SCOPE, exponents: [-2, 3] } as const;
 const GENERATED_COUNT = 40;
 
@@ -20,40 +22,42 @@ function makeSamplings(): Sampling[] {
   // Some definitions of a rank differ only on more than 100 samples, and only if that is no whole number of hundreds.
   const lists = [101, 150, 500, 1237].map((n) => Array.from({ length: n }, (_, i) => (i * 77) % n));
   const ranks = lists.flatMap((samples) => [0.55, 33.3, 99.9].map((p) => ({ p, samples })));
-  // Samples in every order, so that a guess about ties, signs or sorting is also tested on lists unlike the failing
-  // one.
+  // Lists in many orders, so that a cause about ties, signs or sorting is also tested on lists unlike the failing one.
   const shapes = [...combinedSamples({ seed: 1, depth: "quick" })]
     .filter(({ name, samples }) => name === "percentile" && samples.length < 1000)
     .map(({ samples, p }) => ({ samples, p }));
   return [...takeGenerated(valuesOf(samplings(PANEL_SCOPE), "panel")), ...ranks, ...shapes];
 }
 
-/** These do not depend on the witness, and are made when they are first needed. */
+/** The generated inputs are the same for every failure, so they are cached on first use. */
 const cache: { samplings?: Sampling[]; runs?: Run[] } = {};
 
+/** Returns typical runs, generated runs, and `shown` on other seeds, with the parts after `part` switched off. */
 function makeRuns(shown: SimulateRequest, part: PartId): SimulateRequest[] {
   cache.runs ??= takeGenerated(valuesOf(runs(PANEL_SCOPE), "panel"));
   const oddSeeds = isOrdinarySeed(shown.seed) ? [] : EDGE_SEEDS.map((seed) => ({ seed }));
-  // A dozen messages on the witness's own link, or fewer where each takes thousands of attempts.
+  // Use as many messages as the failing run, but from 12 to 100. Allow fewer than 12 if the loss rate is so high that
+  // each takes thousands of attempts.
   const count = Math.max(Math.min(shown.count, 100), Math.min(12, Math.ceil(40_000 * (1 - shown.lossRate))));
   const all = [
     ...typicalRuns(1, [{}, { lossRate: 0 }, { jitterMs: 0 }, { count: 1000 }, ...oddSeeds]),
     ...cache.runs.map((run) => ({ ...shown, ...run })),
     ...[11, 12, 13, 14, 15, 16, 17, 18].map((seed) => ({ ...shown, seed, count, jitterMs: seed % 2 })),
   ];
-  // In half of them the messages are too far apart to block, in case the port also puts all messages on one stream.
+  // Unless the fault is in the delivery, space every other run's messages too far apart to block. Those runs stay
+  // usable if the port has a second bug that puts all messages on one stream.
   return all.map((run, i) => isolatePart(part, part === "delivery" || i % 2 === 0 ? run : withWideSpacing(run)));
 }
 
 /**
- * The run with a loss rate just below its own, and just above. Without these, a port that rounds the loss rate would
- * fit the cause `loss-tie`, which is about a draw that is exactly equal to it.
+ * Returns the run with its loss rate slightly lowered, and slightly raised. Without these, a port that rounds the loss
+ * rate would fit the cause `loss-tie`, which applies only to a draw exactly equal to the loss rate.
  */
 function nudgeLossRate(run: SimulateRequest): SimulateRequest[] {
   return run.lossRate > 0 ? [1 - 2 ** -45, 1 + 2 ** -45].map((by) => ({ ...run, lossRate: run.lossRate * by })) : [];
 }
 
-/** The panel for a fault in this part: generated requests, and variations of the failing one, which is `shown`. */
+/** Returns the panel for a fault in `part`: generated requests, and variations of the failing request, `shown`. */
 export function makePanel(shown: Request, part: PartId): Request[] {
   if (shown.name === "simulate") return [...nudgeLossRate(shown), ...makeRuns(shown, part)];
   cache.samplings ??= makeSamplings();

@@ -1,5 +1,6 @@
-// The parts of a port, in the order in which data flows through them. A request alone can switch a part off: with no
-// loss nothing is retransmitted, and with a stream for each message nothing waits for its delivery.
+// How the parts of a port depend on each other. In a run, data flows through the generator, trip, jitter,
+// retransmission and delivery, in that order. A request can switch the later parts off: with no loss nothing is
+// retransmitted, and with one stream for each message nothing waits to be delivered.
 import { withStreamPerMessage } from "../../laws/law.ts";
 import { likelyEnd } from "../../laws/range.ts";
 import type { Request, SimulateRequest } from "../../port/request.ts";
@@ -16,14 +17,14 @@ export const PARTS_HIDDEN_BY: Partial<Record<PartId, PartId[]>> = {
 /** For each part: the values that switch the later parts off, once each message has its own stream. */
 const ISOLATING_VALUES = { trip: { lossRate: 0, jitterMs: 0 }, jitter: { lossRate: 0 }, retransmission: {} };
 
-/** The request with all parts behind this one switched off. */
+/** Returns the request with all parts after `part` switched off. Any other request than a run is returned as it is. */
 export function isolatePart<R extends Request>(part: PartId | undefined, request: R): R {
   const canIsolate = part === "trip" || part === "jitter" || part === "retransmission";
   if (!canIsolate || request.name !== "simulate") return request;
   return { ...request, ...ISOLATING_VALUES[part], streams: withStreamPerMessage(request).streams };
 }
 
-/** The same run with its messages too far apart to block, whatever the port makes of the streams. */
+/** Returns the run with its messages too far apart to block each other, even if the port ignores `streams`. */
 export function withWideSpacing(run: SimulateRequest): SimulateRequest {
   return { ...run, intervalMs: Math.ceil(likelyEnd({ ...run, count: 0 })) };
 }

@@ -1,5 +1,5 @@
-// The prober is the explanation's access to the port: it asks, remembers answers, restarts the port and keeps a budget. It
-// has a session of its own, so nothing that happens here can reach the verdict.
+// A `Prober` is how the explanation talks to the port. It sends requests, caches the answers, restarts the port and
+// limits the work. It has its own `Session`, so nothing that happens here can affect the verdict.
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, type Port, PortError } from "../../port/connection.ts";
 import { costOf, formatRequest, type Request } from "../../port/request.ts";
@@ -15,44 +15,44 @@ import { selectedFunctions } from "../plan/selection.ts";
 import type { Model } from "./model.ts";
 
 /**
- * The limit for one search, such as shrinking a request. Its cost is counted in messages, and is about a second of a
- * plain Python port. Each restart of the port counts as `costOfStart` messages.
+ * The limits on one search, such as shrinking a request. `cost` is in simulated messages, and takes a plain Python port
+ * about a second. Each start of the port counts as `costOfStart` messages.
  */
 const BUDGET = { cost: 800_000, costOfStart: 35_000, ms: 20_000 };
 /**
- * The limit on restarts, for all findings together. A port that crashes on most requests would otherwise need one for
- * each.
+ * The limit on starts of the port in the whole explanation. Without it, a port that crashes on most requests would be
+ * restarted for each of them.
  */
 const MAX_STARTS = 300;
 
 export interface Budget {
   isLeft(): boolean;
-  /** Whether the clock has ended the search. No other limit depends on the machine. */
+  /** Whether the time limit has passed. It is the only limit that depends on the machine's speed. */
   isLate(): boolean;
 }
 
 export interface Prober extends PortAccess {
   readonly session: Session;
-  /** The model that the checks held the port to, with no cause built in. */
+  /** The reference as the checks used it, with no known mistake built in. */
   readonly plainModel: Model;
-  /** Asks only what has not been answered before. */
+  /** Sends a request, or returns the cached answer if it was sent before. */
   readonly recall: Ask;
-  /** Whether the options of the run would have let this request be sent. */
+  /** Whether the user's options, such as --skip, --allow and --depth, permit this request. */
   readonly mayAsk: (request: Request) => boolean;
-  /** Runs a step on a fresh process. `history` goes before it in the same round, for its effect alone. */
+  /** Restarts the port, sends `history` without waiting for its answers, and then runs `step`, with no cache. */
   runAfresh<T>(history: readonly Request[], step: (ask: Ask) => Promise<T>): Promise<T>;
-  /** Starts the budget of one search around a failure. */
+  /** Returns a new budget for one search that concerns this failure. */
   startBudget(failure: Failure): Budget;
 }
 
-/** Two requests with one key are the same request. A long list is hashed much sooner than it is written out. */
+/** Returns a cache key for a request. Samples are hashed, which is much faster than formatting a long list. */
 export function requestKey(request: Request): string {
   return "samples" in request
     ? formatRequest({ ...request, samples: [] }) + digest(request.samples)
     : formatRequest(request);
 }
 
-/** Asks for each request once at most, and not at all where a failed case has its answer. */
+/** Memoizes `ask`. The cache starts with the answers that the failed cases already got. */
 function memoizeAsk(ask: Ask, failed: readonly FailedCase[]): Ask {
   const known = failed.flatMap(({ answers }) => [...answers]);
   const answers = new Map(known.map(([request, answer]) => [requestKey(request), Promise.resolve(answer)]));
@@ -91,7 +91,7 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
 
   const startBudget: Prober["startBudget"] = ({ verdict }) => {
     const spent = (): number => costSent + port.starts * BUDGET.costOfStart;
-    // Under --batch each try costs a start. That is spent on a bug, and not on rounding or other draws.
+    // Under --batch each try starts a process. That is worth it for a `wrong` failure, so the others get no budget.
     const maxCost = spent() + (port.isBatch && verdict !== "wrong" ? 0 : BUDGET.cost);
     const deadline = nowMs() + BUDGET.ms;
     const isLate = (): boolean => nowMs() > deadline;

@@ -1,5 +1,5 @@
-// Findings on the process as a whole: its conversation is broken, it ends badly, functions are not there yet, or its
-// recording is stale.
+// Makes the findings that concern the port's process and not a wrong answer: it breaks the protocol, fails as it exits,
+// lacks a function, or no longer matches its recording's fields.
 import { FUNCTION_NAMES } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
 import { FAILS_AT_EXIT, NOT_PORTED, type Port } from "../../port/connection.ts";
@@ -19,7 +19,7 @@ export function isProcessFault({ failure }: FailedCase): boolean {
   return failure.verdict === "unchecked" || failure.cause === FAILS_AT_EXIT;
 }
 
-/** Starts the port, sends these requests and lets it exit. Gives the failure if it happens again. */
+/** Starts the port, sends these requests and lets it exit. Returns the failure if it happens again. */
 async function reproduceEnding(port: Port, failure: Failure, requests: Request[]): Judgement {
   const session = new Session(port);
   await session.start();
@@ -31,8 +31,8 @@ async function reproduceEnding(port: Port, failure: Failure, requests: Request[]
 }
 
 /**
- * When a surplus answer or a bad exit is seen, it is not known which request led to it. This finds a few that are
- * enough.
+ * An extra answer or a bad exit does not show which request caused it. For those two, returns the failure with a short
+ * list of requests that reproduces it. Any other failure is returned as it is.
  */
 async function findTrigger(prober: Prober, failed: FailedCase): Promise<Failure> {
   const { failure } = failed;
@@ -40,7 +40,8 @@ async function findTrigger(prober: Prober, failed: FailedCase): Promise<Failure>
   const { port } = prober.session;
   const history = requestsBefore(failed);
   const replay: Replay = (requests) => reproduceEnding(port, failure, requests);
-  // Try the least that starts the port. Under --batch that takes one request. Otherwise its first greeting is enough.
+  // First try just starting the port. It is then sent its greeting request, except under --batch, which has no greeting
+  // and needs one real request.
   const minimal = port.greeting ? [] : history.slice(0, 1);
   const shown = (await replay(minimal)) ?? (await shrinkHistory(history, prober.startBudget(failure), replay));
   const requests = shown?.requests ?? history;
@@ -57,7 +58,7 @@ function describeNotPorted(unsupported: readonly FailedCase[], { selection, sett
     : `${lack} To check the functions that it has, pass ${optionFor(caller, "skip", missing.join())}.`;
 }
 
-/** Failures that have one key make one finding. A missing function or a stale recording fails many cases alike. */
+/** Failures with the same key share one finding. All missing functions share one, and so do equal messages. */
 function groupKey({ failure: { cause, message } }: FailedCase): string {
   return cause === NOT_PORTED ? cause : message;
 }

@@ -1,6 +1,7 @@
-// Tests guesses at a cause. A guess is the model with one thing changed. It is accepted only if it predicts the port's
-// failing answer, and three more answers that the model without it gets wrong. Those come from the panel, a list of
-// further requests. A single answer that the guess gets wrong rules it out.
+// Tests which known mistake, or cause, a port has. The model is the reference with the causes named so far built in,
+// and a `Guess` adds one more. A guess is accepted only if it predicts the port's failing answer, and three more
+// answers that the model alone gets wrong. Those come from the panel (panel.ts), a list of extra requests. One wrong
+// prediction rules a guess out.
 import { costOf, cutTo, type Request } from "../../port/request.ts";
 import type { ModelCause } from "../causes/cause.ts";
 import { GUARD_CAUSES } from "../causes/guards.ts";
@@ -20,29 +21,32 @@ export interface Proof {
 }
 
 const MIN_CONFIRMATIONS = 3;
-/** No cause in the catalogue needs a larger request than this. A retry limit shows first at nearly certain loss. */
+/**
+ * Size limits, in messages, for the failing request and for what a panel request may add to it. No known cause needs
+ * more. The most costly is `retry-limit`, which shows only when nearly every attempt is lost.
+ */
 const MAX_COST = { witness: 50_000, panel: 10_000 };
 
 /**
- * The request that a guess must predict first. `part` is the last part that stays switched on in the further requests.
+ * Returns `shown`, the request that a guess must predict first, and `part`, the last part of the port that the panel's
+ * requests keep switched on.
  */
 function pickFirstRequest(witness: Witness, part: PartId): { shown: Request; part: PartId } {
   const request = failingRequest(witness.failure);
   if (!testsProperty(witness) || request.name !== "simulate") return { shown: request, part };
-  // A test of chance needs a long run, but a guess can be tried on its first few messages. A fault that seemed to be in
-  // the generator may lie in how draws are used, so its panel keeps both loss and jitter.
+  // A statistical law needs a long run, but a guess can be tested on its first few messages. A fault that seems to be
+  // in the generator may be in how the draws are used, so its panel keeps both loss and jitter switched on.
   const count = Math.min(request.count, 24, Math.ceil(12_000 * (1 - request.lossRate)));
   return { shown: isolatePart(part, cutTo(request, count)), part: part === "generator" ? "retransmission" : part };
 }
 
-/** Each variant of each cause that could be added to the model. */
+/** Returns a guess for each variant of each cause, except those that conflict with the model. */
 function listGuesses(causes: readonly ModelCause[], model: Model): Guess[] {
   const { source } = model;
-  // A variant replaces one step of the model, such as the wait after a loss. If a named cause has replaced that step, a
-  // second would undo it. Changes to the input are applied one after the other, so those can be combined.
+  // A variant replaces one step of the simulator, such as `wait`. If the model has already replaced that step, a second
+  // variant would overwrite it. `input` steps are chained, so they never conflict.
   const replacedSteps = Object.keys(contextFor(model).variant).filter((step) => step !== "input");
-  // Inferred jitter draws are worked out from the port's delays under the guess itself, so any guess at the jitter
-  // fits.
+  // Inferred draws are solved from the port's delays using the guess's own jitter formula, so any formula would fit.
   if (source === "inferred") replacedSteps.push("jitter");
   return causes
     .flatMap((cause) => cause.variants.map((variant) => ({ cause, variant, source })))
@@ -50,8 +54,8 @@ function listGuesses(causes: readonly ModelCause[], model: Model): Guess[] {
 }
 
 /**
- * Whether a model predicts the answer to a request. Gives nothing where the port gave no answer, or where a wrong wait
- * in the delivery has changed it.
+ * Returns whether the model predicts the port's answer. Returns undefined if there is no telling: the port gave no
+ * answer, or the wrong delay comes from blocking while another part is under test.
  */
 async function predicts(prober: Prober, model: Model, request: Request, part: PartId): Promise<boolean | undefined> {
   const miss = await makePredictionTest(model)(prober.recall, request);
@@ -60,7 +64,7 @@ async function predicts(prober: Prober, model: Model, request: Request, part: Pa
   return miss.kind === "unsent" || isMasked ? undefined : false;
 }
 
-/** The requests of the panel that a model predicts. None where it gets a single one wrong. */
+/** Returns the panel's requests that the model predicts, or an empty list if it gets any of them wrong. */
 async function runPanel(prober: Prober, model: Model, panel: readonly Request[], part: PartId): Promise<Request[]> {
   const predicted: Request[] = [];
   for (const request of panel) {
@@ -72,8 +76,8 @@ async function runPanel(prober: Prober, model: Model, panel: readonly Request[],
 }
 
 /**
- * The only one of these causes that predicts the port, on the draws of `model`. The first witness is the one that the
- * finding shows. The others are in the same part, and join the panel.
+ * Returns a proof if exactly one of `causes` predicts the port's answers, and otherwise undefined. The first witness is
+ * the one that the finding shows. The others fail in the same part, and their requests join the panel.
  */
 export async function proveCause(
   prober: Prober,
@@ -94,8 +98,8 @@ export async function proveCause(
   );
   const before = await Promise.all(panel.map((request) => predicts(prober, model, request, part)));
   const missed = new Set(panel.filter((_, i) => before[i] === false));
-  // A run with no jitter may fit any draws, as where the fault is in the trip. So if the model has other draws than the
-  // checks found, some run with jitter must confirm them.
+  // A run with no jitter may fit any source of draws. So if the model's source is not the one that the checks found, at
+  // least one confirming run must have jitter.
   const showsSource = (request: Request): boolean =>
     model.source === model.judging.profile.source || (request.name === "simulate" && request.jitterMs > 0);
 
@@ -105,6 +109,6 @@ export async function proveCause(
     const shownBy = predicted.filter((request) => missed.has(request));
     if (shownBy.length >= MIN_CONFIRMATIONS && shownBy.some(showsSource)) proofs.push({ guess, shownBy });
   }
-  // Two causes that these requests cannot tell apart leave both in doubt.
+  // If two causes both fit, name neither.
   return new Set(proofs.map(({ guess }) => guess.cause)).size === 1 ? proofs[0] : undefined;
 }

@@ -1,6 +1,8 @@
-// What follows from the faults found so far: which causes the model has built in, and the state of each part.
-// A part is faulty once it has a finding. It is hidden where an earlier fault spoils its answers. Otherwise it is open,
-// which means that the search may still find a fault in it.
+// Works out what follows from the faults found so far (`found`): which causes to build into the model of the port,
+// which failures still need explaining, and the state of each part of the port (`PART_IDS`).
+//
+// A part is faulty once it has a finding. It is hidden if a fault elsewhere spoils its answers. Otherwise it is open:
+// the search may still find a fault in it. A guard is a rule for an odd input, such as "streams below 1 mean 1".
 import type { FunctionName } from "../../model/functions.ts";
 import { CHANGES_INPUT } from "../../port/connection.ts";
 import type { GuardCause } from "../causes/cause.ts";
@@ -16,7 +18,7 @@ import { PARTS_HIDDEN_BY } from "./parts.ts";
 import { isSlightError } from "./symptoms.ts";
 import { categoryOf, causeOf, failingFunction, type Witness } from "./witness.ts";
 
-/** The guard that a witness has shown the port to lack. */
+/** Returns the witness's cause if that is a missing guard, and otherwise undefined. */
 export function missingGuard({ cause }: Witness): GuardCause | undefined {
   return GUARD_CAUSES.find((guard) => guard === cause);
 }
@@ -28,12 +30,12 @@ function affectsFunction(fault: Witness, name: FunctionName): boolean {
   // "number-text", unless the model has it built in.
   const isNamedWithoutPart = causeOf(fault) !== undefined && !fault.part && !fault.guess;
   if (kind === "error" ? requests.length > 1 : isNamedWithoutPart && !isOfState) return true;
-  // A summary is made of the other two statistics.
+  // `summarize` is built on `percentile` and `mean`, so their faults affect it too.
   return failingFunction(fault) === name || (name === "summarize" && failingFunction(fault) !== "simulate");
 }
 
 /**
- * The known faults that may be the reason for a failure: they can affect its function, and their verdict is at least as
+ * Returns the faults in `found` that may explain a failure: they affect its function, and their verdict is at least as
  * bad.
  */
 export function faultsBehind(failed: { readonly failure: Failure }, found: readonly Witness[]): Witness[] {
@@ -42,17 +44,20 @@ export function faultsBehind(failed: { readonly failure: Failure }, found: reado
 }
 
 /**
- * Whether the search can go on past a fault: the model has it built in, or it spoils only answers that can be avoided.
+ * Whether later tests can work around a fault. They can if the model has it built in, if it is a missing guard, whose
+ * inputs can be avoided, or if the port merely modifies its arguments.
  */
 function isAccountedFor(fault: Witness): boolean {
   return fault.guess !== undefined || missingGuard(fault) !== undefined || causeOf(fault) === CHANGES_INPUT;
 }
 
+/** Whether a fault spoils the answers that would be needed to judge `part`. */
 function hidesPart(fault: Witness, part: PartId): boolean {
   if (isAccountedFor(fault)) return false;
   return fault.part ? (PARTS_HIDDEN_BY[fault.part] ?? []).includes(part) : affectsFunction(fault, functionOfPart(part));
 }
 
+/** Returns `start` with the named causes that affect the function `name` built in. */
 export function buildModel(start: Model, found: readonly Witness[], name: FunctionName): Model {
   const guesses = found.flatMap((fault) => (fault.guess && affectsFunction(fault, name) ? [fault.guess] : []));
   const ignoresInputChanges = found.some((fault) => causeOf(fault) === CHANGES_INPUT);
@@ -60,46 +65,50 @@ export function buildModel(start: Model, found: readonly Witness[], name: Functi
 }
 
 /**
- * Whether a known fault ends the search in a part. Each part gets one finding, but a function that changes its input
- * may give a wrong answer as well. With no part given, the question is about faults that have no part, such as a crash.
+ * Whether a known fault ends the search in `part`. Each part gets one finding, except that a function that modifies its
+ * arguments may get a second for a wrong answer. An undefined `part` stands for the faults that belong to no part, such
+ * as a crash.
  */
 function closesPart(fault: Witness, part: PartId | undefined): boolean {
   if (!part) return !fault.part && !isAccountedFor(fault);
   return (fault.part === part && causeOf(fault) !== CHANGES_INPUT) || hidesPart(fault, part);
 }
 
-/** Whether a known fault may be the reason for a witness in another part. If so, the witness gets no finding. */
+/** Whether `witness` may be just a side effect of a known fault in another part. If so, it gets no finding. */
 function mayFollowFrom(fault: Witness, witness: Witness): boolean {
   switch (categoryOf(witness)) {
     case "rounding":
       return true;
     case "law":
-      // Nearly any fault breaks some law. Only a named fault in the delivery is avoided when a law is tried again.
+      // Nearly any fault breaks some law. The exception is a named fault in the delivery, since laws are then retested
+      // on runs in which nothing blocks.
       return !(fault.part === "delivery" && fault.guess);
     case "guard":
-      // A tiny error on a guarded value may come from the known fault's rounding.
+      // A tiny error on an input that needs a guard may be rounding that the known fault causes.
       if (isSlightError(witness.failure)) return true;
-      // A guard is tested under the model, with the delivery switched off. So neither of these faults can be the
-      // reason.
+      // A guard is tested against the model and with delivery switched off, so these two faults cannot affect it.
       if (isAccountedFor(fault) || fault.part === "delivery") return false;
-      // An unnamed fault, such as a timeout that adds the jitter, may go wrong on a guarded value too. But a fault that
-      // gives wrong delays does not explain a crash.
+      // A fault with no known cause, such as a timeout that adds the jitter, may also give wrong values on an input
+      // that needs a guard. But it does not explain an error or a crash in `simulate`.
       return !(witness.failure.kind === "error" && witness.request.name === "simulate");
     default:
       return false;
   }
 }
 
-/** Whether a witness may be of a fault that has not been found yet. */
+/** Whether a witness may show a fault that is not yet in `found`. */
 export function isOpen(witness: Witness, found: readonly Witness[]): boolean {
   const faults = faultsBehind(witness, found);
   return !faults.some((fault) => closesPart(fault, witness.part) || mayFollowFrom(fault, witness));
 }
 
-/** Parts that must not be called sound: they had failures, which were put down to a known fault without proof. */
+/**
+ * Returns the parts that must not be reported as sound, because failures that may be theirs were attributed to another
+ * fault without proof.
+ */
 function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], { settings }: Plan): PartId[] {
   const hasOtherDraws = failed.some(({ failure }) => failure.verdict === "equivalent");
-  // A fault in the losses can make Go's draws look like other draws. Once it is found, the generator is cleared.
+  // A bug in deciding losses can make Go's draws look like another generator's. Finding it clears the generator.
   const hidGoDraws = ({ part, model, guess }: Witness): boolean =>
     part === "retransmission" && (guess ?? model).source === "go" && model.judging.profile.source !== "go";
   const areDrawsOpen = !wrong.some(hidGoDraws);
@@ -111,6 +120,7 @@ function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], 
   return doubts.flatMap(([isInDoubt, parts]) => (isInDoubt ? parts : []));
 }
 
+/** Returns the state of each part for the report: "faulty", "hidden" or "sound". */
 export function assessParts(found: Witness[], failed: FailedCase[], plan: Plan, outcome: Outcome): Report["parts"] {
   const { compared, isReplayOnly, stoppedBy } = outcome;
   const faults = found.filter(({ failure }) => !meets(failure.verdict, plan.settings.require));

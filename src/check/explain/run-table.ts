@@ -1,4 +1,4 @@
-// A failing run as the few messages that matter, and what they show of the delivery.
+// Builds the table that a finding shows for a failing run: a row for each of the few messages that matter.
 import { streamsOf } from "../../laws/law.ts";
 import { jsonNumber } from "../../port/named.ts";
 import type { SimulateRequest } from "../../port/request.ts";
@@ -13,14 +13,17 @@ import type { Witness } from "./witness.ts";
 
 export interface RunTable {
   readonly rows: MessageRow[];
-  /** What the wrong message waits for, or does not. */
+  /** For a fault in the delivery: says which message the wrong one waits for, or fails to wait for. */
   readonly sentence?: string;
 }
 
-/** A run that goes wrong within this many messages is shown from its start. */
+/** If the wrong message is among the first this many, the table shows every message up to it. */
 const MAX_FULL_ROWS = 6;
 
-/** The wrong message, the two before it on its stream, and one that it wrongly waits for. */
+/**
+ * Returns the indices of the rows. For a wrong message late in the run, these are that message, the two before it on
+ * its stream, and the message that it is delivered together with, if any.
+ */
 function messagesToShow(run: SimulateRequest, failure: Mismatch): number[] {
   const { index } = failure;
   if (index < MAX_FULL_ROWS) return [...Array(index + 1).keys()];
@@ -55,14 +58,14 @@ function describeWait(run: SimulateRequest, failure: Mismatch, { unblocked }: Pr
   return `Message ${index} is delivered together with message ${other}, which is on another stream.`;
 }
 
-/** It has no rows unless the failure is that of a run against a prediction. */
+/** Returns the table. It has no rows unless the failure is a run whose delays differ from predicted ones. */
 export async function makeRunTable(prober: Prober, { failure, model, part }: Witness): Promise<RunTable> {
   const run = failingRequest(failure);
   if (run.name !== "simulate" || failure.kind !== "mismatch" || !failure.source) return { rows: [] };
   const { index, expected, source, verdict } = failure;
   const prediction = await ignorePortError(predict(prober.recall, run, source, contextFor(model)));
-  // The prediction may rest on another run of the port. If the port keeps state, it can come out otherwise this time,
-  // and the table would then not match the failure.
+  // The prediction may be inferred from another run of the port. If the port keeps state, it may differ from the one
+  // that the failure was judged by. Show no table then, since it would contradict the failure.
   const isSame = prediction && Math.abs(prediction.delays[index] - expected[index]) <= prediction.bound(index);
   if (!isSame) return { rows: [] };
   return {

@@ -1,4 +1,4 @@
-// Makes a failing request as small and round as its fault allows.
+// Shrinks a failing request: makes it as short, and its numbers as round, as still shows the same fault.
 import { type Move, RUN_MOVES, SAMPLE_MOVES, SEEDED_MOVES, simplerBy } from "../../laws/simpler.ts";
 import { costOf, cutTo, type Request } from "../../port/request.ts";
 import { locateFault } from "./locate.ts";
@@ -7,7 +7,8 @@ import { type Budget, type Prober, requestKey } from "./prober.ts";
 import { retest, testsProperty, type Witness, withNote } from "./witness.ts";
 
 /**
- * Under --batch each round costs a start. So simpler requests are tried many at a time, up to this cost in messages.
+ * The total size, in messages, of the candidates that are sent together under --batch, where each round of requests
+ * starts a process.
  */
 const MAX_ROUND_COST = 60_000;
 const CUT_SHORT_NOTE = "The port is slow to answer or to start, so shrinking was cut short.";
@@ -17,24 +18,27 @@ function movesFor({ name }: Request): Move<Request>[] {
   return moves as Move<Request>[];
 }
 
-/** The requests to try, the boldest first. */
+/** Returns the candidates for one step of shrinking, the biggest simplification first. */
 function listSimplerRequests(witness: Witness): Request[] {
   const { request, failure } = witness;
   const firstBad = failure.index ?? Infinity;
   const cut = "count" in request && firstBad + 1 < request.count ? [cutTo(request, firstBad + 1)] : [];
-  // The later parts stay switched off, unless this is a missing guard or a broken law, which may need them in order to
-  // show.
+  // Keep the parts of the port after the faulty one switched off. A missing guard or a broken law is the exception,
+  // since it may need them in order to show.
   const part = witness.cause || testsProperty(witness) ? undefined : witness.part;
   return [...cut, ...simplerBy(movesFor(request), request)].map((simpler) => isolatePart(part, simpler));
 }
 
-/** The witness on another request, where that shows the same fault: it fails alike, and is traced to the same part. */
+/** Returns the witness moved to `request`, if that fails in the same way and is traced to the same part and cause. */
 async function reproduceFault(prober: Prober, witness: Witness, request: Request): Promise<Witness | undefined> {
   const other = await locateFault(prober, await retest(witness, prober.recall, request));
   return other && other.part === witness.part && other.cause === witness.cause ? other : undefined;
 }
 
-/** The first simpler request that shows the same fault. It and those before it are added to `tried`. */
+/**
+ * Returns the witness on the first candidate that shows the same fault, or undefined if none does within the budget.
+ * Adds the candidates up to that one to `tried`.
+ */
 async function shrinkOnce(
   prober: Prober,
   witness: Witness,
@@ -42,7 +46,7 @@ async function shrinkOnce(
   tried: Set<string>,
 ): Promise<Witness | undefined> {
   const untried = listSimplerRequests(witness).filter((one) => !tried.has(requestKey(one)) && prober.mayAsk(one));
-  // Each crash would cost starts of its own.
+  // Candidates for a crash are sent one at a time, since each that crashes costs further starts.
   const roundCost = prober.session.port.isBatch && witness.failure.errorKind !== "crash" ? MAX_ROUND_COST : 0;
   while (untried.length > 0 && budget.isLeft()) {
     const round = untried.splice(0, Math.max(Math.floor(roundCost / costOf(untried[0])), 1));
@@ -56,7 +60,8 @@ async function shrinkOnce(
 }
 
 export async function shrinkWitness(prober: Prober, start: Witness): Promise<Witness> {
-  // Each try would change the state of the port. And a test over many seeds has no single request to shrink.
+  // A failure that depends on the port's state cannot be shrunk, since each try changes that state. A "first messages"
+  // case is a statistic over many seeds, and has no single request to shrink.
   if (start.failure.isOfState || start.origin.testCase.kind === "first messages") return start;
   const budget = prober.startBudget(start.failure);
   const tried = new Set<string>();

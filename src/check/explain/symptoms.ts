@@ -1,9 +1,12 @@
-// What can be read off a single failure.
+// Functions that classify and compare failures. None of them sends the port a request.
 import { roundingTolerance } from "../../laws/tolerance.ts";
 import { type Failure, failingRequest } from "../judge/failure.ts";
 import { compareVerdicts } from "../verdict.ts";
 
-/** Whether two numbers are equal to nine digits. A port with a fault may round in ways that no bound here foresees. */
+/**
+ * Whether two numbers agree to about nine digits. The tolerance is loose because a faulty port may round in ways that
+ * the checks' exact bounds do not cover.
+ */
 export function isNear(a: number, b: number): boolean {
   return a === b || Math.abs(a / b - 1) <= 1e-9;
 }
@@ -16,27 +19,30 @@ function wrongValueOf(failure: Failure): [actual: number, expected: number] {
 }
 
 /**
- * Whether a wrong value is nearly right, or both it and the right one overflow. Such an error is not taken for the same
- * fault as a large one, since a fault in one part can change how another part rounds.
+ * Whether a `wrong` value is nearly right, or both it and the expected value overflow. Such an error is kept apart from
+ * large ones, because it may be only a side effect: a fault in one part can change how another part rounds.
  */
 export function isSlightError(failure: Failure): boolean {
   if (failure.kind !== "mismatch" || failure.verdict !== "wrong") return false;
   const [got, wanted] = wrongValueOf(failure);
   const request = failingRequest(failure);
-  // A few units in the last place of the run's last send time.
+  // The rounding error of a run's clock: 16 to 32 ulps of its last send time.
   const clockError = request.name === "simulate" ? 2 ** -48 * request.count * request.intervalMs : 0;
   const overflows = (x: number): boolean => !(Math.abs(x) < 1e300);
   return isNear(got, wanted) || Math.abs(got - wanted) <= clockError || (overflows(got) && overflows(wanted));
 }
 
 /**
- * A hang is not shrunk or confirmed. It has been seen twice already, and each further try would cost the whole timeout.
+ * Whether the port left a request unanswered. Such a failure is not shrunk or confirmed: it has already happened twice,
+ * and each further try would cost a whole timeout.
  */
 export function isHang({ errorKind }: Failure): boolean {
   return errorKind === "hang" || errorKind === "skipped";
 }
 
-/** Whether a second failure may be of the same fault as a first. */
+/**
+ * Whether two failures are alike enough to come from the same fault. A slight error cannot stand in for a large one.
+ */
 export function failsAlike(first: Failure, second: Failure): boolean {
   return (
     second.verdict === first.verdict &&
@@ -49,9 +55,10 @@ export function failsAlike(first: Failure, second: Failure): boolean {
 }
 
 /**
- * Whether the result of a test is better than a failure. A request that could not be sent is not. A value that is still
- * slightly wrong is, but only if its error is far smaller: one tick of a port's clock is slight in a long delay, and
- * not in a short one, and is the same fault in both.
+ * Whether `result`, the outcome of a control experiment, is better than the `original` failure. A pass or a milder
+ * verdict is better, but `unchecked` is not. A slight error is better than a large one only if it is over 1,000 times
+ * smaller. For example, being one clock tick off is slight in a long delay and not in a short one, yet is the same
+ * fault.
  */
 export function isImprovement(result: Failure | undefined, original: Failure): boolean {
   if (!result) return true;
@@ -60,14 +67,17 @@ export function isImprovement(result: Failure | undefined, original: Failure): b
   return result.verdict !== "unchecked" && compareVerdicts(result.verdict, original.verdict) < 0;
 }
 
-/** Where the wrong message is later than it should be: the earlier one that it is delivered together with. */
+/**
+ * If the wrong message is delivered too late, returns the index of an earlier message that the port delivers at the
+ * same time, and that it therefore seems to wait for. Otherwise returns undefined.
+ */
 export function findBlocker(failure: Failure): number | undefined {
   const run = failingRequest(failure);
   const { index, actual, verdict } = failure;
   if (run.name !== "simulate" || verdict !== "wrong" || !actual || index === undefined) return undefined;
   const mismatch = failure.kind === "mismatch" ? failure : undefined;
   if (actual[index] <= (mismatch?.expected[index] ?? run.rttMs / 2)) return undefined;
-  // The failure's own bound allows for the causes named so far, such as a clock that counts in ticks.
+  // The failure's own tolerance may be wider, since it allows for causes named so far, such as a clock in ticks.
   const slack = Math.max(roundingTolerance().slack(run, actual)(index, 0), mismatch?.bound?.(index) ?? 0);
   for (let earlier = index - 1; earlier >= 0; earlier--) {
     const delayIfTogether = actual[earlier] - (index - earlier) * run.intervalMs;

@@ -1,5 +1,5 @@
-// A witness is a request that shows one fault, with all that has been found out about it. Each step of the explanation
-// takes a witness and gives a better one.
+// A `Witness` is a request that shows one fault of the port, together with all that is known about that fault. Each
+// step of the explanation takes a witness and returns a more informative one.
 import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, CHANGES_INPUT } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
@@ -13,36 +13,40 @@ import { type Guess, type Model, makeTest, type Test, testForAnswer } from "./mo
 import { failsAlike, isSlightError } from "./symptoms.ts";
 
 export interface Witness {
-  /** The failed case that it was found from. */
+  /** The failed test case that the witness was derived from. */
   readonly origin: FailedCase;
+  /** What the port is compared with: the reference, with the causes that were named earlier built in. */
   readonly model: Model;
-  /** `request` fails `test`, and `failure` says how. Shrinking tries other requests on the same test. */
+  /** `request` fails `test`, and `failure` says how. Shrinking runs the same test on other requests. */
   readonly test: Test;
   readonly request: Request;
   readonly failure: Failure;
-  /** Missing until it is located, and for a fault of state, of number text or of the process. */
+  /**
+   * The part of the port at fault, set by `locateFault`. It stays undefined for a fault that belongs to no part, such
+   * as a crash, kept state, or digits lost in parsing or printing.
+   */
   readonly part?: PartId;
   readonly cause?: Cause;
-  /** Set where the cause can be built into the model. */
+  /** The cause as a change to the simulator, if it can be built into the model for later searches. */
   readonly guess?: Guess;
-  /** Set where the request was not seen to fail by itself, on a fresh process. */
+  /** True if the shrunk request did not fail on a fresh process, so the witness fell back to the original case. */
   readonly isUnconfirmed?: boolean;
-  /** A request like it that passes. */
+  /** A passing request that differs from `request` in one field. */
   readonly nearest?: Request;
-  /** Further sentences on what was measured. */
+  /** Sentences to append to the finding's message. */
   readonly notes: readonly string[];
-  /** Where to read on. */
+  /** A pointer to the docs, for the finding's advice. */
   readonly advice?: string;
 }
 
 /**
- * The kinds of failure, in the order in which they are looked at. A fault of one kind can also cause failures of any
- * later kind.
+ * The categories of witness, in the order in which they are examined. A fault in one category can also cause failures
+ * in any later one.
  */
 export const CATEGORIES = ["state", "no answer", "wrong value", "rounding", "law", "guard"] as const;
 export type Category = (typeof CATEGORIES)[number];
 
-/** The case to examine. Where a single request of the check's case has failed, that request is examined by itself. */
+/** Returns the case to examine. If one request of the check's case got an error, it becomes a case by itself. */
 function caseToExamine({ testCase, failure }: FailedCase): Case {
   if (failure.kind === "error") return { kind: "compare", request: failingRequest(failure) };
   // A comparison sometimes sends its run twice. Two different answers break the law `repeatable`.
@@ -50,7 +54,7 @@ function caseToExamine({ testCase, failure }: FailedCase): Case {
   return isRepeat ? { kind: "law", law: "repeatable", request: failingRequest(failure) } : testCase;
 }
 
-/** A failed case as it stands. */
+/** Wraps a failed case as a witness, with nothing found out yet. */
 export function toWitness(failed: FailedCase, model: Model): Witness {
   const { failure } = failed;
   const testCase = caseToExamine(failed);
@@ -63,17 +67,20 @@ export function failingFunction({ failure }: { readonly failure: Failure }): Fun
   return functionOf(failingRequest(failure));
 }
 
-/** Whether its case tests a property, such as a law or a test of chance, and has no single right answer to compare. */
+/** Whether the witness's case tests a property, such as a law, instead of comparing with one right answer. */
 export function testsProperty({ origin }: Witness): boolean {
   return !isComparison(origin.testCase);
 }
 
-/** The id of its cause, from the catalogue or from the judge. */
+/** Returns the id of the witness's cause, whether the explanation named it or the judge did. */
 export function causeOf({ cause, failure }: Witness): string | undefined {
   return cause?.id ?? failure.cause;
 }
 
-/** A guard whose value the request has, and whose lack may be the reason for the failure. */
+/**
+ * Returns a guard, such as "streams below 1 mean 1", that the request needs and whose absence may explain the failure.
+ * Returns undefined if there is none.
+ */
 export function findGuard({ request, failure: { errorKind, cause, isOfState } }: Witness): GuardCause | undefined {
   if (cause || isOfState) return undefined;
   const isRefusal = errorKind === "error" || errorKind === "crash";
@@ -82,7 +89,7 @@ export function findGuard({ request, failure: { errorKind, cause, isOfState } }:
 
 export function categoryOf(witness: Witness): Category {
   const { failure, origin } = witness;
-  // Many other faults also make two starts of a port differ, so a failed second start is looked at late, with the laws.
+  // Many other faults also make two starts of a port differ, so a failed "second start" case counts as a law.
   if (failure.isOfState && origin.testCase.kind !== "second start") return "state";
   if (testsProperty(witness)) return "law";
   if (findGuard(witness)) return "guard";
@@ -90,13 +97,14 @@ export function categoryOf(witness: Witness): Category {
   return failure.verdict === "close" || isSlightError(failure) ? "rounding" : "wrong value";
 }
 
-/** Moves a witness to another request, whose test gave `result`. Gives nothing unless that fails in the same way. */
+/** Returns the witness moved to `request`, whose test gave `result`, or undefined unless that is a like failure. */
 export function moveWitness(witness: Witness, request: Request, result: Failure | undefined): Witness | undefined {
   if (!result || !failsAlike(witness.failure, result)) return undefined;
-  // A comparison may cut a long run short, or find its failure in a request of its own.
+  // A comparison may report another request than it was given, such as a truncated run, so use the failure's.
   return { ...witness, failure: result, request: testsProperty(witness) ? request : failingRequest(result) };
 }
 
+/** Runs the witness's test on `request`. Returns the witness moved there, or undefined unless it fails alike. */
 export async function retest(witness: Witness, ask: Ask, request: Request): Promise<Witness | undefined> {
   return moveWitness(witness, request, await witness.test(ask, request));
 }

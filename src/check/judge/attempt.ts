@@ -1,4 +1,5 @@
-// Judges one case. Every request that it sends is accounted for, whether or not it gets an answer.
+// Runs one test case against the port and judges it. Every request that the case sends is tracked, so that an error or
+// an unsent request is never mistaken for a pass.
 import { type Ask, NotSent, PortError } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 import { compareVerdicts } from "../verdict.ts";
@@ -15,15 +16,18 @@ interface TrackedStep<T> {
   readonly result?: T;
   readonly answers: ReadonlyMap<Request, Float64Array>;
   readonly errors: PortError[];
-  /** Whether the options left a request out. */
+  /** True if a request was not sent because the user's options exclude it. */
   readonly isLeftOut: boolean;
-  /** Whether a request was not sent for any other reason. */
+  /** True if a request was not sent for any other reason, such as an earlier crash. */
   readonly isCutShort: boolean;
 }
 
 export type CaseResult = Omit<TrackedStep<Failure>, "result" | "errors"> & { readonly failure?: Failure };
 
-/** Runs a step that asks the port. Waits for every request that it sent, even where the step gave up at an error. */
+/**
+ * Runs `step`, and collects the answer or error of every request that it sends. Waits for all of them, even if `step`
+ * stops at the first error.
+ */
 export async function trackRequests<T>(ask: Ask, step: (ask: Ask) => Promise<T>): Promise<TrackedStep<T>> {
   const answers = new Map<Request, Float64Array>();
   const rejections: unknown[] = [];
@@ -64,10 +68,10 @@ function judgeByKind(testCase: Case, ask: Ask, judging: JudgingContext): Judgeme
   }
 }
 
-/** A request that got no usable answer is a failure like any other, and the worst one counts. */
+/** Judges a case. A request with no usable answer is a failure too. Of several failures, the worst is returned. */
 export async function judgeCase(testCase: Case, ask: Ask, judging: JudgingContext): Promise<CaseResult> {
   const { result, errors, ...asked } = await trackRequests(ask, (send) => judgeByKind(testCase, send, judging));
-  // Where a team's own reference refused the request, an error is the right answer.
+  // If the recorded program refused this request, an error is the right answer.
   const mustRefuse = testCase.kind === "recorded" && testCase.recorded.refused;
   const faults = errors.filter(({ errorKind }) => !(mustRefuse && errorKind === "error"));
   const failures = [...faults.map(toFailure), ...(result ? [result] : [])];

@@ -1,4 +1,4 @@
-// Judges one request against the reference.
+// Compares the port's answer to one request with the reference's.
 import { firstDraws } from "../../model/go-random.ts";
 import type { Ask } from "../../port/connection.ts";
 import { cutTo, type RandomRequest, type Request, type SimulateRequest, usesDraws } from "../../port/request.ts";
@@ -14,21 +14,24 @@ import { PROBE_COUNT, probeWith } from "./profile.ts";
 import { compareStatistics, expectStatistics } from "./statistics.ts";
 
 /**
- * To tell a bug from other draws takes further runs as long as the failing one. So that run is first cut off after its
- * wrong delay, if that saves this many messages.
+ * A failing run is cut off after its first wrong delay if that saves at least this many messages. Telling a bug from
+ * different random draws takes several more runs of the same length, so a short one is much cheaper.
  */
 const MIN_MESSAGES_SAVED = 500;
 
 /**
- * For a port whose draws cannot be worked out. These two laws test all of a run but how often messages are lost and how
- * jitter is spread.
+ * Judges a run by two laws, for a port whose draws cannot be worked out. Together they test everything except how often
+ * messages are lost and how jitter is distributed.
  */
 async function judgeByLaws(ask: Ask, run: SimulateRequest, judging: JudgingContext): Judgement {
   const failures = await Promise.all((["support", "recurrence"] as const).map((id) => judgeLaw(ask, id, run, judging)));
   return failures.find((failure) => failure !== undefined);
 }
 
-/** For a run that is right on the port's own draws: it is `equivalent`, unless it happens to have Go's delays too. */
+/**
+ * Judges a run that is already known to be right on the port's own draws. It is `equivalent`, unless it also matches
+ * Go's delays, exactly or to within rounding.
+ */
 async function compareWithGo(ask: Ask, run: SimulateRequest, actual: Float64Array, judging: JudgingContext): Judgement {
   const go = await predict(ask, run, "go", judging);
   const failure = go && compareDelays(run, go, actual);
@@ -36,6 +39,7 @@ async function compareWithGo(ask: Ask, run: SimulateRequest, actual: Float64Arra
   return { ...failure, verdict: "equivalent", part: "generator", message: OTHER_DRAWS_MESSAGE };
 }
 
+/** Compares a run with the delays predicted from the port's draws, as identified in `judging.profile`. */
 async function compareRun(ask: Ask, run: SimulateRequest, judging: JudgingContext): Judgement {
   const source = usesDraws(run) ? judging.profile.source : "go";
   if (source === "unknown") {
@@ -60,6 +64,7 @@ const DRAW_HINTS = {
   wrong: "`simulate` has Go's draws for this seed, and `random` must give the ones that it uses.",
 };
 
+/** Judges an answer to `random`. Its draws must be in range, and must be Go's if `simulate` uses Go's. */
 async function compareDraws(ask: Ask, request: RandomRequest, judging: JudgingContext): Judgement {
   const actual = await ask(request);
   const impossible = checkDrawRange(request, actual);
@@ -72,7 +77,7 @@ async function compareDraws(ask: Ask, request: RandomRequest, judging: JudgingCo
   const values = { index, expected, actual };
   const failure: Failure = { kind: "mismatch", verdict, part: "generator", message, requests: [request], ...values };
   if (verdict === "close") return failure;
-  // If `simulate` also leaves Go's draws for this seed, report that and not `random`.
+  // If `simulate` also differs from Go on this seed, report that failure instead of the one in `random`.
   const probe = probeWith(judging.profile, { seed: request.seed, count: PROBE_COUNT + index });
   const runFailure = await compareRun(ask, probe, judging);
   return runFailure && runFailure.verdict !== "close" ? runFailure : failure;

@@ -6,9 +6,11 @@ import type { Variant } from "./variant.ts";
 
 /** What a judge needs in order to work out the right answer to a request. */
 export interface JudgingContext {
+  /** What is known about the port's random draws. */
   readonly profile: DrawProfile;
   readonly depth: Depth;
-  /** Set while a failure is explained: the simulator with the mistakes found so far built in. */
+  /** Set only while failures are explained: the port's known mistakes, to build into the expected answers. */
   readonly variant?: Variant;
+  /** Called with the prediction for each run that is compared. */
   readonly onPrediction?: (run: SimulateRequest, prediction: Prediction) => void;
 }

@@ -1,4 +1,4 @@
-// Compares a port's delays with those that the model predicts, or that a recording holds.
+// Compares a port's delays with predicted or recorded ones.
 import type { SimulateRequest } from "../../port/request.ts";
 import { firstDifference, isWithin } from "./difference.ts";
 import type { Failure } from "./failure.ts";
@@ -6,13 +6,17 @@ import type { Prediction } from "./prediction.ts";
 
 type Expected = Pick<Prediction, "delays" | "bound"> & Partial<Prediction>;
 
+/**
+ * Returns the first difference as a failure: `close` if all are within `bound`, or else `wrong`. Returns undefined if
+ * the delays are identical. If the prediction itself found a failure, returns that one.
+ */
 export function compareDelays(run: SimulateRequest, expected: Expected, actual: Float64Array): Failure | undefined {
   const { delays, bound, evidence = [], source, failure } = expected;
   if (failure) return failure;
   const difference = firstDifference(delays, actual, (i) => isWithin(bound(i), actual[i], delays[i]));
   if (!difference) return undefined;
   const { index, verdict, words } = difference;
-  // Where messages are dropped, the place of a delay is not the number of its message.
+  // A recorded simulator may drop messages. Delay `i` then need not belong to message `i`.
   const message =
     delays.length === run.count ? `Message ${index} has a delay of ${words}` : `Delay ${index} is ${words}`;
   const requests = [...evidence, run];

@@ -1,6 +1,7 @@
-// Judges a run whose delays are not the predicted ones. The port may have a bug. Or it may have taken other draws for
-// this run than it usually does, which is called a departure. Extra runs, called probes, tell the two apart. A run that
-// departs is still judged, on the draws that it took.
+// Judges a run whose delays are not the predicted ones. Either the port has a bug, or it took other random draws for
+// this run than it usually does, for example because it truncates a 64-bit seed. The latter is called a departure, and
+// is `equivalent` and not `wrong`. Extra runs, called probes, tell the two apart. A run that departs must still be
+// right on the draws that it took.
 import { withStreamPerMessage } from "../../laws/law.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import { DEPTHS } from "../plan/depth.ts";
@@ -13,14 +14,18 @@ import type { Prediction } from "./prediction.ts";
 import { PROBE_COUNT, probeWith } from "./profile.ts";
 import { hasDrawNearLossRate, judgeThreshold, type WrongRun } from "./threshold.ts";
 
-/** Seeds that no generated case has, so that a probe does not meet the same rare event as the run. */
+/**
+ * The seeds of probes. They are unlike the usual seeds of test cases, so that a probe does not repeat a rare event of
+ * the failing run.
+ */
 const PROBE_SEEDS = [201, 202, 203];
 /** A probe with more messages than this is sent for the first of those seeds only. */
 const LONG_PROBE_COUNT = 1000;
+/** Near 100% loss, a probe has fewer messages, so that it takes about this many send attempts at most. */
 const MAX_PROBE_ATTEMPTS = 300_000;
-/** Above 0, so that every port draws for loss; and so small that no message is lost. */
+/** A loss rate that is above 0, so that every port takes a loss draw, but too small for any message to be lost. */
 const TINY_LOSS_RATE = 1e-9;
-/** A probe has this many spare messages at each end, so that a bug in its first or last message does not upset it. */
+/** Unexamined messages at each end of a probe, so that a bug in the first or last message does not affect it. */
 const SPARE_MESSAGES = 8;
 
 export const OTHER_DRAWS_MESSAGE =
@@ -49,8 +54,8 @@ async function measureOtherJitter(wrongRun: WrongRun, seed: number | bigint, fro
 }
 
 /**
- * Tests whether the port has its usual draws at the start of a run, but other draws by message `first`. Gives "seed" if
- * that is so only on this run's seed, and "setting" if it is so in any run this long.
+ * Tests whether the port starts a run on its usual draws, but has left them by message `first`. Returns "seed" if that
+ * happens only on this run's seed, "setting" if it also happens on another seed, and otherwise undefined.
  */
 async function findLateDeparture(wrongRun: WrongRun, first: number): Promise<Departure | undefined> {
   const { run, prediction, judging } = wrongRun;
@@ -60,15 +65,17 @@ async function findLateDeparture(wrongRun: WrongRun, first: number): Promise<Dep
   const past = first + 1 + Math.ceil(losses / 2);
   const from = SPARE_MESSAGES + Math.min(past, Math.max(DEPTHS[judging.depth].largestSize, DEPTHS.normal.largestSize));
   if ((await measureOtherJitter(wrongRun, run.seed, from)) <= 0.5) return undefined;
-  // Jitter that is scaled wrongly differs from the prediction too, but from the first message on. That is a bug.
+  // Wrongly scaled jitter also differs from the prediction, but from the first message on. That is a bug, and no
+  // departure.
   const [atFirst, onOtherSeed] = await Promise.all([0, from].map((at) => measureOtherJitter(wrongRun, seed, at)));
   if (atFirst > 0) return undefined;
   return onOtherSeed > 0.5 ? "setting" : "seed";
 }
 
 /**
- * Tests whether the port takes other draws from the first message on. Gives "seed" if it does so with this run's seed
- * on an ordinary link. Gives "setting" if it does so with this run's loss, jitter and count on other seeds.
+ * Tests whether the port takes other draws from the first message on. Returns "seed" if it does so with this run's seed
+ * and ordinary settings. Returns "setting" if it does so with this run's loss, jitter and count on other seeds.
+ * Otherwise returns undefined.
  */
 async function findEarlyDeparture({ ask, run, prediction, judging }: WrongRun): Promise<Departure | undefined> {
   const { probe } = judging.profile;
@@ -92,17 +99,22 @@ async function findEarlyDeparture({ ask, run, prediction, judging }: WrongRun): 
   return inSetting.includes(false) ? "setting" : undefined;
 }
 
+/**
+ * Returns an `equivalent` failure if other draws explain the run, a `close` one if rounding at the loss rate does, and
+ * otherwise a `wrong` one.
+ */
 export async function judgeDeparture(wrongRun: WrongRun): Judgement {
   const { ask, judging, run, actual, prediction, failure } = wrongRun;
   const [own, rounded] = await Promise.all([predict(ask, run, "inferred", judging), judgeThreshold(wrongRun)]);
   if (rounded) return rounded;
-  // `own` reads the port's losses and jitter off another run. If that run has impossible delays, this is a bug.
+  // `inferred` has the port's losses and jitter, as read from a second run. If that run is impossible, it is a bug.
   if (!own || own.failure) return failure;
   const first = own.trace.retries.findIndex((_, i) => !hasSameDraws(own, prediction, i));
   if (first < 0) return failure;
 
   const [early, late] = await Promise.all([findEarlyDeparture(wrongRun), findLateDeparture(wrongRun, first)]);
   const departure = late ?? early;
+  // On a port's own generator, a loss threshold that is off by one step of that generator is not a bug.
   const isOffByAStep = prediction.source === "offered" && hasDrawNearLossRate(wrongRun, judging.profile.step);
   if (!departure && !isOffByAStep) return failure;
 
@@ -110,5 +122,6 @@ export async function judgeDeparture(wrongRun: WrongRun): Judgement {
   if (remaining?.verdict === "wrong") return { ...remaining, departure };
   const excused = { verdict: "equivalent", part: "generator", message: OTHER_DRAWS_MESSAGE, departure } as const;
   if (prediction.source === "go") return { ...failure, ...excused, requests: [run] };
+  // The prediction came from the port's own `random`, not from Go, so there are no expected delays to show.
   return { kind: "violation", ...excused, requests: [run], index: failure.index, actual };
 }

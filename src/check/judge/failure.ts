@@ -63,12 +63,13 @@ interface NoAnswer extends FailureBase {
 /** How one test case falls short of `exact`. */
 export type Failure = Mismatch | Violation | NoAnswer;
 
+/** Resolves to the failure, or to undefined if the port passes. */
 export type Judgement = Promise<Failure | undefined>;
 
-/** These troubles give `unchecked`, since they do not show that the port computes anything wrongly. */
+/** The errors whose verdict is `unchecked` and not `wrong`, since they do not show that the port miscalculates. */
 const INCONCLUSIVE_ERRORS: readonly PortErrorKind[] = ["unsupported", "surplus", "broken"];
 
-/** The request whose answer is the wrong one. */
+/** Returns the request that fails. Any before it in `requests` only set the failure up. */
 export function failingRequest({ requests }: Failure): Request {
   return requests[requests.length - 1];
 }
@@ -79,7 +80,7 @@ export function toFailure({ errorKind, message, details }: PortError): Failure {
   return { kind: "error", verdict, message, requests: request ? [...before, request] : [], errorKind, output, cause };
 }
 
-/** Gives nothing where the port was not asked, or gave no usable answer. */
+/** Resolves to undefined if `step` rejects because a request was not sent or got no usable answer. */
 export function ignorePortError<T>(step: Promise<T>): Promise<T | undefined> {
   return step.catch((error) =>
     error instanceof PortError || error instanceof NotSent ? undefined : Promise.reject(error),

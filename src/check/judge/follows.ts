@@ -1,5 +1,5 @@
-// Whether a port takes its draws from a given source, such as Go's generator. It compares only which delays are longer
-// than which, so that a wrong timeout or trip does not hide the draws.
+// Tests whether a port takes its random draws from a given source, such as Go's generator. It compares only the order
+// of the delays, not their values, so that a port with a wrong timeout or one-way time is still recognised.
 import type { Ask } from "../../port/connection.ts";
 import type { SimulateRequest } from "../../port/request.ts";
 import type { JudgingContext } from "./context.ts";
@@ -7,16 +7,15 @@ import { predict } from "./predict.ts";
 import type { Prediction } from "./prediction.ts";
 import { type DrawSource, PROBE_COUNT } from "./profile.ts";
 
-/**
- * In the runs that are sent here, two delays that differ by this many milliseconds keep their order under any rounding.
- */
+/** Two predicted delays are compared only if they differ by more than this, so that rounding cannot swap them. */
 const CLEAR_GAP_MS = 2;
-/**
- * A first message that is lost this often, and has the predicted delay, is proof enough that the draws are the same.
- */
+/** If the first message is lost at least this often and has the predicted delay, that alone proves the source. */
 const CONCLUSIVE_RETRIES = 12;
 
-/** The messages to compare. Where loss is rare, the few that are lost say the most. */
+/**
+ * Returns the indices of the messages to compare. Without jitter only losses reveal the draws, so some lost messages
+ * are added.
+ */
 function messagesToCompare({ trace, source }: Prediction): number[] {
   const all = [...trace.retries.keys()];
   const lost = all.filter((i) => trace.retries[i] > 0).slice(0, 16);
@@ -26,7 +25,7 @@ function messagesToCompare({ trace, source }: Prediction): number[] {
   return [...all.slice(0, PROBE_COUNT), ...(hasJitter ? [] : lost), ...last];
 }
 
-/** Whether the port ranks the messages as the prediction does. That survives a wrong timeout, trip or jitter scale. */
+/** Sends the run `probe`. Returns whether its delays are in the order that the draws of `source` predict. */
 export async function followsSource(
   ask: Ask,
   probe: SimulateRequest,
@@ -36,7 +35,7 @@ export async function followsSource(
   const [prediction, actual] = await Promise.all([predict(ask, probe, source, judging), ask(probe)]);
   if (prediction?.source !== source) return false;
   const { delays, trace, bound } = prediction;
-  // Near certain loss, a limit on retransmissions upsets the order. The first message may still show the draws.
+  // Near 100% loss, a port with a retry limit changes the order. Its first message may still reveal the draws.
   const isConclusive = probe.jitterMs > 0 && trace.retries[0] >= CONCLUSIVE_RETRIES;
   if (isConclusive && Math.abs(actual[0] - delays[0]) <= bound(0)) return true;
   const messages = messagesToCompare(prediction);

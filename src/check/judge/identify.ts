@@ -1,4 +1,5 @@
-// Finds out where a port's draws come from.
+// Identifies where a port's random draws come from, before the checks run. The result is a `DrawProfile`. A probe is a
+// run that is sent only for this purpose.
 import { withStreamPerMessage } from "../../laws/law.ts";
 import { firstDraws, goRandom } from "../../model/go-random.ts";
 import type { Ask } from "../../port/connection.ts";
@@ -15,14 +16,14 @@ import { type DrawProfile, type DrawSource, PROBE, UNKNOWN_PROFILE } from "./pro
 import { ORDINARY_SEEDS, ordinarySeed } from "./seeds.ts";
 
 /**
- * Short runs that show where the draws come from. One match is enough, so that a bug in the port's ordering, or with
- * one seed, does not hide its draws.
+ * Short runs that reveal the source of the draws. One match is enough, so that a bug in the port's delivery, or on one
+ * seed, does not hide the source.
  */
 const PROBES = [1, 2, 3].flatMap((seed) => [
   { ...PROBE, seed },
   { ...PROBE, seed, streams: 1, intervalMs: 600 },
 ]);
-/** Long enough for one wrong bit in the seeding table to grow until it shows in a delay. */
+/** A run that is long enough for one wrong bit in the generator's seed table to spread until it shows in a delay. */
 const LONG_PROBE = withStreamPerMessage({
   ...PROBE,
   lossRate: 0,
@@ -31,9 +32,10 @@ const LONG_PROBE = withStreamPerMessage({
   count: 8000,
   intervalMs: 0.7,
 });
-/** A draw that has Go's top 15 bits, or more, is nearly Go's. */
+/** Two draws that differ by at most this agree in about their top 15 bits, and count as nearly equal. */
 const NEAR_DRAW_GAP = 2 ** -15;
 
+/** Returns the first of `PROBES` on which the port follows `source`, or undefined if there is none. */
 async function findMatchingProbe(
   ask: Ask,
   source: DrawSource,
@@ -44,15 +46,17 @@ async function findMatchingProbe(
 }
 
 /**
- * For a port that follows a source on a short run: whether its generator is another one after all. It may keep only the
- * top bits of each draw. Or it may have a typo in the seeding table, and differ for good once that entry is used.
+ * For a port that follows `source` on a short run, tests on a long run whether its generator differs after all. It may
+ * keep only the top bits of each draw. Or it may have a typo in the 607-entry seed table, and differ from that entry
+ * on.
  */
 async function driftsFromSource(ask: Ask, source: DrawSource, judging: JudgingContext): Promise<boolean> {
-  // Even a quick check may ask `random` for the draws of this many messages.
+  // 4,000 messages need few enough draws that `predict` can ask `random` for them, even at --depth quick.
   const probe = source === "offered" ? withStreamPerMessage({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
   const [known, actual] = await Promise.all([predict(ask, probe, source, judging), ask(probe)]);
   if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
-  // If only the draws differ, then losses and jitter read off another run predict this one. With a bug, they do not.
+  // If only the draws differ, losses and jitter inferred from a second run predict this one. If they do not, it is a
+  // bug.
   const inferred = await predict(ask, probe, "inferred", judging);
   if (!inferred || compareDelays(probe, inferred, actual)?.verdict === "wrong") return false;
   const gaps = inferred.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));
@@ -62,14 +66,17 @@ async function driftsFromSource(ask: Ask, source: DrawSource, judging: JudgingCo
 }
 
 /**
- * Go rounds 63 bits to a float, and a right port may cut them to 53. Whether a seed's first draw is the same both ways.
+ * Whether a seed's first draw is the same if its 63 bits are rounded to a float, as in Go, or truncated to 53 bits, as
+ * a right port may do.
  */
 function survivesTruncation(seed: number): boolean {
   const bits = goRandom(seed).int63();
   return Number(bits >> 10n) / 2 ** 53 === Number(bits) / 2 ** 63;
 }
 
-/** The least gap between two draws that differ by more than their `error`. */
+/**
+ * Returns the smallest gap between any two draws, ignoring gaps up to `error`. It estimates a generator's resolution.
+ */
 function smallestGap(draws: Float64Array, error = 0): number {
   const gaps = draws.toSorted().map((draw, i, sorted) => draw - sorted[i - 1]);
   return gaps.reduce((least, gap) => (gap > error ? Math.min(least, gap) : least), 1);
@@ -78,7 +85,10 @@ function smallestGap(draws: Float64Array, error = 0): number {
 /** Returns the first `count` draws of a seed: Go's, or the port's answer to `random`. */
 type DrawLister = (seed: number, count: number) => Float64Array | Promise<Float64Array>;
 
-/** Takes some draws, so that the checks can set a loss rate equal to a draw, or next to it. `salt` picks the seeds. */
+/**
+ * Returns the profile's `firstDraws`, `leastDraw` and `step`. The checks use known draws to set a loss rate equal to a
+ * draw, or next to it. `salt` picks the seeds.
+ */
 async function sampleDraws(listDraws: DrawLister, depth: Depth, salt: number): Promise<Partial<DrawProfile>> {
   const ordinary = Array.from({ length: ORDINARY_SEEDS.max }, (_, i) => ordinarySeed(salt, i));
   const seeds: number[] = [];
@@ -102,14 +112,16 @@ export async function profileOfGo(depth: Depth, salt: number): Promise<DrawProfi
   return { ...UNKNOWN_PROFILE, ...(await sampleDraws(firstDraws, depth, salt)), step: 0, source: "go" };
 }
 
-/** The gap between neighbouring values of the port's generator, read off the jitter of a long run. */
+/** Estimates the resolution of the port's generator from the jitter of a long run. */
 async function measureStep(ask: Ask, judging: JudgingContext): Promise<number | undefined> {
   const inferred = await predict(ask, LONG_PROBE, "inferred", judging);
   if (!inferred || inferred.failure) return undefined;
   return smallestGap(inferred.trace.jitters, 2 * inferred.error(LONG_PROBE.count - 1));
 }
 
-/** A request that gets no answer is passed over here. The caller sees the error, and counts it against the port. */
+/**
+ * Returns the port's profile. Errors from the port are ignored here: the caller tracks the requests, and reports them.
+ */
 export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promise<DrawProfile> {
   const unmeasured: JudgingContext = { profile: UNKNOWN_PROFILE, depth };
   const [clockOrigin = 0, goProbe, offered] = await Promise.all([
@@ -129,7 +141,7 @@ export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promi
     offered && ignorePortError(driftsFromSource(ask, "offered", judging)),
     offered && ignorePortError(sampleDraws(askDraws, depth, salt)),
     findMatchingProbe(ask, "inferred", judging),
-    // The step matters only for the loss rates nearest to 1, which only depth deep sends.
+    // `step` matters only for loss rates very close to 1, which only --depth deep sends.
     depth === "deep" ? ignorePortError(measureStep(ask, judging)) : undefined,
   ]);
   if (offeredProbe && !offeredDrifts && sample) return { ...base, ...sample, source: "offered", probe: offeredProbe };

@@ -1,6 +1,6 @@
-// Finds each message's losses and jitter without knowing the port's draws. It asks for a second run with the same seed,
-// loss rate and count, on a link where nothing blocks and the jitter is far below the timeout. Each delay of that run
-// is the trip, some whole timeouts and a remainder, which is the jitter.
+// Infers each message's loss count and jitter draw, for a port whose random draws are unknown. It sends a second run
+// with the same seed, loss rate and count, but with times chosen so that nothing blocks and the jitter is far below the
+// timeout. Each delay is then RTT / 2 + losses × timeout + jitter, so dividing by the timeout recovers both numbers.
 import { describeImpossibleDelay } from "../../laws/arrival.ts";
 import { withStreamPerMessage } from "../../laws/law.ts";
 import { maxOrZero, maxRetries, roundingBound } from "../../laws/tolerance.ts";
@@ -13,13 +13,14 @@ import { unblockedDelay } from "./variant.ts";
 
 export async function inferTrace(ask: Ask, run: SimulateRequest, judging: JudgingContext): Promise<KnownTrace> {
   const { variant = {}, profile } = judging;
-  // Messages stand far enough apart that even a port that ignores the streams hardly blocks.
+  // Space the messages so far apart that they hardly ever block, even if the port puts them all on one stream.
   const intervalMs = 2 ** Math.ceil(Math.log2(16_000 / (1 - run.lossRate)));
   const jitterMs = run.jitterMs > 0 ? CALIBRATION_TIMES.jitterMs : 0;
   const request = withStreamPerMessage({ ...run, ...CALIBRATION_TIMES, intervalMs, jitterMs });
   const actual = await ask(request);
   const changed = variant.input?.(request) ?? request;
-  // A variant's way of delivering may add to a delay even where nothing blocks.
+  // `variant` holds the port's known mistakes. Its delivery may add to a delay even if nothing blocks, so subtract
+  // that.
   const added = variant.deliver?.(new Float64Array(run.count), changed);
   const unblocked = added ? actual.map((time, i) => time - added[i]) : actual;
   const delay = (retries: number, draw: number): number => unblockedDelay(variant, changed, retries, draw);
@@ -31,7 +32,7 @@ export async function inferTrace(ask: Ask, run: SimulateRequest, judging: Judgin
   // more than any rounding, and far too little to turn jitter into one more timeout.
   const countRetries = (time: number): number => {
     if (!variant.wait) return Math.floor((time - delay(0, 0)) / timeout + 1e-3);
-    // A variant's waits need not be equal, so their number is found by halving.
+    // A variant's timeouts may differ in length, as with backoff, so binary-search for the retry count.
     let [fits, exceeds] = [0, retryLimit + 2];
     while (exceeds - fits > 1) {
       const middle = Math.floor((fits + exceeds) / 2);

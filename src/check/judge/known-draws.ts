@@ -1,4 +1,5 @@
-// Losses and jitter from draws that are known: Go's, or the port's own answer to `random`.
+// Computes a run's trace, which is each message's loss count and jitter draw, from a known list of random draws: Go's,
+// or the port's own answer to `random`.
 import { type Draws, goDraws, listedDraws, OutOfDraws } from "../../model/draws.ts";
 import { goRandom } from "../../model/go-random.ts";
 import { type Trace, traceOn } from "../../model/trace.ts";
@@ -8,19 +9,20 @@ import type { Failure } from "./failure.ts";
 import type { KnownTrace } from "./prediction.ts";
 import type { Variant } from "./variant.ts";
 
-/** A port may turn Go's 63 bits into a draw by cutting, where Go rounds. */
+/** The tolerance for one draw. Go rounds 63 random bits to a float, and a right port may truncate them instead. */
 export const DRAW_ERROR = 2 ** -52;
 
 /**
- * How many draws to ask `random` for: five standard deviations more than the run takes on average. If they run out, the
- * losses and jitter are read off another run instead.
+ * Returns how many draws to ask `random` for: five standard deviations more than the run needs on average. If they
+ * still run out, the caller infers the trace from a second run instead.
  */
 export function drawsNeeded({ count, lossRate }: SimulateRequest): number {
   return Math.ceil((count + 5 * Math.sqrt(count * lossRate) + 4) / (1 - lossRate)) + count;
 }
 
+/** Computes the trace of a faulty simulator that consumes its draws by `spend`. `next` returns the next draw. */
 function traceWith(spend: NonNullable<Variant["spend"]>, next: () => number | undefined, run: SimulateRequest): Trace {
-  // A variant may lose a message for ever, so its draws are limited.
+  // `spend` may lose a message forever, so limit the number of draws.
   let drawsLeft = 20 * drawsNeeded(run);
   const draw = (): number => {
     const value = next();
@@ -40,7 +42,10 @@ export function traceFromGo(run: SimulateRequest, { spend }: Variant): KnownTrac
   return { ...known, trace: traceWith(spend, () => generator.float64(), run) };
 }
 
-/** rand() / RAND_MAX gives 1 now and then, which does the model no harm. */
+/**
+ * Returns a failure if a draw is outside [0, 1]. Exactly 1 is tolerated, since C's rand() / RAND_MAX gives it now and
+ * then, and it does no harm.
+ */
 export function checkDrawRange(request: RandomRequest, actual: Float64Array): Failure | undefined {
   const index = actual.findIndex((draw) => !(draw >= 0 && draw <= 1));
   if (index < 0) return undefined;
@@ -54,7 +59,7 @@ export async function traceFromRandom(ask: Ask, run: SimulateRequest, { spend }:
   const known = { source: "offered" as const, error: () => DRAW_ERROR, evidence: [request] };
   const failure = checkDrawRange(request, list);
   if (failure) return { ...traceFromGo(run, {}), ...known, failure };
-  // The simulator loop would draw again at a 1, as Go does, where the port need not.
+  // On a draw of 1, holcheck's simulator draws again, as Go does, but the port need not. So give up on this list.
   if (list.includes(1)) throw new OutOfDraws();
   const draws = (): Draws => listedDraws(list);
   if (!spend) return { ...known, draws, trace: traceOn(draws, run) };

@@ -1,4 +1,4 @@
-// Puts a law to a port.
+// Tests one law, a property such as "delivery on a stream is monotonic", against the port.
 import { getLaw, type LawId } from "../../laws/index.ts";
 import type { Run, Sampling } from "../../laws/law.ts";
 import { roundingTolerance } from "../../laws/tolerance.ts";
@@ -8,7 +8,7 @@ import { type Request, resultLength } from "../../port/request.ts";
 import type { JudgingContext } from "./context.ts";
 import type { Judgement } from "./failure.ts";
 
-/** Gives no failure where the request does not meet the law's conditions. */
+/** Returns a failure if the law is broken. Returns undefined if it holds, or does not apply to this request. */
 export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile }: JudgingContext): Judgement {
   const { test, applies, part, isOfState } = getLaw(id);
   const input = request as Run | Sampling;

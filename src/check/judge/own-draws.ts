@@ -1,4 +1,5 @@
-// The judges for a port whose draws are not Go's: tests of chance, and a comparison with its answers before a restart.
+// Judges for a port that has its own random generator, whose delays cannot be compared with Go's. Two are statistical
+// tests, and one compares the port with itself across a restart.
 import { looksRandom, startsRandom } from "../../laws/randomness.ts";
 import { roundingTolerance } from "../../laws/tolerance.ts";
 import type { Ask } from "../../port/connection.ts";
@@ -9,12 +10,13 @@ import { firstDifference } from "./difference.ts";
 import type { Judgement } from "./failure.ts";
 import { checkDrawRange } from "./known-draws.ts";
 
+/** Tests that the port's `random` gives uniform, independent numbers. */
 export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
   const draws = await ask(request);
   const { seed, count } = request;
   const impossible = checkDrawRange(request, draws);
   if (impossible || count === 0) return impossible;
-  // The test takes a run and its delays. So each draw is dressed up as a delay, on a link that has only jitter.
+  // `looksRandom` takes a run and its delays. So present each draw as the delay of a run that has only jitter.
   const link = { seed, lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count, intervalMs: 0, streams: count };
   const delays = draws.map((draw) => 1 + draw);
   const breach = looksRandom(link, delays);
@@ -23,6 +25,7 @@ export async function judgeDraws(ask: Ask, request: RandomRequest): Judgement {
   return { kind: "violation", verdict: "wrong", part: "generator", message, requests: [request], actual: draws };
 }
 
+/** Sends a short run on many seeds, to catch a generator whose first draws after seeding are biased. */
 export async function judgeFirstMessages(ask: Ask, run: SimulateRequest, seeds: readonly bigint[]): Judgement {
   const requests = seeds.map((seed) => ({ ...run, seed }));
   const answers = await Promise.all(requests.map((request) => ask(request)));
@@ -32,6 +35,7 @@ export async function judgeFirstMessages(ask: Ask, run: SimulateRequest, seeds: 
 
 type SecondStart = Extract<Case, { kind: "second start" }>;
 
+/** Tests that a restarted port repeats its earlier answer, to within rounding. */
 export async function judgeSecondStart(ask: Ask, testCase: SecondStart, judging: JudgingContext): Judgement {
   const { request, answer: expected } = testCase;
   const actual = await ask(request);

@@ -1,4 +1,5 @@
-// What a port should answer to `simulate`, given where its draws come from.
+// Predicts a port's answer to `simulate`, given where its random draws come from. While failures are explained,
+// `judging.variant` holds the port's known mistakes, and the prediction includes them.
 import { deliverInOrder } from "../../laws/delivery.ts";
 import { maxOrZero, roundingBound } from "../../laws/tolerance.ts";
 import { OutOfDraws } from "../../model/draws.ts";
@@ -13,6 +14,7 @@ import type { KnownTrace, Prediction } from "./prediction.ts";
 import type { DrawSource } from "./profile.ts";
 import { unblockedDelay } from "./variant.ts";
 
+/** Computes the delays, and their tolerance, from each message's loss count and jitter draw. */
 function predictFromTrace(known: KnownTrace, run: SimulateRequest, { variant, profile }: JudgingContext): Prediction {
   const { trace, error } = known;
   const draws = variant?.oneWay || variant?.wait || variant?.jitter ? undefined : known.draws;
@@ -22,12 +24,12 @@ function predictFromTrace(known: KnownTrace, run: SimulateRequest, { variant, pr
   const deliver = variant?.deliver ?? deliverInOrder;
   const delays = draws && !variant?.deliver ? simulateOn(draws(), run, run.streams) : deliver(unblocked, run);
   const rounding = roundingBound(run, delays, maxOrZero(trace.retries), profile.clockOrigin);
-  // A prediction that does not come from the simulator loop has rounding errors of its own, so the bound is doubled. It
-  // is also doubled for a variant that changes nothing. Otherwise a variant with a mistake built in could fit the port
-  // only because its bound is wider.
+  // Delays that do not come from `simulateOn` have rounding errors of their own, so the tolerance is doubled. It is
+  // doubled for every variant, even an empty one. Otherwise a variant with a mistake could fit the port better than one
+  // without, merely through its wider tolerance.
   const roundingFactor = draws && !variant ? 1 : 2;
-  // A port that keeps its times in steps may lose up to a step in each of them: in the trip, the jitter, the sending
-  // and the delivery, in each interval so far, and in each timeout, whose RTT is multiplied by the factor.
+  // A port that counts time in ticks of `timeStep` may be a tick off in each term: the one-way time, the jitter, the
+  // send time, the delivery, each interval so far, and each timeout, where the RTO factor multiplies the error.
   const timeStep = variant?.timeStep ?? 0;
   const steps = timeStep && 5 + maxOrZero(trace.retries) * (Math.max(run.rtoFactor, 2) + 1);
   const bound = (i: number): number =>
@@ -36,8 +38,8 @@ function predictFromTrace(known: KnownTrace, run: SimulateRequest, { variant, pr
 }
 
 /**
- * Gives nothing where the draws run out. A run that needs more draws than `random` may be asked for is predicted from
- * the port's own delays.
+ * Returns the prediction, or undefined if the list of draws runs out. If the source is the port's `random` and the run
+ * needs too many draws to ask for, they are inferred from a second run instead.
  */
 export async function predict(
   ask: Ask,

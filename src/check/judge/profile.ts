@@ -1,36 +1,43 @@
-// What is known of a port's draws.
+// What holcheck knows about a port's random draws, and the run that it sends to find that out.
 import type { SimulateRequest } from "../../port/request.ts";
 
 /**
- * Where the draws come from that a run's delays are predicted on.
- * - `go`: Go's generator, which the port follows on ordinary requests.
- * - `offered`: the port's answer to `random`, which it spends in Go's order.
- * - `inferred`: another run of the port, off which each message's losses and jitter are read. See infer.ts.
+ * Where holcheck gets the draws from which it predicts a port's delays.
+ * - `go`: Go's generator, which the port matches on ordinary requests.
+ * - `offered`: the port's answer to a `random` request. The port consumes those draws in the same order as Go.
+ * - `inferred`: a second run of the port, whose delays reveal each message's losses and jitter. See infer.ts.
  */
 export type DrawSource = "go" | "offered" | "inferred";
 
-/** What the first requests to a port showed. It does not change afterwards. */
+/** What identify.ts found out about a port before the checks. It does not change afterwards. */
 export interface DrawProfile {
-  /** `unknown` where the draws depend on the times, as in an event-driven port. Then only laws apply. */
+  /**
+   * It is "unknown" if no source fits, as in an event-driven port whose order of draws depends on the times. Only the
+   * laws can judge such a port's runs.
+   */
   readonly source: DrawSource | "unknown";
   /** A run on which the port's delays were seen to come from that source. */
   readonly probe: SimulateRequest;
+  /** Whether the port answers `random` requests. */
   readonly offersRandom: boolean;
-  /** Where the draws are known: the first draw of some seeds, and the smallest among many draws of one seed. */
+  /** The first draw of some seeds. It is empty unless the source is "go" or "offered". */
   readonly firstDraws: readonly { seed: number; draw: number }[];
+  /** The smallest among many draws of one seed. It too needs the source "go" or "offered". */
   readonly leastDraw?: { seed: number; index: number; draw: number };
-  /** The gap between neighbouring values of its generator, at most. 0 for Go's, and 1 where it was not measured. */
+  /** An upper bound on the resolution of the port's generator, such as 2^-32. It is 0 for Go's, and 1 if unmeasured. */
   readonly step: number;
-  /** A bound on the time at which the port's clock starts. 0 for a clock that starts at 0. */
+  /** A bound on the time at which the port's clock starts, such as a Unix time. It is 0 if the clock starts at 0. */
   readonly clockOrigin: number;
 }
 
 /**
- * Times that add up without rounding. With them, the usual mistakes in the timeout or the trip give delays that no
- * draws could give.
+ * The times for runs that reveal a port's draws. They add up without rounding, and with them the common mistakes in the
+ * timeout or the one-way time give delays that no draws could give.
  */
 export const CALIBRATION_TIMES = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
-/** The chance that this many delays have the predicted order by luck is far below 2^-64. */
+/**
+ * How many messages `PROBE` has. The chance that this many delays match a predicted order by luck is far below 2^-64.
+ */
 export const PROBE_COUNT = 48;
 /**
  * The run that identifies a port's draws. Nothing blocks in it. Its retransmissions fall after later sends, so a port
@@ -55,12 +62,12 @@ export const UNKNOWN_PROFILE: DrawProfile = {
   clockOrigin: 0,
 };
 
-/** Whether the draws themselves are known, and not just what came of them. */
+/** Whether holcheck can list the port's raw draws, and not just infer losses and jitter from its delays. */
 export function knowsDraws({ source }: DrawProfile): boolean {
   return source === "go" || source === "offered";
 }
 
-/** The run in `probe`, with some fields changed. It still has a single stream, or still has one for each message. */
+/** Returns the profile's `probe` run with some fields changed. If it had one stream for each message, it still does. */
 export function probeWith({ probe }: DrawProfile, change: Partial<SimulateRequest>): SimulateRequest {
   return { ...probe, ...change, streams: probe.streams > 1 ? (change.count ?? probe.count) : 1 };
 }

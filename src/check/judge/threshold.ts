@@ -1,4 +1,6 @@
-// A run in which a draw lies at the loss rate, or next to it. There a last bit decides whether an attempt is lost.
+// An attempt is lost if draw < lossRate. If the two are equal or nearly so, their last bit decides, and a port that
+// merely rounds differently gets very different delays. This file recognises such runs, so that they are `close` and
+// not `wrong`.
 import { isWithinTextRounding, ulp } from "../../laws/tolerance.ts";
 import { OutOfDraws } from "../../model/draws.ts";
 import { traceOn } from "../../model/trace.ts";
@@ -11,7 +13,7 @@ import { predict } from "./predict.ts";
 import type { Prediction } from "./prediction.ts";
 import { NUMBER_TEXT } from "./statistics.ts";
 
-/** A run whose answer is not the predicted one. */
+/** A run whose delays are not the predicted ones, with what is needed to send the port more requests about it. */
 export interface WrongRun {
   readonly run: SimulateRequest;
   readonly actual: Float64Array;
@@ -21,17 +23,20 @@ export interface WrongRun {
   readonly judging: JudgingContext;
 }
 
-/** A port may scale both sides of its test for loss, or take both from 1. That rounds each by 2^-52 at most. */
+/**
+ * How far rounding may shift the loss threshold. A port may test `100 * draw < 100 * lossRate`, or `1 - draw > 1 -
+ * lossRate`, which rounds each side by 2^-52 at most.
+ */
 export const THRESHOLD_ROUNDING = 2 ** -51;
 
-/** Whether moving the loss rate by `gap` changes what becomes of some draw. */
+/** Whether adding `gap` to the loss rate changes how often some message is lost. */
 function changesLosses({ run, prediction: { draws, trace } }: WrongRun, gap: number): boolean {
   const lossRate = run.lossRate + gap;
   if (!draws || lossRate < 0 || lossRate >= 1) return false;
   try {
     return traceOn(draws, { ...run, lossRate }).retries.some((retries, i) => retries !== trace.retries[i]);
   } catch (error) {
-    // The listed draws ran out, so it lost more than before.
+    // The list of draws ran out, so more attempts were lost than before.
     if (error instanceof OutOfDraws) return true;
     throw error;
   }
@@ -43,8 +48,8 @@ export function hasDrawNearLossRate(wrongRun: WrongRun, gap: number): boolean {
 }
 
 /**
- * A port that misreads the last bit of the loss rate decides a tie the other way. To see that, this sends the same
- * number as the RTT of a run with no loss, whose one delay must be exactly half of it.
+ * Returns a `close` failure if the port parses the last bit of the loss rate wrongly, which would flip a tie. To see
+ * that, it sends the same number as the RTT of a one-message run, whose delay must be exactly half of it.
  */
 async function judgeLossParsing({ ask, run }: WrongRun): Judgement {
   const half = run.lossRate / 2;
@@ -56,7 +61,10 @@ async function judgeLossParsing({ ask, run }: WrongRun): Judgement {
   return { kind: "mismatch", verdict: "close", cause: NUMBER_TEXT, message, requests: [trip], ...values };
 }
 
-/** Where a draw is within rounding of the loss rate, either outcome will do. One that is equal to it gets through. */
+/**
+ * Returns a `close` failure if the port's delays match Go's at a loss rate that is shifted by rounding. A draw that is
+ * exactly equal to the loss rate must get through, so in that case the rate is only shifted down.
+ */
 async function judgeLossRounding(wrongRun: WrongRun): Judgement {
   const { ask, judging, run, actual, prediction, failure } = wrongRun;
   if (prediction.source !== "go") return undefined;
@@ -73,7 +81,7 @@ async function judgeLossRounding(wrongRun: WrongRun): Judgement {
   return undefined;
 }
 
-/** Gives a failure that is `close` where rounding at the threshold explains a mismatch, and nothing otherwise. */
+/** Returns a `close` failure if rounding at the loss rate explains the run, and otherwise undefined. */
 export async function judgeThreshold(wrongRun: WrongRun): Judgement {
   if (!hasDrawNearLossRate(wrongRun, THRESHOLD_ROUNDING)) return undefined;
   const [misread, rounded] = await Promise.all([judgeLossParsing(wrongRun), judgeLossRounding(wrongRun)]);
