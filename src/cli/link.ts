@@ -1,40 +1,25 @@
 // The options that describe a link, for `simulate` and `timeline`.
-import { type Command, Option } from "commander";
+import { Option, type OptionValues } from "commander";
 import type { SimConfig } from "../model/config.ts";
 import * as value from "./values.ts";
 
-/** In the order that they are described. */
-export const LINK = [
-  {
-    field: "lossRate",
-    flag: "--loss <rate>",
-    help: "chance that an attempt is lost: 5% or 0.05",
-    parse: value.lossRate,
-  },
-  { field: "rttMs", flag: "--rtt <time>", help: "round trip: 60 or 60ms", parse: value.milliseconds },
-  { field: "jitterMs", flag: "--jitter <time>", help: "most that jitter adds to a trip", parse: value.jitter },
-  { field: "rtoFactor", flag: "--rto-factor <n>", help: "retransmission timeout, in round trips", parse: value.factor },
-  {
-    field: "intervalMs",
-    flag: "--interval <time>",
-    help: "time between messages: 33.3ms or 30Hz",
-    parse: value.interval,
-  },
-] as const;
+/** The option for each `SimConfig` field of the link, in the order of the help text. */
+export const LINK_OPTIONS = {
+  lossRate: { flag: "--loss <rate>", help: "chance that an attempt is lost: 5% or 0.05", parse: value.lossRate },
+  rttMs: { flag: "--rtt <time>", help: "round trip: 60 or 60ms", parse: value.milliseconds },
+  jitterMs: { flag: "--jitter <time>", help: "most that jitter adds to a trip", parse: value.jitter },
+  rtoFactor: { flag: "--rto-factor <n>", help: "retransmission timeout, in round trips", parse: value.factor },
+  intervalMs: { flag: "--interval <time>", help: "time between messages: 33.3ms or 30Hz", parse: value.interval },
+};
+export type LinkField = keyof typeof LINK_OPTIONS;
+export const LINK_FIELDS = Object.keys(LINK_OPTIONS) as LinkField[];
 
 export const STREAMS = value.whole(1, 2 ** 31 - 1);
 
-/** Adds an option whose value is found under `field`. Where it is not given, that is undefined. */
-export function addOption<T>(
-  command: Command,
-  field: string,
-  flag: string,
-  help: string,
-  parse: (text: string, earlier?: T) => T,
-): void {
-  const option = new Option(flag, help).argParser(parse);
-  option.attributeName = () => field;
-  command.addOption(option);
+/** Commander stores `--loss` under the key `loss`. Returns the flags with such keys renamed, here to `lossRate`. */
+export function withFieldNames(flags: OptionValues): OptionValues {
+  const fields = new Map(LINK_FIELDS.map((field) => [new Option(LINK_OPTIONS[field].flag).attributeName(), field]));
+  return Object.fromEntries(Object.entries(flags).map(([key, given]) => [fields.get(key) ?? key, given]));
 }
 
 /** Without the noise of binary fractions. */

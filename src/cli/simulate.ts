@@ -7,11 +7,11 @@ import { openOutput } from "../report/files.ts";
 import type { Panel } from "../report/plot.ts";
 import { columns } from "../report/table.ts";
 import { UsageError } from "../usage-error.ts";
-import { addOption, describeLink, LINK, STREAMS } from "./link.ts";
+import { describeLink, LINK_FIELDS, LINK_OPTIONS, type LinkField, STREAMS, withFieldNames } from "./link.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
-type Flags = Partial<Record<(typeof LINK)[number]["field"] | "streams", number[]>> & {
+type Flags = Partial<Record<LinkField | "streams", number[]>> & {
   seed?: bigint[];
   count?: number;
   format: keyof typeof FORMATS;
@@ -49,7 +49,7 @@ const FORMATS = {
 function configsFor(flags: Flags, streams: number[]): SimConfig[] {
   const lists = { ...flags, lossRate: flags.lossRate ?? BOOK_LOSSES };
   let configs: SimConfig[] = [{ ...BOOK, count: flags.count ?? BOOK.count }];
-  for (const field of ["seed", ...LINK.map(({ field }) => field)] as const) {
+  for (const field of ["seed", ...LINK_FIELDS] as const) {
     const values: (number | bigint)[] = lists[field] ?? [BOOK[field]];
     if (configs.length * values.length * streams.length > MOST_ROWS)
       throw new UsageError(`the lists make more than ${MOST_ROWS} rows. Shorten one.`);
@@ -88,9 +88,10 @@ async function run(flags: Flags, { stdout }: Terminal): Promise<void> {
 
 export function addSimulate(program: Command, terminal: Terminal): void {
   const command = program.command("simulate").description("print the latency table; with no options, the book's");
-  for (const { field, flag, help, parse } of LINK) {
+  for (const field of LINK_FIELDS) {
+    const { flag, help, parse } = LINK_OPTIONS[field];
     const usual = field === "lossRate" ? "5%,20%" : BOOK[field];
-    addOption(command, field, flag, `${help} (default: ${usual})`, value.list(parse));
+    command.option(flag, `${help} (default: ${usual})`, value.list(parse));
   }
   command
     .option("--streams <n>", "ordered streams (default: 1,4,16 and one for each message)", value.list(STREAMS, false))
@@ -99,5 +100,5 @@ export function addSimulate(program: Command, terminal: Terminal): void {
     .addOption(new Option("--format <format>", "for stdout").choices(Object.keys(FORMATS)).default("text"))
     .option("--plot <file.svg>", "also draw the delay distributions")
     .addHelpText("after", "\nAll but --count take lists: --loss 1%,5% --streams 1,4,16")
-    .action((flags: Flags) => run(flags, terminal));
+    .action((flags) => run(withFieldNames(flags) as Flags, terminal));
 }

@@ -4,7 +4,7 @@ import { goDraws } from "../model/draws.ts";
 import { simulate } from "../model/simulate.ts";
 import { traceOn } from "../model/trace.ts";
 import { columns } from "../report/table.ts";
-import { addOption, describeLink, LINK, STREAMS } from "./link.ts";
+import { describeLink, LINK_FIELDS, LINK_OPTIONS, STREAMS, withFieldNames } from "./link.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
@@ -97,11 +97,13 @@ export function addTimeline(program: Command, { stdout }: Terminal): void {
   const command = program
     .command("timeline")
     .description("draw a short run message by message; with no options, the book's figure");
-  for (const { field, flag, help, parse } of LINK)
-    addOption(command, field, flag, `${help} (default: ${FIGURE[field]})`, parse);
+  for (const field of LINK_FIELDS) {
+    const { flag, help, parse } = LINK_OPTIONS[field];
+    command.option(flag, `${help} (default: ${FIGURE[field]})`, parse);
+  }
   command
     .option("--streams <n>", `ordered streams (default: ${FIGURE.streams})`, STREAMS)
     .option("--seed <n>", `the generator's seed (default: ${FIGURE.seed})`, value.seed)
     .option("--count <n>", `messages, up to ${MOST_MESSAGES} (default: ${FIGURE.count})`, value.whole(1, MOST_MESSAGES))
-    .action((flags) => void stdout.write(`${draw({ ...FIGURE, ...flags })}\n`));
+    .action((flags) => void stdout.write(`${draw({ ...FIGURE, ...withFieldNames(flags) })}\n`));
 }
