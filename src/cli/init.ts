@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { SEED_TABLE } from "../model/seed-table.ts";
 import { escapeControls } from "../port/text.ts";
@@ -38,8 +38,11 @@ function withSeedTable(text: string): string {
 function filesOf(language: string, kcp: string): Map<string, string> {
   const source = new URL(`../../ports/${language}/`, import.meta.url);
   const names = readdirSync(source).filter((name) => SOURCE_FILE.test(name));
-  const textOf = (name: string): string => withSeedTable(readFileSync(new URL(name, source), "utf8"));
-  return new Map(names.map((name) => [name.replace(/\.in$/, ""), textOf(name).replace(PLACEHOLDER, kcp)]));
+  const readStarterFile = (name: string): [string, string] => {
+    const text = readFileSync(new URL(name, source), "utf8").replace(PLACEHOLDER, kcp);
+    return name.endsWith(".in") ? [basename(name, ".in"), withSeedTable(text)] : [name, text];
+  };
+  return new Map(names.map(readStarterFile));
 }
 
 /** The configs that a folder has its own version of, each with the name of that file. */
