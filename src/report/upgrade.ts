@@ -7,8 +7,12 @@ import { NOT_PORTED } from "../port/connection.ts";
 /** The checks that compared nothing, in the releases whose reports do not say what was compared. */
 const UNCOMPARED = /^(protocol|law|statistics)\/|^state\/fresh-process$/;
 
-/** Up to 0.5.0, two kinds of finding had no cause, and only their words tell them. */
-function causeOf({ cause, message }: Finding): Finding["cause"] {
+/**
+ * Returns a finding's cause. Releases up to 0.5.0 gave no cause to two kinds of finding, so in a report of such a
+ * `version` those are recognised by their message.
+ */
+function causeOf({ cause, message }: Finding, version: string): Finding["cause"] {
+  if (!/^0\.[0-5]\./.test(version)) return cause;
   if (message.startsWith("The port lists ")) return STALE_RECORDING;
   return message.startsWith("The port does not support ") ? NOT_PORTED : cause;
 }
@@ -18,7 +22,7 @@ export function upgradeReport(stored: Report): Report {
   const { functions = [...FUNCTION_NAMES], uncompared = hasCompared ? [] : functions } = stored;
   const ofReport = { depth: "normal", allowed: [], batch: false, starts: 0, parts: allHidden(), reference: null };
   const ofFinding = { part: null, messages: [], nearest: null };
-  const findings = stored.findings.map((finding) => ({ ...ofFinding, ...finding, cause: causeOf(finding) }));
+  const findings = stored.findings.map((one) => ({ ...ofFinding, ...one, cause: causeOf(one, stored.version) }));
   const covered = { ...stored.covered, counts: stored.covered.counts ?? {} };
   return { ...ofReport, ...stored, functions, uncompared, covered, findings };
 }

@@ -16,6 +16,14 @@ test.each([
   expect(formatReport({ ...stored, findings })).toContain(`1. ${title} (unchecked)`);
 });
 
+test.each(["0.6.0", "0.10.0", "1.0.0"])("a finding of release %s keeps its cause, whatever it says", (version) => {
+  const stored = JSON.parse(readFileSync(`${ROOT}/test/stored/report-0.4.0.json`, "utf8"));
+  const findings = [{ ...stored.findings[0], message: "The port does not support `mean`." }];
+  const text = formatReport({ ...stored, version, findings });
+  expect(text).toContain("no-blocking");
+  expect(text).not.toContain("not-ported");
+});
+
 test.each(STORED)("a report that %s stored is given whole as %s", (version, format) => {
   const stored = JSON.parse(readFileSync(`${ROOT}/test/stored/report-${version}.json`, "utf8"));
   const text = formatReport(stored, format);
