@@ -5,7 +5,7 @@ export type Verdict = (typeof VERDICTS)[number];
 export const REQUIREMENTS = ["exact", "close", "equivalent"] as const;
 export type Requirement = (typeof REQUIREMENTS)[number];
 
-/** Above 0 where `a` is worse than `b`. */
+/** A sort comparator: positive if `a` is worse than `b`. */
 export function compareVerdicts(a: Verdict, b: Verdict): number {
   return VERDICTS.indexOf(a) - VERDICTS.indexOf(b);
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { linkCases, orderedCases, seedCases } from "../../src/check/checks/cases/chance.ts";
+import { distributionCases, linkCases, seedCases } from "../../src/check/checks/cases/chance.ts";
 import { UNKNOWN_PROFILE } from "../../src/check/judge/profile.ts";
 import { counts, startCounts } from "../../src/laws/randomness.ts";
 import { ALPHA, againstChance, dkwBound, isPlausibleCount } from "../../src/laws/significance.ts";
@@ -11,7 +11,7 @@ describe("the chance of a false alarm", () => {
     const departingSettings = new Map(many(1000, (i) => [i, { lossRate: i / 1001, jitterMs: 1, count: 1 }]));
     const seen = { departingSeeds: new Set(many(32, BigInt)), departingSettings };
     const context = { settings: { seed: 1, depth: "deep", allow: [] }, seen, profile: UNKNOWN_PROFILE };
-    const cases = [linkCases, seedCases, orderedCases].flatMap((make) => make(context));
+    const cases = [linkCases, seedCases, distributionCases].flatMap((make) => make(context));
     // A long run has three more tests: of its distribution, its repeats and its greatest number of losses.
     const tests = cases.map(({ kind, request }) =>
       kind === "law" ? counts(request, none).length + 3 : startCounts(request, []).length,

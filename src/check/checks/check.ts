@@ -1,3 +1,4 @@
+// The shape of a check: a named group of test cases that gets one result in the report. table.ts lists the checks.
 import type { Request } from "../../port/request.ts";
 import type { Case } from "../judge/case.ts";
 import type { DrawProfile } from "../judge/profile.ts";
@@ -5,20 +6,20 @@ import type { Settings } from "../plan/options.ts";
 import type { Selectable, Selection } from "../plan/selection.ts";
 import type { Observations } from "./observations.ts";
 
-/** What a check's cases may depend on. */
+/** The inputs from which a check generates its cases. */
 export interface CaseContext {
   readonly settings: Settings;
   readonly profile: DrawProfile;
   /** What the checks of earlier phases found out about the port. */
   readonly seen: Observations;
-  /** Whether the port can be started afresh. */
+  /** True if the port can be restarted with no state left over. False for functions in this process. */
   readonly restarts: boolean;
   readonly selection: Selection;
 }
 
 /**
- * The checks run in three phases. Each begins once every case of the one before is judged, and the last restarts the
- * port.
+ * The checks run in three phases: comparisons and laws, then statistical tests, then a restart of the port. A phase
+ * begins only when every case of the previous phase has been judged.
  */
 export const PHASES = ["main", "chance", "second start"] as const;
 
@@ -26,18 +27,19 @@ export interface Check extends Selectable {
   readonly title: string;
   readonly phase?: (typeof PHASES)[number];
   /**
-   * Set for a test of chance on runs in which nothing blocks. Its failure points to the draws, or to how they are used.
+   * True for a statistical test on runs in which no message waits for another. If it fails, the fault is in the port's
+   * random draws or in how it uses them, and not in its delivery order.
    */
   readonly testsDraws?: boolean;
-  /** Set where it asks only for `random`, which no recording holds. */
+  /** True if this check sends only `random` requests. Recordings contain none. */
   readonly needsRandom?: boolean;
-  /** Set where the reference has no case for it, so that it runs on no port: the reason. */
+  /** Set if the reference (a recording) has no cases for this check. The check is skipped with this reason. */
   readonly whyAbsent?: string;
-  /** Gives the reason where it does not apply to this port. */
+  /** Returns the reason to skip this check for this port, or false to run it. */
   readonly skip?: (context: CaseContext) => string | false;
-  /** Its test cases. Most are generated one at a time, so that memory does not grow with their number. */
+  /** Returns the test cases. Most checks generate them lazily, so that memory does not grow with their number. */
   readonly cases: (context: CaseContext) => Iterable<Case>;
-  /** Set where its cases are pairs of runs that differ in one field: those pairs. */
+  /** If the cases are pairs of runs that differ in one field, returns those pairs, for `holcheck record`. */
   readonly pairs?: (context: CaseContext) => Request[][];
 }
 

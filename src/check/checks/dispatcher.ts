@@ -1,24 +1,25 @@
-// Stands between the checks and the port. It holds back the requests that the options leave out, and most requests to a
-// function that has crashed or hung.
+// Sends the checks' requests to the port. It drops the requests that the options exclude, and stops sending to a
+// function that has hung or keeps crashing.
 import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, endsProcess, PortError } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import type { Session } from "../../port/session.ts";
 import type { Case } from "../judge/case.ts";
 import { isWithinDepth } from "../plan/depth.ts";
-import { allowanceFor, whyLeftOut, withExclusions } from "../plan/exclusions.ts";
+import { findAllowance, whyLeftOut, withExclusions } from "../plan/exclusions.ts";
 import { selectedFunctions } from "../plan/selection.ts";
 import type { Plan } from "./plan.ts";
 
-/** After this many crashes of one function, more would tell nothing new. Its other checks are then not reached. */
-const MOST_CRASHES = 4;
+/** After this many crashes, a function gets no more requests, and its remaining checks are left unfinished. */
+const MAX_CRASHES = 4;
 
 export class Dispatcher {
   readonly session: Session;
   /** For each cause that --allow names, the test cases that were not sent because of it. */
   readonly leftOut = new Map<string, Case[]>();
   /**
-   * The functions that did not print their samples after an answer, so that a change to the samples would go unseen.
+   * The functions whose answers did not echo (repeat) the samples. Without the echo, holcheck cannot tell if the port
+   * modifies its input.
    */
   readonly withoutEcho = new Set<FunctionName>();
   readonly #plan: Plan;
@@ -29,16 +30,22 @@ export class Dispatcher {
     this.#plan = plan;
   }
 
-  /** Why the options keep a request from being sent for this check. With no check given: for any check. */
+  /**
+   * Returns why the options exclude `request` from `check`, or undefined if it may be sent. If `check` is omitted, the
+   * request may call any selected function.
+   */
   exclusionOf(request: Request, check?: string): string | undefined {
     return whyLeftOut(request, this.#functionsOf(check), this.#plan.settings);
   }
 
-  /** Keeps a case that --allow left out. It is tried at the end, to warn if the allowance is no longer needed. */
+  /**
+   * Saves an excluded case in `leftOut`, if --allow is what excluded it. Those cases are tried after the checks, to
+   * warn if the port no longer needs the --allow.
+   */
   setAside(testCase: Case): void {
     const { request } = testCase;
     const { depth, allow } = this.#plan.settings;
-    const cause = isWithinDepth(request, depth) && allowanceFor(request, allow);
+    const cause = isWithinDepth(request, depth) && findAllowance(request, allow);
     if (!cause) return;
     const cases = this.leftOut.get(cause) ?? [];
     cases.push(testCase);
@@ -48,15 +55,17 @@ export class Dispatcher {
   /** Whether a function has hung, or crashed so often, that it gets no more requests. */
   hasGivenUpOn(name: FunctionName): boolean {
     const crashes = this.#crashes.filter((crash) => crash.name === name);
-    return this.session.hasGivenUpOn(name) || crashes.length >= MOST_CRASHES;
+    return this.session.hasGivenUpOn(name) || crashes.length >= MAX_CRASHES;
   }
 
   /**
-   * Gives the function through which one check sends its requests. Once a function has crashed in this check, no new
-   * case of it is started. A case that `hasBegun` may still send its further requests, since it may be about to show
-   * another bug.
+   * Returns the function that `check` sends its requests with.
+   *
+   * Once a port function has crashed in this check, its new cases are not started. A case for which `hasBegun` returns
+   * true may still send its other requests, since it may be about to show another bug. `anyFunction` permits requests
+   * to every selected function, and not only to those of this check.
    */
-  askFor(check: string, { hasBegun = (): boolean => false, ofAnyFunction = false } = {}): Ask {
+  askFor(check: string, { hasBegun = (): boolean => false, anyFunction = false } = {}): Ask {
     const send: Ask = async (request) => {
       const name = functionOf(request);
       const isWanted = (): boolean =>
@@ -72,7 +81,7 @@ export class Dispatcher {
         throw error;
       }
     };
-    return withExclusions(send, this.#functionsOf(ofAnyFunction ? undefined : check), this.#plan.settings.allow);
+    return withExclusions(send, this.#functionsOf(anyFunction ? undefined : check), this.#plan.settings.allow);
   }
 
   #functionsOf(check?: string): readonly FunctionName[] {

@@ -1,5 +1,5 @@
-// Warns of each --allow that a port no longer needs, by sending the cases that it left out. The verdict is settled by
-// then.
+// Warns about each --allow that the port no longer needs, by sending the cases that it excluded. This runs after the
+// verdict is decided, and cannot change it.
 import { type Ask, FAILS_AT_EXIT, type Port } from "../../port/connection.ts";
 import { functionOf } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
@@ -14,7 +14,7 @@ export async function findUnneededAllowances(port: Port, plan: Plan, outcome: Ou
   if ([...tallies.values()].some(({ isFinished }) => !isFinished)) return [];
   const session = new Session(port);
 
-  // The cause `changes-input` leaves no case out, so it never gets this warning.
+  // `--allow changes-input` excludes no cases, so it never gets this warning.
   const isNeedless = async (cause: string): Promise<boolean> => {
     if (cause === FAILS_AT_EXIT) return !failedAtExit;
     const functions = selectedFunctions(plan.selection);

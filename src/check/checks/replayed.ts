@@ -1,4 +1,5 @@
-// --replay sends the requests of an earlier report before any other, even those that are too large for this depth.
+// Implements --replay: sends the requests of an earlier report's findings before any check runs. They are sent even if
+// they are larger than --depth allows.
 import { formatRequest, type Request } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
 import type { Case } from "../judge/case.ts";
@@ -20,7 +21,7 @@ export interface ReplayedCase {
 
 export interface Replayed {
   readonly cases: readonly ReplayedCase[];
-  /** A warning for each earlier finding that has a request which the options leave out. */
+  /** One warning for each earlier finding with a request that the current options exclude. */
   readonly warnings: readonly string[];
 }
 
@@ -29,7 +30,7 @@ function whyNotSent({ settings, selection }: Plan, { check }: ReplayedFinding, r
   return exclusion ?? (selection.has(check) ? undefined : "its check is not selected");
 }
 
-function warningFor(plan: Plan, finding: ReplayedFinding, number: number): string[] {
+function warnIfNotSent(plan: Plan, finding: ReplayedFinding, number: number): string[] {
   const request = finding.requests.findLast((one) => whyNotSent(plan, finding, one));
   if (!request) return [];
   const line = excerpt(formatRequest(request));
@@ -37,8 +38,12 @@ function warningFor(plan: Plan, finding: ReplayedFinding, number: number): strin
 }
 
 /** Sends cases in order to a fresh process, and lets that process end. */
-async function sendAfresh(dispatcher: Dispatcher, check: string, cases: readonly Case[]): Promise<ReplayedCase[]> {
-  const ask = dispatcher.askFor(check, { ofAnyFunction: true });
+async function sendToNewProcess(
+  dispatcher: Dispatcher,
+  check: string,
+  cases: readonly Case[],
+): Promise<ReplayedCase[]> {
+  const ask = dispatcher.askFor(check, { anyFunction: true });
   const requests = cases.map(({ request }) => request);
   const sent = cases.map((testCase, end) => ({
     check,
@@ -53,7 +58,7 @@ async function sendAfresh(dispatcher: Dispatcher, check: string, cases: readonly
 
 export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<Replayed> {
   const { replay } = plan.settings;
-  const climb = new SizeRamp(plan.reference);
+  const ramp = new SizeRamp(plan.reference);
   const sent: ReplayedCase[][] = [];
   for (const finding of replay) {
     const { check, law, requests } = finding;
@@ -62,8 +67,8 @@ export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<
       .map((request): Case => (law ? { kind: "law", law, request } : { kind: "compare", request }));
     // A large request needs smaller ones first, which measure the port's speed for the timeout. They go to a separate
     // process, so that they cannot change how the replayed requests are answered.
-    const steps = cases.flatMap((testCase) => climb.stepsBelow(testCase));
-    sent.push(await sendAfresh(dispatcher, check, steps), await sendAfresh(dispatcher, check, cases));
+    const steps = cases.flatMap((testCase) => ramp.stepsBelow(testCase));
+    sent.push(await sendToNewProcess(dispatcher, check, steps), await sendToNewProcess(dispatcher, check, cases));
   }
-  return { cases: sent.flat(), warnings: replay.flatMap((finding, i) => warningFor(plan, finding, i + 1)) };
+  return { cases: sent.flat(), warnings: replay.flatMap((finding, i) => warnIfNotSent(plan, finding, i + 1)) };
 }

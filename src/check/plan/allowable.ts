@@ -1,4 +1,5 @@
-// The causes that --allow accepts, each with the requests that belong to it.
+// The known bugs ("causes") that --allow can excuse. Each has a predicate for the requests that could trigger the bug.
+// If the cause is allowed, those requests are not sent.
 import { CHANGES_INPUT, FAILS_AT_EXIT } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 
@@ -18,7 +19,7 @@ export const ALLOWABLE_CAUSES: Record<string, (request: Request) => boolean> = {
   "seed-32-bits": hasOddSeed,
   "seed-sign": (request) => "seed" in request && request.seed < 0,
   "seed-as-float": (request) => "seed" in request && !Number.isSafeInteger(Number(request.seed)),
-  // These two leave no request out. Only what the port does beside answering is not held against it.
+  // These two exclude no request. Allowing them ignores a side effect: modifying the input, or failing at exit.
   [CHANGES_INPUT]: () => false,
   [FAILS_AT_EXIT]: () => false,
 };

@@ -1,4 +1,5 @@
-// Requests that the options leave out: those of a function that is not selected, and those of an allowed cause.
+// Decides which requests the options exclude: calls of a function that is not selected, and requests that could trigger
+// a bug which --allow excuses.
 
 import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, CHANGES_INPUT, NotSent, PortError, withNamed } from "../../port/connection.ts";
@@ -7,23 +8,26 @@ import { ALLOWABLE_CAUSES } from "./allowable.ts";
 import { isWithinDepth } from "./depth.ts";
 import type { Settings } from "./options.ts";
 
-/** The allowed cause that leaves a request out. */
-export function allowanceFor(request: Request, allow: readonly string[]): string | undefined {
+/** Returns the first cause in `allow` that excludes `request`, or undefined. */
+export function findAllowance(request: Request, allow: readonly string[]): string | undefined {
   return allow.find((id) => ALLOWABLE_CAUSES[id](request));
 }
 
-/** Why a request must not be sent. */
+/** Returns why `request` must not be sent, or undefined if it may be. `functions` are the selected functions. */
 export function whyExcluded(
   request: Request,
   functions: readonly FunctionName[],
   allow: readonly string[],
 ): string | undefined {
   if (!functions.includes(functionOf(request))) return "its functions are left out";
-  const cause = allowanceFor(request, allow);
+  const cause = findAllowance(request, allow);
   return cause && `${cause} is allowed`;
 }
 
-/** Gives answers with no sign of what the port did to its input. */
+/**
+ * Wraps `ask` to hide that the port modified its input. It drops the samples that the port echoes after its result, and
+ * turns an error that was only about such a side effect back into the answer.
+ */
 export function ignoreInputChanges(ask: Ask): Ask {
   return async (request) => {
     const answer = await ask(request).catch(
@@ -33,7 +37,7 @@ export function ignoreInputChanges(ask: Ask): Ask {
   };
 }
 
-/** Sends no request that is left out. */
+/** Wraps `ask` so that an excluded request rejects with `NotSent`, and never reaches the port. */
 export function withExclusions(ask: Ask, functions: readonly FunctionName[], allow: readonly string[]): Ask {
   const send = allow.includes(CHANGES_INPUT) ? ignoreInputChanges(ask) : ask;
   return (request) => {
@@ -42,7 +46,7 @@ export function withExclusions(ask: Ask, functions: readonly FunctionName[], all
   };
 }
 
-/** Why a check with these settings would not send a request: for its depth, its function or an allowed cause. */
+/** Like `whyExcluded`, but also excludes a request that is too large or too extreme for --depth. */
 export function whyLeftOut(
   request: Request,
   functions: readonly FunctionName[],

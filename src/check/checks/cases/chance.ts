@@ -1,5 +1,5 @@
-// The tests of chance, for a port whose draws are not Go's. Each takes its many draws from one seed, since in Go and
-// Java the draws of neighbouring seeds are correlated.
+// Cases for the statistical tests, which judge a port whose random draws are not Go's. Most take all their draws from
+// one seed, since in Go and Java the draws of consecutive seeds are correlated.
 import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
 import { withStreamPerMessage } from "../../../laws/law.ts";
 import { WARM_UP } from "../../../laws/randomness.ts";
@@ -9,8 +9,9 @@ import type { Case } from "../../judge/case.ts";
 import { DEPTHS } from "../../plan/depth.ts";
 import type { CaseContext } from "../check.ts";
 import { LONGEST_RUN } from "./large.ts";
-import { deepestLosses, typicalRuns } from "./run-edges.ts";
+import { extremeLossRates, typicalRuns } from "./run-edges.ts";
 
+/** The link settings to test, as changes to TYPICAL_RUN. */
 const LINKS: Partial<SimulateRequest>[] = [
   { lossRate: 0.37, count: 3000 },
   { lossRate: 0, count: 10_000 },
@@ -28,62 +29,65 @@ const LINKS: Partial<SimulateRequest>[] = [
   { lossRate: 0.00045, count: 100_000, jitterMs: 0 },
   { lossRate: 0.2, count: 200_000 },
 ];
-const MOST_DEPARTING_SETTINGS = 24;
+const MAX_DEPARTING_LINKS = 24;
 /**
- * A limit on the attempts of a run near certain loss. It gives way where the port left its usual draws only on a longer
- * run.
+ * Limits the send attempts in a run whose loss rate is near 1. `departingLinks` exceeds the limit only if the port
+ * needed a longer run to depart from its usual draws.
  */
-const MOST_ATTEMPTS = 4e6;
+const MAX_ATTEMPTS = 4e6;
 
-function randomness(run: SimulateRequest, { settings }: CaseContext): Case {
+function toRandomnessCase(run: SimulateRequest, { settings }: CaseContext): Case {
   const count = Math.min(run.count, DEPTHS[settings.depth].largestSize);
   return { kind: "law", law: "randomness", request: withStreamPerMessage({ ...run, count }) };
 }
 
 /**
- * Some of the loss rates, jitters and counts at which the port left its usual draws, spread evenly over the loss rates.
+ * Returns a sample of the link settings at which the port "departed": used other draws than it usually does. The sample
+ * is spread evenly over the loss rates.
  */
 function departingLinks({ seen }: CaseContext): Partial<SimulateRequest>[] {
   const runs = [...seen.departingSettings.values()].sort((a, b) => a.lossRate - b.lossRate);
-  const kept = Math.min(runs.length, MOST_DEPARTING_SETTINGS);
-  return Array.from({ length: kept }, (_, i) => {
-    const { lossRate, jitterMs, count } = runs[Math.round((i * (runs.length - 1)) / Math.max(kept - 1, 1))];
-    const affordable = WARM_UP + Math.round(Math.min(20_000, MOST_ATTEMPTS * (1 - lossRate)));
-    return { lossRate, count: Math.max(count, affordable), ...(jitterMs > 0 ? {} : { jitterMs: 0 }) };
+  const sampleSize = Math.min(runs.length, MAX_DEPARTING_LINKS);
+  return Array.from({ length: sampleSize }, (_, i) => {
+    const { lossRate, jitterMs, count } = runs[Math.round((i * (runs.length - 1)) / Math.max(sampleSize - 1, 1))];
+    const budgetCount = WARM_UP + Math.round(Math.min(20_000, MAX_ATTEMPTS * (1 - lossRate)));
+    return { lossRate, count: Math.max(count, budgetCount), ...(jitterMs > 0 ? {} : { jitterMs: 0 }) };
   });
 }
 
 export function linkCases(context: CaseContext): Case[] {
   const { seed, depth } = context.settings;
-  // At depth deep, a port on Go's draws is compared on a very long run and at nearly certain loss. Any other port gets
-  // tests of chance there instead.
-  const deepest = [
+  // At depth deep, a port with Go's draws is compared on a very long run and at loss rates near 1. Any other port gets
+  // statistical tests on such runs instead.
+  const deepLinks = [
     { lossRate: 0.2, count: LONGEST_RUN.deep + 100_000 },
-    ...deepestLosses(depth, context.profile).map((lossRate) => ({ lossRate, jitterMs: 0, count: 2 * WARM_UP })),
+    ...extremeLossRates(depth, context.profile).map((lossRate) => ({ lossRate, jitterMs: 0, count: 2 * WARM_UP })),
   ];
-  const runs = typicalRuns(seed, [...LINKS, ...(depth === "deep" ? deepest : []), ...departingLinks(context)]);
-  return runs.map((run) => randomness(run, context));
+  const runs = typicalRuns(seed, [...LINKS, ...(depth === "deep" ? deepLinks : []), ...departingLinks(context)]);
+  return runs.map((run) => toRandomnessCase(run, context));
 }
 
-/** A seed of 0, or a negative one, leaves some generators stuck or out of range. */
+/** Returns cases that test the generator on many seeds. A zero or negative seed leaves some generators stuck. */
 export function seedCases(context: CaseContext): Case[] {
   const { seed: salt, allow } = context.settings;
   const changes = [...new Set([...EDGE_SEEDS, ...context.seen.departingSeeds])].map((seed) => ({ seed, count: 1000 }));
-  // Seeds from all over int64. Where --allow leaves out odd seeds, they come from 0 to 2^31 instead.
+  // Draw seeds from all of int64, or from 0 to 2^31 if --allow excuses a bug with negative or wide seeds.
   const generator = goRandom(salt);
-  const isNarrow = allow.some((cause) => cause.startsWith("seed-"));
-  const spread = (): bigint => (isNarrow ? generator.int63() >> 32n : BigInt.asIntN(64, 2n * generator.int63() + 1n));
-  const starts = typicalRuns(0, [{}, { jitterMs: 0 }]).map(
+  const hasNarrowSeeds = allow.some((cause) => cause.startsWith("seed-"));
+  const drawSeed = (): bigint =>
+    hasNarrowSeeds ? generator.int63() >> 32n : BigInt.asIntN(64, 2n * generator.int63() + 1n);
+  const startCases = typicalRuns(0, [{}, { jitterMs: 0 }]).map(
     (run): Case => ({
       kind: "first messages",
       request: withStreamPerMessage({ ...run, lossRate: 0.5, count: WARM_UP }),
-      seeds: Array.from({ length: context.settings.depth === "quick" ? 150 : 400 }, spread),
+      seeds: Array.from({ length: context.settings.depth === "quick" ? 150 : 400 }, drawSeed),
     }),
   );
-  return [...typicalRuns(0, changes).map((run) => randomness(run, context)), ...starts];
+  return [...typicalRuns(0, changes).map((run) => toRandomnessCase(run, context)), ...startCases];
 }
 
-export function orderedCases({ settings }: CaseContext): Case[] {
+/** Returns cases in which messages wait for each other, to test the distribution of the resulting delays. */
+export function distributionCases({ settings }: CaseContext): Case[] {
   const changes = [
     { streams: 2500, count: 10_000, intervalMs: 0.008 },
     { streams: 5000, count: 10_000, intervalMs: 0.001, lossRate: 0 },
@@ -92,6 +96,7 @@ export function orderedCases({ settings }: CaseContext): Case[] {
   return typicalRuns(settings.seed, changes).map((request) => ({ kind: "law", law: "distribution", request }));
 }
 
+/** Returns a case that tests whether the port's answers to `random` are uniform. */
 export function drawCases({ settings }: CaseContext): Case[] {
   const [{ seed }] = typicalRuns(settings.seed, [{}]);
   const count = Math.min(100_000, DEPTHS[settings.depth].largestSize);

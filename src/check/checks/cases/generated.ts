@@ -1,4 +1,4 @@
-// Cases from fast-check's arbitraries.
+// Generates random test inputs from fast-check's arbitraries.
 import fc, { type Arbitrary } from "fast-check";
 import { xorshift128plus } from "pure-rand/generator/xorshift128plus";
 import { type Scope, WORKING_SCOPE } from "../../../laws/arbitraries.ts";
@@ -10,24 +10,27 @@ import { DEPTHS } from "../../plan/depth.ts";
 import type { Settings } from "../../plan/options.ts";
 
 /**
- * Inputs with small positive seeds, and no value that needs a guard. Ports often crash on those, and a crash ends a
- * check, so they have checks of their own.
+ * Limits inputs to small positive seeds and in-range values (no 0 streams, no empty samples). Ports often crash on the
+ * others, and a crash ends a check, so the others have checks of their own.
  */
 export const ORDINARY_SCOPE: Scope = { ...WORKING_SCOPE, seeds: fc.integer(ORDINARY_SEEDS), guards: false };
-/** Magnitudes for depth deep. They stop short of subnormal numbers, which common parsers refuse. */
-const EXTREME: Scope = { ...ORDINARY_SCOPE, exponents: [-280, 280], extremes: true };
+/** The scope for depth deep: huge and tiny magnitudes, but no subnormal numbers, which common parsers refuse. */
+const EXTREME_SCOPE: Scope = { ...ORDINARY_SCOPE, exponents: [-280, 280], extremes: true };
 
-/** Values of an arbitrary, without end. `fc.sample` would take settings from a user's `fc.configureGlobal`. */
+/**
+ * Yields values of `arbitrary` forever, seeded by `name`. It avoids `fc.sample`, which would pick up a user's
+ * `fc.configureGlobal` settings.
+ */
 export function* valuesOf<T>(arbitrary: Arbitrary<T>, name: string): Generator<T> {
   const generator = xorshift128plus(fc.hash(name));
   generator.jump();
   const random = new fc.Random(generator);
-  // One value in three leans towards the ends of its range.
+  // A bias factor of 3 makes about one value in three favour the ends of its range.
   for (;;) yield arbitrary.generate(random, 3).value;
 }
 
 /**
- * As many inputs as --runs asks for. Each `name` seeds a generator of its own, so a check gets the same inputs under
+ * Yields as many inputs as --runs asks for. Each `name` seeds its own generator, so a check gets the same inputs under
  * --only as in a full run.
  */
 export function* generateInputs<T>(
@@ -36,15 +39,15 @@ export function* generateInputs<T>(
   name: string,
   applies: (input: T) => boolean = () => true,
 ): Generator<T> {
-  const arbitrary = inputs(DEPTHS[depth].extremes ? EXTREME : ORDINARY_SCOPE).filter(applies);
-  let left = runs;
+  const arbitrary = inputs(DEPTHS[depth].extremes ? EXTREME_SCOPE : ORDINARY_SCOPE).filter(applies);
+  let remaining = runs;
   for (const input of valuesOf(arbitrary, `${name} ${seed}`)) {
     yield input;
-    if (--left === 0) return;
+    if (--remaining === 0) return;
   }
 }
 
-/** A law's input as a request to the first function that the law calls. */
+/** Turns a generated input into a request to the first of the given functions. */
 export function asRequest(input: Run | Sampling, [name]: readonly FunctionName[]): Request {
   return { ...input, name } as Request;
 }

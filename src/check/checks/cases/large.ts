@@ -1,4 +1,4 @@
-// The largest requests. They take most of a check's time, so each is made to tell as much as it can.
+// The largest requests. They take most of the running time, so each is designed to catch several bugs.
 import { simulate } from "../../../model/simulate.ts";
 import type { SamplesRequest, SimulateRequest } from "../../../port/request.ts";
 import { ORDINARY_SEEDS } from "../../judge/seeds.ts";
@@ -7,7 +7,7 @@ import type { Depth } from "../../report.ts";
 import { typicalRuns } from "./run-edges.ts";
 import { shuffledRange } from "./sample-edges.ts";
 
-/** The messages in the longest run of each depth. Each is just past a power of two, where a narrow counter wraps. */
+/** The message count of the longest run at each --depth: just past a power of two, so that a narrow counter wraps. */
 export const LONGEST_RUN: Record<Depth, number> = { quick: 2 ** 13 + 10, normal: 2 ** 17 + 100, deep: 2 ** 20 + 100 };
 
 /** Whether, on Go's draws, every message whose number is a power of two waits for the one before. */
@@ -18,26 +18,28 @@ function waitsAtEachPower(run: SimulateRequest): boolean {
 }
 
 /**
- * Three runs that catch a message counter which wraps at a power of two.
- * - In `waiting`, the message at each power of two must wait. That shows a counter which decides the order.
- * - In `apart`, no message waits. That shows a counter which decides the send time.
- * - `dealt` has three streams. The other two have one, and so also catch a counter within a stream.
+ * Returns runs that catch a message counter which wraps at a power of two.
+ * - In `blockedRun`, the message at each power of two must wait. That catches a counter used for ordering.
+ * - In `spacedRun`, no message waits. That catches a counter used for the send time.
+ * - `threeStreamRun` is left out at depth quick. The other two have one stream, so they also catch a per-stream
+ *   counter.
  */
 export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): SimulateRequest[] {
   const count = LONGEST_RUN[depth];
-  // Whole times are quick to print. A timeout spans hundreds of messages here, so nearly every message waits.
-  const crowded = { count, streams: 1, rttMs: 600, jitterMs: 0, rtoFactor: 2, intervalMs: 1 };
-  const seeds = typicalRuns(seed, Array(ORDINARY_SEEDS.max).fill(crowded));
-  const waiting = seeds.find((run) => waitsAtEachPower({ ...run, count: 100 }) && waitsAtEachPower(run)) ?? seeds[0];
-  // At depth quick this run has whole times too, to save time. Another long run of that depth has fractional ones.
-  const far = depth === "quick" ? { ...crowded, intervalMs: 100_000 } : { count, streams: 1, intervalMs: 5000.3 };
-  const [apart, dealt] = typicalRuns(seed, [far, { ...crowded, streams: 3 }]);
-  return depth === "quick" ? [waiting, apart] : [waiting, apart, dealt];
+  // Integer times are quick to print. A timeout spans hundreds of messages here, so nearly every message waits.
+  const dense = { count, streams: 1, rttMs: 600, jitterMs: 0, rtoFactor: 2, intervalMs: 1 };
+  const candidates = typicalRuns(seed, Array(ORDINARY_SEEDS.max).fill(dense));
+  const blockedRun =
+    candidates.find((run) => waitsAtEachPower({ ...run, count: 100 }) && waitsAtEachPower(run)) ?? candidates[0];
+  // At depth quick this run has integer times too, for speed. Another long run at that depth has fractional ones.
+  const spaced = depth === "quick" ? { ...dense, intervalMs: 100_000 } : { count, streams: 1, intervalMs: 5000.3 };
+  const [spacedRun, threeStreamRun] = typicalRuns(seed, [spaced, { ...dense, streams: 3 }]);
+  return depth === "quick" ? [blockedRun, spacedRun] : [blockedRun, spacedRun, threeStreamRun];
 }
 
 /**
- * Each size is at most four times the one before, so that its timeout can be worked out from that one. A port may be
- * slow on one order of samples alone, so each order goes through every size.
+ * The lengths of the large sample lists. Each is at most four times the previous one, so that its timeout can be
+ * estimated from that one. A port may be slow on only one ordering of samples, so every ordering gets every length.
  */
 const SAMPLE_SIZES: Record<Depth, number[]> = {
   quick: [10_000],
@@ -45,40 +47,41 @@ const SAMPLE_SIZES: Record<Depth, number[]> = {
   deep: [10_001, 32_800, 2 ** 17 + 30, 2 ** 19 - 100, 2 ** 20 + 30],
 };
 
-/** Distinct whole numbers in order, of both signs. */
-function rising(n: number): number[] {
-  const list = [];
-  for (let i = 0; i < n; i++) list.push(i - (n >> 2));
-  return list;
+/** Returns `n` consecutive integers in ascending order. The first quarter are negative. */
+function ascendingSamples(n: number): number[] {
+  return Array.from({ length: n }, (_, i) => i - (n >> 2));
 }
 
-/** One value fills just over half of the list. In 2^17 samples, it comes more often than 16 bits can count. */
-function fewValues(n: number, salt: number): number[] {
+/**
+ * Returns `n` shuffled samples with few distinct values. One value fills just over half of the list, so in 2^17 samples
+ * it overflows a 16-bit counter.
+ */
+function repetitiveSamples(n: number, salt: number): number[] {
   const [below, commonest] = [n >> 8, (n >> 1) + 1];
   const valueAt = (rank: number): number =>
     rank <= below ? -3 : rank <= below + commonest ? 2 : 3 + Math.floor((4 * rank) / n);
   return shuffledRange(n, salt).map(valueAt);
 }
 
-const [LOW, MIDDLE, HIGH] = [2.5, 40, 99.9];
+const [LOW_P, MIDDLE_P, HIGH_P] = [2.5, 40, 99.9];
 
 /**
- * Each order of samples, with the p for its longest list. A naive quickselect would take far longer on a p at the other
- * end.
+ * The orderings of samples to test, each with the percentile to request of its longest list. A naive quickselect would
+ * take far longer on a percentile at the other end.
  */
 const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = [
-  { samples: (n, salt) => shuffledRange(n, salt).map((x) => x - (n >> 2)), p: LOW },
-  { samples: fewValues, p: LOW },
-  { samples: (n) => Array(n).fill(7), p: LOW },
-  { samples: rising, p: HIGH },
-  { samples: (n) => rising(n).with(0, n), p: HIGH },
-  { samples: (n) => rising(n).with(-1, -n), p: LOW },
-  { samples: (n) => rising(n).reverse(), p: HIGH },
+  { samples: (n, salt) => shuffledRange(n, salt).map((x) => x - (n >> 2)), p: LOW_P },
+  { samples: repetitiveSamples, p: LOW_P },
+  { samples: (n) => Array(n).fill(7), p: LOW_P },
+  { samples: ascendingSamples, p: HIGH_P },
+  { samples: (n) => ascendingSamples(n).with(0, n), p: HIGH_P },
+  { samples: (n) => ascendingSamples(n).with(-1, -n), p: LOW_P },
+  { samples: (n) => ascendingSamples(n).reverse(), p: HIGH_P },
 ];
 
 /**
- * Every order of samples at every size. Each gets its own p at the largest size, the opposite p at the smallest, and
- * the middle p in between. The shuffled samples also go to `mean` and `summarize` at every size.
+ * Yields every ordering in SHAPES at every size. Each gets its own `p` at the largest size, the opposite `p` at the
+ * smallest, and MIDDLE_P in between. The shuffled samples also go to `mean` and `summarize` at every size.
  */
 export function* largeSamples({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SamplesRequest> {
   const sizes = SAMPLE_SIZES[depth];
@@ -86,8 +89,8 @@ export function* largeSamples({ seed, depth }: Pick<Settings, "seed" | "depth">)
     const isFirstOfMany = step === 0 && sizes.length > 1;
     for (const shape of SHAPES) {
       const samples = shape.samples(size, seed);
-      const otherEnd = shape.p === LOW ? HIGH : LOW;
-      const p = isFirstOfMany ? otherEnd : step === sizes.length - 1 ? shape.p : MIDDLE;
+      const oppositeP = shape.p === LOW_P ? HIGH_P : LOW_P;
+      const p = isFirstOfMany ? oppositeP : step === sizes.length - 1 ? shape.p : MIDDLE_P;
       yield { name: "percentile", samples, p };
       if (shape === SHAPES[0] || isFirstOfMany) yield { name: "summarize", samples, p };
       if (shape === SHAPES[0]) yield { name: "mean", samples, p };

@@ -1,21 +1,21 @@
 import { goRandom } from "../../../model/go-random.ts";
 
-/** Random values for the cases, from one seed. */
+/** A seeded random number generator for building test cases. */
 export interface Rng {
-  /** From 0 to below 1. */
+  /** Returns a number in [0, 1). */
   readonly fraction: () => number;
-  readonly between: (least: number, most: number) => number;
-  /** A whole number, with both ends included. */
-  readonly integer: (least: number, most: number) => number;
+  readonly between: (min: number, max: number) => number;
+  /** Returns an integer from `min` to `max`, inclusive. */
+  readonly integer: (min: number, max: number) => number;
 }
 
 export function createRng(fraction: () => number): Rng {
-  const between = (least: number, most: number): number => least + (most - least) * fraction();
-  return { fraction, between, integer: (least, most) => Math.floor(between(least, most + 1)) };
+  const between = (min: number, max: number): number => min + (max - min) * fraction();
+  return { fraction, between, integer: (min, max) => Math.floor(between(min, max + 1)) };
 }
 
 export function seededRng(seed: number): Rng {
   const generator = goRandom(seed);
-  // Two words make 53 bits, with no bigint in between.
+  // Combine two outputs into a 53-bit fraction. This avoids the cost of a bigint.
   return createRng(() => ((generator.next() >>> 6) * 2 ** 27 + (generator.next() >>> 5)) / 2 ** 53);
 }

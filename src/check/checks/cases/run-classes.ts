@@ -1,6 +1,6 @@
-// The classes of each input of a run, and runs that combine them. Many bugs need two or three conditions at once, such
-// as a fast path for no loss on many streams. So for any three inputs and one class of each, some run has all three.
-// Seeds are chosen so that, on Go's draws, a run really loses and blocks messages where its classes allow.
+// Requests for `simulate`. Each input is split into classes (kinds of value, such as "heavy" loss), and the runs cover
+// combinations of those classes. Many bugs need two or three conditions at once, such as a fast path for no loss on
+// many streams. Seeds are chosen so that, with Go's draws, a run really loses and blocks messages if its classes allow.
 import { likelyEnd, WORKING_RANGE } from "../../../laws/range.ts";
 import { rtoOf } from "../../../model/config.ts";
 import { simulate } from "../../../model/simulate.ts";
@@ -8,13 +8,14 @@ import type { SimulateRequest } from "../../../port/request.ts";
 import { ORDINARY_SEEDS } from "../../judge/seeds.ts";
 import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
-import { coveringRows, type Row } from "./covering.ts";
+import { coveringRows, type Row, STRENGTH } from "./covering.ts";
 import { createRng, type Rng, seededRng } from "./rng.ts";
 import { TINY_DRAW_SEEDS, TYPICAL_RUN, typicalRuns, varyField } from "./run-edges.ts";
 
 /**
- * "Far below", "near" and "far above" compare the jitter or the interval with the one-way time and the timeout. The
- * costliest classes stand first, which gives them the fewest runs.
+ * The classes of each input. "Far below", "near" and "far above" compare the jitter or the interval with the one-way
+ * time and the timeout. `clock` is the size of the times. The largest counts come first, since `coveringRows` gives
+ * those the fewest rows.
  */
 export const RUN_CLASSES = {
   count: ["thousands", "hundreds", "tens", "a few"],
@@ -29,11 +30,10 @@ export const RUN_CLASSES = {
 export type RunRow = Row<typeof RUN_CLASSES>;
 
 const COUNTS = { thousands: [4097, 4400], hundreds: [130, 520], tens: [10, 60], "a few": [2, 4] } as const;
-/** A run at nearly certain loss takes about this many attempts at most. */
-const MOST_ATTEMPTS = 60_000;
-const STRENGTH: Record<Depth, number> = { quick: 2, normal: 3, deep: 3 };
-/** The counts of the longer runs. They are too costly to try with every combination of classes. */
-const BULK: Record<Depth, number[]> = {
+/** Roughly the most send attempts in a run whose loss rate is near 1. */
+const MAX_ATTEMPTS = 60_000;
+/** The message counts of `bulkRuns`. Runs this long are too slow to try with every combination of classes. */
+const BULK_COUNTS: Record<Depth, number[]> = {
   quick: [10_000],
   normal: [10_001, 10_001, 16_400, 20_001, 32_800],
   deep: [10_001, 16_400, 32_800, 66_000, 100_003, ...Array(25).fill(131_200), 2 ** 18 + 50, 2 ** 19 + 50],
@@ -41,7 +41,8 @@ const BULK: Record<Depth, number[]> = {
 
 type GuardedValue = (rng: Rng) => Partial<SimulateRequest>;
 /**
- * Values that need a guard. Streams come last, since a port without that guard usually crashes, which ends the check.
+ * Generators of out-of-range values, which the reference replaces with a default (its "guards"). Streams come last,
+ * since a port without that guard usually crashes, which ends the check.
  */
 const GUARDED_VALUES: GuardedValue[] = [
   ({ fraction, between }) => ({ rtoFactor: fraction() < 0.5 ? 0 : -between(0.1, 5) }),
@@ -49,7 +50,8 @@ const GUARDED_VALUES: GuardedValue[] = [
   ({ fraction, integer }) => ({ streams: fraction() < 0.5 ? 0 : -integer(1, 100) }),
 ];
 
-function linkOf(row: RunRow, { between, integer }: Rng, count: number): SimulateRequest {
+/** Returns a run of `count` messages with random values from the row's classes. Its seed and scale are set later. */
+function generateLink(row: RunRow, { between, integer }: Rng, count: number): SimulateRequest {
   const streams = {
     one: 1,
     "a few": integer(2, Math.max(Math.min(7, count - 1), 2)),
@@ -59,7 +61,7 @@ function linkOf(row: RunRow, { between, integer }: Rng, count: number): Simulate
   const rttMs = between(20, 200);
   const rtoFactor = { "below 1": between(0.3, 0.9), usual: between(1.5, 3), large: between(10, 30) }[row.factor];
   const trip = rttMs / 2;
-  const against = (farBelow: number): Record<RunRow["jitter"], number> => ({
+  const timesByClass = (farBelow: number): Record<RunRow["jitter"], number> => ({
     none: 0,
     "far below": farBelow * between(0.3, 1),
     near: trip * between(0.5, 2),
@@ -70,27 +72,24 @@ function linkOf(row: RunRow, { between, integer }: Rng, count: number): Simulate
     tiny: between(1e-7, 9e-7),
     light: between(0.02, 0.1),
     heavy: between(0.3, 0.8),
-    "nearly 1": 1 - Math.min(Math.max(between(0.002, 0.02), count / MOST_ATTEMPTS), 0.09),
+    "nearly 1": 1 - Math.min(Math.max(between(0.002, 0.02), count / MAX_ATTEMPTS), 0.09),
   }[row.loss];
-  const jitterMs = against(trip / 30)[row.jitter];
+  const jitterMs = timesByClass(trip / 30)[row.jitter];
   // For "far below", the interval is so short that every stream gets a message within the smallest jitter.
-  const intervalMs = against(trip / (300 * Math.min(streams, count)))[row.interval];
+  const intervalMs = timesByClass(trip / (300 * Math.min(streams, count)))[row.interval];
   return { ...TYPICAL_RUN, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
 }
 
-/**
- * Scales all times, so that the run lasts as long as the row's class `clock` says. Rounds them if the row wants whole
- * times.
- */
-function withClock(run: SimulateRequest, row: RunRow, { between }: Rng): SimulateRequest {
-  const least = Math.min(...[run.rttMs, run.jitterMs, run.intervalMs, rtoOf(run)].filter((time) => time > 0));
-  const wanted = {
-    small: (WORKING_RANGE.least * between(2, 9)) / least,
+/** Scales all of the run's times to fit `row.clock`, and rounds them to integers if `row.times` is "whole". */
+function scaleTimes(run: SimulateRequest, row: RunRow, { between }: Rng): SimulateRequest {
+  const shortest = Math.min(...[run.rttMs, run.jitterMs, run.intervalMs, rtoOf(run)].filter((time) => time > 0));
+  const targetScale = {
+    small: (WORKING_RANGE.least * between(2, 9)) / shortest,
     usual: 1,
     large: (WORKING_RANGE.most * 10 ** -between(0.5, 3)) / likelyEnd(run),
   }[row.clock];
   const isWhole = row.times === "whole";
-  const scale = isWhole ? Math.max(wanted, 1 / least) : wanted;
+  const scale = isWhole ? Math.max(targetScale, 1 / shortest) : targetScale;
   const scaled = (time: number): number => (isWhole ? Math.round(time * scale) : time * scale);
   const rtoFactor = isWhole && run.rtoFactor > 1 ? Math.round(run.rtoFactor) : run.rtoFactor;
   const [rttMs, jitterMs, intervalMs] = [run.rttMs, run.jitterMs, run.intervalMs].map(scaled);
@@ -104,15 +103,16 @@ export function canBlock(run: SimulateRequest): boolean {
   return run.count > streams && Math.max(timeouts * rtoOf(run), run.jitterMs) > 2 * streams * run.intervalMs;
 }
 
-/** With Go's draws: whether the run loses an attempt where it has loss, and blocks a message where it can. */
+/** Whether, with Go's draws, the run loses an attempt (if it has loss) and blocks a message (if `canBlock`). */
 export function isEventful(run: SimulateRequest): boolean {
-  const bare = { ...run, rttMs: 2, rtoFactor: 2, jitterMs: run.jitterMs > 0 ? 1 : 0, intervalMs: 0 };
-  if (run.lossRate > 0 && !simulate(bare, run.count).some((delay) => delay > 4)) return false;
+  const lossProbe = { ...run, rttMs: 2, rtoFactor: 2, jitterMs: run.jitterMs > 0 ? 1 : 0, intervalMs: 0 };
+  if (run.lossRate > 0 && !simulate(lossProbe, run.count).some((delay) => delay > 4)) return false;
   if (!canBlock(run)) return true;
   const unblocked = simulate(run, run.count);
   return simulate(run, run.streams).some((delay, i) => delay > unblocked[i]);
 }
 
+/** Returns the run with a seed that makes it `isEventful`, or with the last seed tried if none does. */
 function withEventfulSeed(run: SimulateRequest, { integer }: Rng): SimulateRequest {
   const first = integer(0, ORDINARY_SEEDS.max);
   const isTiny = run.lossRate > 0 && run.lossRate < 1e-6;
@@ -125,52 +125,51 @@ function withEventfulSeed(run: SimulateRequest, { integer }: Rng): SimulateReque
   return seeded;
 }
 
-function runOf(
+function generateRun(
   row: RunRow,
   rng: Rng,
   guards: GuardedValue[] = [],
   count = rng.integer(COUNTS[row.count][0], COUNTS[row.count][1]),
 ): SimulateRequest {
-  const run = withClock(linkOf(row, rng, count), row, rng);
+  const run = scaleTimes(generateLink(row, rng, count), row, rng);
   return withEventfulSeed(Object.assign(run, ...guards.map((guard) => guard(rng))), rng);
 }
 
-/** Prefers rows that can block, since only those show a fault in the ordering. */
-function rowsOf(strength: number, rng: Rng): RunRow[] {
-  const middle = createRng(() => 0.5);
-  return coveringRows(RUN_CLASSES, strength, rng.fraction, (row) =>
-    canBlock(linkOf(row, middle, COUNTS[row.count][1])),
-  );
+/** Whether a typical run of this row can block. Such rows are preferred, since only they can show an ordering bug. */
+function rowCanBlock(row: RunRow, count: number = COUNTS[row.count][1]): boolean {
+  const midpointRng = createRng(() => 0.5);
+  return canBlock(generateLink(row, midpointRng, count));
 }
 
-/** The shortest runs come first. A hang is not shrunk, so its finding shows the first run that hangs. */
-function bySize(rows: RunRow[]): RunRow[] {
+/** Returns covering rows, shortest runs first. A hang is not shrunk, so its finding shows the first run that hangs. */
+function sortedRows(strength: number, rng: Rng): RunRow[] {
+  const rows = coveringRows(RUN_CLASSES, strength, rng.fraction, rowCanBlock);
   return rows.toSorted((a, b) => COUNTS[a.count][0] - COUNTS[b.count][0]);
 }
 
 export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
   const rng = seededRng(seed);
-  for (const row of bySize(rowsOf(STRENGTH[depth], rng))) yield runOf(row, rng);
+  for (const row of sortedRows(STRENGTH[depth], rng)) yield generateRun(row, rng);
 }
 
 /**
- * Runs with values that need a guard. Each such value is tried with every two classes of the other inputs, and all
- * three values together with every single class.
+ * Yields runs with out-of-range values. Each of GUARDED_VALUES is tried with every pair of classes of the other inputs
+ * (every single class at depth quick). Then all three are tried together, with every single class.
  */
 export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
   const rng = seededRng(seed);
   const [factor, jitter, streams] = GUARDED_VALUES;
-  const combined = (strength: number, ...guards: GuardedValue[]): SimulateRequest[] =>
-    bySize(rowsOf(strength, rng)).map((row) => runOf(row, rng, guards));
+  const runsWithGuards = (strength: number, ...guards: GuardedValue[]): SimulateRequest[] =>
+    sortedRows(strength, rng).map((row) => generateRun(row, rng, guards));
   const strength = STRENGTH[depth] - 1;
   yield* typicalRuns(seed, varyField("rtoFactor", [0, -1, -1e-6, -1e12, -1e-300, -1e300]));
   yield* typicalRuns(seed, varyField("jitterMs", [-1, -1e-6, -1e12, -1e-300, -1e300]));
-  yield* combined(strength, factor);
-  yield* combined(strength, jitter);
+  yield* runsWithGuards(strength, factor);
+  yield* runsWithGuards(strength, jitter);
   yield* typicalRuns(seed, [{ count: 0 }]);
   yield* typicalRuns(seed, varyField("streams", [0, -1, -32_768, -(2 ** 31)]));
-  yield* combined(strength, streams);
-  yield* combined(1, factor, jitter, streams);
+  yield* runsWithGuards(strength, streams);
+  yield* runsWithGuards(1, factor, jitter, streams);
   yield* typicalRuns(seed, [{ count: 0, streams: 0 }]);
 }
 
@@ -178,9 +177,6 @@ export function* bulkRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Ge
   const rng = seededRng(seed);
   // Loss near 1 would cost ten times as much as any other class.
   const classes = { ...RUN_CLASSES, count: ["thousands"], loss: ["none", "tiny", "light", "heavy"] } as const;
-  const middle = createRng(() => 0.5);
-  const rows = coveringRows(classes, depth === "deep" ? 2 : 1, rng.fraction, (row) =>
-    canBlock(linkOf(row, middle, 10_000)),
-  );
-  for (const [i, count] of BULK[depth].entries()) yield runOf(rows[i % rows.length], rng, [], count);
+  const rows = coveringRows(classes, depth === "deep" ? 2 : 1, rng.fraction, (row) => rowCanBlock(row, 10_000));
+  for (const [i, count] of BULK_COUNTS[depth].entries()) yield generateRun(rows[i % rows.length], rng, [], count);
 }

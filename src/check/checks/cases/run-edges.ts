@@ -1,5 +1,4 @@
-// Runs at single values where ports break: integer widths, buffer sizes and ties. Small ones come first.
-import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
+// Edge cases for `simulate`: integer widths, buffer sizes, and loss rates equal to a draw. Small runs come first.
 import { ulp } from "../../../laws/tolerance.ts";
 import type { SimulateRequest } from "../../../port/request.ts";
 import type { DrawProfile } from "../../judge/profile.ts";
@@ -8,7 +7,7 @@ import { THRESHOLD_ROUNDING } from "../../judge/threshold.ts";
 import type { Settings } from "../../plan/options.ts";
 import type { Depth } from "../../report.ts";
 
-/** No time here is round, so that fused and regrouped arithmetic shows. */
+/** The run that the edge cases vary. No time is round, so that fused or reordered arithmetic changes the delays. */
 export const TYPICAL_RUN: SimulateRequest = {
   name: "simulate",
   seed: 1,
@@ -21,12 +20,12 @@ export const TYPICAL_RUN: SimulateRequest = {
   streams: 2,
 };
 
-/** Go's first draw is below 10^-7 for each of these seeds, and near 10^-9 for the last. A test holds them to that. */
+/** Seeds for which Go's first draw is below 10^-7 (near 10^-9 for the last), so that a tiny loss rate has an effect. */
 export const TINY_DRAW_SEEDS = [10_421_913, 10_598_924, 29_900_355, 30_804_062, 48_258_870, 65_141_359, 491_681_445];
 
 type Change = Partial<SimulateRequest>;
 
-/** TYPICAL with each of these changes, each on a seed of its own. `salt` picks which seeds. */
+/** Returns TYPICAL_RUN with each change applied, each on its own seed. `salt` picks which seeds. */
 export function typicalRuns(salt: number, changes: readonly Change[]): SimulateRequest[] {
   return changes.map((change, i) => ({ ...TYPICAL_RUN, seed: ordinarySeed(salt, i), ...change }));
 }
@@ -38,7 +37,10 @@ export const varyField = (
   rest: Change = {},
 ): Change[] => values.map((value) => ({ ...rest, [field]: value }));
 
-/** 273 and 607 are the generator's lags, and 304 messages with jitter take just over 607 draws. */
+/**
+ * Returns runs with boundary message counts. 273 and 607 are the lags of Go's lagged Fibonacci generator, and 304
+ * messages with jitter take at least 608 draws.
+ */
 export function countEdgeRuns({ seed, depth }: Settings): SimulateRequest[] {
   const limits = depth === "quick" ? [64, 256, 607] : [8, 16, 32, 64, 128, 256, 273, 512, 607, 1000, 1024];
   return typicalRuns(seed, [
@@ -47,21 +49,22 @@ export function countEdgeRuns({ seed, depth }: Settings): SimulateRequest[] {
   ]);
 }
 
-/** The interval shrinks as the streams grow, so that messages still block. */
+/** Returns runs with boundary stream counts. The interval shrinks as the streams grow, so that messages still block. */
 export function streamEdgeRuns({ seed, depth }: Settings): SimulateRequest[] {
   const large = depth === "quick" ? [1025] : [1000, ...withNeighbours(1024), 4097];
-  const inUse = [1, 2, 3, 5, 6, 7, 10, 12, 100, ...withNeighbours(4, 8, 16, 32, 64, 128, 256), ...large];
+  const streamCounts = [1, 2, 3, 5, 6, 7, 10, 12, 100, ...withNeighbours(4, 8, 16, 32, 64, 128, 256), ...large];
   return typicalRuns(seed, [
-    ...inUse.map((streams) => ({ streams, count: 2 * streams + 20, intervalMs: 20.3 / streams })),
+    ...streamCounts.map((streams) => ({ streams, count: 2 * streams + 20, intervalMs: 20.3 / streams })),
     ...varyField("streams", [...withNeighbours(24, 256, 32_768, 65_536), 65_538, 1_000_000], { intervalMs: 0.1 }),
     { streams: 66_000, count: 66_500, intervalMs: 0.0001, jitterMs: 0 },
   ]);
 }
 
 /**
- * Times on both sides of float32's, int32's and int64's reach, in any unit, and of the limits that TCP puts on them.
+ * Times on both sides of the limits of float32, int32 and int64, in any unit, and of the limits that TCP puts on its
+ * timeouts.
  */
-export const TIME_EDGES: Change[] = [
+const TIME_EDGES: Change[] = [
   ...[1e-280, 1e-45, 1e-12, 1e-7, 1e-3, 0.1, 10, 1e3, 1e4, 1e6, 1e8, 2e9, 1e13, 1e18, 1e40, 1e280].map((scale) => ({
     rttMs: 61.7 * scale,
     jitterMs: 10.3 * scale,
@@ -83,11 +86,13 @@ export const TIME_EDGES: Change[] = [
   { lossRate: 0, jitterMs: 100, intervalMs: 1, streams: 1 },
 ];
 
+export const timeEdgeRuns = ({ seed }: Settings): SimulateRequest[] => typicalRuns(seed, TIME_EDGES);
+
 /**
- * Loss rates at which, on Go's draws, one message is lost over 2^17 times, and over 10^6. A rate is left out where the
- * port's generator has too few bits ever to draw above it, since the port would then loop for ever.
+ * Returns loss rates so near 1 that, with Go's draws, one message is lost over 2^17 times, or over 10^6 times. A rate
+ * is left out if the port's generator has too few bits ever to draw above it, since the port would loop forever.
  */
-export function deepestLosses(depth: Depth, { source, step }: DrawProfile): number[] {
+export function extremeLossRates(depth: Depth, { source, step }: DrawProfile): number[] {
   const rates = { quick: [], normal: source === "go" ? [0.99999] : [], deep: [0.99999, 0.9999995] }[depth];
   return rates.filter((rate) => 4 * step <= 1 - rate);
 }
@@ -99,55 +104,43 @@ export function lossEdgeRuns({ seed, depth }: Settings, profile: DrawProfile): S
     ...varyField("lossRate", [0.001, 0.004, 0.01, 0.0125, 0.1234567], { count: depth === "quick" ? 1000 : 3000 }),
     { lossRate: 0.999, count: 12 },
     { lossRate: 0.9999, count: 4 },
-    ...varyField("lossRate", deepestLosses(depth, profile), { seed: 2, count: 2 }),
+    ...varyField("lossRate", extremeLossRates(depth, profile), { seed: 2, count: 2 }),
   ]);
 }
 
-export const SEED_EDGES: Change[] = varyField("seed", EDGE_SEEDS);
-
-/** Pairs of a run and the same run with one field changed. They catch a cache whose key leaves out a field. */
-export function neighbouringRuns({ seed, depth }: Settings): SimulateRequest[][] {
+/** Returns pairs of runs that differ in one field. They catch a cache whose key leaves out a field. */
+export function runPairs({ seed, depth }: Settings): SimulateRequest[][] {
   const base = { lossRate: 0.5, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 3, intervalMs: 1, streams: 1 };
-  const far: Change[] = [
-    { lossRate: 0.9 },
-    { rttMs: 4 },
-    { jitterMs: 2 },
-    { rtoFactor: 3 },
-    { count: 2 },
-    { intervalMs: 0.5 },
-    { streams: 2 },
-  ];
-  const near: Change[] = [{ rttMs: 2.0001 }, { jitterMs: 1.0001 }, { rtoFactor: 2.0001 }, { intervalMs: 1.0001 }];
-  const pairs = (run: SimulateRequest, changes: Change[]) => changes.map((change) => [run, { ...run, ...change }]);
-  const [long, ...short] = typicalRuns(seed, [
-    { ...base, count: 1000 },
-    ...Array(depth === "quick" ? 2 : 4).fill(base),
-  ]);
+  const far = { lossRate: 0.9, rttMs: 4, jitterMs: 2, rtoFactor: 3, count: 2, intervalMs: 0.5, streams: 2 };
+  const near = { rttMs: 2.0001, jitterMs: 1.0001, rtoFactor: 2.0001, intervalMs: 1.0001 };
+  const pairPerField = (run: SimulateRequest, values: Change): SimulateRequest[][] =>
+    Object.entries(values).map(([field, value]) => [run, { ...run, [field]: value }]);
+  const [long, ...short] = typicalRuns(seed, Array(depth === "quick" ? 3 : 5).fill(base));
   return [
-    ...short.flatMap((run) => pairs(run, [...far, { seed: Number(run.seed) + 1 }, ...near])),
-    ...pairs(long, [{ lossRate: 0.504 }, { count: 3 }]),
+    ...short.flatMap((run) => [far, { seed: Number(run.seed) + 1 }, near].flatMap((one) => pairPerField(run, one))),
+    ...pairPerField({ ...long, count: 1000 }, { lossRate: 0.504, count: 3 }),
   ];
 }
 
 /**
- * Runs whose loss rate is just below or just above their first draw. On Go's draws it is the neighbouring double, or
- * the draw itself.
+ * Returns runs whose loss rate is just below or just above their first draw. If the port has Go's draws, the rates
+ * include the draw itself and the next double, which tells `<` from `<=`.
  */
-export function tieRuns({ source, firstDraws, leastDraw, step }: DrawProfile): SimulateRequest[] {
+export function tieRuns(_: Settings, { source, firstDraws, leastDraw, step }: DrawProfile): SimulateRequest[] {
   const cases = firstDraws.flatMap(({ seed, draw }, i) => {
     const run = { ...TYPICAL_RUN, seed, count: 2, jitterMs: i % 2 };
-    // A threshold on a port's own generator may be off by one step, so there the loss rates stay two steps away.
+    // A port with its own generator may be off by one `step` (the gap between its possible draws), so stay two away.
     const gap = Math.max(2 * step, 2 * ulp(draw), 2 ** -52);
-    // A port may decide the neighbouring doubles either way, by rounding. So one more rate lies just far enough off
-    // that it must decide as Go does: above the draw for some seeds, and below for others.
-    const beyond = draw + (i % 4 < 2 ? 4 : -4) * THRESHOLD_ROUNDING;
-    const lossRates = source === "go" ? [draw + ulp(draw), draw, draw - gap, beyond] : [draw + gap, draw - gap];
+    // Rounding lets a port decide the adjacent doubles either way. So add a rate just far enough away that the port
+    // must decide as Go does: above the draw for some seeds, and below it for others.
+    const decisiveRate = draw + (i % 4 < 2 ? 4 : -4) * THRESHOLD_ROUNDING;
+    const lossRates = source === "go" ? [draw + ulp(draw), draw, draw - gap, decisiveRate] : [draw + gap, draw - gap];
     return draw > 2 ** -10 ? lossRates.map((lossRate) => ({ ...run, lossRate })) : [];
   });
-  // The least loss rate at which this seed loses anything.
-  const rare = leastDraw && { ...TYPICAL_RUN, seed: leastDraw.seed, jitterMs: 0, count: leastDraw.index + 1 };
-  const lossRate = (leastDraw?.draw ?? 0) + Math.max(2 * step, 2 * THRESHOLD_ROUNDING);
-  return [...cases, ...(rare ? [{ ...rare, lossRate }] : [])].filter(
-    (run) => run.lossRate >= 0 && run.lossRate < 0.999,
-  );
+  if (leastDraw) {
+    // Just above the smallest draw of this seed, so that only that draw is a loss.
+    const lossRate = leastDraw.draw + Math.max(2 * step, 2 * THRESHOLD_ROUNDING);
+    cases.push({ ...TYPICAL_RUN, seed: leastDraw.seed, jitterMs: 0, count: leastDraw.index + 1, lossRate });
+  }
+  return cases.filter((run) => run.lossRate >= 0 && run.lossRate < 0.999);
 }

@@ -1,4 +1,4 @@
-// Samples at single values where ports break: the steps between ranks, integer widths and buffer sizes.
+// Edge cases for `percentile`, `mean` and `summarize`: rank boundaries, integer widths and buffer sizes.
 import { ulp } from "../../../laws/tolerance.ts";
 import { MEAN_GREETING } from "../../../port/greeting.ts";
 import type { Request, SamplesRequest } from "../../../port/request.ts";
@@ -6,7 +6,7 @@ import type { Settings } from "../../plan/options.ts";
 import { seededRng } from "./rng.ts";
 import { withNeighbours } from "./run-edges.ts";
 
-/** 1 to n, in an order that depends on the salt. */
+/** Returns the integers 1 to `n`, shuffled with `salt` as the seed. */
 export function shuffledRange(n: number, salt: number): number[] {
   const { integer } = seededRng(salt);
   const list = [1];
@@ -18,8 +18,8 @@ export function shuffledRange(n: number, salt: number): number[] {
   return list;
 }
 
-/** Numbers like delays, each of 17 digits. */
-function delays(length: number, salt: number): number[] {
+/** Returns random samples that look like real delays, with full double precision. */
+function randomDelays(length: number, salt: number): number[] {
   const { fraction } = seededRng(salt);
   return Array.from({ length }, () => 30 + 300 * fraction() ** 3);
 }
@@ -32,28 +32,23 @@ export function requestsForSamples(samples: readonly number[], p = 90): SamplesR
   return (["percentile", "mean", "summarize"] as const).map((name) => ({ name, samples, p }));
 }
 
-/** Each whole p, and both sides of the step between two ranks. */
-export function rankEdgeRequests(salt: number): SamplesRequest[] {
-  const steps = [1, 2, 3, 4, 5, 7, 8, 10].flatMap((n) => {
-    const samples = shuffledRange(n, salt);
+/** Returns requests for every integer percentile, and for `p` on both sides of each boundary between two ranks. */
+export function rankEdgeRequests({ seed }: Settings): SamplesRequest[] {
+  const boundaries = [1, 2, 3, 4, 5, 7, 8, 10].flatMap((n) => {
+    const samples = shuffledRange(n, seed);
     const ps = samples.map((rank) => (100 * rank) / n).flatMap((p) => [p, p + ulp(p), p - 3e-7, p + 3e-7, p - 0.4]);
-    return percentileRequests(
-      samples,
-      ps.filter((p) => p <= 100),
-    );
+    return percentileRequests(samples, ps).filter(({ p }) => p <= 100);
   });
+  const finePs = [1e-300, 1e-9, 0.1, 0.15, 0.5, 0.99, 1, 33.3, 99.5, 99.9, 99.95, 99.99];
   return [
-    ...steps,
-    ...percentileRequests(shuffledRange(100, salt), shuffledRange(100, 1)),
-    ...percentileRequests(
-      shuffledRange(1000, salt),
-      [1e-300, 1e-9, 0.1, 0.15, 0.5, 0.99, 1, 33.3, 99.5, 99.9, 99.95, 99.99],
-    ),
+    ...boundaries,
+    ...percentileRequests(shuffledRange(100, seed), shuffledRange(100, 1)),
+    ...percentileRequests(shuffledRange(1000, seed), finePs),
   ];
 }
 
 export function magnitudeRequests(salt: number): SamplesRequest[] {
-  const base = delays(150, salt);
+  const base = randomDelays(150, salt);
   const scaled = [1e-290, 1e-45, 1e-9, 1e-7, 1e-3, 1e3, 1e8, 1e10, 1e17, 1e40, 1e290].map((scale) =>
     base.slice(0, 9).map((x) => x * scale),
   );
@@ -75,21 +70,21 @@ export function* sizeEdgeRequests({ seed, depth }: Settings): Generator<SamplesR
   const limits = depth === "quick" ? [16, 100, 256] : [16, 32, 64, 100, 128, 256, 1000, 1024];
   const long = depth === "quick" ? [] : [4097];
   for (const n of [1, 2, 3, 50, 150, 200, 600, ...withNeighbours(...limits), ...long])
-    yield* requestsForSamples(delays(n, seed));
+    yield* requestsForSamples(randomDelays(n, seed));
 }
 
-export function guardedSamples(salt: number): SamplesRequest[] {
-  const outside = [0, -1e-9, -1, -50, -100, -1000, 100 + 1e-9, 101, 150, 200, 1000];
+export function guardedSamples({ seed }: Settings): SamplesRequest[] {
+  const outOfRangePs = [0, -1e-9, -1, -50, -100, -1000, 100 + 1e-9, 101, 150, 200, 1000];
   return [
-    ...[3, 1, 250].flatMap((n) => percentileRequests(shuffledRange(n, salt), outside)),
-    ...percentileRequests(shuffledRange(2500, salt), [0, -1, 101]),
+    ...[3, 1, 250].flatMap((n) => percentileRequests(shuffledRange(n, seed), outOfRangePs)),
+    ...percentileRequests(shuffledRange(2500, seed), [0, -1, 101]),
     ...requestsForSamples([]),
     ...percentileRequests([], [0, 100, -1, 101]),
   ];
 }
 
-/** Pairs of a request and the same with one thing changed. They catch a cache whose key leaves something out. */
-export function neighbouringRequests(): Request[] {
+/** Returns requests in pairs that differ in one thing. They catch a cache whose key leaves something out. */
+export function samplePairs(): Request[] {
   const others = [
     [3, 1, 9],
     [9, 1, 2],
@@ -103,7 +98,7 @@ export function neighbouringRequests(): Request[] {
     request,
     { ...request, p: 100 },
   ]);
-  // The very first request to a port only tests that it prints enough digits. It is sent again here, so that its value
-  // is compared.
+  // MEAN_GREETING is the first request that a port gets, and there it only tests that enough digits are printed. It is
+  // sent again here, so that its value is compared too.
   return [...pairs, MEAN_GREETING];
 }
