@@ -1,7 +1,7 @@
 // A property that never meets a blocked message proves nothing about blocking.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { crowds, runs, runsWithinTheGap, samplings, WHOLE_DOMAIN } from "../src/laws/arbitraries.ts";
+import { lowJitterRuns, manyStreamRuns, runs, samplings, WHOLE_DOMAIN } from "../src/laws/arbitraries.ts";
 import { goDraws } from "../src/model/draws.ts";
 import { traceOn } from "../src/model/trace.ts";
 import { model, seed } from "./settings.ts";
@@ -9,9 +9,9 @@ import { model, seed } from "./settings.ts";
 const sample = (inputs, numRuns = 2000) => fc.sample(inputs(WHOLE_DOMAIN), { seed, numRuns });
 const SAMPLED = {
   runs: sample(runs),
-  gaps: sample(runsWithinTheGap),
+  gaps: sample(lowJitterRuns),
   samples: sample(samplings),
-  crowds: sample(crowds, 200),
+  crowds: sample(manyStreamRuns, 200),
 };
 
 function blocks(run) {

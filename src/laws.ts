@@ -1,4 +1,5 @@
-// holcheck/laws: each law as a fast-check property of any implementation, and the arbitraries behind them.
+// The entry point `holcheck/laws`. It exports each law (a rule that every correct port obeys) as a fast-check property
+// of any implementation, and the arbitraries that generate their inputs.
 import fc, { type Arbitrary, type IAsyncProperty } from "fast-check";
 import * as v from "valibot";
 import * as arbitraries from "./laws/arbitraries.ts";
@@ -15,25 +16,25 @@ import { isObject } from "./port/named.ts";
 import { type Request, validateRequest } from "./port/request.ts";
 import { UsageError } from "./usage-error.ts";
 
-/** The fast-check that these properties are made with. The types of another copy do not match its own. */
+/** The copy of fast-check that builds these properties. Use it, since another copy's types do not match. */
 export * as fc from "fast-check";
 export type { Implementation, LawId, Run, Sampling };
 
-/** For any field: the value to pin it to, or an arbitrary to draw it from. */
+/** For each field, either a fixed value or an arbitrary that generates it. */
 export type Overrides<T> = { [Field in keyof T]?: T[Field] | Arbitrary<T[Field]> };
 export type Inputs = Overrides<Omit<Run & Sampling, "variation">> & WithFurther<Record<string, unknown>>;
 
 export interface WithFurther<Further> {
-  /** A team's own fields. Each becomes a key of the config. */
+  /** Extra fields that your simulator has and the book's does not. Each becomes a key of the config. */
   further?: { [Field in keyof Further]: Further[Field] | Arbitrary<Further[Field]> };
 }
 
 export interface PropertyOptions {
-  /** Allows only the slack that the law states for Go's own arithmetic, and no other rounding. */
+  /** If true, allows only the rounding error of Go's own arithmetic. By default, other rounding passes too. */
   strict?: boolean;
-  /** Draws times and samples of any magnitude, and not just from the working range. */
+  /** If true, generates times and samples of any magnitude, and not just from 1e-6 to 1e13. */
   extremes?: boolean;
-  /** Narrows the inputs, as for `runs` and `samplings`. Each law takes the fields that it has. */
+  /** Overrides fields of the generated inputs, as in `runs` and `samplings`. Each law uses the fields that it has. */
   inputs?: Inputs;
 }
 
@@ -43,47 +44,48 @@ export interface LawProperty {
   property(implementation: Partial<Implementation>, options?: PropertyOptions): IAsyncProperty<[Run | Sampling]>;
 }
 
-/** Known by its method, since the caller's fast-check may be another copy than ours. */
+/** Duck-typed, since `instanceof` would fail for an arbitrary from another copy of fast-check. */
 function isArbitrary(value: unknown): value is Arbitrary<unknown> {
   return typeof Object(value).generate === "function";
 }
 
-/** Gives the value back, unless the model would refuse it in that field. */
-function possible(field: string, value: unknown): unknown {
+/** Returns `value`, or throws if it is invalid for `field`. */
+function validateField(field: string, value: unknown): unknown {
   if (field === "samples" && !Array.isArray(value)) refuse(field, "an array of numbers", value);
-  const usual = arbitraries.SAMPLING_FIELDS.includes(field)
+  const validRequest = arbitraries.SAMPLING_FIELDS.includes(field)
     ? { name: "percentile", samples: [], p: 50 }
     : { name: "simulate", ...BOOK, count: 1, streams: 1 };
-  validateRequest({ ...usual, [field]: value } as Request);
+  validateRequest({ ...validRequest, [field]: value } as Request);
   return value;
 }
 
-/** The same for a team's own field. */
-function possibleFurther(field: string, value: unknown): unknown {
+/** Like `validateField`, for a field that a team added. Its name must not clash with a built-in field. */
+function validateFurther(field: string, value: unknown): unknown {
   if ([...RUN_FIELDS, "variation"].includes(field)) refuse("a further field", "one that a run lacks", field);
-  possible("further", { [field]: value });
+  validateField("further", { [field]: value });
   return value;
 }
 
-function arbitrariesFor(overrides: object, checked: typeof possible): Record<string, Arbitrary<unknown>> {
+function toArbitraries(overrides: object, validate: typeof validateField): Record<string, Arbitrary<unknown>> {
   const given = Object.entries(overrides).filter(([, value]) => value !== undefined);
   const entries = given.map(([field, value]) => [
     field,
-    isArbitrary(value) ? value.map((one) => checked(field, one)) : fc.constant(checked(field, value)),
+    isArbitrary(value) ? value.map((one) => validate(field, one)) : fc.constant(validate(field, value)),
   ]);
   return Object.fromEntries(entries);
 }
 
-function narrowed(scope: arbitraries.Scope, overrides: Inputs, fields: readonly string[]): arbitraries.Scope {
+/** Returns `scope` with the user's overrides. Throws if an override is not one of `fields`. */
+function narrowScope(scope: arbitraries.Scope, overrides: Inputs, fields: readonly string[]): arbitraries.Scope {
   refuseUnknownKeys("a field", overrides, fields);
-  return { ...scope, given: arbitrariesFor({ ...overrides, further: undefined }, possible) };
+  return { ...scope, given: toArbitraries({ ...overrides, further: undefined }, validateField) };
 }
 
-/** Adds a team's own fields to each input. */
+/** Adds the fields that a team added to its simulator (`further`) to each generated input. */
 function withFurther<T>(inputs: Arbitrary<T>, further: unknown = {}): Arbitrary<T> {
   if (!isObject(further) || isArbitrary(further)) refuse("further", "an object with a key for each field", further);
-  const own = arbitrariesFor(further, possibleFurther);
-  return arbitraries.withGiven({ given: own }, Object.keys(own), inputs);
+  const extras = toArbitraries(further, validateFurther);
+  return arbitraries.withGiven({ given: extras }, Object.keys(extras), inputs);
 }
 
 function toProperty(id: LawId): LawProperty {
@@ -97,7 +99,7 @@ function toProperty(id: LawId): LawProperty {
       const missing = law.calls.find((name) => typeof implementation?.[name] !== "function");
       if (missing) throw new UsageError(`The law ${id} calls ${missing}, which the implementation does not have.`);
       const fields = [...RUN_FIELDS, "further", ...arbitraries.SAMPLING_FIELDS];
-      const scope = narrowed(extremes ? arbitraries.WHOLE_DOMAIN : arbitraries.WORKING_SCOPE, inputs, fields);
+      const scope = narrowScope(extremes ? arbitraries.WHOLE_DOMAIN : arbitraries.WORKING_SCOPE, inputs, fields);
       const further = law.calls.includes("simulate") ? inputs.further : undefined;
       const ask = askFunctions(implementation);
       return fc.asyncProperty(withFurther(law.inputs(scope), further), async (input) => {
@@ -116,12 +118,13 @@ function toProperty(id: LawId): LawProperty {
   };
 }
 
-export const laws = Object.fromEntries(Object.keys(LAWS).map((id) => [id, toProperty(id as LawId)])) as Record<
-  LawId,
-  LawProperty
->;
+const LAW_IDS = Object.keys(LAWS) as LawId[];
+export const laws = Object.fromEntries(LAW_IDS.map((id) => [id, toProperty(id)])) as Record<LawId, LawProperty>;
 
-/** The laws that hold whatever decides when a message arrives, as long as the seed fixes it and the streams do not. */
+/**
+ * The laws about delivery order. They hold for any model of loss and jitter, as long as arrival times depend on the
+ * seed and not on the stream count.
+ */
 export const orderingLaws: readonly LawId[] = [
   "stream-order",
   "recurrence",
@@ -130,15 +133,15 @@ export const orderingLaws: readonly LawId[] = [
   "worst-delay",
 ];
 
-/** A config with its `streams`, from the working range, guarded values included. */
+/** Generates a config with its `streams`. Times are from 1e-6 to 1e13, and edge values such as 0 streams occur. */
 export function runs<Further = unknown>(
   overrides: Overrides<Omit<Run, "variation">> & WithFurther<Further> = {},
 ): Arbitrary<Run & Further> {
-  const scope = narrowed(arbitraries.WORKING_SCOPE, overrides as Inputs, [...RUN_FIELDS, "further"]);
+  const scope = narrowScope(arbitraries.WORKING_SCOPE, overrides as Inputs, [...RUN_FIELDS, "further"]);
   return withFurther(arbitraries.runs(scope), overrides.further) as Arbitrary<Run & Further>;
 }
 
-/** `samples` and a `p`, from the working range. There may be no samples, and p may lie outside 0 to 100. */
+/** Generates `samples`, of magnitude 1e-6 to 1e13, and a `p`. The list may be empty, and `p` outside 0 to 100. */
 export function samplings(overrides: Overrides<Omit<Sampling, "variation">> = {}): Arbitrary<Sampling> {
-  return arbitraries.samplings(narrowed(arbitraries.WORKING_SCOPE, overrides, arbitraries.SAMPLING_FIELDS));
+  return arbitraries.samplings(narrowScope(arbitraries.WORKING_SCOPE, overrides, arbitraries.SAMPLING_FIELDS));
 }

@@ -1,16 +1,18 @@
-// Laws of the link: what a message's own trip can take.
+// Laws about the time that a message takes to arrive. `D` is a run's delays, and `G` is its delays with one stream per
+// message, so that none waits. An ulp is the gap between adjacent doubles, here at send time plus delay.
 
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
-import { sendsExactly } from "./delivery.ts";
-import { delaysOf, firstBreach, type LawResult, pick, type Run, streamsOf, withStreamPerMessage } from "./law.ts";
+import { hasExactSendTimes } from "./delivery.ts";
+import type { LawResult, Run } from "./law.ts";
+import { delaysOf, firstBreach, firstMismatch, pick, streamsOf, withStreamPerMessage } from "./law.ts";
 import type { Tolerance } from "./tolerance.ts";
 
-/** A delay is at least the one-way time: within 1 ulp of the clock, and exactly where all times are whole. */
+/** A delay is at least the one-way time: within 1 ulp, and exactly if that time and the interval are integers. */
 export async function oneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const oneWay = run.rttMs / 2;
-  const ulps = Number.isInteger(oneWay) && sendsExactly(run, D) ? 0 : 1;
+  const ulps = Number.isInteger(oneWay) && hasExactSendTimes(run, D) ? 0 : 1;
   const slack = tolerance.slack(run, D);
   return firstBreach(
     run.count,
@@ -27,7 +29,7 @@ export function describeImpossibleDelay(run: Run, i: number): string {
   );
 }
 
-/** Unblocked, a delay is the one-way time, k whole timeouts and jitter from 0 to its limit, within k / 2 + 2 ulp. */
+/** If no message waits, a delay is the one-way time + k timeouts + a jitter in range, within k / 2 + 2 ulp. */
 export async function support(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G] = await delaysOf(port, withStreamPerMessage(run));
   const rto = run.lossRate > 0 ? rtoOf(run) : 0;
@@ -47,7 +49,7 @@ export async function support(port: Implementation, run: Run, tolerance: Toleran
   );
 }
 
-/** Whether scaling leaves room for a jitter draw of 2^-63 below, and for 10^10 timeouts above. */
+/** Whether the times can be scaled without underflow (a jitter draw may be 2^-63) or overflow (10^10 timeouts). */
 export function canScale(run: Run): boolean {
   const isSafe = (time: number): boolean => time <= 0 || (time > 1e-270 && time < 1e270);
   const hasSafeTimeout = run.rttMs === 0 || (rtoOf(run) > 0 && isSafe(rtoOf(run)));
@@ -57,18 +59,14 @@ export function canScale(run: Run): boolean {
 /** Scaling every time by a power of two scales every delay. */
 export async function scaling(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const { rttMs, jitterMs, intervalMs } = run;
-  const by = pick(run, [2, 0.5, 2 ** 20, 2 ** -20]);
-  const scaled = { ...run, rttMs: rttMs * by, jitterMs: jitterMs * by, intervalMs: intervalMs * by };
+  const k = pick(run, [2, 0.5, 2 ** 20, 2 ** -20]);
+  const scaled = { ...run, rttMs: rttMs * k, jitterMs: jitterMs * k, intervalMs: intervalMs * k };
   const [before, after] = await delaysOf(port, run, scaled);
-  const expected = Array.from(before, (delay) => delay * by);
+  const expected = Array.from(before, (delay) => delay * k);
   // The rounding of the first run is scaled with it, and that of the second is not.
   const [firstSlack, secondSlack] = [tolerance.slack(run, before), tolerance.slack(scaled, expected)];
-  return firstBreach(
-    run.count,
-    (i) => Math.abs(after[i] - expected[i]) <= Math.max(by * firstSlack(i, 0), secondSlack(i, 0)),
-    (i) => `Multiplying every time by ${by} does not multiply the delay of message ${i} by ${by}.`,
-    expected,
-  );
+  const message = (i: number) => `Multiplying every time by ${k} does not multiply the delay of message ${i} by ${k}.`;
+  return firstMismatch(after, expected, (i) => Math.max(k * firstSlack(i, 0), secondSlack(i, 0)), message);
 }
 
 const fieldToRaise = (run: Run): "rttMs" | "rtoFactor" | "jitterMs" =>
@@ -91,25 +89,21 @@ export async function slowerLink(port: Implementation, run: Run, tolerance: Tole
   );
 }
 
-/** The run with each guarded value replaced by the one that the reference takes for it. */
-function unguarded(run: Run): Run {
+/** Returns the run with each out-of-range ("guarded") value replaced by the default that the reference uses. */
+function applyDefaults(run: Run): Run {
   const rtoFactor = run.rtoFactor > 0 ? run.rtoFactor : 2;
   return { ...run, rtoFactor, streams: streamsOf(run), jitterMs: Math.max(run.jitterMs, 0) };
 }
 
 export function isGuarded(run: Run): boolean {
-  return Object.entries(unguarded(run)).some(([field, value]) => value !== run[field as keyof Run]);
+  return Object.entries(applyDefaults(run)).some(([field, value]) => value !== run[field as keyof Run]);
 }
 
 /** Streams below 1 act as 1, a factor at or below 0 as 2, and jitter below 0 as 0. */
 export async function guards(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const [expected, D] = await delaysOf(port, unguarded(run), run);
+  const [expected, D] = await delaysOf(port, applyDefaults(run), run);
   const slack = tolerance.slack(run, expected);
-  return firstBreach(
-    run.count,
-    (i) => Math.abs(D[i] - expected[i]) <= slack(i, 0),
-    (i) =>
-      `Writing out the default of a guarded value changes the delay of message ${i}. In the reference it changes nothing.`,
-    expected,
-  );
+  const message = (i: number) =>
+    `Writing out the default of a guarded value changes the delay of message ${i}. In the reference it changes nothing.`;
+  return firstMismatch(D, expected, (i) => slack(i, 0), message);
 }

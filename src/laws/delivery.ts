@@ -1,18 +1,20 @@
-// Laws of ordered delivery. D is a run's delays, G the same run's with a stream for each message.
+// Laws of ordered delivery. `D` is a run's delays, `G` is its delays with one stream per message (so that none waits),
+// and `S` is the stream count. An ulp is the gap between adjacent doubles, here at send time plus delay.
 import type { Implementation } from "../model/functions.ts";
-import { delaysOf, firstBreach, type LawResult, pick, type Run, streamsOf, withStreamPerMessage } from "./law.ts";
+import type { LawResult, Run } from "./law.ts";
+import { delaysOf, firstBreach, firstMismatch, pick, streamsOf, withStreamPerMessage } from "./law.ts";
 import { maxOrZero, type Tolerance, ulp } from "./tolerance.ts";
 
 function latestClock(run: Run, delays: ArrayLike<number>): number {
   return run.count * run.intervalMs + maxOrZero(delays);
 }
 
-/** Whole times below 2^53 add and subtract without rounding. */
-export function sendsExactly(run: Run, delays: ArrayLike<number>): boolean {
+/** Whether the send times are exact: integers below 2^53 add and subtract without rounding. */
+export function hasExactSendTimes(run: Run, delays: ArrayLike<number>): boolean {
   return Number.isInteger(run.intervalMs) && latestClock(run, delays) < 2 ** 53;
 }
 
-/** D from G: D[i] = max(G[i], D[i - S] - S * I). */
+/** Computes D from G: D[i] = max(G[i], D[i - S] - S * intervalMs). */
 export function deliverInOrder(unblocked: ArrayLike<number>, run: Run): Float64Array {
   const streams = streamsOf(run);
   const delays = Float64Array.from(unblocked);
@@ -26,34 +28,31 @@ export function deliverInOrder(unblocked: ArrayLike<number>, run: Run): Float64A
 const gapOf = (run: Run): number => streamsOf(run) * run.intervalMs;
 
 /** Whether nothing is lost, and jitter cannot carry a message past the next one on its stream. */
-export function fitsTheGap(run: Run): boolean {
+export function cannotReorder(run: Run): boolean {
   return run.lossRate === 0 && run.jitterMs <= gapOf(run);
 }
 
 /**
- * Where a run fits the gap, the stream count makes no difference. That holds bit for bit if the jitter is 2 ulp below
- * the gap, and otherwise within 2 ulp.
+ * If a run `cannotReorder`, the stream count makes no difference. That holds bit for bit if the jitter is at least 2
+ * ulp below `gapOf(run)`, and otherwise within 2 ulp.
  */
 export async function noLoss(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, withStreamPerMessage(run), run);
   const ulps = run.jitterMs <= Math.max(0, gapOf(run) - 2 * ulp(latestClock(run, G))) ? 0 : 2;
   const slack = tolerance.slack(run, D);
-  return firstBreach(
-    run.count,
-    (i) => Math.abs(D[i] - G[i]) <= slack(i, ulps),
-    (i) => `Nothing is lost and jitter cannot reorder, yet the stream count changes the delay of message ${i}.`,
-    G,
-  );
+  const message = (i: number) =>
+    `Nothing is lost and jitter cannot reorder, yet the stream count changes the delay of message ${i}.`;
+  return firstMismatch(D, G, (i) => slack(i, ulps), message);
 }
 
 /**
  * No message is delivered before the one ahead of it on its stream. That holds within 1 ulp for the delays, within 2
- * for the times of delivery, and exactly where the interval is whole.
+ * ulp for the delivery times, and exactly if the interval is an integer.
  */
 export async function streamOrder(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const S = streamsOf(run);
-  const rounding = sendsExactly(run, D) ? 0 : 1;
+  const rounding = hasExactSendTimes(run, D) ? 0 : 1;
   const slack = tolerance.slack(run, D);
   const delivery = (i: number): number => i * run.intervalMs + D[i];
   return firstBreach(
@@ -83,28 +82,24 @@ export async function spareStreams(port: Implementation, run: Run, tolerance: To
   const streams = withStreamPerMessage(run).streams + pick(run, [1, 2, 255, 1000]);
   const [G, D] = await delaysOf(port, withStreamPerMessage(run), { ...run, streams });
   const slack = tolerance.slack(run, G);
-  return firstBreach(
-    run.count,
-    (i) => Math.abs(D[i] - G[i]) <= slack(i, 0),
-    (i) => `Streams that carry no message change the delay of message ${i}.`,
-    G,
-  );
+  const message = (i: number) => `Streams that carry no message change the delay of message ${i}.`;
+  return firstMismatch(D, G, (i) => slack(i, 0), message);
 }
 
-/** The largest delay of every prefix is the same on any number of streams: waiting never sets a record. */
+/** The running maximum of the delays is the same for any stream count, since waiting never sets a new maximum. */
 export async function worstDelay(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, withStreamPerMessage(run), run);
   const slack = tolerance.slack(run, D);
-  let worstAlone = 0;
-  let worst = 0;
+  let maxUnblocked = 0;
+  let maxDelay = 0;
   let allowed = 0;
   return firstBreach(
     run.count,
     (i) => {
-      worstAlone = Math.max(worstAlone, G[i]);
-      worst = Math.max(worst, D[i]);
+      maxUnblocked = Math.max(maxUnblocked, G[i]);
+      maxDelay = Math.max(maxDelay, D[i]);
       allowed = Math.max(allowed, slack(i, 0));
-      return Math.abs(worst - worstAlone) <= allowed;
+      return Math.abs(maxDelay - maxUnblocked) <= allowed;
     },
     (i) => `The largest delay up to message ${i} depends on the stream count.`,
   );
@@ -116,10 +111,7 @@ export async function recurrence(port: Implementation, run: Run, tolerance: Tole
   const S = streamsOf(run);
   const slack = tolerance.slack(run, D);
   const expected = Array.from(G, (own, i) => (i < S ? own : Math.max(own, D[i - S] - S * run.intervalMs)));
-  return firstBreach(
-    run.count,
-    (i) => Math.abs(D[i] - expected[i]) <= slack(i, 1),
-    (i) => `Message ${i} is not delivered at the later of its arrival and the previous delivery on its stream.`,
-    expected,
-  );
+  const message = (i: number) =>
+    `Message ${i} is not delivered at the later of its arrival and the previous delivery on its stream.`;
+  return firstMismatch(D, expected, (i) => slack(i, 1), message);
 }

@@ -1,10 +1,11 @@
-// Laws of what an answer depends on.
+// Laws about which inputs an answer must depend on, and which it must not.
 import { type Implementation, SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../model/functions.ts";
-import { delaysOf, firstBreach, type LawResult, pick, type Run, type Sampling, withStreamPerMessage } from "./law.ts";
+import type { LawResult, Run, Sampling } from "./law.ts";
+import { delaysOf, firstBreach, firstMismatch, pick, withStreamPerMessage } from "./law.ts";
 import { sameStatistic } from "./percentile.ts";
 import type { Tolerance } from "./tolerance.ts";
 
-/** The same run gives the same delays. A compiler that works as the program runs may change their rounding. */
+/** The same run gives the same delays, within tolerance: a JIT compiler may change the rounding between calls. */
 export async function repeatable(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [first, second] = await delaysOf(port, run, run);
   const slack = tolerance.slack(run, first);
@@ -42,23 +43,21 @@ export async function prefix(port: Implementation, run: Run, tolerance: Toleranc
   const count = Math.min(run.count, Math.max(pick(run, [1, run.count >> 1, run.count - 1]), 1));
   const [long, short] = await delaysOf(port, run, { ...run, count });
   const slack = tolerance.slack(run, long);
-  return firstBreach(
-    count,
-    (i) => Math.abs(short[i] - long[i]) <= slack(i, 0),
-    (i) => `The delay of message ${i} depends on how many messages follow it.`,
-    Array.from(long).slice(0, count),
-  );
+  const message = (i: number) => `The delay of message ${i} depends on how many messages follow it.`;
+  return firstMismatch(short, Array.from(long).slice(0, count), (i) => slack(i, 0), message);
 }
 
-/** On a revealing run, a difference this small is rounding. */
-const ROUNDED = 1e-3;
+/** In a run from `toCoinFlipRun`, delays that differ by at most this many ms count as equal. */
+const SAME_DELAY_MS = 1e-3;
 
 function sameDelays(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
-  return Array.from(a).every((delay, i) => Math.abs(delay - b[i]) <= ROUNDED);
+  return Array.from(a).every((delay, i) => Math.abs(delay - b[i]) <= SAME_DELAY_MS);
 }
 
-/** A run where two independent answers agree with a chance of 2^-64 at most: 64 fair coins, or 64 jitters. */
-function revealing(run: Run): Run {
+/**
+ * Returns a run of 64 random outcomes (losses or jitters). Two independent ones agree with probability 2^-64 or less.
+ */
+function toCoinFlipRun(run: Run): Run {
   const chance = pick(run, [
     { lossRate: 0.5, jitterMs: 0 },
     { lossRate: 0, jitterMs: 1 },
@@ -69,17 +68,17 @@ function revealing(run: Run): Run {
 /** The seed matters. Some seeds may collide, as they do in Go, so one of three others must give another run. */
 export async function seedMatters(port: Implementation, run: Run): LawResult {
   const seed = BigInt(run.seed) % 1000n;
-  const runs = [0n, 1n, 6n, 27n].map((step) => ({ ...revealing(run), seed: seed + step }));
+  const runs = [0n, 1n, 6n, 27n].map((step) => ({ ...toCoinFlipRun(run), seed: seed + step }));
   const [first, ...others] = await delaysOf(port, ...runs);
-  // Equal delays for all messages are a fault of the link, which other laws describe.
-  const varies = Array.from(first).some((delay) => Math.abs(delay - first[0]) > ROUNDED);
+  // If every message has the same delay, the bug is in loss or jitter and not in seeding. Other laws report that.
+  const varies = Array.from(first).some((delay) => Math.abs(delay - first[0]) > SAME_DELAY_MS);
   if (!varies || !others.every((other) => sameDelays(first, other))) return undefined;
   return { message: "Four different seeds give the same delays." };
 }
 
 /** The loss rate matters. */
 export async function lossMatters(port: Implementation, run: Run): LawResult {
-  const [light, heavy] = await delaysOf(port, ...[0.1, 0.9].map((lossRate) => ({ ...revealing(run), lossRate })));
+  const [light, heavy] = await delaysOf(port, ...[0.1, 0.9].map((lossRate) => ({ ...toCoinFlipRun(run), lossRate })));
   if (!sameDelays(light, heavy)) return undefined;
   return { part: "retransmission", message: "Loss rates of 0.1 and 0.9 give the same delays." };
 }

@@ -1,9 +1,10 @@
-// Every law, for the properties and the checker alike. docs/laws.md states them.
+// The table of laws: rules that every correct port obeys, such as "a delay is at least the one-way time". Both the
+// exported properties and the checker use it. docs/laws.md states each law. A `Breach` is a violation of one.
 import type { Arbitrary } from "fast-check";
 import type { FunctionName } from "../model/functions.ts";
-import { crowds, runs, runsWithinTheGap, type Scope, samplings, withVariation } from "./arbitraries.ts";
+import { lowJitterRuns, manyStreamRuns, runs, type Scope, samplings, withVariation } from "./arbitraries.ts";
 import { canScale, canSlowDown, guards, isGuarded, oneWayFloor, scaling, slowerLink, support } from "./arrival.ts";
-import { fitsTheGap, moreStreams, noLoss, recurrence, spareStreams, streamOrder, worstDelay } from "./delivery.ts";
+import { cannotReorder, moreStreams, noLoss, recurrence, spareStreams, streamOrder, worstDelay } from "./delivery.ts";
 import { lossMatters, prefix, repeatable, repeatableStatistics, seedMatters } from "./determinism.ts";
 import { distribution, hasTimeouts } from "./distribution.ts";
 import type { Breach, LawTest, Run, Sampling } from "./law.ts";
@@ -12,83 +13,84 @@ import { randomness } from "./randomness.ts";
 
 export interface Law<Input> {
   readonly title: string;
-  /** The part of a port that a breach points to, unless the breach names another. */
+  /** The part of the port to suspect if this law fails. A `Breach` can override it with its own `part`. */
   readonly part?: Breach["part"];
-  /** Set where a breach shows that the port keeps something from one call to the next. */
+  /** True if breaking this law shows that the port keeps state between calls. */
   readonly isOfState?: boolean;
-  /** The functions that its test calls. */
+  /** The port functions that `test` calls. */
   readonly calls: readonly FunctionName[];
   readonly inputs: (scope: Scope) => Arbitrary<Input>;
-  /** Whether an input meets the law's conditions. The test says nothing of one that does not. */
+  /** The law's precondition. Inputs that fail it must not be passed to `test`. */
   readonly applies: (input: Input) => boolean;
   readonly test: LawTest<Input>;
 }
 
-function ofRuns(test: LawTest<Run>, title: string, more: Partial<Law<Run>> = {}): Law<Run> {
+function runLaw(test: LawTest<Run>, title: string, overrides: Partial<Law<Run>> = {}): Law<Run> {
   const inputs = (scope: Scope): Arbitrary<Run> => withVariation(runs(scope));
-  return { title, test, calls: ["simulate"], inputs, applies: () => true, ...more };
+  return { title, test, calls: ["simulate"], inputs, applies: () => true, ...overrides };
 }
 
-function ofSamples(test: LawTest<Sampling>, title: string, more: Partial<Law<Sampling>> = {}): Law<Sampling> {
+function sampleLaw(test: LawTest<Sampling>, title: string, overrides: Partial<Law<Sampling>> = {}): Law<Sampling> {
   const inputs = (scope: Scope): Arbitrary<Sampling> => withVariation(samplings(scope));
-  return { title, test, calls: ["percentile"], inputs, applies: () => true, ...more };
+  return { title, test, calls: ["percentile"], inputs, applies: () => true, ...overrides };
 }
 
-const OF_GENERATOR = { part: "generator" } as const;
-const OF_DELIVERY = { part: "delivery" } as const;
+const GENERATOR_PART = { part: "generator" } as const;
+const DELIVERY_PART = { part: "delivery" } as const;
 const ALL_STATISTICS: FunctionName[] = ["percentile", "mean", "summarize"];
 
 export const RUN_LAWS = {
-  repeatable: ofRuns(repeatable, "The same run gives the same delays", { isOfState: true }),
-  "seed-matters": ofRuns(seedMatters, "The seed changes the delays", OF_GENERATOR),
-  "loss-matters": ofRuns(lossMatters, "The loss rate changes the delays", OF_GENERATOR),
-  "one-way-floor": ofRuns(oneWayFloor, "A delay is at least the one-way time"),
-  support: ofRuns(support, "An unblocked delay is a trip, whole timeouts and jitter"),
-  "stream-order": ofRuns(streamOrder, "Delivery on each stream is monotonic", OF_DELIVERY),
-  recurrence: ofRuns(recurrence, "A message waits for the one ahead of it, and no longer", OF_DELIVERY),
-  "no-loss": ofRuns(noLoss, "With no loss and little jitter, streams make no difference", {
-    ...OF_DELIVERY,
-    inputs: runsWithinTheGap,
-    applies: fitsTheGap,
+  repeatable: runLaw(repeatable, "The same run gives the same delays", { isOfState: true }),
+  "seed-matters": runLaw(seedMatters, "The seed changes the delays", GENERATOR_PART),
+  "loss-matters": runLaw(lossMatters, "The loss rate changes the delays", GENERATOR_PART),
+  "one-way-floor": runLaw(oneWayFloor, "A delay is at least the one-way time"),
+  support: runLaw(support, "An unblocked delay is a trip, whole timeouts and jitter"),
+  "stream-order": runLaw(streamOrder, "Delivery on each stream is monotonic", DELIVERY_PART),
+  recurrence: runLaw(recurrence, "A message waits for the one ahead of it, and no longer", DELIVERY_PART),
+  "no-loss": runLaw(noLoss, "With no loss and little jitter, streams make no difference", {
+    ...DELIVERY_PART,
+    inputs: lowJitterRuns,
+    applies: cannotReorder,
   }),
-  "more-streams": ofRuns(moreStreams, "Splitting streams never raises a delay", OF_DELIVERY),
-  "spare-streams": ofRuns(spareStreams, "Unused streams change nothing", OF_DELIVERY),
-  "worst-delay": ofRuns(worstDelay, "The largest delay does not depend on the streams", OF_DELIVERY),
-  prefix: ofRuns(prefix, "A shorter run is a prefix of a longer one", OF_GENERATOR),
-  scaling: ofRuns(scaling, "Delays scale with the times", { applies: canScale }),
-  "slower-link": ofRuns(slowerLink, "A slower link never lowers a delay", { applies: canSlowDown }),
-  guards: ofRuns(guards, "Guarded values act as their defaults", {
+  "more-streams": runLaw(moreStreams, "Splitting streams never raises a delay", DELIVERY_PART),
+  "spare-streams": runLaw(spareStreams, "Unused streams change nothing", DELIVERY_PART),
+  "worst-delay": runLaw(worstDelay, "The largest delay does not depend on the streams", DELIVERY_PART),
+  prefix: runLaw(prefix, "A shorter run is a prefix of a longer one", GENERATOR_PART),
+  scaling: runLaw(scaling, "Delays scale with the times", { applies: canScale }),
+  "slower-link": runLaw(slowerLink, "A slower link never lowers a delay", { applies: canSlowDown }),
+  guards: runLaw(guards, "Guarded values act as their defaults", {
     inputs: (scope) => runs({ ...scope, guards: true }),
     applies: isGuarded,
   }),
 };
 
 export const SAMPLE_LAWS = {
-  "repeatable-statistics": ofSamples(repeatableStatistics, "The same samples give the same statistics", {
+  "repeatable-statistics": sampleLaw(repeatableStatistics, "The same samples give the same statistics", {
     isOfState: true,
     calls: ALL_STATISTICS,
   }),
-  "nearest-rank": ofSamples(nearestRank, "A percentile is a sample within the nearest-rank bounds"),
-  "rank-ceiling": ofSamples(rankCeiling, "The rank is the ceiling where nothing rounds", {
+  "nearest-rank": sampleLaw(nearestRank, "A percentile is a sample within the nearest-rank bounds"),
+  "rank-ceiling": sampleLaw(rankCeiling, "The rank is the ceiling where nothing rounds", {
     applies: ({ samples }) => samples.length > 0,
   }),
-  "rises-with-p": ofSamples(risesWithP, "A percentile never falls as p rises"),
-  "ignores-order": ofSamples(ignoresOrder, "A percentile ignores the order of the samples"),
-  mean: ofSamples(meanOfSum, "The mean is the sum over the count", { calls: ["mean"] }),
-  summary: ofSamples(summaryParts, "A summary agrees with its parts", { calls: ALL_STATISTICS }),
+  "rises-with-p": sampleLaw(risesWithP, "A percentile never falls as p rises"),
+  "ignores-order": sampleLaw(ignoresOrder, "A percentile ignores the order of the samples"),
+  mean: sampleLaw(meanOfSum, "The mean is the sum over the count", { calls: ["mean"] }),
+  summary: sampleLaw(summaryParts, "A summary agrees with its parts", { calls: ALL_STATISTICS }),
 };
 
-const IN_CROWDS = { ...OF_GENERATOR, inputs: crowds, applies: hasTimeouts };
+const STATISTICAL = { ...GENERATOR_PART, inputs: manyStreamRuns, applies: hasTimeouts };
 
+/** The laws that are statistical tests, and so need runs of thousands of messages. */
 export const CHANCE_LAWS = {
-  randomness: ofRuns(randomness, "Losses and jitter are independent, at their rates", IN_CROWDS),
-  distribution: ofRuns(distribution, "Delays follow the closed-form distribution", IN_CROWDS),
+  randomness: runLaw(randomness, "Losses and jitter are independent, at their rates", STATISTICAL),
+  distribution: runLaw(distribution, "Delays follow the closed-form distribution", STATISTICAL),
 };
 
 export const LAWS = { ...RUN_LAWS, ...SAMPLE_LAWS, ...CHANCE_LAWS };
 export type LawId = keyof typeof LAWS;
 
-/** A law by its id, for code that treats all laws alike and gives each the kind of input that it made itself. */
+/** Returns a law with its input type widened. The caller must pass it only inputs from its own `inputs`. */
 export function getLaw(id: LawId): Law<Run | Sampling> {
   return LAWS[id] as Law<Run | Sampling>;
 }

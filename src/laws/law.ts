@@ -1,44 +1,47 @@
+// Types and helpers for writing a law: a rule that every correct port obeys. index.ts lists the laws.
 import type { SimConfig } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import type { Tolerance } from "./tolerance.ts";
 
-interface Varied {
-  /** Picks the second input, where a law compares two and there is a choice. */
+interface WithVariation {
+  /** A random number for `pick`. A law that compares two calls uses it to choose how the second differs. */
   readonly variation?: number;
 }
 
-export interface Run extends SimConfig, Varied {
+export interface Run extends SimConfig, WithVariation {
   readonly streams: number;
 }
 
-export interface Sampling extends Varied {
+export interface Sampling extends WithVariation {
   readonly samples: readonly number[];
   readonly p: number;
 }
 
-/** How a law was broken. `index` and `expected` refer to the last answer that the law asked for. */
+/** A violation of a law. `index` and `expected` refer to the last answer that the law requested. */
 export interface Breach {
   readonly message: string;
   readonly index?: number;
   readonly expected?: ArrayLike<number>;
-  /** The part of a port that the breach points to, where it points to one. */
+  /** The part of the port to suspect, if the violation points to one. */
   readonly part?: "generator" | "jitter" | "retransmission" | "delivery";
 }
 
-/** The part to suspect where the delays as a whole are off. With no loss, only jitter can move them. */
-export function partBehindDelays({ lossRate }: SimConfig): Breach["part"] {
+/** Returns the part to suspect if the delays are off overall. With no loss, only jitter can vary them. */
+export function suspectPart({ lossRate }: SimConfig): Breach["part"] {
   return lossRate > 0 ? "retransmission" : "jitter";
 }
 
 export type LawResult = Promise<Breach | undefined>;
 
 /**
- * A law's test makes all its calls before it awaits one, so that a port is always asked in the same order.
- * Its port comes from `implementationOn`, which gives each call its own input and the law its own copy of each result.
+ * Tests one input, and resolves to undefined if the law holds. A test must make all its calls before it awaits any, so
+ * that the port always gets them in the same order. `port` comes from `implementationOn`, which copies every input and
+ * result, so a port that mutates or reuses them cannot confuse the test.
  */
 export type LawTest<Input> = (port: Implementation, input: Input, tolerance: Tolerance) => LawResult;
 
-export function pick<T>({ variation = 0 }: Varied, choices: readonly T[]): T {
+/** Returns the choice that the input's `variation` selects. */
+export function pick<T>({ variation = 0 }: WithVariation, choices: readonly T[]): T {
   return choices[variation % choices.length];
 }
 
@@ -55,7 +58,7 @@ export function streamsOf(run: Run): number {
   return Math.max(run.streams, 1);
 }
 
-/** The first index below `count` where `holds` does not. Write `holds` so that NaN fails it. */
+/** Returns a breach for the first index below `count` at which `holds` is false. Write `holds` so that NaN fails. */
 export function firstBreach(
   count: number,
   holds: (i: number) => boolean,
@@ -64,4 +67,14 @@ export function firstBreach(
 ): Breach | undefined {
   for (let i = 0; i < count; i++) if (!holds(i)) return { message: message(i), index: i, expected };
   return undefined;
+}
+
+/** Returns a breach for the first index at which `actual` is more than `allowed(i)` away from `expected`. */
+export function firstMismatch(
+  actual: ArrayLike<number>,
+  expected: ArrayLike<number>,
+  allowed: (i: number) => number,
+  message: (i: number) => string,
+): Breach | undefined {
+  return firstBreach(expected.length, (i) => Math.abs(actual[i] - expected[i]) <= allowed(i), message, expected);
 }

@@ -1,4 +1,4 @@
-// Laws of the statistics.
+// Laws of `percentile`, `mean` and `summarize`.
 
 import { meanBound } from "../mean-bound.ts";
 import { type Implementation, SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../model/functions.ts";
@@ -7,7 +7,7 @@ import { firstBreach, type LawResult, pick, type Sampling } from "./law.ts";
 import { isWithinTextRounding, RANK_EPSILON, roundedIndices, type Tolerance, textBound } from "./tolerance.ts";
 
 /**
- * Whether two answers for percentile `p` of some samples, or with no `p` for their mean, differ by rounding at most.
+ * Whether `a` and `b` are equal within `tolerance`, as percentile `p` of `samples`, or their mean if `p` is undefined.
  */
 export function sameStatistic(
   samples: readonly number[],
@@ -24,25 +24,25 @@ export function sameStatistic(
   return isAllowed(a) && isAllowed(b);
 }
 
-/** The percentile v is a sample, with 100 * #(x < v) <= p * n <= 100 * #(x <= v). With no samples it is 0. */
+/** The percentile v is a sample, with 100 * count(x < v) <= p * n <= 100 * count(x <= v). With no samples it is 0. */
 export async function nearestRank(port: Implementation, { samples, p }: Sampling, tolerance: Tolerance): LawResult {
   const value = await port.percentile(samples, p);
   if (samples.length === 0)
     return value === 0 ? undefined : { message: "With no samples, a percentile must be 0.", expected: [0] };
-  const blur = tolerance.rounds ? textBound(value) : 0;
-  if (!samples.some((x) => Math.abs(x - value) <= blur)) return { message: `P${p} is not one of the samples.` };
+  const margin = tolerance.rounds ? textBound(value) : 0;
+  if (!samples.some((x) => Math.abs(x - value) <= margin)) return { message: `P${p} is not one of the samples.` };
   const position = Math.min(Math.max(p, 0), 100) * samples.length;
-  // A fractional p rounds in Go's two operations and in ours. A port may also take an epsilon off the rank.
+  // A fractional p causes rounding, both in the port and here. A port may also subtract an epsilon from the rank.
   const slack = Number.isInteger(p) ? 0 : position * 2 ** -50 + (tolerance.rounds ? 100 * RANK_EPSILON : 0);
-  const below = samples.filter((x) => x < value - blur).length;
-  const upTo = samples.filter((x) => x <= value + blur).length;
+  const below = samples.filter((x) => x < value - margin).length;
+  const upTo = samples.filter((x) => x <= value + margin).length;
   if (100 * below <= position + slack && position - slack <= 100 * upTo) return undefined;
   return {
     message: `P${p} has the wrong rank: ${below} of the ${samples.length} samples are below it, and ${upTo} at or below it.`,
   };
 }
 
-/** Where p% of n needs no rounding, the rank is its ceiling. The bounds alone allow one rank more. */
+/** If p% of n involves no rounding, the rank is exactly its ceiling. `nearestRank` alone would allow one rank more. */
 export async function rankCeiling(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
   const { samples } = input;
   const eighths = pick(input, [4, 2, 6, 1, 3, 5, 7, 8]);
@@ -74,13 +74,13 @@ export async function ignoresOrder(port: Implementation, input: Sampling, tolera
 /** The mean is the sum over the count, to within rounding, and 0 with no samples. */
 export async function meanOfSum(port: Implementation, { samples }: Sampling): LawResult {
   const value = await port.mean(samples);
-  // From the other end, so that this is not Go's sum again. Each of the two sums is within the bound.
+  // Sum in reverse, so that this does not just repeat Go's code. Each sum may be off by `meanBound`, hence the 2.
   const expected = samples.reduceRight((sum, x) => sum + x, 0) / Math.max(samples.length, 1);
   if (Math.abs(value - expected) <= 2 * meanBound(samples)) return undefined;
   return { message: "The mean is not the sum of the samples over their number.", expected: [expected] };
 }
 
-/** `summarize` gives P50, P99, P100 and the mean. */
+/** `summarize` agrees with the port's own P50, P99, P100 and mean. */
 export async function summaryParts(port: Implementation, { samples }: Sampling, tolerance: Tolerance): LawResult {
   const [parts, summary] = await Promise.all([
     Promise.all([...SUMMARY_PERCENTILES.map((p) => port.percentile(samples, p)), port.mean(samples)]),

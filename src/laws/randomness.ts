@@ -1,124 +1,132 @@
-// Losses and jitter, read off the delays and tested one by one. Sharper than the distribution as a whole.
+// Statistical tests of a port's randomness. They recover each message's loss count and jitter (a `Trace`) from its
+// delay, and test those separately. That detects smaller errors than testing the distribution of the delays.
 
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import type { Trace } from "../model/trace.ts";
-import { blurOf, fitsDistribution } from "./distribution.ts";
-import { type Breach, delaysOf, type LawResult, partBehindDelays, type Run, withStreamPerMessage } from "./law.ts";
+import { fitsDistribution, roundingMargin } from "./distribution.ts";
+import { type Breach, delaysOf, type LawResult, type Run, suspectPart, withStreamPerMessage } from "./law.ts";
 import { likelyEnd } from "./range.ts";
-import { ALPHA, againstChance, isPlausibleCount, percent } from "./significance.ts";
+import { ALPHA, describeAnomaly, isPlausibleCount, percent } from "./significance.ts";
 import { maxOrZero, ulp } from "./tolerance.ts";
 
-/** Many sound generators start badly from a small seed. So the first messages are tested apart, over many seeds. */
+/**
+ * How many messages at the start of a run `looksRandom` leaves out of its counts. Many good generators start badly from
+ * a small seed, so `startsRandom` tests these messages separately, over many seeds.
+ */
 export const WARM_UP = 16;
-/** The step between the draws of a 15-bit generator, the coarsest in use, and the chance that two of them are equal. */
+/** The resolution of a 15-bit generator, the coarsest in use. It is also the chance that two of its draws are equal. */
 const COARSEST_STEP = 2 ** -15;
 
-/** Something that a message's delay shows, with a known chance. `flags` has a 1 where it does. */
+/** An event with a known probability, such as "lost at least twice". `flags[i]` is 1 if it happened to message i. */
 interface Event {
-  /** What such a message has, as in "a delay of 5 or more". */
+  /** The event in words that follow "messages have", such as "a delay of 5 or more". */
   readonly name: string;
   readonly part: Breach["part"];
   readonly chance: number;
   readonly flags: Uint8Array;
 }
 
+/** A binomial test: something with probability `chance` happened `hits` times in `trials`. */
 export interface Count {
   readonly hits: number;
   readonly trials: number;
   readonly chance: number;
   readonly part: Breach["part"];
-  /** How many hits the model expects, where that is not the trials times the chance. */
+  /** The expected number of hits, if it is not `trials * chance`. */
   readonly expected?: number;
   /** What was counted, and the count, in words that follow "Too many" or "Too few". */
-  readonly says: string;
+  readonly description: string;
 }
 
-/** A number of losses as the delays that show it, so that a reader can count them in an answer. */
-function lostAtLeast(run: Run, times: number): string {
+/** Describes "lost at least `times` times" as a delay, so that a reader can count such messages in the answer. */
+function describeLosses(run: Run, times: number): string {
   const least = Number((run.rttMs / 2 + times * rtoOf(run)).toPrecision(12));
   return `a delay of ${least} or more (at least ${times === 1 ? "1 loss" : `${times} losses`})`;
 }
 
-/** The messages of a trace that leaves out the first ones. */
-function messagesIn(length: number): string {
+/** Describes which messages a trace of this length covers. It starts after the first WARM_UP. */
+function describeRange(length: number): string {
   return `among messages ${WARM_UP} to ${WARM_UP + length - 1}`;
 }
 
-function flagsOf(values: Float64Array, from: number, to: number): Uint8Array {
+function flagInRange(values: Float64Array, from: number, to: number): Uint8Array {
   const flags = new Uint8Array(values.length);
   for (let i = 0; i < values.length; i++) flags[i] = +(values[i] >= from) & +(values[i] < to);
   return flags;
 }
 
-/** Counts pairs `lag` apart. No message is in two pairs, so the pairs are independent. */
-function together(first: Event, second: Event, lag: number): Count {
+/**
+ * Counts how often `first` happens to message i and `second` to message i + lag. No message is in two pairs, so the
+ * pairs are independent. With the same event twice and a lag of 0, it counts that single event.
+ */
+function countJointly(first: Event, second: Event, lag: number): Count {
   let hits = 0;
   let trials = 0;
   for (let i = 0; i + lag < first.flags.length; i += lag + 1, trials++) hits += first.flags[i] & second.flags[i + lag];
   const isJoint = first !== second || lag > 0;
-  const all = messagesIn(first.flags.length);
-  const says =
+  const all = describeRange(first.flags.length);
+  const description =
     lag === 0
       ? `messages have ${isJoint ? `both ${first.name} and ${second.name}` : first.name}: ${hits} ${all}`
       : `pairs of messages ${lag} apart have ${first.name} in the first, and ${second.name} in the second: ${hits} of ${trials} pairs ${all}`;
   const chance = first.chance * (isJoint ? second.chance : 1);
-  return { hits, trials, chance, part: isJoint ? "generator" : first.part, says };
+  return { hits, trials, chance, part: isJoint ? "generator" : first.part, description };
 }
 
-/** Every count that is tested. */
-export function counts(run: Run, { retries, jitters }: Trace): Count[] {
+/** Returns the binomial tests for one long run: of losses, of jitter, and of their independence. */
+export function runCounts(run: Run, { retries, jitters }: Trace): Count[] {
   const { lossRate, jitterMs } = run;
   const lost = (times: number): Event => ({
-    name: lostAtLeast(run, times),
-    part: partBehindDelays(run),
+    name: describeLosses(run, times),
+    part: suspectPart(run),
     chance: lossRate ** times,
-    flags: flagsOf(retries, times, Infinity),
+    flags: flagInRange(retries, times, Infinity),
   });
   const within = (end: string, share: number, from: number, to: number): Event => ({
     name: `a jitter in the ${end} ${percent(share)} of its range`,
     part: "jitter",
     chance: share,
-    flags: flagsOf(jitters, from, to),
+    flags: flagInRange(jitters, from, to),
   });
   const low = (share: number): Event => within("lowest", share, -1, share);
   const high = (share: number): Event => within("top", share, 1 - share, 2);
-  // The fewest losses that at most 2^-halvings of the messages reach.
+  // Returns the smallest loss count that at most 2^-halvings of the messages should reach.
   const depth = (halvings: number): number => Math.max(Math.ceil(-halvings / Math.log2(lossRate)), 1);
 
   const depths = new Set([1, 2, 3, ...[0.1, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map(depth)]);
   const edges = jitterMs > 0 ? [2 ** -2, 2 ** -4, 2 ** -7, 2 ** -10].flatMap((share) => [low(share), high(share)]) : [];
   const halves = jitterMs > 0 ? [low(0.5), low(0.125), high(0.125)] : [];
-  const typical = lost(depth(1));
+  const commonLoss = lost(depth(1));
   const losses = retries.reduce((sum, k) => sum + k, 0);
-  const ofAttempts: Count = {
+  const lossCount: Count = {
     hits: losses,
     trials: losses + retries.length,
     chance: lossRate,
-    part: partBehindDelays(run),
+    part: suspectPart(run),
     expected: (retries.length * lossRate) / (1 - lossRate),
-    says: `timeouts of ${rtoOf(run)} ms show in the delays: ${losses} ${messagesIn(retries.length)}`,
+    description: `timeouts of ${rtoOf(run)} ms show in the delays: ${losses} ${describeRange(retries.length)}`,
   };
   return [
-    ofAttempts,
-    ...[...[...depths].map(lost), ...halves, ...edges].map((one) => together(one, one, 0)),
-    ...halves.map((jitter) => together(typical, jitter, 0)),
+    lossCount,
+    ...[...[...depths].map(lost), ...halves, ...edges].map((one) => countJointly(one, one, 0)),
+    ...halves.map((jitter) => countJointly(commonLoss, jitter, 0)),
     ...[1, 2, 3].flatMap((lag) => {
-      const events = [typical, ...halves.slice(0, lag === 1 ? 3 : 1)];
-      return events.flatMap((first) => events.map((second) => together(first, second, lag)));
+      const events = [commonLoss, ...halves.slice(0, lag === 1 ? 3 : 1)];
+      return events.flatMap((first) => events.map((second) => countJointly(first, second, lag)));
     }),
   ];
 }
 
-function unbelievable(all: readonly Count[]): Breach | undefined {
-  const odd = all.find(({ hits, trials, chance }) => !isPlausibleCount(hits, trials, chance));
-  if (!odd) return undefined;
-  const { hits, trials, chance, part, says, expected = trials * chance } = odd;
-  return { part, message: againstChance(`Too ${hits > expected ? "many" : "few"} ${says}`, expected) };
+function findImplausible(all: readonly Count[]): Breach | undefined {
+  const outlier = all.find(({ hits, trials, chance }) => !isPlausibleCount(hits, trials, chance));
+  if (!outlier) return undefined;
+  const { hits, trials, chance, part, description, expected = trials * chance } = outlier;
+  return { part, message: describeAnomaly(`Too ${hits > expected ? "many" : "few"} ${description}`, expected) };
 }
 
-/** Jitters that come again after one and the same distance, whatever that distance is. */
-function repeats({ jitters, retries }: Trace): Breach | undefined {
+/** Detects a generator with a short period: too many jitters repeat at the same distance, whatever it is. */
+function findRepeats({ jitters, retries }: Trace): Breach | undefined {
   const lastSeen = new Map<number, number>();
   const byDistance = new Int32Array(jitters.length);
   let commonest = 0;
@@ -132,39 +140,42 @@ function repeats({ jitters, retries }: Trace): Breach | undefined {
   if (hits <= trials * COARSEST_STEP || isPlausibleCount(hits, trials, COARSEST_STEP, trials)) return undefined;
   const which = commonest === 1 ? "the one before" : `the one ${commonest} before`;
   // Losses that vary show that the generator is not stuck.
-  const isOfJitter = hits === trials - 1 && retries.some((k) => k !== retries[0]);
+  const isJitterStuck = hits === trials - 1 && retries.some((k) => k !== retries[0]);
   return {
-    part: isOfJitter ? "jitter" : "generator",
-    message: `Too many messages have the same jitter as ${which}: ${hits} ${messagesIn(trials)}. Chance does not explain that.`,
+    part: isJitterStuck ? "jitter" : "generator",
+    message: `Too many messages have the same jitter as ${which}: ${hits} ${describeRange(trials)}. Chance does not explain that.`,
   };
 }
 
 /**
- * Messages that share the greatest number of losses, as under a limit. No number of losses has a chance above
- * 1 - lossRate, or above the step of a generator that draws the number itself.
+ * Detects a cap on retransmissions: too many messages share the highest loss count. No single count should have a
+ * probability above 1 - lossRate, or above COARSEST_STEP if the port samples the count with one draw.
  */
-function crowdsAtTheTop(run: Run, { retries }: Trace): Breach | undefined {
-  const most = maxOrZero(retries);
-  const sharing = retries.filter((k) => k === most).length;
+function findRetryCap(run: Run, { retries }: Trace): Breach | undefined {
+  const maxLosses = maxOrZero(retries);
+  const sharing = retries.filter((k) => k === maxLosses).length;
   // The ways to choose those messages, times the chance that all but one equal the first.
   let logChance = (sharing - 1) * Math.log(Math.max(1 - run.lossRate, COARSEST_STEP));
   for (let i = 0; i < sharing; i++) logChance += Math.log((retries.length - i) / (i + 1));
   if (logChance >= Math.log(ALPHA)) return undefined;
-  const seen = `No delay has more than ${most} timeouts, yet ${sharing} ${messagesIn(retries.length)} have exactly that many.`;
-  return { part: partBehindDelays(run), message: `${seen} Chance does not explain that.` };
+  const seen = `No delay has more than ${maxLosses} timeouts, yet ${sharing} ${describeRange(retries.length)} have exactly that many.`;
+  return { part: suspectPart(run), message: `${seen} Chance does not explain that.` };
 }
 
-/** The losses and jitter behind delays that did not block. The jitter must be below the timeout. */
-function traceOf(run: Run, delays: ArrayLike<number>): Trace {
+/** Recovers each message's loss count and jitter from unblocked delays. The jitter must be below the timeout. */
+function recoverTrace(run: Run, delays: ArrayLike<number>): Trace {
   const rto = rtoOf(run);
-  const blur = blurOf(run);
+  const margin = roundingMargin(run);
   const extra = new Float64Array(delays).map((delay) => delay - run.rttMs / 2);
-  const retries = extra.map((time) => Math.floor((time + blur) / rto));
+  const retries = extra.map((time) => Math.floor((time + margin) / rto));
   return { retries, jitters: extra.map((time, i) => (time - retries[i] * rto) / run.jitterMs) };
 }
 
-/** A generator can only lose a whole number of its steps. So the loss rate may move by one, towards the rate seen. */
-function withRateOnAStep(run: Run, { retries }: Trace): Run {
+/**
+ * Moves the run's loss rate towards the observed rate, by at most COARSEST_STEP. A coarse generator can only produce
+ * loss rates that are multiples of its resolution, and that is not a bug.
+ */
+function withAdjustedRate(run: Run, { retries }: Trace): Run {
   if (run.lossRate === 0) return run;
   const losses = retries.reduce((sum, k) => sum + k, 0);
   const seen = losses / Math.max(losses + retries.length, 1);
@@ -172,37 +183,42 @@ function withRateOnAStep(run: Run, { retries }: Trace): Run {
 }
 
 /**
- * Jitter can be tested only where it spans 2^22 steps of the clock. Fewer would repeat, and fill its shares unevenly.
+ * Whether the jitter spans at least 2^22 distinct doubles at the run's latest time. With fewer, rounding alone would
+ * make jitters repeat and look non-uniform.
  */
-function showsJitter(run: Run): boolean {
+function canTestJitter(run: Run): boolean {
   return run.jitterMs >= 2 ** 22 * ulp(likelyEnd(run));
 }
 
-/** Tests delays that did not block. Losses and jitter can be told apart where the jitter is below the timeout. */
+/**
+ * Runs the statistical tests on unblocked delays. If the jitter can reach the timeout, losses and jitter cannot be told
+ * apart, so only the overall distribution is tested.
+ */
 export function looksRandom(run: Run, delays: ArrayLike<number>): Breach | undefined {
-  if (run.jitterMs + 2 * blurOf(run) >= rtoOf(run)) return fitsDistribution(run, delays);
-  const trace = traceOf(run, new Float64Array(delays).subarray(WARM_UP));
-  const stepped = withRateOnAStep(run, trace);
-  const repeated = showsJitter(run) ? repeats(trace) : undefined;
+  if (run.jitterMs + 2 * roundingMargin(run) >= rtoOf(run)) return fitsDistribution(run, delays);
+  const trace = recoverTrace(run, new Float64Array(delays).subarray(WARM_UP));
+  const adjusted = withAdjustedRate(run, trace);
+  const repeated = canTestJitter(run) ? findRepeats(trace) : undefined;
   return (
     repeated ??
-    unbelievable(counts(showsJitter(run) ? stepped : { ...stepped, jitterMs: 0 }, trace)) ??
-    crowdsAtTheTop(stepped, trace) ??
-    fitsDistribution(stepped, delays)
+    findImplausible(runCounts(canTestJitter(run) ? adjusted : { ...adjusted, jitterMs: 0 }, trace)) ??
+    findRetryCap(adjusted, trace) ??
+    fitsDistribution(adjusted, delays)
   );
 }
 
-/** Every count that is tested over the traces of one short run, on many seeds. */
+/** Returns the binomial tests for the first messages. `traces` come from one short run, repeated on many seeds. */
 export function startCounts(run: Run, traces: readonly Trace[]): Count[] {
   const { lossRate, jitterMs, count: messages } = run;
   const count = (part: Count["part"], what: string, chance: number, happens: (trace: Trace) => boolean): Count => {
     const [hits, trials] = [traces.filter(happens).length, traces.length];
-    return { part, hits, trials, chance, says: `seeds ${what}: ${hits} of the ${trials} that give different runs` };
+    const description = `seeds ${what}: ${hits} of the ${trials} that give different runs`;
+    return { part, hits, trials, chance, description };
   };
   const all = Array.from({ length: messages }, (_, i) => i);
   const withJitter = jitterMs > 0 ? all : [];
   const lost = (i: number, k: number): Count =>
-    count("retransmission", `give message ${i} ${lostAtLeast(run, k)}`, lossRate ** k, (one) => one.retries[i] >= k);
+    count("retransmission", `give message ${i} ${describeLosses(run, k)}`, lossRate ** k, (one) => one.retries[i] >= k);
   const low = (i: number, share: number): Count => {
     const what = `give message ${i} a jitter in the lowest ${percent(share)} of its range`;
     return count("jitter", what, share, (one) => one.jitters[i] < share);
@@ -223,8 +239,8 @@ export function startCounts(run: Run, traces: readonly Trace[]): Count[] {
 export function startsRandom(run: Run, answers: readonly ArrayLike<number>[]): Breach | undefined {
   // Seeds may collide, as they do in Go. Two runs with the same delays throughout count once.
   const distinct = [...new Map(answers.map((delays) => [Array.from(delays).join(), delays])).values()];
-  const traces = distinct.map((delays) => traceOf(run, delays));
-  return unbelievable(startCounts(run, traces));
+  const traces = distinct.map((delays) => recoverTrace(run, delays));
+  return findImplausible(startCounts(run, traces));
 }
 
 /** Attempts are lost at the loss rate, jitter is uniform, and no draw depends on another or comes round again. */

@@ -1,14 +1,14 @@
-// How far an answer may be from a law, or from the reference. An ulp is the gap between two neighbouring doubles. The
-// laws count ulps of the clock, which is a message's send time plus its delay.
+// Tolerances: how far rounding may move an answer from what a law or the reference expects. An ulp is the gap between
+// two adjacent doubles. For a delay, ulps are measured at its "clock": the message's send time plus the delay.
 import type { SimConfig } from "../model/config.ts";
 import { indexOfRank } from "../model/statistics.ts";
 
-/** The slack for message `i`, where a law needs `ulps` of it under strict arithmetic. */
+/** Returns the tolerance in ms for message `i`. `ulps` is the tolerance that the law needs under Go's arithmetic. */
 export type Slack = (i: number, ulps: number) => number;
 
 export interface Tolerance {
   slack(config: SimConfig, delays: ArrayLike<number>): Slack;
-  /** Whether the statistics may round otherwise than Go. */
+  /** Whether percentiles and means may round differently from Go's. */
   readonly rounds: boolean;
 }
 
@@ -22,17 +22,17 @@ export function ulp(x: number): number {
 }
 
 export function maxOrZero(values: ArrayLike<number>): number {
-  let most = 0;
-  for (let i = 0; i < values.length; i++) if (values[i] > most) most = values[i];
-  return most;
+  let max = 0;
+  for (let i = 0; i < values.length; i++) if (values[i] > max) max = values[i];
+  return max;
 }
 
 /**
- * How far rounding alone moves a delay. Each of `retries` timeouts and 6 other operations rounds by at most an ulp of
- * the clock. That clock may start one interval late, or at an `origin` other than 0.
+ * Returns a function that bounds the rounding error of delay `i`. Each of `retries` timeouts, and 6 other operations,
+ * adds at most one ulp of the clock. The port's clock may start one interval late, or at an `origin` other than 0.
  *
- * A port may add the interval to a clock for each message, instead of multiplying. A blocked message then collects
- * one more rounding for each message that it waits behind. `queued` gives that number, where it is not the book's.
+ * A port may also compute send times by repeated addition. A blocked message then gets one more rounding error for each
+ * message that it waits behind. Pass `queued` to override how many those are, for a changed simulator.
  */
 export function roundingBound(
   { intervalMs }: SimConfig,
@@ -48,7 +48,9 @@ export function roundingBound(
   };
 }
 
-/** Whether `got` is `sent`, but for the last bit that some runtimes lose in reading it, and again in printing it. */
+/**
+ * Whether `got` equals `sent` within 2 ulp. Some runtimes lose one bit when parsing a number, and one when printing.
+ */
 export function isWithinTextRounding(sent: number, got: number): boolean {
   return got === sent || Math.abs(got - sent) <= textBound(sent);
 }
@@ -65,7 +67,7 @@ export const PERCENT_FORMULAS: readonly ((p: number, n: number) => number)[] = [
   (p, n) => p * 0.01 * n,
 ];
 
-/** p% of n without rounding, with p read as its shortest decimal: its ceiling, and whether it is whole. */
+/** Computes p% of n exactly, with `p` read as its shortest decimal. Returns the ceiling, and whether it was exact. */
 export function decimalRank(p: number, n: number): { rank: number; isWhole: boolean } {
   const [mantissa, exponent] = Math.max(p, 0).toExponential().split("e");
   const digits = mantissa.replace(".", "");
@@ -75,14 +77,13 @@ export function decimalRank(p: number, n: number): { rank: number; isWhole: bool
   return { rank: Number((numerator + denominator - 1n) / denominator), isWhole: numerator % denominator === 0n };
 }
 
-/**
- * The usual cure for a rank that rounds up is ceil(x - 1e-9). So this near a whole number, a rank may go either way.
- */
+/** Ports often compute the rank as ceil(x - 1e-9). So if x is this close to an integer, either rank is accepted. */
 export const RANK_EPSILON = 1e-9;
 
 /**
- * The indices that differ from Go's by rounding alone, Go's first. Where p% of n is whole, only the usual formulas
- * count. Both neighbours would pass a real bug: P50 of 1, 2, 3, 4 is 2, never 3.
+ * Returns the indices into `n` sorted samples that a port may pick for percentile `p` by rounding alone, Go's first. If
+ * p% of n is exactly an integer, only the results of PERCENT_FORMULAS count. Accepting both adjacent ranks there would
+ * pass a real bug: P50 of 1, 2, 3, 4 is 2, never 3.
  */
 export function roundedIndices(p: number, n: number): number[] {
   const products = PERCENT_FORMULAS.map((percentOf) => percentOf(p, n));
@@ -93,25 +94,28 @@ export function roundedIndices(p: number, n: number): number[] {
   return ranks.map((one) => indexOfRank(one, n));
 }
 
-/** For the model: the ulps that the law states, of the clock (send time plus delay). */
+/** The tolerance for Go's own arithmetic: exactly the ulps that each law states. */
 export const STRICT: Tolerance = {
   slack: (config, delays) => (i, ulps) => ulps && ulps * ulp(i * config.intervalMs + delays[i]),
   rounds: false,
 };
 
-/** More retransmissions than any message has, but for a chance of 2^-80. 64 are for a generator that starts badly. */
+/**
+ * A retry count that one message exceeds with probability below 2^-80. The extra 64 allow for a generator's bad start.
+ */
 export function maxRetries(lossRate: number): number {
   return lossRate > 0 ? 64 + Math.ceil(-80 / Math.log2(lossRate)) : 0;
 }
 
 /**
- * For a port whose clock starts at `origin`: the rounding bound, once for each of the two answers that a law relates.
+ * The tolerance for a port that may round differently from Go, and whose clock starts at `origin`. It is twice
+ * `roundingBound`, since a law compares two answers that may each be off.
  */
 export function roundingTolerance(origin = 0): Tolerance {
   return {
     slack(config, delays) {
       const bound = roundingBound(config, delays, maxRetries(config.lossRate), origin);
-      // An infinite delay must not excuse itself.
+      // An infinite delay would get an infinite tolerance. NaN makes every comparison fail instead.
       return (i) => (Number.isFinite(delays[i]) ? 2 * bound(i) : Number.NaN);
     },
     rounds: true,

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { distributionCases, linkCases, seedCases } from "../../src/check/checks/cases/chance.ts";
 import { UNKNOWN_PROFILE } from "../../src/check/judge/profile.ts";
-import { counts, startCounts } from "../../src/laws/randomness.ts";
-import { ALPHA, againstChance, dkwBound, isPlausibleCount } from "../../src/laws/significance.ts";
+import { runCounts, startCounts } from "../../src/laws/randomness.ts";
+import { ALPHA, describeAnomaly, dkwBound, isPlausibleCount } from "../../src/laws/significance.ts";
 
 describe("the chance of a false alarm", () => {
   test("adds up to less than 10^-6, as significance.ts says", () => {
@@ -14,7 +14,7 @@ describe("the chance of a false alarm", () => {
     const cases = [linkCases, seedCases, distributionCases].flatMap((make) => make(context));
     // A long run has three more tests: of its distribution, its repeats and its greatest number of losses.
     const tests = cases.map(({ kind, request }) =>
-      kind === "law" ? counts(request, none).length + 3 : startCounts(request, []).length,
+      kind === "law" ? runCounts(request, none).length + 3 : startCounts(request, []).length,
     );
     // One more run is for the port's own draws.
     expect(tests.reduce((sum, count) => sum + count, Math.max(...tests))).toBeLessThanOrEqual(9000);
@@ -43,7 +43,7 @@ test.each([
   [19.26, "19"],
   [0.1234, "0.12"],
 ])("an expected count of %d is told as about %s", (expected, words) => {
-  expect(againstChance("Too few", expected)).toBe(
+  expect(describeAnomaly("Too few", expected)).toBe(
     `Too few. The model expects about ${words}, and chance does not explain the gap.`,
   );
 });
