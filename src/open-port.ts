@@ -1,4 +1,4 @@
-// A port in any language as the model's four functions.
+// `openPort`: starts a port written in any language, and exposes it as four async JavaScript functions.
 
 import { readOptions } from "./check/plan/options.ts";
 import { RUN_FIELDS, type SimConfig } from "./model/config.ts";
@@ -17,32 +17,40 @@ import { excerpt } from "./port/text.ts";
 import { UsageError } from "./usage-error.ts";
 
 export interface OpenPortOptions extends Command {
-  /** For a command that takes its requests from a file. Each round of calls then costs a start. */
+  /** True for a command that reads its requests from a file. Each group of concurrent calls then starts a process. */
   batch?: boolean;
-  /** Seconds for each answer. By default the wait grows with the request and the port's speed, up to 60. */
+  /** The timeout in seconds for each answer. By default it adapts to the request and the port's speed, up to 60. */
   timeout?: number;
-  /** Seconds for the first answer. Default 60. */
+  /** The timeout in seconds for the first answer. Default 60. */
   startupTimeout?: number;
 }
 
-/** A call that gets no usable answer rejects with its request and the port's output. The next call starts it again. */
+/**
+ * If a call gets no usable answer, it rejects with the request and the port's output. If the port crashed or hung, the
+ * next call restarts it.
+ */
 export interface OpenPort {
-  /** Further keys of the config go to the port as JSON. It may give more or fewer delays than the count. */
+  /**
+   * Extra keys of the config are sent to the port as JSON. With them, it may return more or fewer delays than `count`.
+   */
   simulate<Config extends SimConfig>(config: Config, streams: number): Promise<Float64Array>;
   percentile(samples: Samples, p: number): Promise<number>;
   mean(samples: Samples): Promise<number>;
-  /** `Results` is the type of the further results. */
+  /** `Results` is the type of any extra results that the port adds to the summary. */
   summarize<Results = Record<string, number>>(samples: Samples): Promise<Summary & Results>;
   /** Lets the port exit. Rejects if it then fails. */
   close(): Promise<void>;
 }
 
-const NAMES = ["command", "cwd", "batch", "timeout", "startupTimeout"];
-/** Near certain loss, a wait that grows with the request would be days long. */
+const OPTION_NAMES = ["command", "cwd", "batch", "timeout", "startupTimeout"];
+/** A cap on the adaptive timeout, which would otherwise be days for a loss rate near 1. */
 const CEILING_SECONDS = 60;
 
-/** The keys of a config that the book's does not have, as the port spells them. It must list each in its `fields`. */
-async function furtherIn(config: SimConfig, listed: () => Promise<Named | undefined>): Promise<Named> {
+/**
+ * Returns the config's extra fields (those not in RUN_FIELDS), under the names that the port uses. Throws if the port's
+ * answer to the `fields` request does not list one of them.
+ */
+async function extractFurther(config: SimConfig, listed: () => Promise<Named | undefined>): Promise<Named> {
   const entries = Object.entries(config).filter(([key, value]) => !RUN_FIELDS.includes(key) && value !== undefined);
   if (entries.length === 0) return {};
   const fields = await listed();
@@ -57,7 +65,7 @@ async function furtherIn(config: SimConfig, listed: () => Promise<Named | undefi
 
 export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   validateCommand(options);
-  refuseUnknownKeys("an option", options, NAMES);
+  refuseUnknownKeys("an option", options, OPTION_NAMES);
   const settings = { ...readOptions(options), ceiling: CEILING_SECONDS, functions: FUNCTION_NAMES };
   const session = new Session(portOf(options, settings), { asksAfterHang: true });
   await session.start();
@@ -73,7 +81,7 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   let fields: Promise<Named | undefined> | undefined;
   const simulate: OpenPort["simulate"] = async (config, streams) => {
     const run = { ...plainConfig(config), name: "simulate", streams } as const;
-    const further = await furtherIn(config, () => (fields ??= askFields(session.demand).catch(rethrow)));
+    const further = await extractFurther(config, () => (fields ??= askFields(session.demand).catch(rethrow)));
     return ask({ ...run, further });
   };
   let closing: Promise<void> | undefined;

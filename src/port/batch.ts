@@ -1,40 +1,41 @@
-// A port that cannot hold a pipe. Each start gets a round of requests in a file, answers them all, and exits.
+// A port under --batch, for programs such as game engines that cannot answer over a pipe. For each round (group of
+// requests), holcheck writes the requests to a file and starts the port, which answers them all and exits.
 import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
 import { AnswerReader, readReply, surplus } from "./answer.ts";
 import { AnswersFile } from "./answers-file.ts";
-import { type Child, describeEnding, faultAtExit, start, troubleOf } from "./child.ts";
+import { type Child, describeEnding, findExitFault, startChild, troubleOf } from "./child.ts";
 import { nowMs, settlesBefore, settlesWithin } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
 import { greetingFor, lateStart, requireAllDigits, type Silence, whyNoFirstAnswer } from "./greeting.ts";
 import type { ProcessSettings } from "./process.ts";
 import { costOf, formatRequest, type Request, sizeOf } from "./request.ts";
-import { AdaptiveTimeout, greatestCost, MAX_SIZE_GROWTH } from "./timeout.ts";
+import { AdaptiveTimeout, MAX_SIZE_GROWTH, maxCost } from "./timeout.ts";
 
-/** What came of one start. */
+/** The result of running the port once. */
 interface RoundResult extends Silence {
   readonly lines: string[];
-  /** The time from its start to its last answer. */
+  /** Milliseconds from starting the process to its last answer. */
   readonly answeredMs: number;
 }
 
-/** A later start may take this many times as long as the first. */
+/** The timeout allows later starts to take this many times as long as the first. */
 const START_MARGIN = 3;
-/** How long a port that is known not to exit may run on after its last answer. */
+/** If the port has failed to exit before, it is killed this long after its last answer. */
 const LINGER_MS = 1000;
-/** The work of a round that is sent before anything is known of the port's speed. */
-const FIRST_WORK = 25_000;
+/** The limit on `estimateWork` for the first round, when the port's speed is still unknown. */
+const INITIAL_WORK = 25_000;
 
-/** Grows with the square of a large size, as the time of some ports does. */
-function workOf(request: Request): number {
+/** Estimates the time that a request takes, in arbitrary units. It is quadratic in the size, as some ports are. */
+function estimateWork(request: Request): number {
   return 10 + sizeOf(request) * (1 + sizeOf(request) / 20_000);
 }
 
-/** An engine prints its errors on stderr, and goes on. An adapter in it can say no more than `error`. */
-function withOutput(reply: Reply, stderr: string): Reply {
+/** Attaches stderr to an error reply. A game engine logs errors there, and its adapter can only answer `error`. */
+function withStderr(reply: Reply, stderr: string): Reply {
   if (!(reply instanceof PortError) || reply.errorKind === "unsupported") return reply;
   const output = `${stderr}\n${reply.details.output ?? ""}`.trim();
   return new PortError(reply.errorKind, reply.message, { ...reply.details, output });
@@ -47,15 +48,15 @@ export class BatchPort implements Port {
   readonly #command: Command;
   readonly #settings: ProcessSettings;
   readonly #timer: AdaptiveTimeout;
-  /** How long the first start took to answer. Set once the conversation is known to work. */
+  /** How long the port took to start and answer its first request (the greeting). Undefined until that has worked. */
   #startMs?: number;
-  /** The most work that the next round may hold. */
-  #mostWork = FIRST_WORK;
+  /** The limit on the total `estimateWork` of the next round. */
+  #maxWork = INITIAL_WORK;
   #child?: Child;
-  /** Whether a start has given all its answers and then had to be killed. */
+  /** True once a process has answered everything but not exited, so that it had to be killed. */
   #lingers = false;
-  /** How the first start that gave all its answers and then ended badly did so, since the last `close`. */
-  #atExit?: PortError;
+  /** The error of the first process since the last `close` that answered everything and then exited badly. */
+  #exitFault?: PortError;
 
   constructor(command: Command, settings: ProcessSettings) {
     this.#command = command;
@@ -64,16 +65,16 @@ export class BatchPort implements Port {
   }
 
   /**
-   * A port may save all its answers at the end, so only whole rounds show its speed. So each round is kept to a
-   * multiple of the largest so far.
+   * Returns how many requests fit in the next round. A port may write all its answers at the end, so its speed is known
+   * only from whole rounds. Each round is therefore limited to a multiple of the largest so far.
    */
   roomFor(requests: readonly Request[]): number {
     let work = 0;
-    const beyond = requests.findIndex((request) => {
-      work += workOf(request);
-      return work > this.#mostWork;
+    const firstExcess = requests.findIndex((request) => {
+      work += estimateWork(request);
+      return work > this.#maxWork;
     });
-    return beyond < 0 ? requests.length : Math.max(beyond, 1);
+    return firstExcess < 0 ? requests.length : Math.max(firstExcess, 1);
   }
 
   async connect(): Promise<Connection> {
@@ -83,10 +84,10 @@ export class BatchPort implements Port {
       this.#startMs = first.ms;
     }
     return {
-      exchange: async (requests, onReply) => this.#handOn(await this.#run(requests), requests, onReply),
+      exchange: async (requests, onReply) => this.#relay(await this.#run(requests), requests, onReply),
       close: async () => {
-        const fault = this.#atExit;
-        this.#atExit = undefined;
+        const fault = this.#exitFault;
+        this.#exitFault = undefined;
         return fault;
       },
       kill: async () => {
@@ -100,19 +101,20 @@ export class BatchPort implements Port {
     const round = await this.#run([request]);
     if (round.lines.length > 1) throw surplus(round.lines[1]);
     if (round.lines.length === 1) {
-      return { reply: withOutput(readReply(round.lines[0], request), round.stderr), ms: round.answeredMs };
+      return { reply: withStderr(readReply(round.lines[0], request), round.stderr), ms: round.answeredMs };
     }
     const ifLate = lateStart(this.#settings, "read the file named by HOLCHECK_REQUESTS, write its answers and exit");
     throw whyNoFirstAnswer(round, this.#command, request, ifLate);
   }
 
-  #handOn(round: RoundResult, requests: readonly Request[], onReply: (reply: Reply) => void): PortError | undefined {
+  /** Passes the round's answers to `onReply`. Returns an error if there are too few or too many. */
+  #relay(round: RoundResult, requests: readonly Request[], onReply: (reply: Reply) => void): PortError | undefined {
     const { lines, ending, chatter, stderr } = round;
     if (ending?.failure) return whyNoFirstAnswer(round, this.#command, requests[0], "");
     if (lines.length > requests.length) return surplus(lines[requests.length]);
-    // A port that exits calmly with too few answers may have left out any of them, so none can be matched.
+    // If the port exits with status 0 and too few answers, it may have skipped any of them, so none can be matched.
     const matched = ending?.status === 0 && lines.length < requests.length ? [] : lines;
-    for (const [i, line] of matched.entries()) onReply(withOutput(readReply(line, requests[i]), stderr));
+    for (const [i, line] of matched.entries()) onReply(withStderr(readReply(line, requests[i]), stderr));
     if (matched.length === requests.length) return undefined;
     const details = { request: requests[matched.length], output: `${chatter}\n${stderr}`.trim() };
     if (ending)
@@ -120,22 +122,22 @@ export class BatchPort implements Port {
     return new PortError("hang", `The port gave no answer ${this.#timer.describe()}`, details);
   }
 
-  /** Runs one process in a folder of its own, which is removed whatever happens. */
+  /** Runs the port once. Its files are in a temporary folder, which is removed even if holcheck is interrupted. */
   async #run(requests: readonly Request[]): Promise<RoundResult> {
     const folder = mkdtempSync(join(tmpdir(), "holcheck-"));
     const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-    const forget = onExit(remove, { alwaysLast: true });
+    const cancelOnExit = onExit(remove, { alwaysLast: true });
     try {
       const round = await this.#runIn(folder, requests);
       if (round.lines.length === requests.length) {
         this.#lingers ||= !round.ending;
-        this.#atExit ??= faultAtExit(round.ending, round.stderr);
-        const work = requests.reduce((sum, request) => sum + workOf(request), 0);
-        this.#mostWork = Math.max(this.#mostWork, MAX_SIZE_GROWTH ** 2 * work);
+        this.#exitFault ??= findExitFault(round.ending, round.stderr);
+        const work = requests.reduce((sum, request) => sum + estimateWork(request), 0);
+        this.#maxWork = Math.max(this.#maxWork, MAX_SIZE_GROWTH ** 2 * work);
       }
       return round;
     } finally {
-      forget();
+      cancelOnExit();
       remove();
     }
   }
@@ -148,14 +150,14 @@ export class BatchPort implements Port {
     const onAnswer = (): void => {
       answeredMs = nowMs() - began;
     };
-    const [inFile, onStdout] = [0, 1].map(() => this.#readerFor(requests, onAnswer));
+    const [inFile, onStdout] = [0, 1].map(() => this.#createReader(requests, onAnswer));
     const answers = (): string[] => (inFile.lines.length > 0 ? inFile : onStdout).lines;
     const file = new AnswersFile(env.HOLCHECK_ANSWERS, requests);
 
     const input = openSync(env.HOLCHECK_REQUESTS, "r");
     try {
       this.starts++;
-      this.#child = start(this.#command, { onStdout: (text) => onStdout.reader.push(text), input, env });
+      this.#child = startChild(this.#command, { onStdout: (text) => onStdout.reader.push(text), input, env });
     } finally {
       closeSync(input);
     }
@@ -165,7 +167,7 @@ export class BatchPort implements Port {
       if (inFile.lines.length > requests.length) child.kill();
       return false;
     });
-    // Reading ends before the port does only where it throws.
+    // `reading` is in the race only for its errors: otherwise it does not settle until the port has ended.
     const hasExited = await Promise.race([this.#waitForExit(child.ended, requests, answers), reading]).finally(() => {
       child.kill();
       return child.ended;
@@ -178,12 +180,12 @@ export class BatchPort implements Port {
     return { lines: answers(), answeredMs, ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
   }
 
-  #readerFor(requests: readonly Request[], onAnswer: () => void): { lines: string[]; reader: AnswerReader } {
+  #createReader(requests: readonly Request[], onAnswer: () => void): { lines: string[]; reader: AnswerReader } {
     const lines: string[] = [];
     const reader = new AnswerReader((line) => {
       onAnswer();
-      if (lines.length > 0) this.#timer.heard(requests[lines.length]);
-      else this.#timer.heardFirst(this.#startMs ?? Infinity);
+      if (lines.length > 0) this.#timer.noteAnswer(requests[lines.length]);
+      else this.#timer.noteFirstAnswer(this.#startMs ?? Infinity);
       if (lines.push(line) > requests.length) reader.stop();
     });
     return { lines, reader };
@@ -199,8 +201,7 @@ export class BatchPort implements Port {
     if (this.#startMs === undefined) return settlesWithin(done, 1000 * this.#settings.startupTimeout);
     const wholeCost = requests.reduce((sum, request) => sum + costOf(request), 0);
     // Until an answer comes, the port may be keeping them all for the end.
-    const awaitedCost = (): number =>
-      answers().length === 0 ? wholeCost : greatestCost(requests.slice(answers().length));
+    const awaitedCost = (): number => (answers().length === 0 ? wholeCost : maxCost(requests.slice(answers().length)));
     return this.#timer.waitFor(done, awaitedCost, START_MARGIN * this.#startMs);
   }
 }

@@ -1,4 +1,4 @@
-// A process and all that it starts, as one thing that can be ended.
+// Starts a child process that can be killed together with its descendants.
 import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
 import spawn from "cross-spawn";
@@ -6,41 +6,45 @@ import { settlesWithin } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { PortError } from "./connection.ts";
 import { whyNoStart } from "./no-start.ts";
-import { IS_WINDOWS, killTree, tieToOurLife } from "./process-tree.ts";
+import { IS_WINDOWS, killTree, killTreeOnExit } from "./process-tree.ts";
 import { Tail } from "./text.ts";
 
+/** How a process ended. */
 export interface Ending {
   readonly status: number | null;
   readonly signal: string | null;
-  /** Why it never started. */
+  /** Set if the process could not be spawned. */
   readonly failure?: NodeJS.ErrnoException;
 }
 
 export interface Child {
   readonly stdin: ChildProcess["stdin"];
   readonly stderr: Tail;
-  /** Settles once it has exited and its output is read. */
+  /** Resolves once the process has exited and its output has been read. */
   readonly ended: Promise<Ending>;
   kill(): void;
 }
 
-interface Wiring {
+interface SpawnOptions {
   readonly onStdout: (text: string) => void;
-  /** An open file to read from, in place of a pipe. */
+  /** A file descriptor to use as stdin, in place of a pipe. */
   readonly input?: number;
   readonly env?: Record<string, string>;
 }
 
-/** How long to read on after the exit. Only a daemon that left the process group holds the pipes longer. */
+/**
+ * How long to keep reading output after the exit. Only a daemon that left the process group keeps the pipes open
+ * longer.
+ */
 const DRAIN_MS = 1000;
-/** What a person or a system sends to end a process. A shell in front of the port reports them as 128 + n. */
-const FROM_OUTSIDE = { signals: ["SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"], statuses: [137, 143] };
+/** Signals that a user or the system sends to end a process. If a shell wraps the port, they show as status 128 + n. */
+const EXTERNAL_KILL = { signals: ["SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"], statuses: [137, 143] };
 
-/** How npx was told what to run. An npx in the port's command would take them for its own. */
+/** Unsets the variables with which npx ran holcheck. An npx in the port's command would otherwise inherit them. */
 const NPX_SETTINGS = { npm_config_package: undefined, npm_config_call: undefined };
 
-/** Throws a `PortError` where the system refuses the command outright. */
-export function start(target: Command, { onStdout, input, env }: Wiring): Child {
+/** Spawns the command. Throws a `PortError` if `spawn` fails synchronously. Later failures come in `Ending.failure`. */
+export function startChild(target: Command, { onStdout, input, env }: SpawnOptions): Child {
   const [program, ...args] = target.command;
   let child: ChildProcess;
   try {
@@ -48,7 +52,8 @@ export function start(target: Command, { onStdout, input, env }: Wiring): Child 
       cwd: target.cwd,
       env: { ...process.env, ...NPX_SETTINGS, ...env },
       stdio: [input ?? "pipe", "pipe", "pipe"],
-      // Detached, it leads a process group, and one signal reaches its children too. On Windows it would get a window.
+      // A detached child leads a process group, so one signal kills its children too. On Windows it would open a
+      // window.
       detached: !IS_WINDOWS,
     });
   } catch (error) {
@@ -57,15 +62,15 @@ export function start(target: Command, { onStdout, input, env }: Wiring): Child 
   let isGone = false;
   const kill = (): void => {
     if (isGone) return;
-    // Whoever kills it goes on to wait for its end.
+    // The caller will wait for the exit, so the child must keep the event loop alive again.
     child.ref();
     killTree(child);
   };
-  const untie = tieToOurLife(child);
-  // An idle port must not keep holcheck's caller alive. Every wait for an answer has a timer that does.
+  const cancelKillOnExit = killTreeOnExit(child);
+  // An idle port must not keep the event loop alive. While an answer is awaited, the timeout's timer does that.
   for (const handle of [child, ...child.stdio]) (handle as Socket | null)?.unref();
   const stderr = new Tail();
-  // A port that dies closes its input. Its exit tells the story.
+  // Ignore EPIPE from a port that has died. Its exit status is reported instead.
   child.stdin?.on("error", () => {});
   child.stdout?.setEncoding("utf8").on("data", onStdout);
   child.stderr?.setEncoding("utf8").on("data", (text: string) => stderr.add(text));
@@ -78,7 +83,7 @@ export function start(target: Command, { onStdout, input, env }: Wiring): Child 
   const ended = exited.then(async (ending) => {
     kill();
     isGone = true;
-    untie();
+    cancelKillOnExit();
     await settlesWithin(closed, DRAIN_MS);
     for (const stream of child.stdio) stream?.destroy();
     return ending;
@@ -90,16 +95,14 @@ export function describeEnding({ status, signal }: Ending): string {
   return signal ? `was killed by ${signal}` : `exited with status ${status}`;
 }
 
+/** Classifies an unexpected exit: `killed` from outside, or the port's own `crash`. */
 export function troubleOf({ status, signal }: Ending): "killed" | "crash" {
-  return FROM_OUTSIDE.signals.includes(signal ?? "") || FROM_OUTSIDE.statuses.includes(status ?? 0)
-    ? "killed"
-    : "crash";
+  const wasKilled = EXTERNAL_KILL.signals.includes(signal ?? "") || EXTERNAL_KILL.statuses.includes(status ?? 0);
+  return wasKilled ? "killed" : "crash";
 }
 
-/**
- * What is wrong with how a port ended once it had given all its answers. It has no `ending` where it had to be killed.
- */
-export function faultAtExit(ending: Ending | undefined, output: string): PortError | undefined {
+/** Returns an error if a port exited badly after its last answer. `ending` is undefined if it had to be killed. */
+export function findExitFault(ending: Ending | undefined, output: string): PortError | undefined {
   if (ending?.status === 0) return undefined;
   if (!ending) {
     const message =

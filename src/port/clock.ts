@@ -1,10 +1,10 @@
-// Time as the checker counts it. These are Node's own clock and scheduler, which a test's fake timers leave alone.
+// Clocks and timers. They use Node's `performance` and `scheduler` imports, which a test's fake timers do not replace.
 import { performance } from "node:perf_hooks";
 import { scheduler } from "node:timers/promises";
 
 const TICK_MS = 20;
-/** A longer gap between two readings means that this process was paused or busy, and could not have heard the port. */
-const LONGEST_GAP_MS = 2 * TICK_MS;
+/** The most time counted between two readings. A longer gap means that holcheck itself was paused or busy. */
+const MAX_GAP_MS = 2 * TICK_MS;
 
 export function nowMs(): number {
   return performance.now();
@@ -15,19 +15,19 @@ export function nextTurn(): Promise<void> {
   return scheduler.yield();
 }
 
-/** Counts the time in which this process was listening. It must be read at least once a tick. */
+/** Measures elapsed time, except time in which holcheck was paused. It must be read at least once every TICK_MS. */
 export class Stopwatch {
   #lastReading = nowMs();
   #ms = 0;
 
   read(): number {
     const now = nowMs();
-    this.#ms += Math.min(now - this.#lastReading, LONGEST_GAP_MS);
+    this.#ms += Math.min(now - this.#lastReading, MAX_GAP_MS);
     this.#lastReading = now;
     return this.#ms;
   }
 
-  /** Gives the time so far, and starts again from 0. */
+  /** Returns the elapsed time, and resets it to 0. */
   lap(): number {
     const ms = this.read();
     this.#ms = 0;
@@ -35,7 +35,7 @@ export class Stopwatch {
   }
 }
 
-/** Whether a promise settles before `isOverdue`, which is asked once a tick, says to give up. */
+/** Returns true once `promise` settles, or false once `isOverdue` returns true. It polls every TICK_MS. */
 export async function settlesBefore(promise: Promise<unknown>, isOverdue: () => boolean): Promise<boolean> {
   let settled = false;
   let wake = (): void => {};

@@ -3,7 +3,7 @@ import { validateOptions } from "../option-checks.ts";
 import { UsageError } from "../usage-error.ts";
 
 export interface Command {
-  /** The program and its arguments. No shell reads them. */
+  /** The program and its arguments. They are not passed through a shell. */
   readonly command: readonly string[];
   /** The folder to run it in. */
   readonly cwd?: string;

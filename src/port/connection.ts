@@ -1,14 +1,14 @@
-// What every kind of port has in common.
+// The interfaces and errors shared by every kind of port: a process on a pipe, a batch process, or plain functions.
 import type { Named } from "./named.ts";
 import { answerLengths, formatRequest, maxAnswerLength, type Request } from "./request.ts";
 import { excerpt } from "./text.ts";
 
 /**
  * Why a request got no usable answer.
- * - `error`, `malformed`, `side-effect`, `unsupported`: this answer is lost, and the port goes on.
- * - `crash`, `hang`, `killed`: the process is gone. `killed` is by a signal from outside.
- * - `skipped`: the port left this answer out, so that later answers were taken for earlier ones.
- * - `surplus`, `broken`: the conversation does not work, and no answer of this process can be trusted.
+ * - `error`, `malformed`, `side-effect`, `unsupported`: this request failed, but the port keeps running.
+ * - `crash`, `hang`, `killed`: the process is gone. `killed` means by a signal from outside.
+ * - `skipped`: the port left this answer out, so later answers were matched to the wrong requests.
+ * - `surplus` (more answers than requests), `broken`: the protocol failed, and no answer can be trusted.
  */
 export type PortErrorKind =
   | "error"
@@ -26,14 +26,14 @@ export function endsProcess(errorKind: PortErrorKind | undefined): boolean {
   return errorKind === "crash" || errorKind === "killed";
 }
 
-/** Causes that show in how a port behaves, beside its answers. */
+/** Ids of known bugs ("causes") that show in a port's behaviour, and not in the values that it returns. */
 export const CHANGES_INPUT = "changes-input";
 export const FAILS_AT_EXIT = "fails-at-exit";
 export const NOT_PORTED = "not-ported";
 
-/** The plain numbers of an answer, in their order. */
+/** The unnamed numbers of an answer, in order. */
 export type Answer = Float64Array & {
-  /** The further results of a summary. For `fields`: each further field, with its default. */
+  /** The extra results that a team added to its summary. For a `fields` request: each extra field, with its default. */
   readonly named?: Named;
 };
 
@@ -43,12 +43,12 @@ export function withNamed(numbers: Float64Array, named: Named = {}): Answer {
 
 export interface Details {
   readonly request?: Request;
-  /** Requests that must come first for the error to show. */
+  /** Requests that must be sent before `request` to reproduce the error. */
   readonly before?: readonly Request[];
-  /** The port's own words. They stay out of the message, so that reports can set them apart. */
+  /** Text that the port printed. It is kept out of the message, so that reports can show it separately. */
   readonly output?: string;
   readonly cause?: string;
-  /** The answer itself, where only a side effect spoils it. */
+  /** The answer, if the only problem is a side effect, such as modifying the input. */
   readonly answer?: Answer;
 }
 
@@ -63,9 +63,9 @@ export class PortError extends Error {
   }
 }
 
-/** A request that the port was never asked. That says nothing of the port. */
+/** The rejection for a request that was never sent. It is not the port's fault. */
 export class NotSent extends Error {
-  /** Whether the options leave it out. If not, the check that wanted it is unfinished. */
+  /** True if the options exclude the request. If false, the check that needed it counts as unfinished. */
   readonly isLeftOut: boolean;
 
   constructor(reason: string, isLeftOut = false) {
@@ -74,41 +74,41 @@ export class NotSent extends Error {
   }
 }
 
-/** An error of a port, with its request and the port's output, where there is no report to hold them. */
+/** Formats a `PortError` with its request and the port's output, for callers that have no report. */
 export function describeError({ message, details: { request, output } }: PortError): string {
   const shown = request ? [`request: ${excerpt(formatRequest(request))}`] : [];
-  // The bar keeps a CI runner from reading a port's line as a command.
+  // The `|` prefix stops a CI runner from treating a line of the port's output as a workflow command.
   const words = output ? output.split("\n").map((line) => `| ${line}`) : [];
   return [message, ...shown, ...words].join("\n");
 }
 
-/** Gives the numbers of the answer. Rejects with a `PortError` where the port gives none that is usable. */
+/** Sends one request, and resolves to its answer. Rejects with a `PortError` if there is no usable answer. */
 export type Ask = (request: Request) => Promise<Answer>;
 
 export type Reply = Answer | PortError;
 
-/** One life of a port. */
+/** A connection to a running port, from its start to its exit. */
 export interface Connection {
-  /** Sends requests, and hands on the replies in order. Gives what ended this life, if it ended before the last. */
+  /** Sends requests, and calls `onReply` for each in order. Returns an error if the connection ends before the last. */
   exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined>;
-  /** Ends it. Gives a `crash`, `hang` or `killed` if it ended badly, and throws if it said more than it was asked. */
+  /** Lets the port exit. Returns a `crash`, `hang` or `killed` error if it exits badly. Throws on an extra answer. */
   close(): Promise<PortError | undefined>;
-  /** Ends it at once. */
+  /** Kills the port at once. */
   kill(): Promise<void>;
 }
 
 export interface Port {
-  /** Rejects with a `PortError` where the port does not start. */
+  /** Starts the port. Rejects with a `PortError` if it does not start. */
   connect(): Promise<Connection>;
-  /** Whether each connection starts with no memory of the last. */
+  /** True if each connection starts with no state from the previous one. */
   readonly restarts: boolean;
-  /** Whether a connection serves one exchange only, so that each round of requests costs a start. */
+  /** True if each `exchange` starts a new process (--batch). */
   readonly isBatch?: boolean;
-  /** How many of these requests may go into the next round. By default, all. */
+  /** Returns how many of these requests may go in the next `exchange`. If absent, there is no limit. */
   roomFor?(requests: readonly Request[]): number;
-  /** What each connection has been asked by the time it is handed over. */
+  /** The request that `connect` has already sent on each connection, to test the protocol. */
   readonly greeting?: Request;
-  /** How many processes it has started. */
+  /** How many processes this port has started. */
   readonly starts: number;
 }
 
@@ -119,11 +119,11 @@ export function unsupported(request: Request): PortError {
 /** Throws unless an answer of this length fits the request. */
 export function requireLength(request: Request, length: number): void {
   const lengths = answerLengths(request);
-  const most = maxAnswerLength(request);
-  const mayVary = most > Math.max(...lengths);
-  if (mayVary ? length <= most : lengths.includes(length)) return;
-  const seen = length > most ? "too many" : length;
-  const needs = mayVary ? `at most ${most}` : lengths.join(" or ");
+  const max = maxAnswerLength(request);
+  const mayVary = max > Math.max(...lengths);
+  if (mayVary ? length <= max : lengths.includes(length)) return;
+  const seen = length > max ? "too many" : length;
+  const needs = mayVary ? `at most ${max}` : lengths.join(" or ");
   const message = `The answer has ${seen} number${seen === 1 ? "" : "s"}, where it needs ${needs}.`;
   throw new PortError("malformed", message, { request });
 }

@@ -1,16 +1,16 @@
-// The line protocol with one process: requests go ahead, and answers are matched to them in order.
+// The line protocol with one process. Requests are pipelined, and answers are matched to them in order.
 import { AnswerReader, readReply, surplus } from "./answer.ts";
-import { type Child, describeEnding, type Ending, faultAtExit, start, troubleOf } from "./child.ts";
+import { type Child, describeEnding, type Ending, findExitFault, startChild, troubleOf } from "./child.ts";
 import { settlesWithin } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, PortError, type Reply } from "./connection.ts";
 import { formatRequest, type Request } from "./request.ts";
-import { type AdaptiveTimeout, greatestCost } from "./timeout.ts";
+import { type AdaptiveTimeout, maxCost } from "./timeout.ts";
 
-/** A leak check runs as the port exits, and on a busy arm64 machine it takes more than 5 s. */
-const EXIT_MS = 30_000;
+/** How long a port may take to exit. A leak checker runs at exit, and takes over 5 s on a busy arm64 machine. */
+const EXIT_TIMEOUT_MS = 30_000;
 
-interface Awaited {
+interface PendingRequest {
   readonly request: Request;
   readonly onReply: (reply: Reply) => void;
 }
@@ -22,16 +22,16 @@ export class Conversation implements Connection {
   ending?: Ending;
   readonly #timer: AdaptiveTimeout;
   readonly #ended: Promise<void>;
-  readonly #awaited: Awaited[] = [];
+  readonly #awaited: PendingRequest[] = [];
   readonly #unsent: Request[] = [];
-  /** The first two requests that it answered. */
+  /** The first two requests that the process answered. That is enough to tell if it answered none, one or more. */
   readonly #answered: Request[] = [];
   #onLastAnswer = (): void => {};
   #surplus?: PortError;
 
   constructor(command: Command, timer: AdaptiveTimeout) {
     this.#timer = timer;
-    this.child = start(command, { onStdout: (text) => this.reader.push(text) });
+    this.child = startChild(command, { onStdout: (text) => this.reader.push(text) });
     this.child.stdin?.on("drain", () => this.#write());
     this.#ended = this.child.ended.then((ending) => {
       // After a crash, a last line with no newline is only part of an answer.
@@ -41,12 +41,12 @@ export class Conversation implements Connection {
     });
   }
 
-  /** Whether the system has taken all that was sent. Beyond a pipe-full, that means that the port has read some. */
+  /** Whether every request has been written to the pipe. If they overfill its buffer, the port must have read some. */
   get isAllSent(): boolean {
     return this.#unsent.length === 0 && this.child.stdin?.writableLength === 0;
   }
 
-  /** Sends requests with no time limit. Settles once all so far are answered, or the process is gone. */
+  /** Sends requests with no timeout. Resolves once all pending requests are answered, or the process has exited. */
   send(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<void> {
     for (const request of requests) {
       this.#awaited.push({ request, onReply });
@@ -61,16 +61,17 @@ export class Conversation implements Connection {
 
   async exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined> {
     const answered = this.send(requests, onReply);
-    const inTime = await this.#timer.waitFor(answered, () => greatestCost(this.#awaited.map(({ request }) => request)));
+    const inTime = await this.#timer.waitFor(answered, () => maxCost(this.#awaited.map(({ request }) => request)));
     if (this.#surplus || this.#awaited.length === 0) return this.#surplus;
     const [{ request }] = this.#awaited;
     const details = { request, output: `${this.reader.unanswered}\n${this.child.stderr}`.trim() };
     if (inTime && this.ending) {
-      const isCalm = this.ending.status === 0;
-      const cure = isCalm ? " It must read requests, of any length, until the end of its input." : "";
-      // A port that serves one request and leaves would answer this one, were it the first.
-      const before = isCalm && this.#answered.length === 1 ? this.#answered : [];
-      const message = `The port ${describeEnding(this.ending)} instead of answering.${cure}`;
+      const isCleanExit = this.ending.status === 0;
+      const hint = isCleanExit ? " It must read requests, of any length, until the end of its input." : "";
+      // If the port exits after one answer, this request fails only as the second one. Record the first, to reproduce
+      // that.
+      const before = isCleanExit && this.#answered.length === 1 ? this.#answered : [];
+      const message = `The port ${describeEnding(this.ending)} instead of answering.${hint}`;
       return new PortError(troubleOf(this.ending), message, { ...details, before });
     }
     await this.kill();
@@ -83,7 +84,7 @@ export class Conversation implements Connection {
   }
 
   async kill(): Promise<void> {
-    // What it still says is of no interest, and must not be taken for a reply.
+    // Stop reading first, so that later output is not mistaken for a reply.
     this.reader.stop();
     this.child.kill();
     await this.#ended;
@@ -91,16 +92,16 @@ export class Conversation implements Connection {
 
   async close(): Promise<PortError | undefined> {
     this.endInput();
-    const exited = await settlesWithin(this.#ended, EXIT_MS);
+    const exited = await settlesWithin(this.#ended, EXIT_TIMEOUT_MS);
     await this.kill();
     if (this.#surplus) throw this.#surplus;
-    return faultAtExit(exited ? this.ending : undefined, `${this.child.stderr}`);
+    return findExitFault(exited ? this.ending : undefined, `${this.child.stderr}`);
   }
 
-  /** Writes no faster than the port reads, so that it works on one long line while the next is being formatted. */
+  /** Writes pending requests with backpressure, so that the port works on one long line while the next is formatted. */
   #write(): void {
     const { stdin } = this.child;
-    // Short lines go many at a time, which saves both sides a system call for each.
+    // Corking batches short lines into one write, which saves system calls on both sides.
     stdin?.cork();
     while (stdin && this.#unsent.length > 0 && !stdin.writableNeedDrain) {
       stdin.write(`${formatRequest(this.#unsent.shift() as Request)}\n`);
@@ -116,8 +117,8 @@ export class Conversation implements Connection {
       this.child.kill();
       return;
     }
-    // The time of the first answer is that of the start.
-    this.#timer.heard(this.#answered.length > 0 ? awaited.request : undefined);
+    // The first answer's time includes startup, so it does not count towards the port's speed.
+    this.#timer.noteAnswer(this.#answered.length > 0 ? awaited.request : undefined);
     if (this.#answered.length < 2) this.#answered.push(awaited.request);
     awaited.onReply(readReply(line, awaited.request));
     if (this.#awaited.length === 0) this.#onLastAnswer();

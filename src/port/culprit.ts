@@ -1,12 +1,13 @@
-// Finds the request that ends a process. The first one without an answer need not be it: answers may die in a buffer.
+// Finds the request that ends a port's process. It need not be the first unanswered one, since earlier answers may have
+// been lost in the process's output buffer.
 import type { PortError } from "./connection.ts";
 import type { Request } from "./request.ts";
 
-/** Sends requests, and gives what ended the process, if anything did. */
+/** Sends requests, and returns the error that ended the process, or undefined if all were answered. */
 type Send = (requests: readonly Request[]) => Promise<PortError | undefined>;
 
-/** For a port that holds a pipe: with one request under way at a time, there is no doubt. */
-export async function oneByOne(send: Send, requests: readonly Request[]): Promise<PortError | undefined> {
+/** Sends the requests one at a time. For a port on a pipe, where each try is cheap. */
+export async function searchOneByOne(send: Send, requests: readonly Request[]): Promise<PortError | undefined> {
   for (const request of requests) {
     const ending = await send([request]);
     if (ending) return ending;
@@ -14,8 +15,10 @@ export async function oneByOne(send: Send, requests: readonly Request[]): Promis
   return undefined;
 }
 
-/** For a port where each try costs a start. The first request is the likeliest, so it is tried first. */
-export async function byHalves(send: Send, requests: readonly Request[]): Promise<PortError | undefined> {
+/**
+ * Binary search, for a batch port, where each try starts a process. The first request is likeliest, so it goes first.
+ */
+export async function searchByHalves(send: Send, requests: readonly Request[]): Promise<PortError | undefined> {
   const ending = await send(requests.slice(0, 1));
   if (ending || requests.length === 1) return ending;
   let suspects = requests.slice(1);

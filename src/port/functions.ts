@@ -17,23 +17,24 @@ import {
 import { finishesInTime, type Steps } from "./interrupt.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
 import { describeThrown } from "./thrown.ts";
-import { AdaptiveTimeout, greatestCost } from "./timeout.ts";
+import { AdaptiveTimeout, maxCost } from "./timeout.ts";
 
-/** The longest that calls may follow each other before the event loop gets a turn. A test runner needs its turns. */
+/** Yield to the event loop after this many ms of calls, so that a test runner stays responsive. */
 const TURN_MS = 20;
 
-/** Whether two calls give the same statistics. Each may round a mean in its own way. */
-function agree(a: Float64Array, b: Float64Array, samples: readonly number[]): boolean {
+/** Whether two calls returned the same statistics, allowing for the rounding error of a mean. */
+function areSameStatistics(a: Float64Array, b: Float64Array, samples: readonly number[]): boolean {
   if (isDeepStrictEqual(a, b)) return true;
   const rounding = 2 * meanBound(samples);
   return a.every((value, i) => Object.is(value, b[i]) || Math.abs(value - b[i]) <= rounding);
 }
 
+/** Whether an earlier `result` still equals the `copy` that was made when it was returned. */
 function isIntact(result: unknown, request: Request, copy: Float64Array): boolean {
   try {
     return isDeepStrictEqual(copyResult(result, request), copy);
   } catch {
-    // It no longer even has the shape that it had.
+    // The result has been changed so much that it is no longer valid.
     return false;
   }
 }
@@ -41,8 +42,8 @@ function isIntact(result: unknown, request: Request, copy: Float64Array): boolea
 class FunctionConnection implements Connection {
   readonly #port: PortFunctions;
   readonly #timer: AdaptiveTimeout;
-  #isGivenUp = false;
-  /** For each function, its latest result and what that held. */
+  #hasTimedOut = false;
+  /** For each function, its latest result and a copy of it, to detect a function that reuses its result buffer. */
   readonly #latest = new Map<string, { request: Request; result: unknown; copy: Float64Array }>();
 
   constructor(port: PortFunctions, timer: AdaptiveTimeout) {
@@ -52,10 +53,10 @@ class FunctionConnection implements Connection {
 
   async exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined> {
     const replies: Reply[] = [];
-    const cost = greatestCost(requests);
+    const cost = maxCost(requests);
     const finishing = finishesInTime(this.#answerAll(requests, replies), () => TURN_MS + this.#timer.limitMs(cost));
     const hasSettled = await this.#timer.waitFor(finishing, () => cost);
-    this.#isGivenUp = !hasSettled || !(await finishing);
+    this.#hasTimedOut = !hasSettled || !(await finishing);
     for (const reply of replies) onReply(reply);
     const request = requests.at(replies.length);
     if (!request) return undefined;
@@ -69,16 +70,16 @@ class FunctionConnection implements Connection {
 
   async kill(): Promise<void> {}
 
-  /** One call at a time, as a process would take them. */
+  /** Calls the functions one request at a time, as a process would, and appends to `replies`. */
   *#answerAll(requests: readonly Request[], replies: Reply[]): Steps<void> {
     let turnAt = nowMs() + TURN_MS;
     for (const request of requests) {
       const began = nowMs();
       const reply = yield* this.#reply(request);
-      if (this.#isGivenUp) return;
+      if (this.#hasTimedOut) return;
       replies.push(reply);
       this.#timer.noteTime(request, nowMs() - began);
-      this.#timer.heard();
+      this.#timer.noteAnswer();
       if (nowMs() > turnAt) {
         yield nextTurn();
         turnAt = nowMs() + TURN_MS;
@@ -89,7 +90,7 @@ class FunctionConnection implements Connection {
   *#reply(request: Request): Steps<Reply> {
     try {
       if (request.name === "simulate") return yield* this.#simulate(request);
-      if ("samples" in request) return yield* this.#statisticOfBothKinds(request);
+      if ("samples" in request) return yield* this.#callWithBothArrayTypes(request);
       return copyResult(yield* this.#call(request), request);
     } catch (thrown) {
       if (types.isNativeError(thrown) && thrown instanceof PortError) return thrown;
@@ -102,7 +103,9 @@ class FunctionConnection implements Connection {
     return "then" in Object(result) ? yield result : result;
   }
 
-  /** The numbers that a function gives for `input`. It must leave its result of the call before as it was. */
+  /**
+   * Calls the function with `input`, and returns a copy of its result. Throws if that overwrote the previous result.
+   */
   *#answer(request: Request, input: unknown): Steps<Answer> {
     const result = yield* this.#call(request, input);
     const copy = copyResult(result, request);
@@ -122,15 +125,16 @@ class FunctionConnection implements Connection {
     return new PortError("side-effect", message, { request, cause: CHANGES_INPUT, answer });
   }
 
-  *#statisticOfBothKinds(request: SamplesRequest): Steps<Reply> {
+  /** Calls a statistic with a plain array and with a Float64Array. The two results must agree. */
+  *#callWithBothArrayTypes(request: SamplesRequest): Steps<Reply> {
     const { name, samples } = request;
     const [plain, typed] = [samples.slice(), new Float64Array(samples)];
     const answer = yield* this.#answer(request, plain);
-    const ofTyped = yield* this.#answer(request, typed);
-    if (!agree(answer, ofTyped, samples)) {
+    const typedAnswer = yield* this.#answer(request, typed);
+    if (!areSameStatistics(answer, typedAnswer, samples)) {
       const hint = name === "mean" ? "" : " Without a comparator, `sort` orders a plain array as text.";
       const message =
-        `\`${name}\` gives ${answer.join(" ")} for a plain array, then ${ofTyped.join(" ")} for a Float64Array ` +
+        `\`${name}\` gives ${answer.join(" ")} for a plain array, then ${typedAnswer.join(" ")} for a Float64Array ` +
         `of the same samples.${hint}`;
       return new PortError("side-effect", message, { request });
     }
@@ -138,7 +142,7 @@ class FunctionConnection implements Connection {
       const message = `\`${name}\` changes how many samples its caller has. The reference leaves them alone.`;
       return new PortError("side-effect", message, { request, cause: CHANGES_INPUT, answer });
     }
-    // As in the protocol, the answer shows what became of the samples.
+    // Append the samples as they are after the call, as the line protocol does, so that any change to them is seen.
     const echoed = new Float64Array(answer.length + samples.length);
     echoed.set(answer);
     echoed.set(samples.every((x, i) => x === plain[i]) ? typed : plain, answer.length);
@@ -147,8 +151,8 @@ class FunctionConnection implements Connection {
 }
 
 /**
- * `timeout` is in seconds. A function may stand at a breakpoint for any time, so under a debugger there is no limit by
- * default. Coverage tools use the inspector too, but only a debugger gives it a URL.
+ * Wraps functions as a `Port`. `timeout` is in seconds. Under a debugger there is no timeout by default, since a
+ * function may be stopped at a breakpoint. Coverage tools use the inspector too, but only a debugger gives it a URL.
  */
 export function functionPort(port: PortFunctions, timeout?: number): Port {
   const timer = new AdaptiveTimeout({

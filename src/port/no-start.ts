@@ -1,4 +1,4 @@
-// Why a command did not start, with the cure.
+// Error messages for a command that did not start, each with the fix.
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "./command.ts";
@@ -6,14 +6,14 @@ import type { Command } from "./command.ts";
 export const CRLF_SHEBANG =
   "The script's first line ends in a Windows line ending (CRLF), so the system looks for an interpreter whose name " +
   "ends in a carriage return. Save the script with LF line endings, or put its interpreter in front of it.";
-/** A larger file is a compiled program. */
-const LARGEST_SCRIPT = 1e6;
+/** A file larger than this many bytes is assumed to be a binary, and is not read. */
+const MAX_SCRIPT_BYTES = 1e6;
 
 export function hasCrlfShebang({ command, cwd = "." }: Command): boolean {
   try {
     const path = resolve(cwd, command[0]);
     const stats = statSync(path);
-    return stats.isFile() && stats.size < LARGEST_SCRIPT && /^#![^\n]*\r\n/.test(readFileSync(path, "latin1"));
+    return stats.isFile() && stats.size < MAX_SCRIPT_BYTES && /^#![^\n]*\r\n/.test(readFileSync(path, "latin1"));
   } catch {
     return false;
   }
@@ -25,8 +25,8 @@ export function whyNoStart({ code }: { code?: string }, target: Command): string
     return "The command could not be started: a part of its path is a file, not a folder (ENOTDIR).";
   if (code !== "ENOENT") return `The command could not be started: ${code}.`;
   if (hasCrlfShebang(target)) return CRLF_SHEBANG;
-  const cure = /\s/.test(target.command[0])
+  const hint = /\s/.test(target.command[0])
     ? "Give it as separate words, not as one quoted string; for a shell line, use sh -c."
     : "Check its spelling, and that it is built or installed. A program in this folder needs ./ in front.";
-  return `The command${target.cwd ? ", or its folder," : ""} was not found. ${cure}`;
+  return `The command${target.cwd ? ", or its folder," : ""} was not found. ${hint}`;
 }

@@ -1,10 +1,10 @@
-// Ending a process along with all that it started, even where holcheck itself is ended first.
+// Kills a process and all its descendants, even if holcheck itself is killed first.
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { onExit } from "signal-exit";
 
 export const IS_WINDOWS = process.platform === "win32";
 
-/** This must not wait for the event loop, since it also runs as holcheck itself exits. */
+/** Kills `child` and its descendants. It is synchronous, since it also runs in holcheck's exit handler. */
 export function killTree(child: ChildProcess): void {
   if (child.pid === undefined) return;
   if (IS_WINDOWS) {
@@ -21,16 +21,16 @@ export function killTree(child: ChildProcess): void {
 }
 
 /**
- * Sees to it that the tree ends when holcheck does. Gives the function that calls this off.
+ * Arranges for the process tree to be killed when holcheck exits. Returns a function that cancels this.
  *
- * A worker thread is told of no signal, and nor is a process that gets SIGKILL. So a shell waits on a pipe from us,
- * which closes however we end. On Windows, Ctrl-C reaches the port by itself.
+ * Exit handlers are not enough: worker threads get no signals, and SIGKILL cannot be caught. So a watchdog shell reads
+ * a pipe from holcheck, and kills the tree when the pipe closes. On Windows, Ctrl-C reaches the port by itself.
  */
-export function tieToOurLife(child: ChildProcess): () => void {
+export function killTreeOnExit(child: ChildProcess): () => void {
   if (IS_WINDOWS || child.pid === undefined) return onExit(() => killTree(child));
   const script = `read line; kill -s KILL -- -${child.pid}`;
-  const watcher = spawn("/bin/sh", ["-c", script], { stdio: ["pipe", "ignore", "ignore"], detached: true });
-  // Without a shell the check can still run, and the port still sees the end of its input.
-  watcher.on("error", () => {}).unref();
-  return () => watcher.kill("SIGKILL");
+  const watchdog = spawn("/bin/sh", ["-c", script], { stdio: ["pipe", "ignore", "ignore"], detached: true });
+  // If there is no shell, go on without the watchdog. The port still sees its stdin close.
+  watchdog.on("error", () => {}).unref();
+  return () => watchdog.kill("SIGKILL");
 }

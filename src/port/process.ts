@@ -1,4 +1,5 @@
-// A port that holds a pipe. Starts its process, and makes sure that the conversation works before any answer is judged.
+// A port that runs as one long-lived process, and answers over stdin and stdout. On each start it is sent a simple
+// first request (the "greeting"), to verify that it speaks the protocol before any answer is judged.
 import { type Caller, optionFor } from "./caller.ts";
 import { Stopwatch, settlesBefore } from "./clock.ts";
 import type { Command } from "./command.ts";
@@ -6,29 +7,30 @@ import { type Connection, type Port, PortError, type Reply } from "./connection.
 import { Conversation } from "./conversation.ts";
 import { type GreetingOptions, greetingFor, lateStart, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
 import { formatRequest, type Request } from "./request.ts";
-import { AdaptiveTimeout, type Waits } from "./timeout.ts";
+import { AdaptiveTimeout, type TimeoutOptions } from "./timeout.ts";
 
-export interface ProcessSettings extends Waits, GreetingOptions {
-  /** Seconds for the first answer. */
+export interface ProcessSettings extends TimeoutOptions, GreetingOptions {
+  /** The timeout in seconds for the first answer. */
   readonly startupTimeout: number;
 }
 
-/** Well over what a system buffers between two processes: 208 kB on Linux, and less on macOS and Windows. */
-const PIPE_FULL = 512_000;
+/** Enough bytes to overfill a pipe's buffer, which is 208 kB on Linux and less on macOS and Windows. */
+const PIPE_FILL_BYTES = 512_000;
 /**
- * The waits of the flush test in seconds, where the start may take a minute or more. The two silences differ, so that
- * no steady starting time can end just as the input is closed in both.
+ * The waits, in seconds, of the test in `#greet` for a port that does not flush. All but `afterClosing` shrink if the
+ * startup timeout is under a minute. The two `silences` differ, so that a port with a constant startup time cannot
+ * finish starting just as stdin closes in both tries.
  */
-const WAITS = { beforeFilling: 2, silences: [4, 16], afterClosing: 1 };
+const FLUSH_WAITS = { beforeFilling: 2, silences: [4, 16], afterClosing: 1 };
 
-const notFlushing = (caller: Caller): string =>
+const describeNoFlush = (caller: Caller): string =>
   "The port answers only once its input is closed. Answer each request as it is read, end the answer with a newline, " +
   `and flush stdout. If it cannot do that, pass ${optionFor(caller, "batch", true)}.`;
 
-/** The greeting again and again, with its samples repeated so that a few lines fill the pipe. */
-function pipeFullOf(greeting: Request): Request[] {
+/** Returns enough copies of the greeting to fill the pipe. Its samples are repeated, so that few copies are needed. */
+function repeatToFillPipe(greeting: Request): Request[] {
   const long = "samples" in greeting ? { ...greeting, samples: Array(1000).fill(greeting.samples).flat() } : greeting;
-  return Array(Math.ceil(PIPE_FULL / formatRequest(long).length)).fill(long);
+  return Array(Math.ceil(PIPE_FILL_BYTES / formatRequest(long).length)).fill(long);
 }
 
 export class ProcessPort implements Port {
@@ -38,7 +40,7 @@ export class ProcessPort implements Port {
   readonly #command: Command;
   readonly #settings: ProcessSettings;
   readonly #timer: AdaptiveTimeout;
-  #flushes = false;
+  #isKnownToFlush = false;
 
   constructor(command: Command, settings: ProcessSettings) {
     this.#command = command;
@@ -48,53 +50,56 @@ export class ProcessPort implements Port {
   }
 
   async connect(): Promise<Connection> {
-    // A port is said not to flush only where two starts in a row hold their answers until the input is closed.
-    for (const silence of this.#flushes ? [] : WAITS.silences) {
+    // Report a missing flush only if two starts in a row answer only after stdin is closed.
+    for (const silence of this.#isKnownToFlush ? [] : FLUSH_WAITS.silences) {
       const result = await this.#greet(silence);
       if (result instanceof Conversation) return result;
       if (result === "late") break;
-      if (silence === WAITS.silences.at(-1))
-        throw new PortError("broken", notFlushing(this.#settings.caller), { request: this.greeting });
+      if (silence === FLUSH_WAITS.silences.at(-1))
+        throw new PortError("broken", describeNoFlush(this.#settings.caller), { request: this.greeting });
     }
     return (await this.#greet()) as Conversation;
   }
 
   /**
-   * A silent port may be starting, or may be holding its answer back. So it is sent a pipe-full of requests. Once it
-   * has drained those it has started, and after `silence` more seconds its input is closed. Answers that come at once
-   * then were "held". "late" ones come from a slow start behind a wrapper that reads ahead, as `docker run -i` does.
+   * Starts the port and sends the greeting. Returns the conversation if the port answers.
+   *
+   * A silent port may still be starting, or may not be flushing its output. If `silence` is given, this tells the two
+   * apart. It fills the pipe, waits until the port has read it all, waits `silence` seconds more, and closes stdin.
+   * - "held": answers came at once, so the port had been buffering them.
+   * - "late": they came later, so it was a slow start behind a wrapper that reads ahead, such as `docker run -i`.
    */
   async #greet(silence?: number): Promise<Conversation | "held" | "late"> {
     const { startupTimeout } = this.#settings;
     const scale = Math.min(startupTimeout / 60, 1);
     const sinceStart = new Stopwatch();
     const replies: Reply[] = [];
-    const keep = (reply: Reply): unknown => replies.push(reply);
+    const addReply = (reply: Reply): unknown => replies.push(reply);
     this.starts++;
     const conversation = new Conversation(this.#command, this.#timer);
-    let answered = conversation.send([this.greeting], keep);
+    let answered = conversation.send([this.greeting], addReply);
 
     const isTimeUp = (): boolean => sinceStart.read() >= 1000 * startupTimeout;
-    /** Waits for the answers, until `seconds` have passed in which no more came. */
+    /** Waits for the answers. Returns false after `seconds` with no new answer, or at the startup timeout. */
     const waitFor = (seconds: number): Promise<boolean> => {
       const quiet = new Stopwatch();
-      let heard = replies.length;
+      let replyCount = replies.length;
       return settlesBefore(answered, () => {
-        if (heard < replies.length) quiet.lap();
-        heard = replies.length;
+        if (replyCount < replies.length) quiet.lap();
+        replyCount = replies.length;
         return isTimeUp() || quiet.read() >= 1000 * seconds;
       });
     };
 
     try {
       let result: Conversation | "held" | "late" = conversation;
-      if (silence !== undefined && !(await waitFor(WAITS.beforeFilling * scale))) {
-        answered = conversation.send(pipeFullOf(this.greeting), keep);
+      if (silence !== undefined && !(await waitFor(FLUSH_WAITS.beforeFilling * scale))) {
+        answered = conversation.send(repeatToFillPipe(this.greeting), addReply);
         await settlesBefore(answered, () => isTimeUp() || conversation.isAllSent);
         if (!(await waitFor(silence * scale)) && !isTimeUp()) {
           const before = replies.length;
           conversation.endInput();
-          await waitFor(WAITS.afterClosing);
+          await waitFor(FLUSH_WAITS.afterClosing);
           result = replies.length > before ? "held" : "late";
         }
       }
@@ -105,11 +110,11 @@ export class ProcessPort implements Port {
         return result;
       }
       await requireAllDigits(replies[0], this.#settings, async (request) => {
-        const ending = await conversation.exchange([request], keep);
+        const ending = await conversation.exchange([request], addReply);
         if (ending && ending.errorKind !== "crash") throw ending;
         return ending ?? (replies.at(-1) as Reply);
       });
-      this.#flushes = true;
+      this.#isKnownToFlush = true;
       return conversation;
     } catch (error) {
       await conversation.kill();

@@ -1,4 +1,8 @@
-// A port across the lives of its process. Only a session starts or ends one, and it forgets no request.
+// Manages a port across restarts of its process. A session queues requests, sends them in groups called rounds, and
+// restarts the port after a crash or a hang. Only a session starts or ends a process. Every request gets an answer or
+// an error.
+//
+// A "stall" is a timeout, or a kill from outside. It may be the machine's fault and not the port's, so it is retried.
 import type { FunctionName } from "../model/functions.ts";
 import { nextTurn } from "./clock.ts";
 import {
@@ -10,32 +14,32 @@ import {
   PortError,
   type Reply,
 } from "./connection.ts";
-import { byHalves, oneByOne } from "./culprit.ts";
+import { searchByHalves, searchOneByOne } from "./culprit.ts";
 import { costOf, functionOf, type Request } from "./request.ts";
 
-interface Pending {
+interface QueuedRequest {
   readonly request: Request;
   readonly isWanted: () => boolean;
   readonly settle: (reply: Reply | NotSent) => void;
 }
 
-/** Stalls and kills from outside that are put down to the machine. With one more, nothing can be said of the port. */
-const MOST_STALLS = 3;
-/** The history is cut to its later half at this cost, which is a little more than that of a whole default check. */
-const LONGEST_HISTORY = 6e6;
+/** How many stalls are blamed on the machine and retried. One more stops the session, and the port is `unchecked`. */
+const MAX_STALLS = 3;
+/** When the total `costOf` the history exceeds this, its older half is dropped. A default check costs a little less. */
+const MAX_HISTORY_COST = 6e6;
 
 export class Session {
   readonly port: Port;
   readonly warnings = new Set<string>();
-  /** The requests that the current process has answered. An array that was read here is only ever added to. */
+  /** The requests that the current process has answered. The array is append-only, so callers may keep a reference. */
   history: Request[] = [];
-  /** Why no more requests are sent: the conversation with the port is broken. */
+  /** Set once communication with the port has broken down. No more requests are sent after that. */
   stoppedBy?: PortError;
-  /** The first process that gave all its answers and then ended badly, and what it had been sent. */
+  /** Set if a process answered everything and then exited badly: the first such error, and that process's requests. */
   failedAtExit?: { error: PortError; history: Request[] };
   #historyCost = 0;
   #connection?: Connection;
-  #queue: Pending[] = [];
+  #queue: QueuedRequest[] = [];
   #serving?: Promise<void>;
   #stalls = 0;
   readonly #hung = new Set<FunctionName>();
@@ -47,14 +51,14 @@ export class Session {
     this.#asksAfterHang = asksAfterHang;
   }
 
-  /** Whether a function is asked no more. After one hang, each further one would cost the whole wait again. */
+  /** Whether the function has hung and gets no more requests. Each further hang would cost another full timeout. */
   hasGivenUpOn(name: FunctionName): boolean {
     return !this.#asksAfterHang && this.#hung.has(name);
   }
 
   /**
-   * Requests that are asked in one turn of the event loop go to the port as one round, in their order.
-   * A request is not sent if `isWanted` says no when its round begins.
+   * Queues a request, and resolves to its answer. Requests queued in one turn of the event loop are sent together, in
+   * order, as one round. If `isWanted` returns false when the round starts, the request rejects with `NotSent`.
    */
   readonly ask = (request: Request, isWanted = (): boolean => true): Promise<Answer> =>
     new Promise((resolve, reject) => {
@@ -63,33 +67,36 @@ export class Session {
       this.#serving ??= this.#serve();
     });
 
-  /** Like `ask`, but where the conversation is broken, it rejects with what broke it. */
+  /** Like `ask`, but if the session has stopped, rejects with `stoppedBy` in place of `NotSent`. */
   readonly demand = (request: Request): Promise<Answer> =>
     this.ask(request).catch((error) => Promise.reject((error instanceof NotSent && this.stoppedBy) || error));
 
-  /** What went wrong with the conversation, or else with the end of a process. */
+  /** The error that stopped the session, or else the first bad exit, or undefined. */
   get fault(): PortError | undefined {
     return this.stoppedBy ?? this.failedAtExit?.error;
   }
 
-  /** Starts the port ahead of any request. */
+  /** Starts the port now. Otherwise the first request starts it. */
   async start(): Promise<void> {
     if (!this.stoppedBy) await this.#stopOnError(() => this.#connect());
   }
 
-  /** Closes the process's input, and waits for its end. Only then is it certain that it gave no surplus answer. */
+  /** Closes the process's stdin and waits for it to exit. Only then is it certain that it wrote no extra answer. */
   async finish(): Promise<void> {
     await this.#serving;
     await this.#stopOnError(() => this.#close());
   }
 
-  /** Kills the process, so that it writes no coverage. The next request goes to a fresh one. */
+  /**
+   * Waits for queued requests, then kills the process, so that it writes no coverage data. The next request restarts
+   * it.
+   */
   async abandon(): Promise<void> {
     await this.#serving;
     await this.#kill();
   }
 
-  /** Ends the session at once, whatever is under way. */
+  /** Ends the session at once, even if requests are pending. */
   async abort(): Promise<void> {
     this.stoppedBy ??= new PortError("broken", "The port has been closed.");
     await this.#kill();
@@ -98,21 +105,23 @@ export class Session {
 
   async #serve(): Promise<void> {
     for (await nextTurn(); this.#queue.length > 0; await nextTurn()) {
-      const wanted: Pending[] = [];
+      const wanted: QueuedRequest[] = [];
       for (const pending of this.#queue.splice(0)) {
         const mayBeSent = !this.stoppedBy && !this.hasGivenUpOn(functionOf(pending.request));
         if (mayBeSent && pending.isWanted()) wanted.push(pending);
         else pending.settle(new NotSent("The run stopped before this request."));
       }
-      const round = wanted.splice(0, this.#roomFor(wanted));
+      const round = wanted.splice(0, this.#roundSize(wanted));
       if (round.length > 0) await this.#stopOnError(() => this.#sendRound(round));
       this.#queue = round.concat(wanted, this.#queue);
     }
     this.#serving = undefined;
   }
 
-  /** A port that is known to hang gets one request at a time, so that its next hang needs no tracing. */
-  #roomFor(wanted: readonly Pending[]): number {
+  /**
+   * Returns how many requests go in the next round. After a hang, it is one, so that the next hang's cause is obvious.
+   */
+  #roundSize(wanted: readonly QueuedRequest[]): number {
     return this.port.roomFor?.(wanted.map(({ request }) => request)) ?? (this.#hung.size > 0 ? 1 : wanted.length);
   }
 
@@ -120,15 +129,15 @@ export class Session {
     try {
       await step();
     } catch (error) {
-      // An error of the system, such as a full disk, leaves the port unchecked as well.
+      // A system error, such as a full disk, also stops the session.
       const message = `The conversation with the port failed: ${(error as NodeJS.ErrnoException).code ?? error}.`;
       this.stoppedBy ??= error instanceof PortError ? error : new PortError("broken", message);
       await this.#kill();
     }
   }
 
-  /** Takes each request that it settles out of `round`. The others are sent again. */
-  async #sendRound(round: Pending[]): Promise<void> {
+  /** Sends a round, and removes each request that it settles from `round`. The caller queues the rest again. */
+  async #sendRound(round: QueuedRequest[]): Promise<void> {
     const requests = round.map(({ request }) => request);
     await this.#connect();
     const [history, length] = [this.history, this.history.length];
@@ -151,24 +160,27 @@ export class Session {
     else this.warnings.add("The port was started again after a crash. Its coverage must add up across starts.");
   }
 
-  /** A crash is the port's own, even if it never comes again. Then the first unanswered request takes the blame. */
+  /**
+   * Finds the request that caused a crash, by resending `unanswered`. A crash is always the port's fault, so if it does
+   * not recur, this returns the original error, which blames the first unanswered request.
+   */
   async #traceCrash(crash: PortError, unanswered: Request[]): Promise<PortError> {
     if (unanswered.length === 1) return crash;
     const history = this.history;
     let traced: PortError | undefined;
     await this.#stopOnError(async () => {
-      traced = await this.#whichRequest(unanswered);
+      traced = await this.#findCulprit(unanswered);
     });
     if (traced?.errorKind === "crash") return traced;
-    // Whoever explains this crash needs the requests that led up to it.
+    // Restore the crashed process's history, since the explanation needs the requests that led up to the crash.
     await this.#kill();
     this.history = history;
     return crash;
   }
 
   /**
-   * A hang or a kill is the port's fault where one request brings it about on a fresh process. It is the machine's
-   * where all of the same requests then go through, and there is no fault to give.
+   * Decides who is to blame for a stall. If one request reproduces it on a new process, returns that error. If the same
+   * requests all succeed when resent, blames the machine and returns undefined.
    */
   async #traceStall(
     first: PortError,
@@ -177,12 +189,12 @@ export class Session {
     unanswered: Request[],
   ): Promise<PortError | undefined> {
     if (this.#hung.size > 0 && round.length === 1 && first.errorKind === "hang") return first;
-    let suspect = await this.#whichRequest(unanswered);
-    // If the suspect was the first request of its process, then it has stalled a second time, and all by itself.
+    let suspect = await this.#findCulprit(unanswered);
+    // If the suspect was the first request of the new process, it has already reproduced the stall on its own.
     if (suspect && this.history.length === 0) return suspect;
     for (let stall = first; ; ) {
       suspect ??= await this.#sendAgain(earlier, round);
-      const fault = suspect && (await this.#comesAgain(suspect));
+      const fault = suspect && (await this.#reproduce(suspect));
       if (fault) return fault;
       this.#countStall(stall);
       if (!suspect) return undefined;
@@ -190,28 +202,28 @@ export class Session {
     }
   }
 
-  /** Sends requests in a way that leaves no doubt which of them ends the process, if any does. */
-  #whichRequest(requests: readonly Request[]): Promise<PortError | undefined> {
-    return (this.port.isBatch ? byHalves : oneByOne)((some) => this.#exchange(some), requests);
+  /** Resends requests so as to isolate the one that ends the process. Returns its error, or undefined if none does. */
+  #findCulprit(requests: readonly Request[]): Promise<PortError | undefined> {
+    return (this.port.isBatch ? searchByHalves : searchOneByOne)((some) => this.#exchange(some), requests);
   }
 
-  /** Gives a fresh process all that the stalled one had been sent. */
+  /** Sends a new process everything that the stalled one had been sent. */
   async #sendAgain(earlier: readonly Request[], round: readonly Request[]): Promise<PortError | undefined> {
     await this.#kill();
     if (this.port.isBatch) return this.#exchange(round);
-    return (await this.#exchange(earlier)) ?? this.#whichRequest(round);
+    return (await this.#exchange(earlier)) ?? this.#findCulprit(round);
   }
 
-  /** What ends a fresh process that gets the suspect's request alone. A crash needs no second showing. */
-  async #comesAgain(suspect: PortError): Promise<PortError | undefined> {
+  /** Sends the suspect's request alone, and returns the error if it ends the process again. A crash is not retried. */
+  async #reproduce(suspect: PortError): Promise<PortError | undefined> {
     return suspect.errorKind === "crash" ? suspect : this.#exchange([suspect.details.request as Request]);
   }
 
   #countStall({ errorKind, details }: PortError): void {
     const what = errorKind === "hang" ? "stalled" : "was killed from outside";
-    if (++this.#stalls > MOST_STALLS) {
+    if (++this.#stalls > MAX_STALLS) {
       const message =
-        `The port ${what}, after ${MOST_STALLS} earlier stalls or kills. No single request brings this about. ` +
+        `The port ${what}, after ${MAX_STALLS} earlier stalls or kills. No single request brings this about. ` +
         "The machine may be overloaded, or the port may run out of something as it serves requests.";
       throw new PortError("broken", message, details);
     }
@@ -219,12 +231,12 @@ export class Session {
     this.warnings.add(`The port ${what} ${nth}, and its requests were sent again to a fresh process.`);
   }
 
-  /** Gives what ended the process, if anything did. Throws where the conversation is broken. */
+  /** Sends requests, and returns the error that ended the process, if any. Throws if no answer can be trusted. */
   async #exchange(requests: readonly Request[], onReply?: (reply: Reply) => void): Promise<PortError | undefined> {
     const connection = await this.#connect();
     let answered = 0;
     const ending = await connection.exchange(requests, (reply) => {
-      this.#remember(requests[answered++]);
+      this.#addToHistory(requests[answered++]);
       onReply?.(reply);
     });
     if (ending?.errorKind === "surplus" || ending?.errorKind === "broken") throw ending;
@@ -233,8 +245,8 @@ export class Session {
     return ending;
   }
 
-  #remember(request: Request): void {
-    if (this.#historyCost > LONGEST_HISTORY) {
+  #addToHistory(request: Request): void {
+    if (this.#historyCost > MAX_HISTORY_COST) {
       this.history = this.history.slice(this.history.length >> 1);
       this.#historyCost = this.history.reduce((sum, one) => sum + costOf(one), 0);
     }
@@ -267,7 +279,7 @@ export class Session {
     if (fault.errorKind === "hang") {
       this.warnings.add(fault.message);
     } else if (fault.errorKind === "killed" && !this.#wasKilledAtExit) {
-      // Like any kill from outside, it is the port's own doing only if it comes again.
+      // A kill may have come from outside. Resend the same requests, and blame the port only if it happens again.
       this.#wasKilledAtExit = true;
       const { history } = this;
       if (!(await this.#exchange(history))) await this.#close();

@@ -1,4 +1,5 @@
-/** A deep stack trace can be this long, and the error's own line stands before it. */
+// Makes a port's output safe and short enough to show in a report.
+/** How much output to keep. A deep stack trace can be this long, and the error message comes before it. */
 const TAIL_CHARACTERS = 200_000;
 const TAIL_LINES = 12;
 const ERROR_LINES = 3;
@@ -6,7 +7,7 @@ const ERROR_LINES = 3;
 const FRAME = /^(\s|#\d)/;
 const ERROR = /error|exception|panic|fatal|assert|overflow/i;
 
-/** Text that no terminal, XML parser or CI runner acts on: control characters and `##[commands]` are spelled out. */
+/** Escapes control characters and `##[commands]`, so that no terminal, XML parser or CI runner acts on the text. */
 export function escapeControls(text: string): string {
   return text.replace(
     /(?![\n\t])[\p{C}\p{Zl}\p{Zp}]|(?<=#)#(?=\w*\[)/gu,
@@ -14,25 +15,27 @@ export function escapeControls(text: string): string {
   );
 }
 
-/** The same on a single line, for a user's path or command. */
+/** Like `escapeControls`, but also escapes newlines. For a user's path or command. */
 export function oneLine(text: string): string {
   return escapeControls(text).replaceAll("\n", "\\n");
 }
 
-function clipped(line: string): string {
+function clipLine(line: string): string {
   return escapeControls(line.length > 200 ? `${line.slice(0, 200)} ...` : line);
 }
 
-/** The start of a line from a port. */
+/** Returns the first 200 characters of a line, escaped and trimmed. */
 export function excerpt(line: string): string {
-  return clipped(line).trim();
+  return clipLine(line).trim();
 }
 
-/** The places of the lines to show: those that name an error, with the line after each, and then the last ones. */
-function telling(lines: readonly string[]): number[] {
+/**
+ * Returns the indices of the lines to show: the last few that name an error, each with the next, then the last lines.
+ */
+function pickLines(lines: readonly string[]): number[] {
   const all = [...lines.keys()];
   if (lines.length <= TAIL_LINES) return all;
-  // Some languages put the innermost frame first and some last, so both ends of a trace stay.
+  // Drop only the middle of a stack trace, since some languages print the innermost frame first and some last.
   const isInner = (i: number): boolean => [-2, -1, 0, 1, 2, 3].every((step) => FRAME.test(lines[i + step] ?? ""));
   const outer = all.filter((i) => !isInner(i) && lines[i].trim() !== "");
   const errors = outer.filter((i) => !FRAME.test(lines[i]) && ERROR.test(lines[i]));
@@ -40,7 +43,7 @@ function telling(lines: readonly string[]): number[] {
   return [...new Set([...withNext, ...outer.reverse()])].slice(0, TAIL_LINES).sort((a, b) => a - b);
 }
 
-/** The end of what a port wrote, in bounded memory. */
+/** Keeps the end of a port's output, in bounded memory. */
 export class Tail {
   #text = "";
 
@@ -50,13 +53,13 @@ export class Tail {
     return this;
   }
 
-  /** At most 12 of its lines, with "..." for each gap between them. */
+  /** Returns at most TAIL_LINES lines, with "..." in place of those left out between them. */
   toString(): string {
     const lines = this.#text.slice(-TAIL_CHARACTERS).trimEnd().split(/\r?\n/);
-    return telling(lines)
+    return pickLines(lines)
       .flatMap((at, i, shown) => {
         const isAfterGap = i > 0 && lines.slice(shown[i - 1] + 1, at).some((line) => line.trim() !== "");
-        return isAfterGap ? ["...", clipped(lines[at])] : [clipped(lines[at])];
+        return isAfterGap ? ["...", clipLine(lines[at])] : [clipLine(lines[at])];
       })
       .join("\n");
   }

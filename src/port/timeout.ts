@@ -1,39 +1,40 @@
-// How long to wait for an answer. Slowness is no fault, so the wait grows with the request and the port's speed.
+// The timeout for an answer. A slow port is not wrong, so the timeout grows with the request's size and with the port's
+// measured times. A "cost" is `costOf(request)`: roughly its number of messages or samples.
 import { type Caller, optionFor } from "./caller.ts";
 import { Stopwatch, settlesBefore } from "./clock.ts";
 import { costOf, type Request } from "./request.ts";
 
-const LEAST_SECONDS = 10;
+const MIN_SECONDS = 10;
 /** The time allowed for each message or sample. A plain Python port needs less than a tenth of it. */
 const MS_PER_COST = 0.05;
 /** A check sends no request that is more than this many times as large as the largest so far. */
 export const MAX_SIZE_GROWTH = 4;
 /**
- * The wait is this many times the port's time so far. If its time grows with the square of the size, the next request
- * takes CLIMB² times as long. A quarter is added to that for noise.
+ * The timeout allows this many times the expected time. If the port is quadratic, the next request may take
+ * MAX_SIZE_GROWTH² times as long as the slowest so far. A quarter is added to that for noise.
  */
 const MARGIN = 1.25 * MAX_SIZE_GROWTH ** 2;
 
-export interface Waits {
-  /** Seconds for each answer, whatever its size. Without it, the wait grows. */
+export interface TimeoutOptions {
+  /** A fixed timeout in seconds for each answer. If undefined, the timeout adapts. */
   readonly timeout?: number;
-  /** Seconds at which a growing wait stops growing. */
+  /** An upper limit in seconds for the adaptive timeout. */
   readonly ceiling?: number;
   readonly caller: Caller;
 }
 
 export class AdaptiveTimeout {
-  readonly #waits: Waits;
-  readonly #silence = new Stopwatch();
+  readonly #options: TimeoutOptions;
+  readonly #sinceAnswer = new Stopwatch();
   #longestMs = 0;
   #totalMs = 0;
   #totalCost = 0;
 
-  constructor(waits: Waits) {
-    this.#waits = waits;
+  constructor(options: TimeoutOptions) {
+    this.#options = options;
   }
 
-  /** Notes how long the port took over one request. */
+  /** Records how long the port took to answer one request. */
   noteTime(request: Request, ms: number): void {
     this.#longestMs = Math.max(this.#longestMs, ms);
     this.#totalMs += ms;
@@ -41,8 +42,8 @@ export class AdaptiveTimeout {
   }
 
   /** Call on each answer. If `request` is given, the time since the last answer counts as its time. */
-  heard(request?: Request): void {
-    const ms = this.#silence.lap();
+  noteAnswer(request?: Request): void {
+    const ms = this.#sinceAnswer.lap();
     if (request) this.noteTime(request, ms);
   }
 
@@ -50,35 +51,35 @@ export class AdaptiveTimeout {
    * Call on the first answer of a batch port's round. Such a port may write all its answers at the end. So the wait for
    * the first, less the time to start, may be the time of the whole round.
    */
-  heardFirst(startMs: number): void {
-    this.#longestMs = Math.max(this.#longestMs, this.#silence.lap() - startMs);
+  noteFirstAnswer(startMs: number): void {
+    this.#longestMs = Math.max(this.#longestMs, this.#sinceAnswer.lap() - startMs);
   }
 
-  /** How long work of this cost may take. */
+  /** Returns the timeout for a request of this cost. */
   limitMs(cost: number): number {
-    const { timeout, ceiling = Infinity } = this.#waits;
+    const { timeout, ceiling = Infinity } = this.#options;
     if (timeout !== undefined) return 1000 * timeout;
     const expectedMs = Math.max(this.#longestMs, (cost * this.#totalMs) / Math.max(this.#totalCost, 1));
-    return Math.min(1000 * LEAST_SECONDS + cost * MS_PER_COST + MARGIN * expectedMs, 1000 * ceiling);
+    return Math.min(1000 * MIN_SECONDS + cost * MS_PER_COST + MARGIN * expectedMs, 1000 * ceiling);
   }
 
-  /** Waits for `done`. Gives false if the port stays silent for longer than the limit for the work that it owes. */
+  /** Waits for `done`. Returns false if no answer comes for longer than the timeout for `awaitedCost()`. */
   waitFor(done: Promise<unknown>, awaitedCost: () => number, extraMs = 0): Promise<boolean> {
-    this.#silence.lap();
-    return settlesBefore(done, () => this.#silence.read() >= this.limitMs(awaitedCost()) + extraMs);
+    this.#sinceAnswer.lap();
+    return settlesBefore(done, () => this.#sinceAnswer.read() >= this.limitMs(awaitedCost()) + extraMs);
   }
 
-  /** The wait in words, and how to make it longer. It names no measured time, so that a report repeats. */
+  /** Describes the timeout and how to raise it. It quotes no measured time, so that reports are reproducible. */
   describe(): string {
-    const { timeout, ceiling, caller } = this.#waits;
-    const most = ceiling === undefined ? "" : `, up to ${ceiling} s in all`;
-    const growing = `${LEAST_SECONDS} s, plus extra time for the request's size and the port's speed${most}`;
+    const { timeout, ceiling, caller } = this.#options;
+    const max = ceiling === undefined ? "" : `, up to ${ceiling} s in all`;
+    const growing = `${MIN_SECONDS} s, plus extra time for the request's size and the port's speed${max}`;
     const wait = timeout === undefined ? growing : `${timeout} s`;
     return `within ${wait}. If it is only slow, raise ${optionFor(caller, "timeout")}.`;
   }
 }
 
-/** A port may hold one answer back while it works on the next, so the wait is that for the costliest request. */
-export function greatestCost(requests: readonly Request[]): number {
-  return requests.reduce((most, request) => Math.max(most, costOf(request)), 0);
+/** Returns the highest cost among pending requests, which sets the timeout: a port may buffer earlier answers. */
+export function maxCost(requests: readonly Request[]): number {
+  return requests.reduce((max, request) => Math.max(max, costOf(request)), 0);
 }
