@@ -1,4 +1,4 @@
-// The options that describe a link, for `simulate` and `timeline`.
+// The options that describe the network link, shared by `holcheck simulate` and `holcheck timeline`.
 import { Option, type OptionValues } from "commander";
 import type { SimConfig } from "../model/config.ts";
 import * as value from "./values.ts";
@@ -14,7 +14,7 @@ export const LINK_OPTIONS = {
 export type LinkField = keyof typeof LINK_OPTIONS;
 export const LINK_FIELDS = Object.keys(LINK_OPTIONS) as LinkField[];
 
-export const STREAMS = value.whole(1, 2 ** 31 - 1);
+export const parseStreams = value.whole(1, 2 ** 31 - 1);
 
 /** Commander stores `--loss` under the key `loss`. Returns the flags with such keys renamed, here to `lossRate`. */
 export function withFieldNames(flags: OptionValues): OptionValues {
@@ -22,14 +22,14 @@ export function withFieldNames(flags: OptionValues): OptionValues {
   return Object.fromEntries(Object.entries(flags).map(([key, given]) => [fields.get(key) ?? key, given]));
 }
 
-/** Without the noise of binary fractions. */
-function brief(x: number): string {
+/** Formats to 6 significant digits, so that 7.000000000000001 prints as 7. */
+function shorten(x: number): string {
   return String(Number(x.toPrecision(6)));
 }
 
 export function describeLink({ lossRate, rttMs, jitterMs, rtoFactor, intervalMs, count, seed }: SimConfig): string {
   return (
-    `${brief(100 * lossRate)}% loss, RTT ${brief(rttMs)} ms, jitter ${brief(jitterMs)} ms, RTO factor ${brief(rtoFactor)}, ` +
-    `${count} message${count === 1 ? "" : "s"} ${brief(intervalMs)} ms apart, seed ${seed}`
+    `${shorten(100 * lossRate)}% loss, RTT ${shorten(rttMs)} ms, jitter ${shorten(jitterMs)} ms, RTO factor ${shorten(rtoFactor)}, ` +
+    `${count} message${count === 1 ? "" : "s"} ${shorten(intervalMs)} ms apart, seed ${seed}`
   );
 }

@@ -9,10 +9,11 @@ import { addSimulate } from "./simulate.ts";
 import type { Terminal } from "./terminal.ts";
 import { addTimeline } from "./timeline.ts";
 
-export const WRONG_CALL = 2;
+/** The exit status for a usage error, or for a failure of holcheck itself. Status 1 means that the port failed. */
+export const ERROR_STATUS = 2;
 
-/** The cure for a common slip, where commander's complaint alone would mislead. */
-function cureFor(complaint: string, args: readonly string[]): string {
+/** Returns a hint for a common mistake that commander's own message would not explain, or "". */
+function hintFor(complaint: string, args: readonly string[]): string {
   if (complaint.includes("too many arguments") && args.some((arg) => /^,|,$/.test(arg))) {
     return " Write a list with no spaces, as in 1%,5%.";
   }
@@ -25,15 +26,12 @@ function errorLine(message: string): string {
   return `${escapeControls(message.trim().replace(/\s*\n\s*/g, " "))}\n`;
 }
 
-/**
- * A `UsageError` is a wrong call. Any other is holcheck's own. Neither may exit with 1, which says that the port
- * failed.
- */
-export function complaintOf(error: unknown): string {
+/** Formats an error for stderr. A `UsageError` is the user's mistake, and any other error is holcheck's own. */
+export function formatError(error: unknown): string {
   return errorLine(error instanceof UsageError ? `error: ${error.message}` : `error: holcheck itself failed: ${error}`);
 }
 
-/** Runs a command line and gives its exit status. */
+/** Runs a command line, and returns its exit status. */
 export async function run(args: string[], terminal: Terminal): Promise<number> {
   let status = 0;
   const program = new Command("holcheck")
@@ -43,7 +41,7 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
-      outputError: (complaint) => terminal.stderr.write(errorLine(complaint + cureFor(complaint, args))),
+      outputError: (complaint) => terminal.stderr.write(errorLine(complaint + hintFor(complaint, args))),
     });
   addCheck(program, args, terminal, (code) => {
     status = code;
@@ -54,8 +52,8 @@ export async function run(args: string[], terminal: Terminal): Promise<number> {
     await program.parseAsync(args, { from: "user" });
     return status;
   } catch (error) {
-    if (!(error instanceof CommanderError)) terminal.stderr.write(complaintOf(error));
+    if (!(error instanceof CommanderError)) terminal.stderr.write(formatError(error));
     else if (error.exitCode === 0) return 0;
-    return WRONG_CALL;
+    return ERROR_STATUS;
   }
 }

@@ -4,12 +4,12 @@ interface Stream {
   hasColors?(): boolean;
 }
 
-/** All that a command knows of the outside. */
+/** A subcommand's output streams, and how holcheck was started. Tests pass a fake one. */
 export interface Terminal {
   readonly stdout: Stream;
   readonly stderr: Stream;
-  /** How the user called holcheck, for commands to paste. */
+  /** The command with which the user ran holcheck, such as `npx holcheck`. Suggested commands start with it. */
   readonly holcheck: string;
-  /** What to give npm to install this holcheck. Missing where it is installed already. */
+  /** The argument for `npm install` that installs this holcheck. Undefined if it is already installed. */
   readonly tarball?: string;
 }

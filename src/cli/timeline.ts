@@ -1,17 +1,18 @@
+// `holcheck timeline`: draws a short run as text, with one line (a lane) for each message.
 import type { Command } from "commander";
 import { BOOK, rtoOf, type SimConfig } from "../model/config.ts";
 import { goDraws } from "../model/draws.ts";
 import { simulate } from "../model/simulate.ts";
 import { traceOn } from "../model/trace.ts";
 import { columns } from "../report/table.ts";
-import { describeLink, LINK_FIELDS, LINK_OPTIONS, STREAMS, withFieldNames } from "./link.ts";
+import { describeLink, LINK_FIELDS, LINK_OPTIONS, parseStreams, withFieldNames } from "./link.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
-/** The book's figure. This is the first seed that loses the second of five messages, once, and no other. */
-const FIGURE = { ...BOOK, seed: 4, lossRate: 0.2, jitterMs: 0, count: 5, streams: 1 };
-const MOST_MESSAGES = 200;
-const LANE = 64;
+/** The defaults, which reproduce the book's figure. Seed 4 is the first that loses only the second message, once. */
+const DEFAULTS = { ...BOOK, seed: 4, lossRate: 0.2, jitterMs: 0, count: 5, streams: 1 };
+const MAX_MESSAGES = 200;
+const LANE_WIDTH = 64;
 
 interface Journey {
   readonly name: string;
@@ -22,7 +23,7 @@ interface Journey {
   readonly delivered: number;
 }
 
-function journeysOf(config: SimConfig, streams: number): Journey[] {
+function traceJourneys(config: SimConfig, streams: number): Journey[] {
   const delays = simulate(config, streams);
   const unblocked = simulate(config, config.count);
   const { retries } = traceOn(() => goDraws(config.seed), config);
@@ -40,12 +41,12 @@ function journeysOf(config: SimConfig, streams: number): Journey[] {
 }
 
 function drawLane({ sent, lost, arrived, delivered }: Journey, rto: number, end: number): string {
-  const lane: string[] = Array(LANE + 1).fill(" ");
-  // Deliveries that coincide may differ in their last bit, and must not part at the edge of a column.
-  const column = (time: number): number => Math.round(Number(((LANE * time) / end).toFixed(6)));
+  const lane: string[] = Array(LANE_WIDTH + 1).fill(" ");
+  // Simultaneous deliveries may differ in their last bit. Round that away, so that they land in the same column.
+  const column = (time: number): number => Math.round(Number(((LANE_WIDTH * time) / end).toFixed(6)));
   const resent = sent + lost * rto;
   lane.fill(".", column(sent), column(resent));
-  for (let k = 0; k < lost; k += Math.ceil(lost / LANE)) lane[column(sent + k * rto)] = "x";
+  for (let k = 0; k < lost; k += Math.ceil(lost / LANE_WIDTH)) lane[column(sent + k * rto)] = "x";
   lane.fill("-", column(resent), column(arrived)).fill("=", column(arrived), column(delivered));
   lane[column(resent)] = "S";
   lane[column(arrived)] = "A";
@@ -53,8 +54,8 @@ function drawLane({ sent, lost, arrived, delivered }: Journey, rto: number, end:
   return lane.join("").trimEnd();
 }
 
-/** A sentence for each message that holds others up. */
-function stories(journeys: Journey[]): string[] {
+/** Returns a sentence for each message that blocks others. */
+function describeBlocking(journeys: Journey[]): string[] {
   const isHeld = ({ arrived, delivered }: Journey): boolean => delivered > arrived;
   return journeys.flatMap((head, i) => {
     const behind = journeys.slice(i + 1).filter(({ stream }) => stream === head.stream);
@@ -67,8 +68,8 @@ function stories(journeys: Journey[]): string[] {
   });
 }
 
-function draw({ streams, ...config }: SimConfig & { streams: number }): string {
-  const journeys = journeysOf(config, streams);
+function drawTimeline({ streams, ...config }: SimConfig & { streams: number }): string {
+  const journeys = traceJourneys(config, streams);
   const end = Math.max(...journeys.map(({ delivered }) => delivered));
   const width = String(config.count).length + 3;
   const rows = journeys.map(({ name, stream, sent, lost, arrived, delivered }) => [
@@ -78,18 +79,18 @@ function draw({ streams, ...config }: SimConfig & { streams: number }): string {
     String(lost),
     ...[arrived, delivered - arrived, delivered, delivered - sent].map((time) => time.toFixed(1)),
   ]);
-  const told = stories(journeys);
+  const sentences = describeBlocking(journeys);
   return [
     `${describeLink(config)}, ${streams} stream${streams === 1 ? "" : "s"}`,
     "",
-    `${" ".repeat(width)}0${`${end.toFixed(1)} ms`.padStart(LANE)}`,
+    `${" ".repeat(width)}0${`${end.toFixed(1)} ms`.padStart(LANE_WIDTH)}`,
     ...journeys.map((journey) => journey.name.padEnd(width) + drawLane(journey, rtoOf(config), end || 1)),
     "",
     "x lost   . timeout   S sent   - in flight   A arrived   = held   D delivered",
     "",
     ...columns([["message", "stream", "sent", "lost", "arrived", "held", "delivered", "delay"], ...rows]),
     "",
-    ...(told.length > 0 ? told : ["No message waits for another."]),
+    ...(sentences.length > 0 ? sentences : ["No message waits for another."]),
   ].join("\n");
 }
 
@@ -99,11 +100,11 @@ export function addTimeline(program: Command, { stdout }: Terminal): void {
     .description("draw a short run message by message; with no options, the book's figure");
   for (const field of LINK_FIELDS) {
     const { flag, help, parse } = LINK_OPTIONS[field];
-    command.option(flag, `${help} (default: ${FIGURE[field]})`, parse);
+    command.option(flag, `${help} (default: ${DEFAULTS[field]})`, parse);
   }
   command
-    .option("--streams <n>", `ordered streams (default: ${FIGURE.streams})`, STREAMS)
-    .option("--seed <n>", `the generator's seed (default: ${FIGURE.seed})`, value.seed)
-    .option("--count <n>", `messages, up to ${MOST_MESSAGES} (default: ${FIGURE.count})`, value.whole(1, MOST_MESSAGES))
-    .action((flags) => void stdout.write(`${draw({ ...FIGURE, ...withFieldNames(flags) })}\n`));
+    .option("--streams <n>", `ordered streams (default: ${DEFAULTS.streams})`, parseStreams)
+    .option("--seed <n>", `the generator's seed (default: ${DEFAULTS.seed})`, value.seed)
+    .option("--count <n>", `messages, up to ${MAX_MESSAGES} (default: ${DEFAULTS.count})`, value.whole(1, MAX_MESSAGES))
+    .action((flags) => void stdout.write(`${drawTimeline({ ...DEFAULTS, ...withFieldNames(flags) })}\n`));
 }

@@ -2,7 +2,7 @@ import { closeSync, fstatSync, mkdirSync, openSync, realpathSync, rmSync, statSy
 import { dirname } from "node:path";
 import { UsageError } from "../usage-error.ts";
 
-/** Runs a step on the file system. Its failure is the caller's mistake, and is told in one line. */
+/** Runs a file operation, and turns any error into a one-line `UsageError` about `subject`. */
 export function tryWriting<T>(subject: string, step: () => T): T {
   try {
     return step();
@@ -12,21 +12,21 @@ export function tryWriting<T>(subject: string, step: () => T): T {
 }
 
 export interface Output {
-  /** A pipe, a device or our own stdout keeps all that it is sent. */
+  /** True for a pipe, a device, stdout or stderr. Writing to one appends, and cannot replace earlier text. */
   readonly isStream: boolean;
   write(text: string): void;
 }
 
-function outputAt(path: string): Output {
+function prepareOutput(path: string): Output {
   const stats = statSync(path, { throwIfNoEntry: false, bigint: true });
-  const own = [1, 2].find((descriptor) => {
+  const fd = [1, 2].find((descriptor) => {
     const { dev, ino } = fstatSync(descriptor, { bigint: true });
     return dev === stats?.dev && ino === stats.ino;
   });
-  if (own) return { isStream: true, write: (text) => void (own === 1 ? process.stdout : process.stderr).write(text) };
+  if (fd) return { isStream: true, write: (text) => void (fd === 1 ? process.stdout : process.stderr).write(text) };
   const isStream = stats !== undefined && !stats.isFile() && !stats.isDirectory();
   if (!isStream) {
-    // Only opening it shows that it can be written. A file that this makes is taken away again.
+    // Opening the file is the only sure test that it is writable. If that creates the file, remove it again.
     mkdirSync(dirname(path), { recursive: true });
     closeSync(openSync(path, "a"));
     if (!stats) rmSync(realpathSync(path));
@@ -35,11 +35,11 @@ function outputAt(path: string): Output {
 }
 
 /**
- * Makes sure that a path can be written, without changing it. Missing folders are made. The file is written in place,
- * so it keeps its owner, its mode and its links. `option` is what the path was given as.
+ * Checks that `path` is writable, without changing the file, and creates any missing folders. `write` overwrites the
+ * file in place, so it keeps its owner, mode and links. `option` is the option's name, for error messages.
  */
 export function openOutput(option: string, path: string): Output {
   const subject = `${option} ${path}`;
-  const { isStream, write } = tryWriting(subject, () => outputAt(path));
+  const { isStream, write } = tryWriting(subject, () => prepareOutput(path));
   return { isStream, write: (text) => tryWriting(subject, () => write(text)) };
 }

@@ -18,7 +18,7 @@ export function render(report: Report, format: Format, style: Style): string {
   return RENDERERS[format](report, style);
 }
 
-/** A report's text, in a format of `holcheck check --format`. It may be a stored report of any release. */
+/** Renders a report in one of the formats of `holcheck check --format`. It accepts stored reports of any release. */
 export function formatReport(report: Report, format: Format = "text"): string {
   return render(format === "json" ? report : upgradeReport(report), format, LIBRARY_STYLE);
 }

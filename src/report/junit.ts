@@ -1,24 +1,24 @@
-// JUnit XML, within junit-10.xsd of Jenkins's xUnit plugin. That allows no `skipped` count on the root, and three
-// decimals.
+// The report as JUnit XML, valid under junit-10.xsd of Jenkins's xUnit plugin. That schema allows no `skipped` count on
+// the root element, and at most three decimals in a time.
 import { createRequire } from "node:module";
 import type { CheckResult, Report } from "../check/report.ts";
 import type { Style } from "./style.ts";
 import { explainCheck, headline, notesOn, partLines } from "./wording.ts";
 
-function elementOf({ status, verdict }: CheckResult): "skipped" | "error" | "failure" | undefined {
+function resultElement({ status, verdict }: CheckResult): "skipped" | "error" | "failure" | undefined {
   if (status === "failed") return verdict === "unchecked" ? "error" : "failure";
   return status === "skipped" ? status : undefined;
 }
 
 export function toJunit(report: Report, style: Style): string {
-  const countOf = (element: string): number => report.checks.filter((check) => elementOf(check) === element).length;
+  const countOf = (element: string): number => report.checks.filter((check) => resultElement(check) === element).length;
   const totals = {
     tests: report.checks.length,
     failures: countOf("failure"),
     errors: countOf("error"),
     time: report.checks.reduce((sum, { seconds = 0 }) => sum + seconds, 0).toFixed(3),
   };
-  // Loading it takes as long as a twentieth of a quick check, and most checks have no use for it.
+  // Load xmlbuilder lazily. That takes about 5% of a quick check's time, and most checks write no XML.
   const { create }: typeof import("xmlbuilder") = createRequire(import.meta.url)("xmlbuilder");
   const root = create("testsuites", { encoding: "UTF-8" }).att(totals);
   const name = `holcheck: ${report.verdict}${report.complete ? "" : " (incomplete)"}`;
@@ -31,7 +31,7 @@ export function toJunit(report: Report, style: Style): string {
     const { id, verdict, reason = "", seconds = 0 } = check;
     const classname = `holcheck.${id.split("/")[0]}`;
     const testCase = suite.ele("testcase", { classname, name: id, time: seconds.toFixed(3) });
-    const element = elementOf(check);
+    const element = resultElement(check);
     if (element === "skipped") {
       testCase.ele(element, { message: reason });
     } else if (element) {

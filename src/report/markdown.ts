@@ -4,32 +4,38 @@ import type { Style } from "./style.ts";
 import { messageTable, type Rows } from "./table.ts";
 import { findingTitle, foundBy, headline, notesOn, partLines } from "./wording.ts";
 
-/** A sentence may quote the value of a further field. Such a value has no backtick, so all code spans are our own. */
-function escaped(sentence: string): string {
+/**
+ * Escapes Markdown outside code spans. A sentence may quote the value of a user's own field, but such a value has no
+ * backtick, so every code span is holcheck's own.
+ */
+function escapeMarkdown(sentence: string): string {
   return sentence.replace(/`[^`]*`|[\\<[*_~&$@]/g, (found) => (found.length > 1 ? found : `\\${found}`));
 }
 
-/** A port's output and a user's command go here. Every line starts with a label or spaces, so none ends the fence. */
-function fenced(lines: string[]): string[] {
+/**
+ * Wraps a port's output or a user's command in a code fence. Each line starts with a label or spaces, so none can close
+ * the fence.
+ */
+function toCodeBlock(lines: string[]): string[] {
   return lines.length === 0 ? [] : [["```text", ...lines, "```"].join("\n")];
 }
 
 /** The first `left` columns hold words. The others hold numbers, and are aligned to the right. */
-function table([headings, ...rows]: Rows, left = 0): string[] {
+function toTable([headings, ...rows]: Rows, left = 0): string[] {
   if (rows.length === 0) return [];
   const rule = headings.map((_, column) => (column < left ? "---" : "---:"));
   return [[headings, rule, ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n")];
 }
 
-function blocksOf(finding: Finding, report: Report, style: Style): string[] {
+function findingBlocks(finding: Finding, report: Report, style: Style): string[] {
   const marked = messageTable(finding).map((row) => row.map((cell) => (cell === "<" ? "**first wrong**" : cell)));
   const [request, ...basis] = requestLines(finding);
   return [
-    `${escaped(finding.message)} ${foundBy(finding)}`,
-    ...(request ? [`Request: ${escaped(request)}`] : []),
-    ...table(marked),
+    `${escapeMarkdown(finding.message)} ${foundBy(finding)}`,
+    ...(request ? [`Request: ${escapeMarkdown(request)}`] : []),
+    ...toTable(marked),
     ...basis,
-    ...fenced(findingLines(finding, report, style)),
+    ...toCodeBlock(findingLines(finding, report, style)),
     ...(finding.advice ? [finding.advice] : []),
   ];
 }
@@ -37,13 +43,13 @@ function blocksOf(finding: Finding, report: Report, style: Style): string[] {
 function branchTable({ covered: { reached, missed, counts } }: Report): string[] {
   const rows = reached.map((name) => [name, counts[name]?.toLocaleString("en-US") ?? "some"]);
   if (rows.length === 0) return [];
-  return table([["branch of the reference", "cases"], ...rows, ...missed.map((name) => [name, "0"])], 1);
+  return toTable([["branch of the reference", "cases"], ...rows, ...missed.map((name) => [name, "0"])], 1);
 }
 
 export function toMarkdown(report: Report, style: Style): string {
   const findings = report.findings.flatMap((finding, i) => [
     `### ${i + 1}. ${findingTitle(finding)}`,
-    ...blocksOf(finding, report, style),
+    ...findingBlocks(finding, report, style),
   ]);
   const rows = report.checks.map(({ id, status, verdict, cases }) => [`\`${id}\``, status, verdict ?? "", `${cases}`]);
   const [verdict, meaning] = headline(report, style);
@@ -58,7 +64,7 @@ export function toMarkdown(report: Report, style: Style): string {
       .join("\n"),
     ...branchTable(report),
     "<details><summary>Every check</summary>",
-    ...table([["check", "status", "verdict", "cases"], ...rows], 3),
+    ...toTable([["check", "status", "verdict", "cases"], ...rows], 3),
     "</details>",
   ];
   return `${blocks.join("\n\n")}\n`;

@@ -1,4 +1,5 @@
-// The files of --report. Each says `unchecked` from the start of a run, so none outlives the run that it describes.
+// Writes the files named by --report. Each is first written with the verdict `unchecked` when the run starts, so that
+// an interrupted run cannot leave an older, passing report behind.
 import { extname } from "node:path";
 import { holdsRecording } from "../check/plan/recording.ts";
 import type { Report } from "../check/report.ts";
@@ -13,13 +14,13 @@ export interface ReportFile {
   readonly output: Output;
 }
 
-const BY_EXTENSION: Record<string, Format | undefined> = { ".json": "json", ".xml": "junit", ".md": "markdown" };
+const FORMAT_BY_EXTENSION: Record<string, Format | undefined> = { ".json": "json", ".xml": "junit", ".md": "markdown" };
 
 export function formatOf(path: string): Format | undefined {
-  return BY_EXTENSION[extname(path).toLowerCase()];
+  return FORMAT_BY_EXTENSION[extname(path).toLowerCase()];
 }
 
-/** Refuses any file that could not be written or is a recording, and changes none. */
+/** Validates the paths without changing any file. Throws if one is not writable, or holds a recording. */
 export function openReports(paths: readonly string[], { caller }: Style): ReportFile[] {
   const option = optionFor(caller, "report");
   const unknown = paths.find((path) => !formatOf(path));
@@ -28,13 +29,13 @@ export function openReports(paths: readonly string[], { caller }: Style): Report
   }
   const recording = paths.find((path) => tryWriting(`${option} ${path}`, () => holdsRecording(path)));
   if (recording !== undefined) {
-    const cure = `To check against it, pass ${optionFor(caller, "reference", recording)}.`;
-    throw new UsageError(`${option} ${recording}: that is a recording, and a report would overwrite it. ${cure}`);
+    const hint = `To check against it, pass ${optionFor(caller, "reference", recording)}.`;
+    throw new UsageError(`${option} ${recording}: that is a recording, and a report would overwrite it. ${hint}`);
   }
   return paths.map((path) => ({ format: formatOf(path) as Format, output: openOutput(option, path) }));
 }
 
-/** Tries every file, and gives a line for each that it could not write. */
+/** Writes every file, even if some fail. Returns an error message for each failure. */
 export function writeReports(files: readonly ReportFile[], report: Report, style: Style): string[] {
   return files.flatMap(({ format, output }) => {
     try {

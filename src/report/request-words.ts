@@ -1,24 +1,25 @@
-// A request in named fields. Every number keeps all its digits, so that the request can be typed in from these words.
+// Describes a request in words, such as "seed 2, 50% loss, RTT 2 ms". Numbers keep all their digits, so that a reader
+// can reproduce the request.
 import { formatValue } from "../port/named.ts";
 import { parseRequest, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
 
-const MOST_SAMPLES = 12;
+const MAX_SAMPLES_SHOWN = 12;
 
 export function pluralize(n: number, noun: string): string {
   return `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
 }
 
-function lossInWords(lossRate: number): string {
+function describeLoss(lossRate: number): string {
   if (lossRate === 0) return "no loss";
   const isRound = lossRate >= 1e-4 && Number(lossRate.toPrecision(8)) === lossRate;
   return isRound ? `${Number((100 * lossRate).toPrecision(8))}% loss` : `loss rate ${lossRate}`;
 }
 
-function runInWords(run: SimulateRequest): string {
+function describeRun(run: SimulateRequest): string {
   const { seed, lossRate, rttMs, jitterMs, rtoFactor, intervalMs, streams, further = {} } = run;
   return [
     `seed ${seed}`,
-    lossInWords(lossRate),
+    describeLoss(lossRate),
     `RTT ${rttMs} ms`,
     jitterMs === 0 ? "no jitter" : `jitter ${jitterMs} ms`,
     `RTO factor ${rtoFactor}`,
@@ -28,19 +29,19 @@ function runInWords(run: SimulateRequest): string {
   ].join(", ");
 }
 
-function samplesInWords({ samples }: SamplesRequest): string {
+function describeSamples({ samples }: SamplesRequest): string {
   if (samples.length === 0) return "no samples";
-  if (samples.length <= MOST_SAMPLES) return `the sample${samples.length === 1 ? "" : "s"} ${samples.join(", ")}`;
+  if (samples.length <= MAX_SAMPLES_SHOWN) return `the sample${samples.length === 1 ? "" : "s"} ${samples.join(", ")}`;
   return `${pluralize(samples.length, "sample")}: ${samples.slice(0, 4).join(", ")}, ..., ${samples.slice(-2).join(", ")}`;
 }
 
 export function requestInWords(line: string): string {
   const request = parseRequest(line);
-  if (request.name === "simulate") return runInWords(request);
+  if (request.name === "simulate") return describeRun(request);
   if (request.name === "random") {
     return `the first ${request.count === 1 ? "draw" : pluralize(request.count, "draw")} of seed ${request.seed}`;
   }
   if (!("samples" in request)) return "the further fields";
   const what = { percentile: `P${request.p}`, mean: "the mean", summarize: "the summary" }[request.name];
-  return `${what} of ${samplesInWords(request)}`;
+  return `${what} of ${describeSamples(request)}`;
 }

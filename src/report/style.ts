@@ -3,10 +3,11 @@ import type { Caller } from "../port/caller.ts";
 export const FORMATS = ["text", "json", "junit", "markdown"] as const;
 export type Format = (typeof FORMATS)[number];
 
+/** How a report is presented to its reader. */
 export interface Style {
   readonly colour: boolean;
   readonly caller: Caller;
-  /** How the user calls holcheck, for commands to paste. */
+  /** The command with which the user runs holcheck, such as `npx holcheck`. Suggested commands start with it. */
   readonly holcheck: string;
   /** The file that the JSON report is written to, if there is one. */
   readonly jsonFile?: string;

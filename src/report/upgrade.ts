@@ -1,11 +1,11 @@
-// Fills in the fields that a report of an older release lacks, so that no format has to know of them.
+// Fills in the fields that a report from an older release lacks, so that the renderers need not handle old reports.
 import { STALE_RECORDING } from "../check/judge/stale.ts";
 import { allHidden, type Finding, type Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { NOT_PORTED } from "../port/connection.ts";
 
-/** The checks that compared nothing, in the releases whose reports do not say what was compared. */
-const UNCOMPARED = /^(protocol|law|statistics)\/|^state\/fresh-process$/;
+/** Matches the checks that compare nothing with the reference. Used to infer `uncompared` if a report lacks it. */
+const NON_COMPARING_CHECK = /^(protocol|law|statistics)\/|^state\/fresh-process$/;
 
 /**
  * Returns a finding's cause. Releases up to 0.5.0 gave no cause to two kinds of finding, so in a report of such a
@@ -18,11 +18,11 @@ function causeOf({ cause, message }: Finding, version: string): Finding["cause"]
 }
 
 export function upgradeReport(stored: Report): Report {
-  const hasCompared = stored.checks.some(({ id, status }) => status !== "skipped" && !UNCOMPARED.test(id));
+  const hasCompared = stored.checks.some(({ id, status }) => status !== "skipped" && !NON_COMPARING_CHECK.test(id));
   const { functions = [...FUNCTION_NAMES], uncompared = hasCompared ? [] : functions } = stored;
-  const ofReport = { depth: "normal", allowed: [], batch: false, starts: 0, parts: allHidden(), reference: null };
-  const ofFinding = { part: null, messages: [], nearest: null };
-  const findings = stored.findings.map((one) => ({ ...ofFinding, ...one, cause: causeOf(one, stored.version) }));
+  const defaults = { depth: "normal", allowed: [], batch: false, starts: 0, parts: allHidden(), reference: null };
+  const findingDefaults = { part: null, messages: [], nearest: null };
+  const findings = stored.findings.map((one) => ({ ...findingDefaults, ...one, cause: causeOf(one, stored.version) }));
   const covered = { ...stored.covered, counts: stored.covered.counts ?? {} };
-  return { ...ofReport, ...stored, functions, uncompared, covered, findings };
+  return { ...defaults, ...stored, functions, uncompared, covered, findings };
 }
