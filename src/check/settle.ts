@@ -46,10 +46,9 @@ export function resultsOf(tallies: ReadonlyMap<string, Tally>, require: Requirem
  * that was not made. Otherwise returns undefined.
  */
 function whyInconclusive({ settings }: Plan, { tallies }: Outcome, uncompared: FunctionName[]): string | undefined {
-  const otherTallies = [...tallies].filter(([id]) => id !== CONVERSATION_CHECK).map(([, tally]) => tally);
-  if (otherTallies.some(({ isFinished, verdict }) => !isFinished || !meets(verdict, settings.require)))
-    return undefined;
-  if (otherTallies.length > 0 && otherTallies.every(({ skipped }) => skipped)) {
+  const others = [...tallies].filter(([id]) => id !== CONVERSATION_CHECK).map(([, tally]) => tally);
+  if (others.some(({ isFinished, verdict }) => !isFinished || !meets(verdict, settings.require))) return undefined;
+  if (others.length > 0 && others.every(({ skipped }) => skipped)) {
     return "No selected check applies to this port. Select others.";
   }
   return whyRequireUnmet(settings, uncompared);

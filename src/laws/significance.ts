@@ -16,9 +16,8 @@ const LOG_THRESHOLD = Math.log(2 / ALPHA);
  */
 export function isPlausibleCount(hits: number, trials: number, chance: number, among = 1): boolean {
   const surprise = (seen: number, expected: number): number => (seen === 0 ? 0 : seen * Math.log(seen / expected));
-  return (
-    surprise(hits, trials * chance) + surprise(trials - hits, trials * (1 - chance)) <= LOG_THRESHOLD + Math.log(among)
-  );
+  const divergence = surprise(hits, trials * chance) + surprise(trials - hits, trials * (1 - chance));
+  return divergence <= LOG_THRESHOLD + Math.log(among);
 }
 
 /** The Dvoretzky-Kiefer-Wolfowitz bound: how far the empirical CDF of `count` samples may be from the true CDF. */

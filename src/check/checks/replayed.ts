@@ -30,7 +30,7 @@ function whyNotSent({ settings, selection }: Plan, { check }: ReplayedFinding, r
   return exclusion ?? (selection.has(check) ? undefined : "its check is not selected");
 }
 
-function warnIfNotSent(plan: Plan, finding: ReplayedFinding, number: number): string[] {
+function warnUnsent(plan: Plan, finding: ReplayedFinding, number: number): string[] {
   const request = finding.requests.findLast((one) => whyNotSent(plan, finding, one));
   if (!request) return [];
   const line = excerpt(formatRequest(request));
@@ -38,11 +38,7 @@ function warnIfNotSent(plan: Plan, finding: ReplayedFinding, number: number): st
 }
 
 /** Sends cases in order to a fresh process, and lets that process end. */
-async function sendToNewProcess(
-  dispatcher: Dispatcher,
-  check: string,
-  cases: readonly Case[],
-): Promise<ReplayedCase[]> {
+async function sendIsolated(dispatcher: Dispatcher, check: string, cases: readonly Case[]): Promise<ReplayedCase[]> {
   const ask = dispatcher.askFor(check, { anyFunction: true });
   const requests = cases.map(({ request }) => request);
   const sent = cases.map((testCase, end) => ({
@@ -68,7 +64,7 @@ export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<
     // A large request needs smaller ones first, which measure the port's speed for the timeout. They go to a separate
     // process, so that they cannot change how the replayed requests are answered.
     const steps = cases.flatMap((testCase) => ramp.stepsBelow(testCase));
-    sent.push(await sendToNewProcess(dispatcher, check, steps), await sendToNewProcess(dispatcher, check, cases));
+    sent.push(await sendIsolated(dispatcher, check, steps), await sendIsolated(dispatcher, check, cases));
   }
-  return { cases: sent.flat(), warnings: replay.flatMap((finding, i) => warnIfNotSent(plan, finding, i + 1)) };
+  return { cases: sent.flat(), warnings: replay.flatMap((finding, i) => warnUnsent(plan, finding, i + 1)) };
 }

@@ -43,9 +43,8 @@ function matchIds(option: string, pattern: string, ids: readonly string[]): stri
 }
 
 function resolveIds(option: string, words: readonly string[], ids: readonly string[]): string[] {
-  return words
-    .filter((word) => pickFunctions([word]).length === 0)
-    .flatMap((pattern) => matchIds(option, pattern, ids));
+  const patterns = words.filter((word) => pickFunctions([word]).length === 0);
+  return patterns.flatMap((pattern) => matchIds(option, pattern, ids));
 }
 
 /**

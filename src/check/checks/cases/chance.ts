@@ -73,9 +73,8 @@ export function seedCases(context: CaseContext): Case[] {
   const changes = [...new Set([...EDGE_SEEDS, ...context.seen.departingSeeds])].map((seed) => ({ seed, count: 1000 }));
   // Draw seeds from all of int64, or from 0 to 2^31 if --allow excuses a bug with negative or wide seeds.
   const generator = goRandom(salt);
-  const hasNarrowSeeds = allow.some((cause) => cause.startsWith("seed-"));
-  const drawSeed = (): bigint =>
-    hasNarrowSeeds ? generator.int63() >> 32n : BigInt.asIntN(64, 2n * generator.int63() + 1n);
+  const isNarrow = allow.some((cause) => cause.startsWith("seed-"));
+  const drawSeed = (): bigint => (isNarrow ? generator.int63() >> 32n : BigInt.asIntN(64, 2n * generator.int63() + 1n));
   const startCases = typicalRuns(0, [{}, { jitterMs: 0 }]).map(
     (run): Case => ({
       kind: "first messages",

@@ -28,9 +28,8 @@ export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): 
   const count = LONGEST_RUN[depth];
   // Integer times are quick to print. A timeout spans hundreds of messages here, so nearly every message waits.
   const dense = { count, streams: 1, rttMs: 600, jitterMs: 0, rtoFactor: 2, intervalMs: 1 };
-  const candidates = typicalRuns(seed, Array(ORDINARY_SEEDS.max).fill(dense));
-  const blockedRun =
-    candidates.find((run) => waitsAtEachPower({ ...run, count: 100 }) && waitsAtEachPower(run)) ?? candidates[0];
+  const runs = typicalRuns(seed, Array(ORDINARY_SEEDS.max).fill(dense));
+  const blockedRun = runs.find((run) => waitsAtEachPower({ ...run, count: 100 }) && waitsAtEachPower(run)) ?? runs[0];
   // At depth quick this run has integer times too, for speed. Another long run at that depth has fractional ones.
   const spaced = depth === "quick" ? { ...dense, intervalMs: 100_000 } : { count, streams: 1, intervalMs: 5000.3 };
   const [spacedRun, threeStreamRun] = typicalRuns(seed, [spaced, { ...dense, streams: 3 }]);
@@ -49,7 +48,9 @@ const SAMPLE_SIZES: Record<Depth, number[]> = {
 
 /** Returns `n` consecutive integers in ascending order. The first quarter are negative. */
 function ascendingSamples(n: number): number[] {
-  return Array.from({ length: n }, (_, i) => i - (n >> 2));
+  const list = [];
+  for (let i = 0; i < n; i++) list.push(i - (n >> 2));
+  return list;
 }
 
 /**
