@@ -66,7 +66,7 @@ async function againstRecording(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "holcheck-rates-"));
   const reference = join(folder, "reference.json");
   const none = { fields: {}, invalid: {} };
-  writeRecording(reference, (await record(["node", "ports/node/adapter.mjs"], none, none, {})).recording);
+  writeRecording(reference, (await record(["node", "ports/node/adapter.mjs"], none, undefined, {})).recording);
   const [kind] = Object.values(KINDS);
   const rows: Record<string, Row> = {};
   for (const [label, faults] of Object.entries({

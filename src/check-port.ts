@@ -1,6 +1,6 @@
 import { unfinishedReport } from "./check/build-report.ts";
 import { type Plan, planCheck } from "./check/checks/plan.ts";
-import { type CheckOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
+import { type CheckPortOptions, OPTION_NAMES, readOptions } from "./check/plan/options.ts";
 import { selectedFunctions } from "./check/plan/selection.ts";
 import type { Report } from "./check/report.ts";
 import { runCheck } from "./check/run.ts";
@@ -15,8 +15,6 @@ import { LIBRARY_STYLE, type Style } from "./report/style.ts";
 import { UsageError } from "./usage-error.ts";
 
 export type Target = Command | PortFunctions;
-
-export type CheckPortOptions = CheckOptions;
 
 function isCommand(target: Target): target is Command {
   return typeof target === "object" && target !== null && "command" in target;
@@ -36,7 +34,7 @@ function validateFunctions(target: PortFunctions, isBatch: boolean): void {
   if (isBatch) throw new UsageError("batch is for a command, and this port is a set of functions");
 }
 
-/** A module or an instance of a class may have any further keys. In a plain object, an option's name is a slip. */
+/** Catches `checkPort({ simulate, require })`. Only a plain object is checked: a module or a class may have any keys. */
 function refuseOptionsIn(target: Target): void {
   const isPlain = Object.getPrototypeOf(Object(target)) === Object.prototype && !(Symbol.toStringTag in Object(target));
   const misplaced = isPlain && OPTION_NAMES.find((name) => name in Object(target));
@@ -57,7 +55,7 @@ export function planFor(target: Target, options: CheckPortOptions, { caller }: S
   return planCheck(settings, isCommand(target) ? target.command : null);
 }
 
-/** The style for the findings of a check with these options. */
+/** Adds the path of the JSON report to a style, so that a finding can point there for a request too long to print. */
 export function styleFor(options: CheckPortOptions, style: Style): Style {
   return { ...style, jsonFile: [options.report ?? []].flat().find((path) => formatOf(path) === "json") };
 }
@@ -67,11 +65,11 @@ export async function checkAndWrite(
   target: Target,
   options: CheckPortOptions,
   given: Style,
+  plan = planFor(target, options, given),
 ): Promise<{ report: Report; unwritten: string[] }> {
-  const plan = planFor(target, options, given);
   const style = styleFor(options, given);
   const files = openReports([options.report ?? []].flat(), style);
-  // A stream keeps all that it is sent, so it gets the finished report only.
+  // Each file first gets a report that says `unchecked`. A pipe cannot be overwritten, so it gets only the final one.
   const replaceable = files.filter(({ output }) => !output.isStream);
   const [problem] = writeReports(replaceable, unfinishedReport(plan), style);
   if (problem) throw new UsageError(problem);
@@ -79,8 +77,9 @@ export async function checkAndWrite(
   return { report, unwritten: writeReports(files, report, style) };
 }
 
-export async function checkPort(target: Target, options: CheckPortOptions = {}): Promise<Report> {
-  const { report, unwritten } = await checkAndWrite(target, options, LIBRARY_STYLE);
+/** Pass `plan` if `planFor` has been called already, so that a recording is not read twice. */
+export async function checkPort(target: Target, options: CheckPortOptions = {}, plan?: Plan): Promise<Report> {
+  const { report, unwritten } = await checkAndWrite(target, options, LIBRARY_STYLE, plan);
   if (unwritten.length > 0) throw new UsageError(unwritten.join("\n"));
   return report;
 }

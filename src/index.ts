@@ -1,5 +1,6 @@
+import type { CheckPortOptions } from "./check/plan/options.ts";
 import type { Report } from "./check/report.ts";
-import type { CheckPortOptions, Target } from "./check-port.ts";
+import type { Target } from "./check-port.ts";
 import type { OpenPort, OpenPortOptions } from "./open-port.ts";
 
 export type { CheckResult, Finding, MessageRow, PartId, Report } from "./check/report.ts";

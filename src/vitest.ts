@@ -1,8 +1,9 @@
 import { isAbsolute, relative, resolve } from "node:path";
 import { beforeAll, describe, test } from "vitest";
 import { DEFAULTS } from "./check/plan/depth.ts";
+import type { CheckPortOptions } from "./check/plan/options.ts";
 import type { CheckResult, Finding, Report } from "./check/report.ts";
-import { type CheckPortOptions, checkPort, planFor, styleFor, type Target } from "./check-port.ts";
+import { checkPort, planFor, styleFor, type Target } from "./check-port.ts";
 import { LIBRARY_STYLE } from "./report/style.ts";
 import { notesAsText } from "./report/text.ts";
 import { describeFinding, findingsBehind, findingTitle, headline, partLines, readOn } from "./report/wording.ts";
@@ -12,11 +13,12 @@ const A_DAY_MS = 86_400_000;
 
 /**
  * Under `vitest --root`, or in one of several `projects`, the working directory is not the project's. vitest has no
- * public way to ask for that, so this reads the state of its worker.
+ * public way to ask for that, so this reads the private state of its worker. If that is missing, it uses the working
+ * directory.
  */
 function fromProjectRoot<T>(path: T): T | string {
   if (typeof path !== "string" || isAbsolute(path)) return path;
-  const { root } = Reflect.get(globalThis, "__vitest_worker__").config;
+  const root = Reflect.get(globalThis, "__vitest_worker__")?.config?.root ?? ".";
   return relative(".", resolve(root, path));
 }
 
@@ -33,13 +35,14 @@ function withPathsResolved(options: CheckPortOptions): CheckPortOptions {
 /** Checks a port once, and gives each check a test that fails with its findings. */
 export function describePort(name: string, target: Target, given: CheckPortOptions = {}): void {
   const options = withPathsResolved(given);
-  const { selection, isComplete, reference } = planFor(target, options, LIBRARY_STYLE);
+  const plan = planFor(target, options, LIBRARY_STYLE);
+  const { selection, isComplete, reference } = plan;
   const style = styleFor(options, LIBRARY_STYLE);
   describe(isComplete ? name : `${name} (incomplete: only some checks run)`, () => {
     let report: Report;
     beforeAll(async () => {
-      report = await checkPort(target, options);
-      // No test has a place for the warnings, or for what went unchecked.
+      report = await checkPort(target, options, plan);
+      // The warnings and the notes on what was not tested belong to no single test, so print them here.
       console.info(`${headline(report, style).join("")}\n${notesAsText(report)}`);
     }, A_DAY_MS);
 

@@ -14,7 +14,7 @@ const LAYERS = [
   ["check/plan"],
   ["check/judge"],
   ["check/checks"],
-  ["check/causes", "check/settle.ts"],
+  ["check/causes", "check/settle.ts", "check/traits.ts"],
   ["check/explain", "check/build-report.ts"],
   ["check/run.ts"],
   ["report", "record"],

@@ -28,6 +28,7 @@ function assemble(
     runs: settings.runs,
     depth: settings.depth,
     allowed: [...settings.allow],
+    tolerance: settings.tolerance ?? null,
     functions: [...selectedFunctions(selection)],
     batch: settings.batch,
     reference: reference.file,
@@ -53,6 +54,8 @@ function blindSpots({ settings, reference }: Plan, { coverage, withoutEcho, judg
     .map(([noun, most]) => `more than ${most.toLocaleString("en-US")} ${noun}`)
     .join(" or ");
   const notes = settings.allow.map((cause) => `${cause}, which is allowed`);
+  if (settings.tolerance !== undefined)
+    notes.push(`errors of up to ${settings.tolerance} ms in a delay, which are allowed`);
   if (larger) notes.push(...reference.blindSpots(larger, settings, messages > 0 ? judging.profile : undefined));
   const silent = FUNCTION_NAMES.filter((name) => withoutEcho.has(name)).map((name) => `\`${name}\``);
   if (silent.length > 0) notes.push(`whether ${silent.join(" or ")} changes its samples: the port does not echo them`);

@@ -114,13 +114,15 @@ export interface Report {
   verdict: Verdict;
   require: Requirement;
   passed: boolean;
-  /** False where a check or a function was left out, or a cause was allowed. */
+  /** False if a check or a function was left out, or if a cause or a tolerance was allowed. */
   complete: boolean;
   seed: number;
   runs: number;
   depth: Depth;
   /** The causes that were allowed. */
   allowed: string[];
+  /** The milliseconds by which a delay was allowed to differ, or null if the option `tolerance` was not given. */
+  tolerance: number | null;
   /** The functions that the port was asked for. */
   functions: FunctionName[];
   /** Those of them of which no answer was compared with the reference. */

@@ -1,23 +1,16 @@
 import { type Command, Option } from "commander";
 import { DEFAULTS, DEPTHS, MAX_RUNS } from "../check/plan/depth.ts";
+import type { CheckPortOptions } from "../check/plan/options.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
-import type { CheckPortOptions } from "../check-port.ts";
 import { FORMATS, type Format, type Style } from "../report/style.ts";
 import { UsageError } from "../usage-error.ts";
-import { addPortOptions, refuseStrayWords, repeated, withProgress } from "./port-options.ts";
+import { addPortOptions, parseSeed, refuseStrayWords, repeated, withProgress } from "./port-options.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
 interface Flags extends CheckPortOptions {
   format: Format;
   list?: boolean;
-}
-
-function seed(text: string): number | "random" {
-  if (text.trim().toLowerCase() === "random") return "random";
-  const given = Number(value.seed(text));
-  if (Number.isSafeInteger(given)) return given;
-  return value.reject(`It is too large. The seed of a check lies within ±${Number.MAX_SAFE_INTEGER}.`);
 }
 
 async function listChecks({ only, skip }: Flags, { stdout }: Terminal): Promise<number> {
@@ -61,9 +54,14 @@ export function addCheck(
     .addOption(
       new Option("--require <verdict>", `the lowest verdict that passes; by default ${require}`).choices(REQUIREMENTS),
     )
+    .option(
+      "--tolerance <ms>",
+      "with --reference: a delay within this of the recorded one is close",
+      value.milliseconds,
+    )
     .option("--allow <cause>", "accept this deviation, such as streams-guard; repeatable", repeated)
     .option("--replay <report.json>", "send that report's requests first, and stop if one still fails")
-    .option("--seed <n|random>", `seeds the generated cases; by default ${DEFAULTS.seed}`, seed)
+    .option("--seed <n|random>", `seeds the generated cases; by default ${DEFAULTS.seed}`, parseSeed)
     .option(
       "--runs <n>",
       `generated cases for each law; by default ${runs / 5} for a port with Go's draws, else ${runs}; a tenth when quick`,

@@ -1,4 +1,4 @@
-// The values of --field and --invalid: JSON values with commas between them, where a bare word is a string.
+// Parses the values of --field and --invalid: JSON values with commas between them, where a bare word is a string.
 import type { FieldValues } from "../check/plan/recording.ts";
 import { RUN_FIELDS } from "../model/config.ts";
 import { findSpelling, formatValue, isName, isSameName, type Json, NAME_RULE } from "../port/named.ts";
@@ -6,11 +6,11 @@ import { reject, tidy } from "./values.ts";
 
 const EXAMPLE = "as in maxBackoff=0,1,4,64 or mode=normal,fast or 'backoff=[],[1,2,4]'";
 const EMPTY_STRING = `For an empty string, keep its quotes from the shell, as in 'mode="",fast'.`;
-/** A quoted string, a mark of JSON, or all that stands between two such marks. */
+/** Matches a quoted string, one character of JSON's punctuation, or the text between two such characters. */
 const TOKEN = /"(?:\\.|[^"\\])*"|[[\]{},:，]|[^[\]{},:，\s](?:[^[\]{},:，]*[^[\]{},:，\s])?/g;
 const BARE_WORD = /^[\p{L}_][\p{L}\p{M}\p{N}_.+-]*$/u;
 
-/** One token as JSON. Full-width digits and commas, and a typeset minus, read as their plain forms. */
+/** Converts one token to JSON text. Full-width digits and commas, and the Unicode minus, count as their ASCII forms. */
 function asJson(token: string): string {
   if (/^["[\]{}]|^(true|false|null)$/.test(token)) return token;
   if (BARE_WORD.test(token)) return JSON.stringify(token);
@@ -30,8 +30,9 @@ function asJson(token: string): string {
       `${token} is no number. Numbers have no units, and a time.Duration is in nanoseconds. Quote it if it is text.`,
     );
   }
-  if (/^-?\d+$/.test(plain) && !Number.isSafeInteger(value) && String(value) !== plain)
-    reject(`${token} would lose digits.`);
+  // An integer is sent as JavaScript prints it, so 2^63 would arrive as 9223372036854776000.
+  const isInteger = /^[+-]?\d+$/.test(plain) && !Number.isSafeInteger(value);
+  if (isInteger && String(value) !== plain.replace("+", "")) reject(`${token} would lose digits.`);
   return String(value);
 }
 
@@ -51,14 +52,14 @@ function valuesIn(list: string): Json[] {
   }
 }
 
-/** The option may be given again, for another field or for more values of the same. */
+/** Parses `name=values`, and adds it to `earlier`, which has the values from earlier uses of the option. */
 export function field(text: string, earlier: FieldValues = {}): FieldValues {
   const [start, list] = text.split(/[=＝](.*)/s);
   const given = start.normalize("NFKC").trim();
   if (list === undefined) reject(`Give a name and its values, ${EXAMPLE}.`);
   if (!isName(given)) reject(NAME_RULE);
   if (RUN_FIELDS.some((own) => isSameName(own, given))) {
-    reject(`holcheck chooses ${given} itself. Give only the fields that your simulator adds.`);
+    reject(`holcheck chooses ${given} itself. To record a run with your own ${given}, put it in a file for --cases.`);
   }
   const values = valuesIn(list);
   if (values.length === 0) reject(`It needs a value, ${EXAMPLE}. ${EMPTY_STRING}`);

@@ -16,7 +16,7 @@ const KCP_PLACEHOLDER = "holport/kcp";
 const SOURCE_FILE = /\.(m?ts|json|mjs|py|[ch]pp|rs|go|cs|csproj|java|lua|gd|in)$/;
 const GO_NOTES =
   "On amd64 that build has strict arithmetic and can be `exact`. On arm64 Go fuses multiply-adds, which is `close`.\n" +
-  "From Go 1.21, `go build -gcflags=all=-d=fmahash=qn` switches that off. Or wrap each product in float64(...).\n\n" +
+  "From Go 1.21, `go build -gcflags=all=-d=fmahash=qn` switches that off.\n\n" +
   "That check is against the book. If you have changed the simulator, record it instead: see docs/changed-go.md.";
 
 /** Returns the import path of the `kcp` package in the Go module that contains `folder`, or undefined. */

@@ -8,7 +8,15 @@ const CLEAR_LINE = "\r\u001b[K";
 
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
-/** Defaults are only described here, since a check needs to know which options were given. */
+/** Parses the value of --seed. */
+export function parseSeed(text: string): number | "random" {
+  if (text.trim().toLowerCase() === "random") return "random";
+  const given = Number(value.seed(text));
+  if (Number.isSafeInteger(given)) return given;
+  return value.reject(`It is too large. The seed of a check lies within ±${Number.MAX_SAFE_INTEGER}.`);
+}
+
+/** The help text names the defaults, but commander does not fill them in: a check must know which options were given. */
 export function addPortOptions(command: Command): Command {
   const { depth, startupTimeout } = DEFAULTS;
   return command
@@ -20,7 +28,7 @@ export function addPortOptions(command: Command): Command {
     .option("--startup-timeout <seconds>", `for the first answer; by default ${startupTimeout}`, value.seconds);
 }
 
-/** A word between the options and `--` would be taken for the port's program. `example` is a right call. */
+/** Refuses a word between the options and `--`, which commander would take for the port's program, and a missing command. */
 export function refuseStrayWords(
   program: Command,
   command: readonly string[],
@@ -37,7 +45,7 @@ export function refuseStrayWords(
   if (command.length === 0) program.error(`error: give the port's command after --, as in: ${example}`);
 }
 
-/** Runs work that reports its steps, and shows each on a terminal until the next. */
+/** Runs `work`, and shows its current step on one line of stderr if that is a terminal. */
 export function withProgress<T>(
   { stderr }: Terminal,
   work: (onProgress: (step: string) => void) => Promise<T>,

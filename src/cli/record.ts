@@ -1,56 +1,67 @@
 import type { Command } from "commander";
-import type { CheckOptions } from "../check/plan/options.ts";
+import { MAX_RUNS } from "../check/plan/depth.ts";
+import type { CheckPortOptions } from "../check/plan/options.ts";
 import type { FieldValues } from "../check/plan/recording.ts";
 import { describeError } from "../port/connection.ts";
 import { escapeControls, oneLine } from "../port/text.ts";
-import type { Taken } from "../record/record.ts";
-import { fieldInWords } from "../record/values.ts";
+import type { RecordResult } from "../record/record.ts";
+import { formatField } from "../record/values.ts";
 import { openOutput, tryWriting } from "../report/files.ts";
 import { pluralize } from "../report/request-words.ts";
 import { SHELL } from "../report/shell.ts";
 import { UsageError } from "../usage-error.ts";
 import { field } from "./field.ts";
-import { addPortOptions, refuseStrayWords, withProgress } from "./port-options.ts";
+import { addPortOptions, parseSeed, refuseStrayWords, withProgress } from "./port-options.ts";
 import type { Terminal } from "./terminal.ts";
+import { whole } from "./values.ts";
 
 const EXAMPLE = "holcheck record reference.json -- ./adapter";
 
-function describe(file: string, bytes: number, { recording, refusals, warnings }: Taken, holcheck: string): string[] {
-  const { cases, fields, invalid } = recording;
-  const named = [...new Set(cases.flatMap((one) => Object.keys(one.named ?? {})))];
-  const inWords = (values: FieldValues): string[] => Object.entries(values).map((entry) => fieldInWords(...entry));
-  const listed = (label: string, words: string[]): string[] =>
+type Flags = CheckPortOptions & { field?: FieldValues; invalid?: FieldValues; cases?: string };
+
+function describeResult(file: string, bytes: number, result: RecordResult, flags: Flags, holcheck: string): string[] {
+  const { recording, refusals, changes, warnings } = result;
+  const { cases, ownCases, fields, invalid, seed, runs } = recording;
+  const results = [...new Set(cases.flatMap((one) => Object.keys(one.named ?? {})))];
+  const formatAll = (values: FieldValues): string[] => Object.entries(values).map((entry) => formatField(...entry));
+  const lineFor = (label: string, words: string[]): string[] =>
     words.length > 0 ? [`${label}: ${words.join(" ")}`] : [];
+  const hasSearch = flags.seed !== undefined || flags.runs !== undefined;
   const refused = `The program refused ${pluralize(refusals.length, "request")}, and a port must refuse them too. The first:`;
   return [
     `Recorded ${pluralize(cases.length, "case")} in ${oneLine(file)}, ${Math.ceil(bytes / 1000)} kB.`,
-    ...listed("Further fields of a run", inWords(fields)),
-    ...listed("Invalid values", inWords(invalid)),
-    ...listed("Further results of a summary", named),
+    ...lineFor("To record the same runs again", hasSearch ? [`--seed ${seed} --runs ${runs}`] : []),
+    ...lineFor("Further fields of a run", formatAll(fields)),
+    ...lineFor("Invalid values", formatAll(invalid)),
+    ...lineFor("Further results of a summary", results),
+    ...lineFor("Cases of your own", ownCases.length > 0 ? [`${ownCases.length}`] : []),
     ...(refusals.length > 0 ? [refused, describeError(refusals[0]).replace(/.*\n/, "")] : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
+    // Indented by four spaces, the changes are a code block in Markdown, so they can be pasted into a pull request.
+    ...(changes.length > 0 ? ["", "Since the earlier recording:", "", ...changes.map((line) => `    ${line}`)] : []),
     "",
     "Commit the file. To check a port against it:",
     `  ${holcheck} check --reference ${oneLine(SHELL.quote(file))} -- COMMAND`,
   ];
 }
 
-type Flags = CheckOptions & { field?: FieldValues; invalid?: FieldValues };
-
-async function run(file: string, command: string[], flags: Flags, terminal: Terminal): Promise<void> {
-  const { field: fields = {}, invalid = {}, ...options } = flags;
+async function runRecord(file: string, command: string[], flags: Flags, terminal: Terminal): Promise<void> {
+  const { field: fields = {}, invalid = {}, cases: casesFile, ...options } = flags;
   if (!/\.json$/i.test(file))
     throw new UsageError(`the recording's name comes first, and ends in .json, as in: ${EXAMPLE}`);
-  // Only opening the file shows that it can be written, and that is better known before the program runs.
+  // Find out now whether the file can be written, and not after the program has run.
   openOutput("the recording", file);
   const { record } = await import("../record/record.ts");
-  const { earlierValues, writeRecording } = await import("../record/file.ts");
-  const earlier = earlierValues(file);
-  const taken = await withProgress(terminal, (onProgress) =>
-    record(command, { fields, invalid }, earlier, { ...options, onProgress }),
+  const { readEarlierRecording, writeRecording } = await import("../record/file.ts");
+  const cases = casesFile === undefined ? undefined : (await import("./cases-file.ts")).readCasesFile(casesFile);
+  const earlier = readEarlierRecording(file);
+  const result = await withProgress(terminal, (onProgress) =>
+    record(command, { fields, invalid, cases }, earlier, { ...options, onProgress }),
   );
-  const bytes = tryWriting(`the recording ${file}`, () => writeRecording(file, taken.recording));
-  terminal.stdout.write(`${escapeControls(describe(file, bytes, taken, terminal.holcheck).join("\n"))}\n`);
+  const bytes = tryWriting(`the recording ${file}`, () => writeRecording(file, result.recording));
+  terminal.stdout.write(
+    `${escapeControls(describeResult(file, bytes, result, flags, terminal.holcheck).join("\n"))}\n`,
+  );
 }
 
 /** `args` is the whole command line. */
@@ -66,13 +77,12 @@ export function addRecord(program: Command, args: readonly string[], terminal: T
       "values to try for a further field, such as mode=normal,fast; by default those in the file; repeatable",
       field,
     )
-    .option(
-      "--invalid <name=values>",
-      "values that your simulator must refuse, such as backoff=0.5; repeatable",
-      field,
-    );
+    .option("--invalid <name=values>", "values that your simulator must refuse, such as backoff=0.5; repeatable", field)
+    .option("--cases <file>", "requests of your own to record, one a line; by default those in the recording")
+    .option("--seed <n|random>", "draws other everyday runs, and other values for the fields; by default 1", parseSeed)
+    .option("--runs <n>", "how many everyday runs to draw; by default 400, or 40 when quick", whole(1, MAX_RUNS));
   addPortOptions(subcommand).action((file: string, command: string[], flags) => {
     refuseStrayWords(program, command, args, EXAMPLE);
-    return run(file, command, flags, terminal);
+    return runRecord(file, command, flags, terminal);
   });
 }

@@ -52,7 +52,7 @@ export function roundingBound(
  * Whether `got` equals `sent` within 2 ulp. Some runtimes lose one bit when parsing a number, and one when printing.
  */
 export function isWithinTextRounding(sent: number, got: number): boolean {
-  return got === sent || Math.abs(got - sent) <= textBound(sent);
+  return Object.is(got, sent) || Math.abs(got - sent) <= textBound(sent);
 }
 
 export function textBound(x: number): number {

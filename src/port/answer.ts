@@ -1,14 +1,14 @@
-// From a port's stdout to numbers.
+// Splits a port's stdout into lines, and parses the lines that are answers.
 import { type Answer, PortError, type Reply, requireLength, unsupported, withNamed } from "./connection.ts";
-import { isName, type Json, jsonNumber, NAME_RULE, parseNamed } from "./named.ts";
+import { isName, type Json, jsonNumber, losesDigits, NAME_RULE, parseNamed } from "./named.ts";
 import { maxAnswerLength, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
 /** Room for 50 characters a number in the longest answer that is asked for. */
 const LONGEST_LINE = 60_000_000;
 /**
- * A line shows within this many characters whether it is an answer. Leading space, a byte-order mark included, is
- * dropped.
+ * How many characters of a line to read before deciding whether it is an answer. Leading white space and a byte-order
+ * mark do not count.
  */
 const HEAD = 64;
 const ANSWER = /^(?:ok|error|unsupported)(?:\s|$)/;
@@ -16,11 +16,14 @@ const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITY = /^[+-]?(?:inf|infinity|∞|1\.#inf0*)$/i;
 const NOT_A_NUMBER = /^[+-]?(?:[qs]?nan[qs]?(?:\(\w*\))?|1\.#(?:ind|[qs]nan)0*)$/i;
 const NAMED = /\s[^\s=]+=\S+/g;
-/** In JSON with no spaces: a string, or any other value that is not an array or an object. */
+/** Matches each string, number, boolean and null in a JSON text that has no spaces. */
 const SCALAR = /"(?:\\.|[^"\\])*"|[^[\]{},:"]+/g;
 const NO_NUMBER = /^(?:["[{]|(?:true|false|null)$)/;
 
-/** Cuts output into lines. Answers go to `onAnswer`; chatter is never kept beyond its tail, however long its lines. */
+/**
+ * Splits output into lines, and calls `onAnswer` with each answer. Any other line is "chatter", such as a log line. Only
+ * the end of the chatter is kept, so memory stays bounded.
+ */
 export class AnswerReader {
   #onAnswer: (line: string) => void;
   #chatter = new Tail();
@@ -32,7 +35,7 @@ export class AnswerReader {
     this.#onAnswer = onAnswer;
   }
 
-  /** The end of what has come since the last answer. */
+  /** The last few lines that the port has printed since its last answer. */
   get unanswered(): string {
     return `${this.#chatter}\n${excerpt(this.#line)}`.trim();
   }
@@ -58,7 +61,7 @@ export class AnswerReader {
     this.#isAfterReturn = false;
   }
 
-  /** Hands on no more answers. */
+  /** Ignores all answers from now on. */
   stop(): void {
     this.#onAnswer = () => {};
   }
@@ -111,7 +114,7 @@ function readNumber(field: string, request: Request): number {
   });
 }
 
-/** A further result is JSON, but its numbers may be spelled as any other number of an answer, such as `nan`. */
+/** Parses the value of a `name=value` word in a summary. It is JSON, except that numbers such as `nan` are allowed. */
 function readResult(text: string, request: Request): Json {
   if (!NO_NUMBER.test(text)) return readNumber(text, request);
   const respelled = text.replace(SCALAR, (word) =>
@@ -125,7 +128,7 @@ function readResult(text: string, request: Request): Json {
   }
 }
 
-/** No verdict depends on a field's default, so one that is not JSON is taken as text. */
+/** Parses a field's example value in the answer to `fields`. One that is not JSON is taken as a string. */
 function readDefault(text: string): Json {
   try {
     return JSON.parse(text);
@@ -137,11 +140,11 @@ function readDefault(text: string): Json {
 const [ZERO, NINE] = [..."09"].map((digit) => digit.charCodeAt(0));
 
 /**
- * Reads a line of plain decimals, each behind one space. Gives nothing for any other line. Most numbers of a check are
- * short and whole, and this reads those several times as fast as `Number` does.
+ * The fast path: parses a line of decimals that are separated by single spaces. Returns undefined for any other line.
+ * Most numbers in a check are short integers, and this reads those several times as fast as `Number` does.
  */
 function readPlainly(line: string, most: number): Float64Array | undefined {
-  // Among these characters `Number` reads decimals and nothing else.
+  // With only these characters, `Number` cannot take a word for hex, binary or "Infinity".
   if (!/^ok( [ \d.eE+-]*)?$/.test(line)) return undefined;
   const numbers = new Float64Array(most);
   let count = 0;
@@ -168,7 +171,7 @@ function readFields(line: string, request: Request, most: number): Float64Array 
   const [first, ...fields] = line.trim().split(/\s+/, most + 2);
   if (first === "unsupported" && fields.length > 0) {
     const message = "The adapter cannot serve this request, and says why.";
-    throw new PortError("unsupported", message, { request, output: excerpt(line) });
+    throw new PortError("unsupported", message, { request, output: excerpt(line), hasReason: true });
   }
   if (first === "unsupported") throw unsupported(request);
   if (first === "error") {
@@ -194,7 +197,9 @@ export function readAnswer(line: string, request: Request): Answer {
     throw new PortError("malformed", message, { request, output: excerpt(badName) });
   }
   const read = request.name === "fields" ? readDefault : (text: string) => readResult(text, request);
-  return withNamed(numbers, parseNamed(words, read));
+  const answer = withNamed(numbers, parseNamed(words, read));
+  const inexact = words.find((word) => word.replace(/.*?=/, "").match(SCALAR)?.some(losesDigits));
+  return inexact ? Object.assign(answer, { inexactName: inexact.split("=")[0] }) : answer;
 }
 
 export function readReply(line: string, request: Request): Reply {

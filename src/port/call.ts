@@ -1,7 +1,14 @@
-// Between requests and the model's functions, in both directions. The laws and the checker both call a user's
-// functions through here, so each result is checked and copied before anything else can touch it.
+// Turns a request into a call of a user's JavaScript function, and a call into a request. The laws and the checker
+// both call a user's functions through here, so each result is validated and copied before anything else can change it.
 import type { SimConfig } from "../model/config.ts";
-import { type Implementation, type PortFunctions, plainConfig, plainSeed, SUMMARY_FIELDS } from "../model/functions.ts";
+import {
+  FUNCTION_NAMES,
+  type Implementation,
+  type PortFunctions,
+  plainConfig,
+  plainSeed,
+  SUMMARY_FIELDS,
+} from "../model/functions.ts";
 import { refuse } from "../model/validate.ts";
 import { type Answer, type Ask, PortError, requireLength, unsupported, withNamed } from "./connection.ts";
 import { isName, type Json, jsonNumberReplacer, type Named } from "./named.ts";
@@ -49,7 +56,7 @@ function summaryValues(result: unknown, request: Request): number[] {
   });
 }
 
-/** A replacer for `JSON.stringify`, for the values that it would otherwise lose or refuse. */
+/** A replacer for `JSON.stringify` that keeps Maps, typed arrays, bigints, NaN and `undefined`. */
 function asJson(key: string, value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
@@ -60,12 +67,12 @@ function copyOfResult(value: unknown): Json {
   try {
     return typeof value === "number" ? value : JSON.parse(JSON.stringify(value, asJson));
   } catch {
-    // Against the book nothing looks at a further result, so one that refers to itself must not fail the port.
+    // A check against the book ignores extra keys of a summary, so a circular one must not fail the port.
     return "a value that JSON cannot hold";
   }
 }
 
-/** The results that a summary has beside its four numbers. */
+/** Returns the keys of a summary other than p50, p99, max and mean. */
 function furtherIn(summary: object): Named {
   const isFurther = (key: string): boolean => isName(key) && !SUMMARY_FIELDS.some((field) => field === key);
   const entries = Object.entries(summary).filter(([key, value]) => isFurther(key) && typeof value !== "function");
@@ -79,12 +86,12 @@ export function copyResult(result: unknown, request: Request): Answer {
   return withNamed(Float64Array.from(summaryValues(result, request)), furtherIn(result as object));
 }
 
-/** A new config for a run, with its own copy of each further field. */
+/** Returns a new config object for a run, with a deep copy of each field that the team added. */
 export function configFor(run: SimulateRequest): SimConfig {
   return { ...plainConfig(run), ...(run.further && structuredClone(run.further)) };
 }
 
-/** What a request's function is given: a config or samples of its own, which it may spoil, or else the seed. */
+/** Returns the first argument for a request's function. A config or samples are a copy, since it may change them. */
 function inputFor(request: Request): unknown {
   if ("samples" in request) return request.samples.slice();
   if (request.name === "simulate") return configFor(request);
@@ -93,11 +100,11 @@ function inputFor(request: Request): unknown {
 
 /** The function that answers a request, if the port has one. */
 function functionFor(functions: PortFunctions, { name }: Request): ((...args: unknown[]) => unknown) | undefined {
-  const callee = name === "fields" || name === "fusing" ? undefined : functions[name];
+  const callee = [...FUNCTION_NAMES, "random"].includes(name) && functions[name as keyof PortFunctions];
   return typeof callee === "function" ? (callee as (...args: unknown[]) => unknown).bind(functions) : undefined;
 }
 
-/** Calls the request's function on `input`, and gives its result as it comes. */
+/** Calls the request's function on `input`. The result is not validated, and may be a promise. */
 export function call(functions: PortFunctions, request: Request, input = inputFor(request)): unknown {
   const callee = functionFor(functions, request);
   if (!callee) throw unsupported(request);
@@ -120,7 +127,7 @@ export function askFunctions(functions: PortFunctions): Ask {
   };
 }
 
-/** The model's four functions, each as a request. */
+/** Returns `simulate`, `percentile`, `mean` and `summarize` as functions that each send a request through `ask`. */
 export function implementationOn(ask: Ask): Implementation {
   const about = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Answer> => {
     // Array.from would take a promise, or any other object, for an empty list.

@@ -35,6 +35,8 @@ export const NOT_PORTED = "not-ported";
 export type Answer = Float64Array & {
   /** The extra results that a team added to its summary. For a `fields` request: each extra field, with its default. */
   readonly named?: Named;
+  /** The name of a further result that has an integer too large for a double to hold, if there is one. */
+  readonly inexactName?: string;
 };
 
 export function withNamed(numbers: Float64Array, named: Named = {}): Answer {
@@ -48,6 +50,8 @@ export interface Details {
   /** Text that the port printed. It is kept out of the message, so that reports can show it separately. */
   readonly output?: string;
   readonly cause?: string;
+  /** True if the port answered `unsupported` with a reason. It has the function, but cannot serve this request. */
+  readonly hasReason?: boolean;
   /** The answer, if the only problem is a side effect, such as modifying the input. */
   readonly answer?: Answer;
 }

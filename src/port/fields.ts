@@ -1,31 +1,26 @@
-// What a program says about itself: the further fields that its `simulate` takes, and how it was built.
+// The optional request `fields`. A port answers it with the fields that a team has added to the simulator's config.
 import { type Ask, PortError } from "./connection.ts";
 import type { Named } from "./named.ts";
-import type { AboutRequest } from "./request.ts";
+import { functionOf, type MetaRequest } from "./request.ts";
 
-export const FIELDS_REQUEST: AboutRequest = { name: "fields", count: 0 };
+export const FIELDS_REQUEST: MetaRequest = { name: "fields", count: 0 };
 
-/** Each further field, with its default. Nothing for a port that does not answer `fields`. */
+/** Whether an error only says that the port lacks an optional request, such as `random` or `fields`. */
+export function lacksOptionalRequest({ errorKind, details: { request } }: PortError): boolean {
+  return errorKind === "unsupported" && request !== undefined && request.name !== functionOf(request);
+}
+
+/** Returns each added field with an example value, or undefined if the port does not answer `fields`. */
 export async function askFields(ask: Ask): Promise<Named | undefined> {
   try {
     return (await ask(FIELDS_REQUEST)).named ?? {};
   } catch (error) {
-    if (error instanceof PortError && error.errorKind === "unsupported") return undefined;
+    if (error instanceof PortError && lacksOptionalRequest(error)) return undefined;
     throw error;
   }
 }
 
-/** Only the Go adapter answers this. Any other program says `unsupported` or `error`. */
-export async function isFusing(ask: Ask): Promise<boolean> {
-  try {
-    return (await ask({ name: "fusing", count: 1 }))[0] === 1;
-  } catch (error) {
-    if (error instanceof PortError && ["unsupported", "error"].includes(error.errorKind)) return false;
-    throw error;
-  }
-}
-
-/** What a port takes, as the end of a sentence on a name that is not among it. */
-export function describeListedFields(fields: Named): string {
+/** Returns the end of an error message about a field that the port does not list. */
+export function describeListedFields(fields: Named<unknown>): string {
   return `its \`fields\` lists ${Object.keys(fields).join(", ") || "none"}`;
 }

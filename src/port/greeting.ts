@@ -1,4 +1,5 @@
-// The first requests to a port. Each has the answer 7/3, which needs all 17 digits.
+// The greeting: the first request to each new process of a port. It shows that the port speaks the protocol. Its answer
+// is 7/3, so it also shows whether the port prints all 17 digits.
 import type { FunctionName } from "../model/functions.ts";
 import { type Caller, optionFor } from "./caller.ts";
 import { describeEnding, type Ending, troubleOf } from "./child.ts";
@@ -9,9 +10,9 @@ import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
 import { type Request, singleMessageRun } from "./request.ts";
 
 const SEVEN_THIRDS = 7 / 3;
-/** Whole numbers in, so that any locale reads them. */
+/** The usual greeting. Its samples are integers, so that a port in any locale can parse them. */
 export const MEAN_GREETING: Request = { name: "mean", samples: [1, 2, 4], p: 50 };
-/** These need no arithmetic that could round, so they tell bad printing from a bad mean. */
+/** Requests whose answer is 7/3 with no arithmetic at all. They tell a port that prints badly from a wrong mean. */
 const UNROUNDED: Record<FunctionName, Request> = {
   percentile: { name: "percentile", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
   mean: { name: "mean", p: 50, samples: [SEVEN_THIRDS] },
@@ -22,10 +23,10 @@ const UNROUNDED: Record<FunctionName, Request> = {
 const NOT_FOUND_ON_WINDOWS = 9009;
 const LOOKS_LIKE_THE_ANSWER = /2[.,]333/;
 
-/** What a port may be greeted with. */
 export interface GreetingOptions {
+  /** The functions that may be asked for. */
   readonly functions: readonly FunctionName[];
-  /** Set for a team's own simulator: values of its further fields. It need not work without them. */
+  /** Set only for a team's own simulator: values for the fields that it adds to the config, which it may need. */
   readonly further?: Named;
 }
 
@@ -35,9 +36,8 @@ function unroundedFor({ functions, further }: GreetingOptions): Request[] {
     .map((request) => (request.name === "simulate" && further ? { ...request, further } : request));
 }
 
-/** The first request. */
-export function greetingFor(askable: GreetingOptions): Request {
-  return askable.functions.includes("mean") ? MEAN_GREETING : unroundedFor(askable)[0];
+export function greetingFor(options: GreetingOptions): Request {
+  return options.functions.includes("mean") ? MEAN_GREETING : unroundedFor(options)[0];
 }
 
 function isShortened(value: number): boolean {
@@ -45,23 +45,30 @@ function isShortened(value: number): boolean {
   return digits > 1 && digits < 17 && Math.abs(value - SEVEN_THIRDS) < Math.max(10 ** (1 - digits), 2 ** -22);
 }
 
-/** Nothing for a function that the port lacks, or where a team's own simulator refuses the request. */
-function firstNumber(reply: Reply, { further }: GreetingOptions): number | undefined {
-  if (!(reply instanceof PortError)) return reply[0];
-  if (reply.errorKind === "unsupported" || (reply.errorKind === "error" && further)) return undefined;
-  throw new PortError("broken", reply.message, reply.details);
+/**
+ * Returns the number in a reply that should be 7/3, or undefined if the port lacks the function. A team's changed
+ * simulator may refuse the request, or round its results on purpose. So for that, this ignores delays, and takes the
+ * last number of a statistic's answer, which is a sample if the port prints its samples back.
+ */
+function numberToTest(reply: Reply, request: Request, { further }: GreetingOptions): number | undefined {
+  if (reply instanceof PortError) {
+    if (reply.errorKind === "unsupported" || (reply.errorKind === "error" && further)) return undefined;
+    throw new PortError("broken", reply.message, reply.details);
+  }
+  if (!further) return reply[0];
+  return "samples" in request ? reply.at(-1) : undefined;
 }
 
-/** Throws where the reply to the greeting is unusable, or where every function of the port shortens its numbers. */
+/** Throws if the reply to the greeting is unusable, or if every function of the port prints too few digits. */
 export async function requireAllDigits(
   first: Reply,
-  askable: GreetingOptions,
+  options: GreetingOptions,
   ask: (request: Request) => Promise<Reply>,
 ): Promise<void> {
-  if (firstNumber(first, askable) === SEVEN_THIRDS) return;
+  if (numberToTest(first, greetingFor(options), options) === SEVEN_THIRDS) return;
   let shortened: PortError | undefined;
-  for (const request of unroundedFor(askable)) {
-    const value = firstNumber(await ask(request), askable);
+  for (const request of unroundedFor(options)) {
+    const value = numberToTest(await ask(request), request, options);
     if (value === undefined) continue;
     if (!isShortened(value)) return;
     const message =
@@ -72,7 +79,7 @@ export async function requireAllDigits(
   if (shortened) throw shortened;
 }
 
-/** What a process left behind in place of its first answer. It has no `ending` where it ran out of time. */
+/** The output of a process that gave no first answer. `ending` is undefined if it timed out. */
 export interface Silence {
   readonly ending?: Ending;
   readonly chatter: string;
@@ -89,7 +96,7 @@ export function lateStart(
   );
 }
 
-/** Says why the greeting got no answer. The error kind is `broken`, unless a second try might go better. */
+/** Says why the greeting got no answer. The kind is `hang` or `killed` if a retry may help, and otherwise `broken`. */
 export function whyNoFirstAnswer(silence: Silence, target: Command, request: Request, ifLate: string): PortError {
   const { ending, chatter, stderr } = silence;
   const broken = (message: string, output?: string): PortError => new PortError("broken", message, { request, output });

@@ -1,5 +1,5 @@
-// Words of the form name=value: the further fields that a team's own simulator takes, and the further results of its
-// summary.
+// The `name=value` words of the protocol. A team may add fields to its simulator's config ("further fields") and to its
+// summary ("further results"). Both travel as such words, with JSON as the value.
 
 export type Named<Value = Json> = Readonly<Record<string, Value>>;
 
@@ -23,7 +23,20 @@ export function isObject(value: unknown): value is Named {
   return Object.prototype.toString.call(value) === "[object Object]";
 }
 
-/** Such a name is safe in a line of the protocol, and in every report. */
+/**
+ * Whether a number's text is an integer that a double cannot hold, such as 2^53 + 1. The shortest text of a large
+ * double, such as 9223372036854776000 for 2^63, is not exact either, but loses nothing.
+ */
+export function losesDigits(text: string): boolean {
+  if (!/^[+-]?\d{16,}$/.test(text) || !Number.isFinite(Number(text))) return false;
+  const digits = text.replace(/^[+-]?0*|0+$/g, "");
+  const shortest = Math.abs(Number(text))
+    .toExponential()
+    .replace(/\.|e.*/g, "");
+  return digits !== shortest && BigInt(text) !== BigInt(Number(text));
+}
+
+/** Whether a text may be the name of a field or a result. A valid name needs no escaping in any output. */
 export function isName(text: string): boolean {
   return /^[a-z]\w{0,63}$/i.test(text);
 }
@@ -36,14 +49,14 @@ export function isSameName(a: string, b: string): boolean {
   return fold(a) === fold(b);
 }
 
-/** The spelling that these named values have for a name. */
+/** Returns the key of `named` that is the same name as `name`, or undefined if there is none. */
 export function findSpelling(named: Named<unknown>, name: string): string | undefined {
   return Object.hasOwn(named, name) ? name : Object.keys(named).find((key) => isSameName(key, name));
 }
 
 /**
- * A port's fields or results, under the names that `wanted` has for them. The Go adapter gives each member of a nested
- * struct a name of its own. So a port's `fec={"group":4}` is taken apart into `fecGroup=4`, where that is wanted.
+ * Returns `given` with its keys spelled as in `wanted`. The Go adapter flattens a nested struct, so if `wanted` has
+ * `fecGroup`, a port's `fec={"group":4}` becomes `fecGroup=4`.
  */
 export function respellNames(wanted: Named<unknown>, given: Named): Named {
   const entriesOf = ([name, value]: [string, Json]): [string, Json][] => {
@@ -75,7 +88,12 @@ export function formatValue(value: Json): string {
   return JSON.stringify(value, jsonNumberReplacer).replace(/[^!-~]|[`#]/g, escaped);
 }
 
-/** Reads the words of a line that have an equals sign. */
+/** Returns a `name=value` word for each entry. */
+export function formatNamed(named: Named): string[] {
+  return Object.entries(named).map(([name, value]) => `${name}=${formatValue(value)}`);
+}
+
+/** Parses the words that have an equals sign, and ignores the others. `read` parses a value. */
 export function parseNamed(words: readonly string[], read: (text: string) => Json): Named {
   const pairs = words.filter((word) => word.includes("=")).map((word) => word.split(/=(.*)/s));
   return Object.fromEntries(pairs.map(([name, value]) => [name, read(value)]));

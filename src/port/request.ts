@@ -1,46 +1,56 @@
-// Requests, and their lines in the protocol.
+// The requests that holcheck sends to a port, and how each is written as a line of the protocol.
 import type { SimConfig } from "../model/config.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { refuse, validateFinite, validateRun, validateSeed } from "../model/validate.ts";
-import { formatValue, isJson, isName, type Named, parseNamed } from "./named.ts";
+import { formatNamed, isJson, isName, type Named, parseNamed } from "./named.ts";
 
-export interface SimulateRequest extends SimConfig {
+interface BaseRequest {
+  /** True if the request is sent at every --depth, whatever its size and magnitudes. A team's own cases are. */
+  readonly anyDepth?: boolean;
+}
+
+export interface SimulateRequest extends SimConfig, BaseRequest {
   readonly name: "simulate";
   readonly streams: number;
-  /** Set for a team's own simulator: its further fields, if it has any. It may drop or repeat messages. */
+  /**
+   * The fields that a team has added to the config. If this is set, even to `{}`, the request is for a team's own
+   * simulator, which may answer with more or fewer delays than `count`.
+   */
   readonly further?: Named;
 }
 
-export interface SamplesRequest {
+export interface SamplesRequest extends BaseRequest {
   readonly name: "percentile" | "mean" | "summarize";
   readonly samples: readonly number[];
   /** Sent with `percentile` only. */
   readonly p: number;
 }
 
-export interface RandomRequest {
+export interface RandomRequest extends BaseRequest {
   readonly name: "random";
   readonly seed: number | bigint;
   readonly count: number;
 }
 
 /**
- * A question about the program itself: which further fields `simulate` takes, or whether it was built to fuse
- * multiply-adds. `count` is how many plain numbers the answer has.
+ * A question about the program itself. `fields` asks which fields it adds to the config, and `fusing` whether it was
+ * compiled to fuse multiply-adds. `count` is how many unnamed numbers the answer has.
  */
-export type AboutRequest =
-  { readonly name: "fields"; readonly count: 0 } | { readonly name: "fusing"; readonly count: 1 };
+export interface MetaRequest extends BaseRequest {
+  readonly name: "fields" | "fusing";
+  readonly count: number;
+}
 
-export type Request = SimulateRequest | SamplesRequest | RandomRequest | AboutRequest;
+export type Request = SimulateRequest | SamplesRequest | RandomRequest | MetaRequest;
 
 export function formatRequest(request: Request): string {
-  if (request.name === "fields" || request.name === "fusing") return request.name;
   if (request.name === "random") return `random ${request.seed} ${request.count}`;
   if (request.name === "simulate") {
     const { seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams } = request;
-    const further = Object.entries(request.further ?? {}).map(([name, value]) => `${name}=${formatValue(value)}`);
+    const further = formatNamed(request.further ?? {});
     return ["simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams, ...further].join(" ");
   }
+  if (!("samples" in request)) return request.name;
   const head = request.name === "percentile" ? `percentile ${request.p}` : request.name;
   return request.samples.length === 0 ? head : `${head} ${request.samples.join(" ")}`;
 }
@@ -76,32 +86,48 @@ export function parseRequest(line: string): Request {
   return line.includes("=") ? { ...run, further: parseNamed(fields, JSON.parse) } : run;
 }
 
-/** The function of the model that a request belongs to. Every request without samples serves `simulate`. */
+/** Returns the values of the fields that the team added, or `{}` if the request has none. */
+export function furtherOf(request: Request): Named {
+  return (request.name === "simulate" && request.further) || {};
+}
+
+/** Returns the function that a request tests. `random`, `fields` and `fusing` all count as part of `simulate`. */
 export function functionOf(request: Request): FunctionName {
   return "samples" in request ? request.name : "simulate";
 }
 
-/** Messages, samples or draws. */
+/** Returns how many messages, samples or draws a request has. */
 export function sizeOf(request: Request): number {
-  return "samples" in request ? request.samples.length : request.count;
+  return "samples" in request ? request.samples.length : Math.max(request.count, 0);
 }
 
-/** The first messages, samples or draws of a request. */
+/** Returns the request with only its first `size` messages, samples or draws. */
 export function cutTo<R extends Request>(request: R, size: number): R {
   return "samples" in request ? { ...request, samples: request.samples.slice(0, size) } : { ...request, count: size };
 }
 
-/** What a request costs a port, in messages: a fixed part for seeding, then the answer and the draws. */
-export function costOf(request: Request): number {
-  return 300 + sizeOf(request) * (request.name === "simulate" ? 1 + 0.2 / (1 - request.lossRate) : 1);
+/**
+ * Returns the loss rate to use in estimates, which divide by 1 − loss. A team's own case may have a loss rate of 1 or
+ * more. A simulator that answers it must limit its attempts, so 0.99 (a hundred attempts) stands in for it.
+ */
+export function effectiveLoss({ lossRate }: SimulateRequest): number {
+  return lossRate < 1 ? lossRate : 0.99;
 }
 
-/** Whether a run takes anything from its generator. */
+/**
+ * Estimates how much work a request is for a port. The unit is the time to simulate and print one message. Seeding the
+ * generator costs about 300, and each attempt 0.2.
+ */
+export function costOf(request: Request): number {
+  return 300 + sizeOf(request) * (request.name === "simulate" ? 1 + 0.2 / (1 - effectiveLoss(request)) : 1);
+}
+
+/** Whether a run's delays depend on the random generator. */
 export function usesDraws(run: SimulateRequest): boolean {
   return run.count > 0 && (run.lossRate > 0 || run.jitterMs > 0);
 }
 
-/** How many numbers an answer has, before any echo of the samples. */
+/** Returns how many numbers an answer has, not counting the samples that a statistic may print after them. */
 export function resultLength(request: Request): number {
   if (!("samples" in request)) return request.count;
   return request.name === "summarize" ? 4 : 1;
@@ -110,11 +136,11 @@ export function resultLength(request: Request): number {
 /** The most numbers that an answer may have. A team's own simulator may deliver a message many times. */
 export function maxAnswerLength(request: Request): number {
   return request.name === "simulate" && request.further
-    ? 16 * request.count + 1000
+    ? 16 * sizeOf(request) + 1000
     : Math.max(...answerLengths(request));
 }
 
-/** The lengths that an answer of the book's simulator may have. */
+/** Returns the valid lengths of an answer of the book's simulator: without the echo of the samples, and with it. */
 export function answerLengths(request: Request): number[] {
   const length = resultLength(request);
   return "samples" in request && request.samples.length > 0 ? [length, length + request.samples.length] : [length];

@@ -1,98 +1,82 @@
-// Sees to it that a recording tries every value of every further field, and that each field is really read.
+// Makes sure that a recording tests the fields that a team has added to its config: every value is answered in some
+// run, every field changes some answer, and every value from --invalid is refused.
 import type { FieldValues, Question } from "../check/plan/recording.ts";
 import { describeError } from "../port/connection.ts";
 import type { Json } from "../port/named.ts";
-import { formatRequest, type SimulateRequest } from "../port/request.ts";
-import type { Session } from "../port/session.ts";
+import { formatRequest, furtherOf, sizeOf } from "../port/request.ts";
 import { UsageError } from "../usage-error.ts";
-import { type Asked, askAll, isSameAnswer, isUnsent } from "./answers.ts";
-import { fieldInWords } from "./values.ts";
+import { pickEvenly } from "./lists.ts";
+import { type Asked, isSameAnswer, isUnsent, type Recorder } from "./recorder.ts";
+import { formatField } from "./values.ts";
 
-/** A field is tried on this many runs at a time, until one shows that it matters. */
-const RUNS_AT_A_TIME = 200;
-/** An invalid value is tried on this many runs, of up to this many messages. */
-const INVALID = { runs: 6, mostMessages: 100 };
-
-function valueIn({ request }: Question, field: string): Json {
-  return (request as SimulateRequest).further?.[field] as Json;
-}
+/** The search for a run that a field affects tries this many runs at a time. */
+const SEARCH_BATCH_SIZE = 200;
+/** Each invalid value is recorded in this many runs, of up to this many messages. */
+const INVALID_RUNS = { count: 6, maxMessages: 100 };
 
 function withValue({ check, request }: Question, field: string, value: Json): Question {
-  const run = request as SimulateRequest;
-  return { check, request: { ...run, further: { ...run.further, [field]: value } } };
+  return { check, request: { ...request, further: { ...furtherOf(request), [field]: value } } as Question["request"] };
 }
 
 function eachValue(fields: FieldValues): [field: string, value: Json][] {
   return Object.entries(fields).flatMap(([field, values]) => values.map((value): [string, Json] => [field, value]));
 }
 
-/** A value that is never answered is most likely mistyped, or one that the adapter cannot decode. */
+/** Throws if no run with some value was answered. Such a value is most likely mistyped. */
 export function requireEveryValue(fields: FieldValues, runs: readonly Asked[]): void {
   for (const [field, value] of eachValue(fields)) {
-    const own = runs.filter((run) => valueIn(run, field) === value);
-    if (own.some(({ error }) => !error)) continue;
-    const error = own.at(0)?.error;
+    const withIt = runs.filter(({ request }) => furtherOf(request)[field] === value);
+    if (withIt.some(({ error }) => !error)) continue;
+    const error = withIt.at(0)?.error;
     const cure = error?.errorKind === "error" ? " If the program must refuse it, give it with --invalid." : "";
     const why = error ? `${cure}\n${describeError(error)}` : " Select the check compare/runs, or give fewer values.";
-    throw new UsageError(`No run with ${fieldInWords(field, [value])} was answered, so it would go unchecked.${why}`);
+    throw new UsageError(`No run with ${formatField(field, [value])} was answered, so it would go unchecked.${why}`);
   }
 }
 
-/** One of these runs with the field at its next value, where that changes the answer. */
-async function showingEffect(
-  session: Session,
-  field: string,
-  values: readonly Json[],
-  runs: readonly Asked[],
-): Promise<Asked | undefined> {
-  for (let from = 0; from < runs.length; from += RUNS_AT_A_TIME) {
-    const some = runs.slice(from, from + RUNS_AT_A_TIME);
-    const nextFor = (run: Asked): Json => values[(values.indexOf(valueIn(run, field)) + 1) % values.length];
-    const changed = some.map((run) => withValue(run, field, nextFor(run)));
-    const shown = (await askAll(session, changed)).find((run, i) => !isUnsent(run) && !isSameAnswer(run, some[i]));
-    if (shown) return shown;
+/** Changes one field in each of `runs` to its next value, until that changes an answer. Returns that changed run. */
+async function findEffect(recorder: Recorder, field: string, values: readonly Json[], runs: readonly Asked[]) {
+  const nextValue = ({ request }: Asked): Json =>
+    values[(values.indexOf(furtherOf(request)[field]) + 1) % values.length];
+  for (let from = 0; from < runs.length; from += SEARCH_BATCH_SIZE) {
+    const batch = runs.slice(from, from + SEARCH_BATCH_SIZE);
+    const replies = await recorder.askEach(batch.map((run) => withValue(run, field, nextValue(run))));
+    const changed = replies.find((run, i) => run && !isUnsent(run) && !isSameAnswer(run, batch[i]));
+    if (changed) return changed;
   }
-  return undefined;
+  throw new UsageError(
+    `No answer changes with ${formatField(field, values)}. The adapter may not pass that field on, or these ` +
+      "values may all act alike. If the field has no effect on the delays, give it a single value.",
+  );
 }
 
-/** For each field, a run that differs from a recorded one in that field alone, and has another answer. */
-export async function runsShowingEffect(
-  session: Session,
-  fields: FieldValues,
-  runs: readonly Asked[],
-): Promise<Asked[]> {
+/** For each field with several values, returns a run that differs from one of `runs` in that field and in its answer. */
+export async function recordEffects(recorder: Recorder, fields: FieldValues, runs: readonly Asked[]): Promise<Asked[]> {
   const found: Asked[] = [];
-  for (const [field, values] of Object.entries(fields).filter(([, { length }]) => length > 1)) {
-    const shown = await showingEffect(session, field, values, runs);
-    if (!shown) {
-      throw new UsageError(
-        `No answer changes with ${fieldInWords(field, values)}. The adapter may not pass that field on, or these ` +
-          "values may all act alike. If the field has no effect on the delays, give it a single value.",
-      );
-    }
-    found.push(shown);
+  for (const [field, values] of Object.entries(fields)) {
+    if (values.length > 1) found.push(await findEffect(recorder, field, values, runs));
   }
   return found;
 }
 
-/** For each invalid value, a few runs that the program answers but for that value, and refuses with it. */
-export async function invalidRuns(session: Session, invalid: FieldValues, runs: readonly Asked[]): Promise<Asked[]> {
+/** Puts each invalid value into a few runs that the program has answered, and records that it then refuses them. */
+export async function recordInvalid(
+  recorder: Recorder,
+  invalid: FieldValues,
+  runs: readonly Asked[],
+): Promise<Asked[]> {
   const answered = runs.filter(({ error }) => !error);
-  const short = answered.filter(({ request }) => (request as SimulateRequest).count <= INVALID.mostMessages);
-  const pool = short.length > 0 ? short : answered;
-  const spread = pool.filter((_, i) => i % Math.ceil(pool.length / INVALID.runs) === 0);
+  const short = answered.filter(({ request }) => sizeOf(request) <= INVALID_RUNS.maxMessages);
+  const templates = pickEvenly(short.length > 0 ? short : answered, INVALID_RUNS.count);
   const found: Asked[] = [];
   for (const [field, value] of eachValue(invalid)) {
-    const asked = await askAll(
-      session,
-      spread.map((run) => withValue(run, field, value)),
-    );
-    const other = asked.find(({ error }) => error?.errorKind !== "error");
-    if (other) {
-      const why = other.error
-        ? `the simulator never gets it. ${describeError(other.error)}`
-        : `the program answers \`${formatRequest(other.request)}\`. If it refuses only some runs, give the value with --field.`;
-      throw new UsageError(`${fieldInWords(field, [value])} is given as invalid, but ${why}`);
+    const asked = await recorder.askAll(templates.map((run) => withValue(run, field, value)));
+    const unrefused = asked.find(({ error }) => error?.errorKind !== "error");
+    if (unrefused) {
+      const why = unrefused.error
+        ? `the simulator never gets it. ${describeError(unrefused.error)}`
+        : `the program answers \`${formatRequest(unrefused.request)}\`. If it refuses only some runs, give the value with --field.`;
+      throw new UsageError(`${formatField(field, [value])} is given as invalid, but ${why}`);
     }
     found.push(...asked);
   }

@@ -1,42 +1,54 @@
-// Records a team's own reference. It fails closed: a recording that could pass a wrong port is never made.
-
+// The steps of `holcheck record`. It stops with an error if the program's answers would make an unsound recording: if
+// they do not repeat, or if a field, a value or a function would go untested.
 import { type Plan, planCheck } from "../check/checks/plan.ts";
-import { type CheckOptions, readOptions } from "../check/plan/options.ts";
-import type { Recording } from "../check/plan/recording.ts";
+import { ignorePortError } from "../check/judge/failure.ts";
+import { type CheckPortOptions, readOptions } from "../check/plan/options.ts";
+import { describeLossLimits, type Recording } from "../check/plan/recording.ts";
 import { selectedFunctions } from "../check/plan/selection.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { describeError, NOT_PORTED, PortError } from "../port/connection.ts";
-import { askFields, isFusing } from "../port/fields.ts";
+import { askFields } from "../port/fields.ts";
 import { portOf } from "../port/kinds.ts";
 import { type Named, namesMissingFrom } from "../port/named.ts";
-import { functionOf, sizeOf } from "../port/request.ts";
+import { functionOf, furtherOf, sizeOf } from "../port/request.ts";
 import { Session } from "../port/session.ts";
 import { UsageError } from "../usage-error.ts";
-import { type Asked, askAll, isSameAnswer } from "./answers.ts";
-import { questionsFor } from "./cases.ts";
-import { invalidRuns, requireEveryValue, runsShowingEffect } from "./fields.ts";
-import { withoutUnfit } from "./left-out.ts";
-import { requireSameFields, type Values, valuesFor } from "./values.ts";
+import { describeChanges } from "./changes.ts";
+import { recordEffects, recordInvalid, requireEveryValue } from "./fields.ts";
+import { recordOwnDelays } from "./lists.ts";
+import { isBeyondLimits } from "./loss-limits.ts";
+import { carryOverCases, type OwnCase, recordOwnCases, respellCase } from "./own-cases.ts";
+import { listQuestions } from "./questions.ts";
+import { type Asked, isSameAnswer, isUnsent, Recorder } from "./recorder.ts";
+import { EVERYDAY_RUN_COUNT, longRunsForEachValue } from "./runs.ts";
+import { recordSubstitutes } from "./substitutes.ts";
+import { chooseValues, requireSameFields, type Values } from "./values.ts";
 
-export interface Taken {
+/** What the options --field, --invalid and --cases give. */
+export interface Given extends Values {
+  readonly cases?: readonly OwnCase[];
+}
+
+export interface RecordResult {
   readonly recording: Recording;
   /** The requests that the program answered with `error`. */
   readonly refusals: readonly PortError[];
+  /** Lines that say how the program differs from the recording that this one replaces. */
+  readonly changes: readonly string[];
   readonly warnings: readonly string[];
 }
 
-const FUSED =
-  "The program was built with fused multiply-adds. Unless it wraps each product in float64(...), a right port is " +
-  "only `close` to it, and `wrong` where fusing flips a branch. From Go 1.21, build it with " +
-  "-gcflags=all=-d=fmahash=qn, and record again.";
+const NO_VALUES: Values = { fields: {}, invalid: {} };
+const FUSING_WARNING =
+  "The program was built with fused multiply-adds. A right port is only `close` to it, and `wrong` where fusing flips " +
+  "a branch. Build it with GOAMD64=v1 on amd64, or from Go 1.21 with -gcflags=all=-d=fmahash=qn, and record again. " +
+  "Wrapping each product in float64(...) helps only if the Go calls nothing like math.Log or NormFloat64, which fuse too.";
 
-/** In reverse order, so that answers which depend on the earlier requests do not repeat either. */
-async function requireRepeat(session: Session, first: readonly Asked[]): Promise<void> {
-  const second = (await askAll(session, first.toReversed())).reverse();
-  const [request] = first
-    .filter((one, i) => !isSameAnswer(one, second[i]))
-    .map((one) => one.request)
-    .sort((a, b) => sizeOf(a) - sizeOf(b));
+/** Asks everything again in reverse order, which also catches an answer that depends on the requests before it. */
+async function requireRepeat(recorder: Recorder, first: readonly Asked[]): Promise<void> {
+  const second = (await recorder.askEach(first.toReversed())).reverse();
+  const differing = first.filter((one, i) => !isSameAnswer(one, second[i])).map(({ request }) => request);
+  const [request] = differing.sort((a, b) => sizeOf(a) - sizeOf(b));
   if (!request) return;
   const message =
     "A second start gives another answer to the same request. Every answer must follow from its request alone: look " +
@@ -44,7 +56,7 @@ async function requireRepeat(session: Session, first: readonly Asked[]): Promise
   throw new PortError("broken", message, { request });
 }
 
-function requireCasesOf(name: FunctionName, asked: readonly Asked[]): void {
+function requireAnswersTo(name: FunctionName, asked: readonly Asked[]): void {
   const own = asked.filter(({ request }) => request.name === name);
   if (own.some(({ error }) => !error)) return;
   const error = own.at(0)?.error;
@@ -52,48 +64,34 @@ function requireCasesOf(name: FunctionName, asked: readonly Asked[]): void {
   throw new UsageError(`The selected checks have no case of ${name} to record. Select the group compare as well.`);
 }
 
-/** What a program that does not answer `fields` is taken to list. */
-function knownFields(given: Values, earlier: Values): Named {
-  const names = [...Object.keys(earlier.fields), ...namesMissingFrom(earlier.fields, given.fields)];
-  const { fields } = valuesFor(names, given, earlier);
-  return Object.fromEntries(names.map((name) => [name, fields[name][0]]));
+/** Records the runs that depend on what the program did with the first ones, `runs`. */
+async function recordMoreRuns(recorder: Recorder, plan: Plan, values: Values, runs: readonly Asked[]) {
+  const { depth } = plan.settings;
+  const check = "compare/counts";
+  const accepted = runs.filter(({ error }) => !error).map(({ request }) => furtherOf(request));
+  const longRuns = plan.selection.has(check) ? longRunsForEachValue(accepted, depth) : [];
+  const long = await recorder.askAll(longRuns.map((request) => ({ check, request })));
+  const substitutes = await recordSubstitutes(recorder, [...runs, ...long], depth);
+  const all = [...runs, ...long, ...substitutes].filter((run) => !isUnsent(run));
+  const effects = await recordEffects(recorder, values.fields, all);
+  return [...long, ...substitutes, ...effects, ...(await recordInvalid(recorder, values.invalid, all))];
 }
 
-async function recordOn(session: Session, plan: Plan, given: Values, earlier: Values): Promise<Taken> {
-  const { depth, onProgress } = plan.settings;
-  const functions = selectedFunctions(plan.selection);
-  const hasRuns = functions.includes("simulate");
-  const listed = (hasRuns && (await askFields(session.demand))) || knownFields(given, earlier);
-  const values = valuesFor(Object.keys(listed), given, earlier);
-  requireSameFields(listed, given, values);
-  const fused = (await isFusing(session.demand)) ? [FUSED] : [];
-
-  onProgress("recording");
-  const asked = await askAll(session, await questionsFor(plan, values.fields));
-  const isRun = ({ request }: Asked): boolean => request.name === "simulate";
-  // A bad value of one field may get every run refused, so it is looked for first.
-  if (hasRuns) requireEveryValue(values.fields, asked.filter(isRun));
-  for (const name of functions) requireCasesOf(name, asked);
-  onProgress("asking again on a second start");
-  await requireRepeat(session, asked);
-
-  const { kept, notes } = withoutUnfit(asked);
-  const runs = kept.filter(isRun);
-  if (hasRuns) {
-    kept.push(...(await runsShowingEffect(session, values.fields, runs)));
-    kept.push(...(await invalidRuns(session, values.invalid, runs)));
-  }
-  const dropped = namesMissingFrom(listed, earlier.fields).map(
-    (name) => `The program no longer lists the field ${name}, so its values were dropped.`,
-  );
-  return {
-    recording: { depth, ...values, cases: kept.map((one) => ({ ...one, ...one.recorded })) },
-    refusals: kept.flatMap(({ error }) => error ?? []),
-    warnings: [...fused, ...notes, ...dropped, ...session.warnings],
-  };
+/** Returns a warning for each kind of run that was asked for, and is not in the recording. */
+function describeLeftOut({ lossLimits }: Recorder, asked: readonly Asked[]): string[] {
+  const [firstUnsent, ...others] = asked.filter(isUnsent).map(({ error }) => describeError(error as PortError));
+  const atHighLoss =
+    "At high loss a delay runs away, or the program hangs or crashes. So the runs at these loss rates are left out: " +
+    `${describeLossLimits(lossLimits)}.`;
+  const unsent = `The runs that the adapter cannot pass on are left out, ${others.length + 1} in all.`;
+  return [
+    ...(lossLimits.length > 0 ? [atHighLoss] : []),
+    ...(firstUnsent ? [`${unsent} ${firstUnsent.replace(/.*/, "The first:")}`] : []),
+  ];
 }
 
-function complaintOf({ errorKind, message, details }: PortError): UsageError {
+/** Adds a sentence on what to do about an error of the program. */
+function toUsageError({ errorKind, message, details }: PortError): UsageError {
   const toSkip = `To record the other functions, pass --skip ${details.request && functionOf(details.request)}.`;
   const toRefuse =
     "To refuse a request, the program must answer `error` and go on. The Go adapter does so for a panic.";
@@ -101,24 +99,70 @@ function complaintOf({ errorKind, message, details }: PortError): UsageError {
   return new UsageError(describeError(new PortError(errorKind, `${message} ${cure}`.trim(), details)));
 }
 
-/**
- * `given` has the values of the options, and `earlier` those of the recording that this one replaces. Throws a
- * `UsageError` for a wrong call, and where the program's answers make no sound recording.
- */
+/** Returns the first value of each field that is given or was recorded before. */
+function firstKnownValues(given: Values, earlier: Values): Named {
+  const names = [...Object.keys(earlier.fields), ...namesMissingFrom(earlier.fields, given.fields)];
+  const { fields } = chooseValues(names, given, earlier);
+  return Object.fromEntries(names.map((name) => [name, fields[name][0]]));
+}
+
+/** `earlier` is the recording that this one replaces. Throws a `UsageError` if no sound recording can be made. */
 export async function record(
   command: readonly string[],
-  given: Values,
-  earlier: Values,
-  options: CheckOptions,
-): Promise<Taken> {
-  const settings = readOptions(options, "command line");
-  const plan = planCheck(settings, command);
-  const askable = { functions: selectedFunctions(plan.selection), further: knownFields(given, earlier) };
-  const session = new Session(portOf({ command }, { ...settings, ...askable }));
+  given: Given,
+  earlier: Recording | undefined,
+  options: CheckPortOptions,
+): Promise<RecordResult> {
+  // --seed and --runs apply to the everyday runs alone. The cases from the book's checks keep their defaults.
+  const plan = planCheck(readOptions({ ...options, seed: undefined, runs: undefined }, "command line"), command);
+  const { depth, onProgress } = plan.settings;
+  const search = { seed: readOptions(options).seed, runs: options.runs ?? EVERYDAY_RUN_COUNT[depth] };
+  const functions = selectedFunctions(plan.selection);
+  const hasRuns = functions.includes("simulate");
+  const further = firstKnownValues(given, earlier ?? NO_VALUES);
+  const session = new Session(portOf({ command }, { ...plan.settings, functions, further }), { asksAfterHang: true });
+  const recorder = new Recorder(session);
   try {
-    return await recordOn(session, plan, given, earlier);
+    // A program that does not answer `fields` is taken to have the fields that are known.
+    const listed = (hasRuns && (await askFields(session.demand))) || further;
+    const values = chooseValues(Object.keys(listed), given, earlier ?? NO_VALUES);
+    requireSameFields(listed, given, values);
+    const cases = given.cases ?? (earlier ? carryOverCases(earlier, values.fields) : []);
+    const ownCases = cases.map((one) => respellCase(one, values.fields));
+    const fusing = await ignorePortError(session.ask({ name: "fusing", count: 1 }));
+
+    onProgress("recording");
+    let asked = await recorder.askAll(await listQuestions(plan, values.fields, search));
+    const runsSoFar = (): Asked[] => asked.filter(({ request }) => request.name === "simulate");
+    // A bad value of one field may get every run refused, so check the values before the functions.
+    if (hasRuns) requireEveryValue(values.fields, runsSoFar());
+    for (const name of functions) requireAnswersTo(name, asked);
+    if (hasRuns) asked = asked.concat(await recordMoreRuns(recorder, plan, values, runsSoFar()));
+    asked = asked.concat(await recordOwnDelays(recorder, runsSoFar(), plan.selection.get("compare/samples") ?? []));
+    asked = asked.concat(await recordOwnCases(recorder, ownCases, values.fields, functions));
+
+    onProgress("asking again on a second start");
+    const kept = asked.filter((one) => !isUnsent(one) && !isBeyondLimits(one.request, recorder.lossLimits));
+    await requireRepeat(recorder, kept);
+    const recording: Recording = {
+      depth,
+      ...search,
+      ...values,
+      lossLimits: recorder.lossLimits,
+      ownCases: ownCases.map(({ request }) => request),
+      cases: kept.map((one) => ({ ...one, ...one.recorded })),
+    };
+    const warnings = [
+      ...(fusing?.[0] === 1 ? [FUSING_WARNING] : []),
+      ...describeLeftOut(recorder, asked),
+      ...session.warnings,
+    ];
+
+    onProgress("comparing with the earlier recording");
+    const changes = earlier ? await describeChanges(session, earlier, recording) : [];
+    return { recording, refusals: kept.flatMap(({ error }) => error ?? []), changes, warnings };
   } catch (error) {
-    throw error instanceof PortError ? complaintOf(error) : error;
+    throw error instanceof PortError ? toUsageError(error) : error;
   } finally {
     await session.abort();
   }

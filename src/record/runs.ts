@@ -1,18 +1,31 @@
-// The runs of a recording, beside those that it takes from the book's checks.
-
+// The `simulate` requests that are made for a recording. It also takes those from the checks against the book.
 import { LONGEST_RUN } from "../check/checks/cases/large.ts";
-import { seededRng } from "../check/checks/cases/rng.ts";
+import type { Rng } from "../check/checks/cases/rng.ts";
 import { typicalRuns, varyField } from "../check/checks/cases/run-edges.ts";
 import type { FieldValues } from "../check/plan/recording.ts";
 import type { Depth } from "../check/report.ts";
-import type { SimulateRequest } from "../port/request.ts";
-
-const ROUND_RUNS = 600;
-const EVERYDAY_RUNS: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
+import { maxOrZero } from "../laws/tolerance.ts";
+import { rtoOf } from "../model/config.ts";
+import { simulate } from "../model/simulate.ts";
+import type { Json, Named } from "../port/named.ts";
+import { type SimulateRequest, singleMessageRun } from "../port/request.ts";
 
 /**
- * On the first three links, delays are multiples of 1, 10 and 50, so some are equal to a team's round limits. The
- * fourth leaves the factor to its default, which may depend on the team's own fields.
+ * Limits in milliseconds: on a run's RTT, jitter, interval and timeout, and on the time at which it ends. The checks
+ * against the book go far beyond these. There a team's Go might loop over ticks for hours, or overflow an int32.
+ */
+const USUAL_TIMES = { min: 0.01, max: 60_000, end: 1e7 };
+export const TIME_LIMITS = { quick: USUAL_TIMES, normal: USUAL_TIMES, deep: { min: 0.01, max: 3_600_000, end: 1e9 } };
+
+const ROUND_RUN_COUNT = 600;
+/** The default of `record --runs`. */
+export const EVERYDAY_RUN_COUNT: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
+/** Beyond that default, one everyday run in this many is as long as the longest. */
+const LONG_RUN_PERIOD = 50;
+
+/**
+ * On the first three links, delays are multiples of 1, 10 and 50 ms, so some equal a round limit in a team's code. The
+ * fourth has a factor of 0, which selects the default factor. That default may depend on the team's own fields.
  */
 const ROUND_LINKS = [
   { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },
@@ -22,47 +35,99 @@ const ROUND_LINKS = [
   { rttMs: 200, rtoFactor: 2, intervalMs: 0 },
 ];
 
+/** Whether a run is within TIME_LIMITS, if the book's simulator runs it. */
+export function hasUsualTimes(run: SimulateRequest, depth: Depth): boolean {
+  const { min, max, end } = TIME_LIMITS[depth];
+  const times = [run.rttMs, run.jitterMs, run.intervalMs, rtoOf(run)].map(Math.abs);
+  return (
+    times.every((time) => time === 0 || (time >= min && time <= max)) &&
+    run.count * run.intervalMs + maxOrZero(simulate(run, run.streams)) <= end
+  );
+}
+
 /**
- * Runs of round numbers and a few messages. A failure against a recording cannot be shrunk, so these give its finding a
- * small case. The lengths of the lists share no factor, so that their values meet in many ways.
+ * Returns runs of a few messages with round times. A failure against a recording cannot be shrunk, so these give its
+ * finding a small case to show. The lists that they cycle through have coprime lengths, to give many combinations.
  */
 export function roundRuns(): SimulateRequest[] {
-  const runs = Array.from({ length: ROUND_RUNS }, (_, i): SimulateRequest => {
-    const of = <T>(values: readonly T[]): T => values[i % values.length];
-    const count = of([1, 2, 3, 2, 1, 3, 6]);
+  const runs = Array.from({ length: ROUND_RUN_COUNT }, (_, i): SimulateRequest => {
+    const cycle = <T>(values: readonly T[]): T => values[i % values.length];
+    const count = cycle([1, 2, 3, 2, 1, 3, 6]);
     return {
       name: "simulate",
       seed: 1 + i,
-      lossRate: of([0.5, 0.9, 0.5, 0.75, 0, 0.9, 0.5, 0.25, 0.9, 0.5, 0.75]),
-      jitterMs: of([0, 0, 10]),
-      ...of(ROUND_LINKS),
+      lossRate: cycle([0.5, 0.9, 0.5, 0.75, 0, 0.9, 0.5, 0.25, 0.9, 0.5, 0.75]),
+      jitterMs: cycle([0, 0, 10]),
+      ...cycle(ROUND_LINKS),
       count,
-      streams: count > 1 ? of([1, 1, 1, 2]) : 1,
+      streams: count > 1 ? cycle([1, 1, 1, 2]) : 1,
     };
   });
   return runs.sort((a, b) => a.count - b.count);
 }
 
-/** Runs like those that a team studies. Its own limits, such as a deadline or a send window, are set for these. */
-export function everydayRuns(depth: Depth): SimulateRequest[] {
-  const { integer } = seededRng(2);
-  const oneOf = (values: readonly number[]): number => values[integer(0, values.length - 1)];
-  return Array.from({ length: EVERYDAY_RUNS[depth] }, () => ({
-    name: "simulate",
-    seed: integer(1, 100_000),
-    lossRate: integer(1, 50) / 100,
-    rttMs: oneOf([integer(5, 100), integer(50, 6000) / 10]),
-    jitterMs: oneOf([0, integer(1, 20), integer(1, 1000) / 10]),
-    rtoFactor: integer(1, 10) === 1 ? 0 : oneOf([1, 1.5, 2, 3]),
-    count: integer(10, 600),
-    intervalMs: oneOf([0, 1, 5, 10, 16.7, 33.3, 50, 100, 250]),
-    streams: integer(1, 20) === 1 ? 0 : oneOf([1, integer(2, 16)]),
-  }));
+function numbersIn(value: Json): number[] {
+  if (typeof value === "number") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(numbersIn) : [];
+}
+
+/** Returns runs in which some delay is exactly `target` milliseconds. */
+function runsWithDelay(target: number): SimulateRequest[] {
+  // With other times, the sums would round, and a right port that adds in another order could miss the target.
+  if (!Number.isInteger(1024 * target)) return [singleMessageRun(target)];
+  // The trip, the timeout and the interval are each one step, so every delay is a whole number of steps.
+  const lossy = [2, 4, 2, 4, 8, 2, 4, 8].map((steps, i) => {
+    const link = { lossRate: 0.5, rtoFactor: 0.5, intervalMs: target / steps };
+    return { ...singleMessageRun(target / steps), ...link, seed: 1 + i, count: 2 + 2 * i };
+  });
+  return [singleMessageRun(target), ...lossy];
 }
 
 /**
- * Most long runs of the book's checks have unusual times. These have ordinary ones, and each is at most 4 times the one
- * before. In the last, each message has a stream of its own, so that no wait hides a wrong arrival.
+ * Any number among a field's values may be a time limit, such as a deadline, in milliseconds or in nanoseconds. This
+ * returns runs with that value in which a delay equals the limit, to tell `>` from `>=`. Each run comes twice: with the
+ * other fields at their first values, which usually switch them off, and with the other fields left to be drawn.
+ */
+export function runsAtFieldValues(fields: FieldValues, depth: Depth): SimulateRequest[] {
+  const firstValues = Object.fromEntries(Object.entries(fields).map(([name, [first]]) => [name, first]));
+  const others: Named[] = Object.keys(fields).length > 1 ? [firstValues, {}] : [{}];
+  return Object.entries(fields).flatMap(([name, values]) =>
+    values.flatMap((value) => {
+      const targets = [...new Set(numbersIn(value))].flatMap((number) => [number, number / 1e6]);
+      const runs = targets.flatMap(runsWithDelay).filter((run) => run.rttMs > 0 && hasUsualTimes(run, depth));
+      return others.flatMap((rest) => runs.map((run) => ({ ...run, further: { ...rest, [name]: value } })));
+    }),
+  );
+}
+
+function longestCount(depth: Depth): number {
+  return Math.min(LONGEST_RUN[depth], LONGEST_RUN.normal);
+}
+
+/** Returns random runs like those that a team studies. Its own limits, such as a send window, are set for such runs. */
+export function everydayRuns(total: number, depth: Depth, { integer }: Rng): SimulateRequest[] {
+  const oneOf = (values: readonly number[]): number => values[integer(0, values.length - 1)];
+  const anyInt64 = (): bigint => (BigInt(integer(-(2 ** 31), 2 ** 31 - 1)) << 32n) + BigInt(integer(0, 2 ** 32 - 1));
+  return Array.from({ length: total }, (_, i) => {
+    const isLong = i >= EVERYDAY_RUN_COUNT[depth] && i % LONG_RUN_PERIOD === 0;
+    // The zeros and negative numbers test the guards: the book reads them as no jitter, factor 2, or one stream.
+    return {
+      name: "simulate",
+      seed: i % 5 === 4 ? anyInt64() : integer(1, 100_000),
+      lossRate: integer(1, 50) / 100,
+      rttMs: oneOf([integer(5, 100), integer(50, 6000) / 10]),
+      jitterMs: integer(1, 20) === 1 ? -5 : oneOf([0, integer(1, 20), integer(1, 1000) / 10]),
+      rtoFactor: integer(1, 8) === 1 ? oneOf([0, 0, -1]) : oneOf([1, 1.5, 2, 3]),
+      count: isLong ? longestCount(depth) : integer(10, 600),
+      intervalMs: oneOf([0, 1, 5, 10, 16.7, 33.3, 50, ...(isLong ? [] : [100, 250])]),
+      streams: integer(1, 15) === 1 ? oneOf([0, -1]) : oneOf([1, integer(2, 16)]),
+    };
+  });
+}
+
+/**
+ * Long runs with ordinary times, since most of the book's have unusual ones. Each is at most 4 times the one before, so
+ * that its timeout can be estimated. The last has a stream for each message, so that no blocking hides a wrong arrival.
  */
 export const LONG_RUNS = typicalRuns(1, [
   ...varyField("count", [8200, 32_800, LONGEST_RUN.normal]),
@@ -70,15 +135,18 @@ export const LONG_RUNS = typicalRuns(1, [
 ]);
 
 /**
- * The few longest runs would miss most values if they drew them. So run k here has every field at its k-th value, and a
- * field with fewer values starts again. Beyond depth `quick`, such a run lasts nearly two hours.
+ * Returns a few runs of the longest size that together have every value of every field. `accepted` has combinations of
+ * values that the program is known to answer. Except at depth quick, each run simulates nearly two hours.
  */
-export function runsForEachValue(fields: FieldValues, depth: Depth): SimulateRequest[] {
-  const entries = Object.entries(fields);
-  const link = { count: Math.min(LONGEST_RUN[depth], LONGEST_RUN.normal), streams: 1, intervalMs: 50, lossRate: 0.3 };
-  const runs = Array.from({ length: Math.max(1, ...entries.map(([, { length }]) => length)) }, (_, k) => ({
-    ...link,
-    further: Object.fromEntries(entries.map(([name, values]) => [name, values[k % values.length]])),
-  }));
-  return typicalRuns(2, runs);
+export function longRunsForEachValue(accepted: readonly Named[], depth: Depth): SimulateRequest[] {
+  const chosen: Named[] = [];
+  const newValuesIn = (values: Named): number =>
+    Object.keys(values).filter((name) => !chosen.some((one) => one[name] === values[name])).length;
+  // Greedy set cover: take the combination with the most values that are still missing.
+  for (let left = accepted; left.length > 0; left = left.filter((values) => newValuesIn(values) > 0)) {
+    chosen.push(left.reduce((best, values) => (newValuesIn(values) > newValuesIn(best) ? values : best)));
+  }
+  const link = { count: longestCount(depth), streams: 1, intervalMs: 50, lossRate: 0.3 };
+  const changes = chosen.map((further) => ({ ...link, further }));
+  return typicalRuns(2, changes);
 }

@@ -1,47 +1,83 @@
-// The values to try for each further field: those of the options, and those of the recording that is replaced.
+// Chooses the values to try for each field that a team has added to its config. They come from --field and --invalid,
+// or else from the recording that is being replaced.
 import { isDeepStrictEqual } from "node:util";
 import { quote } from "shlex";
+import { findUnsetMembers } from "../check/judge/stale.ts";
 import type { FieldValues, Recording } from "../check/plan/recording.ts";
 import { describeListedFields } from "../port/fields.ts";
 import { findSpelling, formatValue, type Json, type Named, namesMissingFrom } from "../port/named.ts";
 import { UsageError } from "../usage-error.ts";
 
-/** What --field and --invalid give. */
+/** The values of --field and of --invalid. */
 export type Values = Pick<Recording, "fields" | "invalid">;
 
-/** A field and some of its values, as --field takes them. */
-export function fieldInWords(name: string, values: readonly Json[]): string {
+/** Maps each name in an earlier recording to its name now. A field or result that is gone has no entry. */
+export type NameMap = ReadonlyMap<string, string>;
+
+/** Returns `name=value,value`, as --field takes it. */
+export function formatField(name: string, values: readonly Json[]): string {
   return `${name}=${values.map(formatValue).join()}`;
 }
 
-function valuesOf(field: string, from: FieldValues): readonly Json[] | undefined {
+/** Matches old names with new ones. If a name is gone, and a new name has the same values, that counts as a rename. */
+export function matchNames(before: FieldValues, after: FieldValues): NameMap {
+  const sorted = (values: readonly Json[]): string[] => values.map(formatValue).sort();
+  const unmatched = new Set(namesMissingFrom(before, after));
+  const matches = new Map<string, string>();
+  for (const [name, values] of Object.entries(before)) {
+    const hasSameValues = (other: string): boolean => isDeepStrictEqual(sorted(after[other]), sorted(values));
+    const match = findSpelling(after, name) ?? [...unmatched].find(hasSameValues);
+    if (match === undefined) continue;
+    matches.set(name, match);
+    unmatched.delete(match);
+  }
+  return matches;
+}
+
+/** Returns the entries under their new names, without those that are gone. */
+export function renameKeys<T>(named: Named<T>, names: NameMap): Named<T> {
+  const kept = Object.entries(named).filter(([name]) => names.has(name));
+  return Object.fromEntries(kept.map(([name, value]) => [names.get(name), value]));
+}
+
+function lookUp(field: string, from: FieldValues): readonly Json[] | undefined {
   const spelling = findSpelling(from, field);
   return spelling === undefined ? undefined : from[spelling];
 }
 
-/** The values for each of these fields. Those that are given take the place of the earlier ones. */
-export function valuesFor(names: readonly string[], given: Values, earlier: Values): Values {
-  const fields: Record<string, readonly Json[]> = {};
+/** Returns the values for each field in `names`. Those that are given replace the earlier ones. */
+export function chooseValues(names: readonly string[], given: Values, earlier: Values): Values {
+  const fields = Object.fromEntries(
+    names.map((name) => [name, lookUp(name, given.fields) ?? lookUp(name, earlier.fields) ?? []]),
+  );
+  const earlierInvalid = renameKeys(earlier.invalid, matchNames(earlier.fields, fields));
   const invalid: Record<string, readonly Json[]> = {};
   for (const name of names) {
-    const valid = valuesOf(name, given.fields) ?? valuesOf(name, earlier.fields) ?? [];
-    const isValidNow = (value: Json): boolean => valid.some((one) => isDeepStrictEqual(one, value));
-    const refused = valuesOf(name, given.invalid) ?? valuesOf(name, earlier.invalid)?.filter((one) => !isValidNow(one));
-    fields[name] = valid;
-    if (refused?.length) invalid[name] = refused;
+    const isStillInvalid = (value: Json): boolean => !fields[name].some((valid) => isDeepStrictEqual(valid, value));
+    const values = lookUp(name, given.invalid) ?? lookUp(name, earlierInvalid)?.filter(isStillInvalid);
+    if (values?.length) invalid[name] = values;
   }
   return { fields, invalid };
 }
 
-/** The program must list every field that is given, and every field that it lists needs values. */
+/**
+ * `listed` is the program's answer to `fields`. Throws unless it has every field that is given, and every field and
+ * member in it has a value.
+ */
 export function requireSameFields(listed: Named, given: Values, { fields }: Values): void {
   const [unknown] = namesMissingFrom(listed, { ...given.fields, ...given.invalid });
   if (unknown) throw new UsageError(`The program does not take the field ${unknown}: ${describeListedFields(listed)}.`);
-  const missing = Object.keys(listed).filter((field) => fields[field].length === 0);
-  if (missing.length === 0) return;
-  const options = missing.map((field) => `--field ${quote(`${fieldInWords(field, [listed[field]])},...`)}`);
-  throw new UsageError(
-    "The program takes further fields, and a recording without them would check too little. " +
-      `Give the values to try, each as JSON or as a bare word: ${options.join(" ")}`,
-  );
+  const asOption = (name: string): string => `--field ${quote(`${formatField(name, [listed[name]])},...`)}`;
+  const missing = Object.keys(listed).filter((name) => fields[name].length === 0);
+  if (missing.length > 0) {
+    throw new UsageError(
+      "The program takes further fields, and a recording without them would check too little. " +
+        `Give the values to try, each as JSON or as a bare word: ${missing.map(asOption).join(" ")}`,
+    );
+  }
+  const [unset] = findUnsetMembers(listed, fields);
+  if (unset) {
+    const option = asOption(unset.split(".")[0]);
+    throw new UsageError(`No value sets the member ${unset}, so it would go unchecked. Give values that do: ${option}`);
+  }
 }

@@ -35,6 +35,7 @@ function optionsFor({ check, stage, verdict }: Finding, report: Report, shell: S
     depth === "normal" && !recordingFile ? [] : `--depth ${depth}`,
     recordingFile ? `--reference ${oneLine(shell.quote(recordingFile))}` : `--seed ${seed}`,
     runs === DEPTHS[depth].runs ? [] : `--runs ${runs}`,
+    report.tolerance === null ? [] : `--tolerance ${report.tolerance}`,
     batch ? "--batch" : [],
   ].flat();
 }
@@ -89,6 +90,9 @@ export function findingLines(finding: Finding, report: Report, style: Style, she
   );
   if (nearest) rows.push(["passes", requestInWords(nearest)]);
   rows.push(...requestRows(finding, report, style, shell));
+  // Against a recording, the user needs the request as a line to paste into --cases. With a command, `run` has it.
+  const line = finding.requests.at(-1);
+  if (report.reference && !report.command && line && line.length <= PASTEABLE) rows.push(["request", line]);
   // The bar keeps a CI runner from reading a port's line as a command.
   const lines = output ? escapeControls(output).split("\n") : [];
   rows.push(...lines.map((line, i): Line => [i === 0 ? "output" : "", `| ${line}`]));

@@ -12,9 +12,8 @@ function paragraph(text: string, label: string): string {
 }
 
 export function notesAsText(report: Report, isBrief = false): string {
-  const inOneNote = { ...report, unchecked: report.unchecked.length > 0 ? [report.unchecked.join("; ")] : [] };
-  return notesOn(inOneNote, isBrief)
-    .map(([label, text]) => paragraph(text, label.padEnd(11)))
+  return notesOn(report, isBrief, report.unchecked.length > 0 ? [report.unchecked.join("; ")] : [])
+    .map(([label, text]) => paragraph(text, label.padEnd(12)))
     .join("\n");
 }
 

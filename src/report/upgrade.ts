@@ -20,7 +20,15 @@ function causeOf({ cause, message }: Finding, version: string): Finding["cause"]
 export function upgradeReport(stored: Report): Report {
   const hasCompared = stored.checks.some(({ id, status }) => status !== "skipped" && !NON_COMPARING_CHECK.test(id));
   const { functions = [...FUNCTION_NAMES], uncompared = hasCompared ? [] : functions } = stored;
-  const defaults = { depth: "normal", allowed: [], batch: false, starts: 0, parts: allHidden(), reference: null };
+  const defaults = {
+    depth: "normal",
+    allowed: [],
+    batch: false,
+    starts: 0,
+    parts: allHidden(),
+    reference: null,
+    tolerance: null,
+  };
   const findingDefaults = { part: null, messages: [], nearest: null };
   const findings = stored.findings.map((one) => ({ ...findingDefaults, ...one, cause: causeOf(one, stored.version) }));
   const covered = { ...stored.covered, counts: stored.covered.counts ?? {} };

@@ -37,13 +37,17 @@ function meaningOf(report: Report): string {
     /the reference('s)?/,
     (_, of) => `${of ? "those of " : ""}the recording ${pathInCode(recordingFile)}`,
   );
-  return verdict === "wrong" ? meaning : `${meaning}. That holds for its cases, of up to ${largestSizes(report)}`;
+  const orTolerance = verdict === "close" && report.tolerance ? " or within that tolerance" : "";
+  return verdict === "wrong"
+    ? meaning
+    : `${meaning}${orTolerance}. That holds for its cases, of up to ${largestSizes(report)}`;
 }
 
 /** The verdict, and the rest of its line. */
 export function headline(report: Report, { caller }: Style): [string, string] {
-  const { verdict, complete, passed, require, checks, allowed, functions, uncompared } = report;
-  const why = allowed.length > 0 ? `${allowed.join(", ")} allowed` : "only some checks ran";
+  const { verdict, complete, passed, require, checks, allowed, tolerance, functions, uncompared } = report;
+  const excused = [...allowed, ...(tolerance === null ? [] : [`a tolerance of ${tolerance} ms`])];
+  const why = excused.length > 0 ? `${excused.join(", ")} allowed` : "only some checks ran";
   const partial = complete ? "" : ` (incomplete: ${why})`;
   const ran = checks.filter(({ status }) => status !== "skipped");
   const compared = functions.filter((name) => !uncompared.includes(name));
@@ -120,9 +124,12 @@ export function readOn({ reference: recordingFile }: Report): string {
   );
 }
 
-/** What was covered and what was not. The brief form leaves out what only matters once the port passes. */
-export function notesOn(report: Report, isBrief = false): Note[] {
-  const unchecked = report.unchecked.map((note): Note => ["Unchecked", `${note}.`]);
+/**
+ * Returns the labelled lines at the end of a report. `isBrief` leaves out the lines on coverage, which matter only once
+ * the port passes. `untested` has one entry for each "Not tested" line.
+ */
+export function notesOn(report: Report, isBrief = false, untested = report.unchecked): Note[] {
+  const unchecked = untested.map((note): Note => ["Not tested", `${note}.`]);
   return [
     ["Ran", whatRan(report)],
     ...(report.starts > 1 ? [["Starts", `The port was started ${report.starts} times.`] satisfies Note] : []),

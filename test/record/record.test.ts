@@ -6,7 +6,7 @@ import { checkPort } from "../../src/index.ts";
 import { BIN, misbehaving, NODE_PORT, recordOf, STORED_RECORDING, scratch, starterWith } from "../support.ts";
 import { build } from "../zoo/build.ts";
 import { KCP, MODES } from "../zoo/changed.ts";
-import { LOOP, SEED, SENT, SORT } from "../zoo/faulty.ts";
+import { SEED, SENT, SORT } from "../zoo/faulty.ts";
 
 const FEW = "--depth quick --only state,fixtures/guards";
 const EARLIER = '{"schema":2,"kind":"holcheck recording","source":{"depth":"quick","fields":{},"cases":0},"cases":[]}';
@@ -72,7 +72,7 @@ describe.concurrent("a recording", () => {
     expect((await again([])).stdout).toContain("maxBackoff=0,1,4,64 maxAttempts=0,1,3\n");
     expect((await again(["max_attempts=0,2"])).stdout).toContain("maxBackoff=0,1,4,64 maxAttempts=0,2\n");
     expect((await again(MODES.fields.slice(0, 2), MODES.edits)).stdout).toMatch(
-      /mode="normal","fast" backoff=\[\],\[1,2,4\] maxAttempts=0,2\n.*no longer lists the field maxBackoff/s,
+      /mode="normal","fast" backoff=\[\],\[1,2,4\] maxAttempts=0,2\n.*The field maxBackoff is gone/s,
     );
   });
 
@@ -100,12 +100,22 @@ describe.concurrent("a recording", () => {
     }
   });
 
-  test("leaves out the loss rates at which a timeout grows without a cap, and says so", async () => {
-    const doubling = [LOOP, "for (let wait = timeout; draw() < lossRate; wait *= 2) attempt += wait;"];
-    const { stdout, file } = await recordOf(starterWith(doubling), [], "--depth quick --only compare/loss");
-    // With a timeout of 105 ms, that takes 24 losses in a row. Of these runs, the one at 95% loss is the first with so many.
-    expect(stdout).toMatch(/At a loss rate of 0\.95, .* left out, 4 in all/);
-    expect(Math.max(...casesIn(file).map(({ request }) => request.split(" ")[2]))).toBe(0.9);
+  test("of a program that rounds its answers on purpose is made, and of one that prints too few digits is not", async () => {
+    const inMicroseconds = ["delivery - sent", "Math.trunc(1000 * (delivery - sent)) / 1000"];
+    expect((await recordOf(starterWith(inMicroseconds), [], "--only state/runs")).status).toBe(0);
+    expect((await recordOf(misbehaving("six-digits"), [], FEW)).stderr).toContain("shortens numbers");
+  });
+
+  test("has other everyday runs on another seed, which it gives, and long ones beyond the default number", async () => {
+    const search = (options) => recordOf(NODE_PORT, [], `--depth quick --only compare/runs ${options}`);
+    const [random, usual] = [await search("--seed random --runs 140"), await search("")];
+    const [again] = /--seed \d+ --runs 140/.exec(random.stdout);
+    expect(readFileSync((await search(again)).file, "utf8")).toBe(readFileSync(random.file, "utf8"));
+    expect(`--seed ${JSON.parse(readFileSync(random.file, "utf8")).source.seed} --runs 140`).toBe(again);
+    const known = new Set(casesIn(usual.file).map(({ request }) => request));
+    const added = casesIn(random.file).filter(({ request }) => !known.has(request));
+    const wide = added.filter(({ request }) => Math.abs(request.split(" ")[1]) > 2 ** 32);
+    expect([added.length, wide.length, added.filter(({ length }) => length === 8202).length]).toEqual([140, 28, 2]);
   });
 
   test("keeps to an hour for each time at depth deep", async () => {
@@ -209,6 +219,18 @@ describe.concurrent("record fails closed, and leaves the file as it was,", () =>
       KCP.fields,
       /cannot carry\. Rename it\..*größe/,
     ],
+    [
+      "where a struct has a member that no value sets",
+      () => changed("maxBackoff: 0", "steps: [{ at: 0, wait: 0 }], maxBackoff: 0"),
+      [...KCP.fields, 'steps=[],[{"at":1}]'],
+      /No value sets the member steps\.wait/,
+    ],
+    [
+      "where a result is an integer beyond 2^53",
+      () => misbehaving("checksum"),
+      [],
+      /summary's sum has an integer beyond 2\^53/,
+    ],
     ["where it does not start", () => ["holcheck-no-such-program"], [], /was not found/],
     [
       "where a value is always refused",
@@ -232,7 +254,7 @@ describe.concurrent("record fails closed, and leaves the file as it was,", () =>
 
   test.each([
     ["package.json", '{ "name": "mine" }', /not a file that `holcheck record` wrote/],
-    ["a recording of a later holcheck", EARLIER.replace('"schema":2', '"schema":4'), /needs a later holcheck/],
+    ["a recording of a later holcheck", EARLIER.replace('"schema":2', '"schema":5'), /needs a later holcheck/],
     ["text", "mine", /is not JSON/],
   ])("where the file is %s", async (_, text, message) => {
     const file = `${scratch()}/mine.json`;

@@ -25,7 +25,7 @@ test("a run that passes has one line for each finding, and one note on what was 
   const report = await checkPort(port, { depth: "quick", skip: "law" });
   const [, findings, notes] = formatReport(report).split("\n\n");
   expect(findings).toMatch(/^1\. .*rounding \(close\) {2}Message .*\n2\. percentile: rank-rounding .*alone\.$/);
-  expect([report.unchecked.length > 1, notes.match(/^Unchecked/gm).length]).toEqual([true, 1]);
+  expect([report.unchecked.length > 1, notes.match(/^Not tested/gm).length]).toEqual([true, 1]);
 });
 
 test("on Windows a finding's command needs nothing but cmd.exe and Node", () => {

@@ -247,6 +247,91 @@ export const CHANGED = {
   },
 };
 
+/** Gives up on a message after `maxAttempts`, and gives this value as its delay. The statistics skip such samples. */
+function marking(marker) {
+  const skip = `samples = Array.from(samples).filter((x) => !Object.is(x, ${marker}));`;
+  return {
+    fields: ["maxAttempts=0,1,3,20"],
+    edits: [
+      ...taking("maxAttempts"),
+      LOOP,
+      `let lost = 0;
+      for (; lost < (maxAttempts || Infinity) && draw() < lossRate; lost++) attempt += timeout;
+      if (lost > 0 && lost === maxAttempts) { delays.push(${marker}); continue; }`,
+      "if (samples.length === 0)",
+      `${skip} if (samples.length === 0)`,
+      "return samples.length === 0 ?",
+      `/* mean */ ${skip} return samples.length === 0 ?`,
+    ],
+    bugs: {
+      "counts the dropped messages in its mean": [`/* mean */ ${skip}`, ""],
+      "ignores a limit above 16": ["let lost = 0;", "let lost = 0; if (maxAttempts > 16) maxAttempts = 0;"],
+      "has one late delay half a second too long": [
+        "return delays;",
+        "if (maxAttempts === 1 && lossRate > 0) delays[delays.findIndex((x, i) => i > 5000 && x > 0 && x < 1e6)] += 500; return delays;",
+      ],
+    },
+  };
+}
+
+/** Simulators for which `record` must fit its cases to the program. Their bugs show at depth quick. */
+export const FITTED = {
+  ...Object.fromEntries(
+    ["NaN", "Infinity", "2147483647", "Number.MAX_VALUE"].map((marker) => [`${marker} for a drop`, marking(marker)]),
+  ),
+  "a refusal of more than 25% loss": {
+    fields: ["padMs=0,1"],
+    edits: [
+      ...taking("padMs"),
+      "const delays",
+      'if (lossRate > 0.25 || count > 5000) throw new RangeError("refused"); const delays',
+      "rttMs / 2",
+      "rttMs / 2 + padMs",
+    ],
+    bugs: {
+      "stops padding late in a long run": ["+ padMs", "+ (i < 4100 || intervalMs !== 50 ? padMs : 0)"],
+      "reads a wide seed as a float": ["draws(seed)", "draws(count === 24 ? Number(seed) : seed)"],
+    },
+  },
+  "pauses between bursts": {
+    fields: ["pauseMs=0,5000,60000"],
+    edits: [...taking("pauseMs"), SENT, "const sent = i * intervalMs + Math.floor(i / 10) * pauseMs;"],
+    bugs: { "pauses one message early": ["(i / 10)", "((i + 1) / 10)"] },
+  },
+  "sorted delays, and a P99 of two decimals": {
+    fields: [],
+    edits: [
+      "return delays;",
+      "return delays.sort((a, b) => a - b);",
+      ...summarizing("shown: Math.round(100 * percentile(samples, 99)) / 100"),
+    ],
+    bugs: {
+      "rounds with toFixed": ["Math.round(100 * percentile(samples, 99)) / 100", "+percentile(samples, 99).toFixed(2)"],
+      "rounds half to even": ["Math.round(100", "((x) => (x % 2 === 0.5 ? x - 0.5 : Math.round(x)))(100"],
+    },
+  },
+  "backoff whose cap can be switched off": {
+    fields: ["maxBackoff=0,64"],
+    edits: [
+      ...taking("maxBackoff"),
+      LOOP,
+      "for (let lost = 0; draw() < lossRate; lost++) attempt += Math.min(2 ** lost, maxBackoff || Infinity) * timeout;",
+    ],
+    bugs: { "starts its backoff again after 64 losses": ["2 ** lost", "2 ** (lost % 64)"] },
+  },
+  "a deadline in nanoseconds": {
+    fields: ["deadline=0,1000000000,7300000000"],
+    edits: [...taking("deadline"), PUSH, `if (!(deadline > 0 && delivery - sent > deadline / 1e6)) ${PUSH}`],
+    bugs: {
+      "drops a message at a deadline of 7.3 s": ["> deadline / 1e6", "> deadline / 1e6 - (deadline > 1e9 ? 1e-9 : 0)"],
+      "drops a message that was sent again, at the deadline": [
+        "> deadline / 1e6",
+        "> deadline / 1e6 - (attempt > sent ? 1e-9 : 0)",
+      ],
+    },
+  },
+};
+
 export const [KCP, MODES] = Object.values(CHANGED);
 /** The port of docs/kcp.go. */
 export const OF_THE_WALK = [

@@ -126,6 +126,9 @@ const HABITS = {
   stderr: { answer: (values) => console.error(`ok ${values.join(" ")}`) },
   "six-digits": { answer: (values) => ok(values.map((x) => x.toPrecision(6))) },
   "sixteen-digits": { answer: (values) => ok(values.map((x) => x.toPrecision(16))) },
+  checksum: {
+    answer: (values, line) => ok(line.startsWith("summarize") ? [...values, "sum=[9007199254740993]"] : values),
+  },
   comma: { answer: (values) => ok(values.map((x) => String(x).replace(".", ","))) },
   stillborn: { start: () => die("cannot find module") },
   twice: { answer: (values) => [ok(values), ok(values)] },

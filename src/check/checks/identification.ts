@@ -1,5 +1,5 @@
 // The step before the checks. It finds out what their cases depend on, such as where the port's draws come from.
-import type { PortError } from "../../port/connection.ts";
+import { lacksOptionalRequest } from "../../port/fields.ts";
 import { UNKNOWN_PROFILE } from "../judge/profile.ts";
 import { CONVERSATION_CHECK, selectedFunctions } from "../plan/selection.ts";
 import type { Dispatcher } from "./dispatcher.ts";
@@ -8,13 +8,8 @@ import type { Identification } from "./reference.ts";
 
 const NOTHING_ASKED: Identification = { profile: UNKNOWN_PROFILE, answers: new Map(), errors: [], isCutShort: false };
 
-/** The port need not answer `random` or `fields`. */
-function isOptional({ errorKind, details: { request } }: PortError): boolean {
-  return errorKind === "unsupported" && (request?.name === "random" || request?.name === "fields");
-}
-
 export async function identifyPort(dispatcher: Dispatcher, plan: Plan): Promise<Identification> {
   if (!selectedFunctions(plan.selection).includes("simulate")) return NOTHING_ASKED;
   const found = await plan.reference.identify(dispatcher.askFor(CONVERSATION_CHECK), plan.settings);
-  return { ...found, errors: found.errors.filter((error) => !isOptional(error)) };
+  return { ...found, errors: found.errors.filter((error) => !lacksOptionalRequest(error)) };
 }

@@ -1,33 +1,38 @@
-// What running the checks leaves behind. The verdict, the explanation and the report are all made from it.
+// The raw results of running the checks. The verdict, the explanation and the report are all made from it.
 import type { FunctionName } from "../../model/functions.ts";
 import type { Request } from "../../port/request.ts";
 import type { Case } from "../judge/case.ts";
 import type { JudgingContext } from "../judge/context.ts";
+import type { Failure } from "../judge/failure.ts";
 import type { Selection } from "../plan/selection.ts";
 import type { Verdict } from "../verdict.ts";
 import type { Coverage } from "./coverage.ts";
 import type { FailedCase } from "./failure-log.ts";
 
-/** How one check has gone so far. */
+/** The running totals of one check. */
 export interface Tally {
   verdict: Verdict;
   cases: number;
-  /** False where some case was never judged, because the run stopped or its function had crashed or hung. */
+  /** False if some case was never judged, because the run stopped or its function had crashed or hung. */
   isFinished: boolean;
-  /** Set where the check does not apply to this port: the reason. */
+  /** If the check does not apply to this port, the reason. */
   skipped?: string;
   seconds: number;
 }
+
+export type RecordedResult = Pick<Failure, "verdict" | "largestDifference">;
 
 export interface Outcome {
   readonly judging: JudgingContext;
   readonly tallies: ReadonlyMap<string, Tally>;
   readonly failed: readonly FailedCase[];
   readonly coverage: Coverage;
-  /** The functions of which an answer was compared with the reference. */
+  /** The functions that had at least one answer compared with the reference. */
   readonly compared: ReadonlySet<string>;
-  /** How each case of a recording went. */
-  readonly recorded: ReadonlyMap<Request, Verdict>;
+  /** The result of every case of a recording. `failed` keeps only some of the failures. */
+  readonly recorded: ReadonlyMap<Request, RecordedResult>;
+  /** The fields in the recording that the port's answer to `fields` lacks. */
+  readonly missingFields: readonly string[];
   /** For each cause that --allow names, the test cases that were not sent because of it. */
   readonly leftOut: ReadonlyMap<string, readonly Case[]>;
   /** The functions that did not print their samples after an answer. */
@@ -35,9 +40,9 @@ export interface Outcome {
   readonly warnings: readonly string[];
   /** Whether a request from --replay still failed, so that no check ran. */
   readonly isReplayOnly: boolean;
-  /** Set where holcheck and the port could no longer talk, as after a surplus answer. */
+  /** The protocol error that stopped the run early, if any, such as more answers than requests. */
   readonly stoppedBy?: FailedCase;
-  /** The first process that gave all its answers and then ended badly. */
+  /** Set if a process of the port gave all its answers, and then crashed or exited with a status other than 0. */
   readonly failedAtExit?: FailedCase;
 }
 

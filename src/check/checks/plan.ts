@@ -4,14 +4,14 @@ import { recordedReference } from "./recorded.ts";
 import { BOOK_REFERENCE, type Reference } from "./reference.ts";
 import { CHECKS } from "./table.ts";
 
-/** All that is known of a check before the port starts. */
+/** Everything that is decided before the port starts. */
 export interface Plan {
   readonly settings: Settings;
   readonly selection: Selection;
   readonly reference: Reference;
-  /** Whether the run is the whole check of its depth, with nothing left out or excused. */
+  /** False if an option or the recording leaves a check out, or if --allow or --tolerance excuses a deviation. */
   readonly isComplete: boolean;
-  /** null for functions in this process. */
+  /** The command that starts the port, or null if the port is a set of functions in this process. */
   readonly command: readonly string[] | null;
 }
 
@@ -20,6 +20,7 @@ export function planCheck(settings: Settings, command: readonly string[] | null)
   const selection = selectChecks(CHECKS, settings);
   const reference = settings.recording ? recordedReference(settings.recording, settings, selection) : BOOK_REFERENCE;
   const hasEveryCheck = CHECKS.every(({ id, functions }) => selection.get(id)?.length === functions.length);
-  const isComplete = hasEveryCheck && reference.isWhole && settings.allow.length === 0;
+  const isComplete =
+    hasEveryCheck && reference.isWhole && settings.allow.length === 0 && settings.tolerance === undefined;
   return { settings, selection, reference, isComplete, command };
 }

@@ -1,26 +1,26 @@
-// A recording of a team's own simulator as the reference. The checks keep their ids, and their cases are the recorded
-// ones.
+// Builds the `Reference` for a check with --reference. The checks have the same ids as against the book, but each sends
+// the cases that the recording has for it.
 import { optionFor } from "../../port/caller.ts";
 import { type Ask, PortError } from "../../port/connection.ts";
 import { askFields, FIELDS_REQUEST } from "../../port/fields.ts";
-import { type Named, respellNames } from "../../port/named.ts";
-import { functionOf, type Request, singleMessageRun, sizeOf } from "../../port/request.ts";
+import { type Named, namesMissingFrom, respellNames } from "../../port/named.ts";
+import { functionOf, furtherOf, type Request, sizeOf } from "../../port/request.ts";
 import { MAX_SIZE_GROWTH } from "../../port/timeout.ts";
 import { UsageError } from "../../usage-error.ts";
 import { trackRequests } from "../judge/attempt.ts";
 import type { Case } from "../judge/case.ts";
 import { measureClockOrigin } from "../judge/clock-origin.ts";
 import { UNKNOWN_PROFILE } from "../judge/profile.ts";
-import { STALE_RECORDING, whyStale } from "../judge/stale.ts";
+import { findUnsetMembers, STALE_RECORDING, whyStale } from "../judge/stale.ts";
 import { whyLeftOut } from "../plan/exclusions.ts";
 import type { Settings } from "../plan/options.ts";
-import type { FieldValues, RecordedCase, RecordingFile } from "../plan/recording.ts";
+import { describeLossLimits, type FieldValues, type RecordedCase, type RecordingFile } from "../plan/recording.ts";
 import { CONVERSATION_CHECK, type Selection, selectedFunctions } from "../plan/selection.ts";
 import type { Check } from "./check.ts";
 import type { Identification, Reference } from "./reference.ts";
 import { CHECKS } from "./table.ts";
 
-/** A right simulator that drops messages would break every law. */
+/** Why a check is skipped. A right simulator that drops messages would break every law, so no law runs. */
 const NO_LAWS = "no law or test of chance runs against a recording";
 const NO_CASES = "the recording has no case for it";
 
@@ -34,7 +34,7 @@ function withRecordedCases(check: Check, cases: readonly RecordedCase[]): Check 
   return { ...check, whyAbsent, skip: undefined, cases: () => own };
 }
 
-/** What did not run never counts as passed, so a recording must have a case to send for each selected function. */
+/** Throws unless the recording has a case to send for each selected function. An untested function must not pass. */
 function requireCases({ file, cases }: RecordingFile, settings: Settings, selection: Selection): void {
   const isKnown = ({ check, request }: RecordedCase): boolean =>
     CHECKS.some(({ id, compares, functions }) => id === check && compares && functions.includes(functionOf(request)));
@@ -48,17 +48,17 @@ function requireCases({ file, cases }: RecordingFile, settings: Settings, select
   throw new UsageError(`${file} has no cases of ${missing.join(" or ")}${cure}`);
 }
 
-/** A team's own simulator may add a fixed time to every trip, such as that on the wire. This measures around it. */
-async function clockOriginOf(ask: Ask): Promise<number> {
-  const [ofOneMs] = await ask(singleMessageRun(1));
-  return measureClockOrigin(async (request) => (await ask(request)).map((delay) => delay - (ofOneMs - 1)));
-}
-
-/** A recording is compared on whatever draws it has. So this asks only for the port's fields and its clock's start. */
+/** Asks for the port's fields, and measures when its clock starts. Its draws need no identifying for a recording. */
 async function identify(ask: Ask, recorded: FieldValues, further: Named): Promise<Identification> {
-  const withFields: Ask = (request) => ask({ ...request, further } as Request);
-  const [fields, clock] = await Promise.all([trackRequests(ask, askFields), trackRequests(withFields, clockOriginOf)]);
-  const stale = whyStale("field", recorded, respellNames(recorded, fields.result ?? {}));
+  const askWithFields: Ask = (request) => ask({ ...request, further } as Request);
+  const [fields, clock] = await Promise.all([
+    trackRequests(ask, askFields),
+    trackRequests(askWithFields, measureClockOrigin),
+  ]);
+  const listed = respellNames(recorded, fields.result ?? {});
+  const missingFields = fields.result ? namesMissingFrom(listed, recorded) : [];
+  const unrecorded = [...namesMissingFrom(recorded, listed), ...findUnsetMembers(listed, recorded)];
+  const stale = whyStale("field", unrecorded, missingFields);
   const errors = [
     ...(stale ? [new PortError("broken", stale, { request: FIELDS_REQUEST, cause: STALE_RECORDING })] : []),
     ...fields.errors,
@@ -66,35 +66,38 @@ async function identify(ask: Ask, recorded: FieldValues, further: Named): Promis
     ...clock.errors.filter(({ errorKind }) => errorKind !== "error"),
   ];
   const profile = { ...UNKNOWN_PROFILE, clockOrigin: clock.result ?? 0 };
-  return { profile, answers: new Map(), errors, isCutShort: fields.isCutShort || clock.isCutShort };
+  return { profile, missingFields, answers: new Map(), errors, isCutShort: fields.isCutShort || clock.isCutShort };
 }
 
-/** A team's own simulator may refuse a run that is cut short, so this gives another recorded case. */
+/** Returns a recorded case of about a quarter of the size. A shortened run will not do, since it may be refused. */
 function smallerThan(bySize: readonly RecordedCase[], { request: large }: Case): Case | undefined {
   const smaller = bySize.filter(({ request }) => request.name === large.name && sizeOf(request) < sizeOf(large));
   const recorded = smaller.find(({ request }) => MAX_SIZE_GROWTH * sizeOf(request) >= sizeOf(large)) ?? smaller.at(-1);
   return recorded && asCase(recorded);
 }
 
-/** Throws a `UsageError` where the recording cannot serve the selected checks. */
+/** Throws a `UsageError` if the recording cannot serve the selected checks. */
 export function recordedReference(recording: RecordingFile, settings: Settings, selection: Selection): Reference {
   requireCases(recording, settings, selection);
-  const { file, fields, cases, omitted } = recording;
+  const { file, fields, cases, omitted, lossLimits } = recording;
   const checks = CHECKS.map((check) => withRecordedCases(check, cases));
-  const [further = {}] = cases.flatMap(({ request, refused }) =>
-    "further" in request && !refused ? [request.further] : [],
-  );
+  const answeredRun = cases.find(({ request, refused }) => request.name === "simulate" && !refused);
+  const further = answeredRun ? furtherOf(answeredRun.request) : {};
+  // A team's own cases are recorded under any --only, so they do not show that their check was recorded.
+  const recordedChecks = new Set(cases.filter(({ request }) => !request.anyDepth).map(({ check }) => check));
+  const limits = describeLossLimits(lossLimits);
   const bySize = cases.toSorted((a, b) => sizeOf(a.request) - sizeOf(b.request));
   return {
     file,
     checks,
-    isWhole: checks.every(({ whyAbsent, needsRandom }) => whyAbsent !== NO_CASES || needsRandom),
+    isWhole: CHECKS.every(({ id, compares, needsRandom }) => !compares || needsRandom || recordedChecks.has(id)),
     hasParts: false,
     further,
     identify: (ask) => identify(ask, fields, further),
     smallerThan: (testCase) => smallerThan(bySize, testCase),
     blindSpots: (larger) => [
       `any request that the recording lacks, such as one with ${larger}`,
+      ...(limits ? [`runs at a loss rate that the recorded program is not meant for: ${limits}`] : []),
       ...(omitted ? [`requests that the reference refused as it was recorded: ${omitted}`] : []),
     ],
   };

@@ -1,5 +1,5 @@
-// What a port is compared with: the book's simulator, or a recording of a team's own. All that differs between the two
-// is in this one value. recorded.ts makes it for a recording.
+// The `Reference` is what a port is compared with: the book's simulator, which is defined here, or a recording of a
+// team's own simulator (see recorded.ts). It says which checks there are, and how to identify a port.
 import { WORKING_RANGE } from "../../laws/range.ts";
 import type { Ask, PortError } from "../../port/connection.ts";
 import type { Named } from "../../port/named.ts";
@@ -14,9 +14,11 @@ import type { Settings } from "../plan/options.ts";
 import type { Check } from "./check.ts";
 import { CHECKS } from "./table.ts";
 
-/** What a few first requests show of a port, with their answers and errors. Those are judged along with the checks. */
+/** The result of the first few requests to a port. Their answers and errors are judged later, with the checks. */
 export interface Identification {
   readonly profile: DrawProfile;
+  /** The fields in the recording that the port's answer to `fields` lacks. */
+  readonly missingFields?: readonly string[];
   readonly answers: ReadonlyMap<Request, Float64Array>;
   readonly errors: readonly PortError[];
   /** Whether one of the requests was never sent. */
@@ -24,20 +26,21 @@ export interface Identification {
 }
 
 export interface Reference {
-  /** The file of a recording, or null. */
+  /** The path of the recording, or null for the book's simulator. */
   readonly file: string | null;
   readonly checks: readonly Check[];
   /** False for a recording that was made with only some of the checks. */
   readonly isWhole: boolean;
-  /** Whether its logic is known. Only then can a finding name a part of the port, and a report count branches. */
+  /** True for the book only. Its logic is known, so a finding can name a part of the port, such as `jitter`. */
   readonly hasParts: boolean;
-  /** For a team's own simulator: values of its further fields that it accepts. */
+  /** For a recording: values for the team's added config fields that the recorded program accepts. */
   readonly further?: Named;
   identify(ask: Ask, settings: Settings): Promise<Identification>;
-  /** A case like this one, with about a quarter of its messages or samples. */
+  /** Returns a similar case with about a quarter of the messages or samples, to measure the port's speed on. */
   smallerThan(testCase: Case): Case | undefined;
   /**
-   * What a run could not see. `larger` is the sizes beyond its own, in words. It has a `profile` if it sent any run.
+   * Returns the report's notes on what was not tested. `larger` is a phrase such as "more than 10,000 messages".
+   * `profile` is undefined if no `simulate` request was sent.
    */
   blindSpots(larger: string, settings: Settings, profile?: DrawProfile): string[];
 }

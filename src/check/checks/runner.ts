@@ -1,4 +1,4 @@
-// The loop that runs the checks. It keeps many cases under way, so that the port works on one while another is judged.
+// The loop that runs the checks. It pipelines the cases, so that the port works on one while another is judged.
 import type { FunctionName } from "../../model/functions.ts";
 import { nowMs } from "../../port/clock.ts";
 import { type Ask, endsProcess, NotSent } from "../../port/connection.ts";
@@ -9,13 +9,13 @@ import type { JudgingContext } from "../judge/context.ts";
 import type { Prediction } from "../judge/prediction.ts";
 import { depthFor, isWithinDepth } from "../plan/depth.ts";
 import { CONVERSATION_CHECK } from "../plan/selection.ts";
-import { type Verdict, worst } from "../verdict.ts";
+import { worst } from "../verdict.ts";
 import { type CaseContext, type Check, PHASES, whySkipped } from "./check.ts";
 import { Coverage } from "./coverage.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.ts";
 import { Observations } from "./observations.ts";
-import { type Outcome, type Tally, talliesFor } from "./outcome.ts";
+import { type Outcome, type RecordedResult, type Tally, talliesFor } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 import type { Identification } from "./reference.ts";
 import type { Replayed, ReplayedCase } from "./replayed.ts";
@@ -25,16 +25,17 @@ import { comparisonCheckFor, findCheck } from "./table.ts";
 type Judged = CaseResult & Omit<FailedCase, "failure">;
 
 /**
- * How much work is sent ahead before any answer is judged, counted in messages. Under --batch each round of requests
- * starts the port again, so far more is sent at once.
+ * The most work that may be in flight at once, in the units of `costOf` (about one message). Under --batch each round
+ * of requests starts the port again, so far more is sent at once.
  */
-const WINDOW = { pipe: 400_000, batch: 8_000_000 };
-/** Without --batch, each case counts as at least this many messages. Sending hundreds ahead would only cost memory. */
-const LEAST_COST = 2000;
+const MAX_IN_FLIGHT = { pipe: 400_000, batch: 8_000_000 };
+/** Without --batch, each case counts as at least this much work. That keeps at most 200 small cases in flight. */
+const MIN_CASE_COST = 2000;
 
 /**
- * Whether the failure of a replayed case counts. `close` and `equivalent` count only for a check that compares answers,
- * since a law allows both. A function that the port lacks is reported later, by the checks.
+ * Whether the failure of a case from --replay affects the verdict. `wrong` always does. `close` and `equivalent` do
+ * only if the case's check compares answers with the reference, since a law accepts both. `unchecked` does not: it
+ * means that the port lacks the function, which the ordinary checks will report.
  */
 function countsWhenReplayed({ check, failure }: Judged): boolean {
   if (!failure || failure.verdict === "unchecked") return false;
@@ -51,7 +52,7 @@ class Runner {
   readonly #seen = new Observations();
   readonly #climb: SizeRamp;
   readonly #compared = new Set<string>();
-  readonly #recorded = new Map<Request, Verdict>();
+  readonly #recorded = new Map<Request, RecordedResult>();
   #lastJudgedAt = nowMs();
 
   constructor(dispatcher: Dispatcher, plan: Plan, judging: JudgingContext) {
@@ -63,14 +64,14 @@ class Runner {
     this.#tally(CONVERSATION_CHECK).cases = 1;
   }
 
-  /** Judges the cases of --replay. Gives true if any is still wrong. */
+  /** Judges the cases of --replay. Returns true if any is still wrong. */
   async judgeReplayed(replayed: readonly ReplayedCase[], judging: JudgingContext): Promise<boolean> {
     const all = replayed.map(async ({ check, testCase, reply, history }) => {
-      const judged = await this.#attempt(check, testCase, judging, new Map([[testCase.request, reply]]));
+      const judged = await this.#runCase(check, testCase, judging, new Map([[testCase.request, reply]]));
       return { ...judged, history };
     });
     const failed = (await Promise.all(all)).filter(countsWhenReplayed);
-    for (const judged of failed) this.#count(judged);
+    for (const judged of failed) this.#countCase(judged);
     return failed.some(({ failure }) => failure?.verdict === "wrong");
   }
 
@@ -79,7 +80,7 @@ class Runner {
     const { settings, selection, reference } = this.#plan;
     const context: CaseContext = { settings, selection, profile, seen: this.#seen, restarts: session.port.restarts };
     for (const error of errors) {
-      this.#note({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
+      this.#noteFailure({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
     }
     for (const [request, answer] of answers) this.#seen.noteAnswer(request, answer);
 
@@ -90,7 +91,7 @@ class Runner {
     }
   }
 
-  toOutcome(isReplayOnly: boolean, warnings: readonly string[]): Outcome {
+  toOutcome(isReplayOnly: boolean, warnings: readonly string[], { missingFields = [] }: Identification): Outcome {
     const { session, leftOut, withoutEcho } = this.#dispatcher;
     const { stoppedBy, failedAtExit } = session;
     if (isReplayOnly) for (const tally of this.#tallies.values()) tally.isFinished = false;
@@ -101,6 +102,7 @@ class Runner {
       coverage: this.#coverage,
       compared: this.#compared,
       recorded: this.#recorded,
+      missingFields,
       leftOut,
       withoutEcho,
       warnings: [...warnings, ...session.warnings],
@@ -112,24 +114,24 @@ class Runner {
 
   async #runPhase(checks: readonly Check[], context: CaseContext): Promise<void> {
     const { isBatch } = this.#dispatcher.session.port;
-    const window = isBatch ? WINDOW.batch : WINDOW.pipe;
-    const underWay: { cost: number; judged: Promise<Judged> }[] = [];
+    const window = isBatch ? MAX_IN_FLIGHT.batch : MAX_IN_FLIGHT.pipe;
+    const inFlight: { cost: number; judged: Promise<Judged> }[] = [];
     let load = 0;
     const countUntil = async (most: number): Promise<void> => {
-      while (underWay.length > 0 && load > most) {
-        const [{ cost, judged }] = underWay.splice(0, 1);
-        this.#count(await judged);
+      while (inFlight.length > 0 && load > most) {
+        const [{ cost, judged }] = inFlight.splice(0, 1);
+        this.#countCase(await judged);
         load -= cost;
       }
     };
     for (const check of checks) {
       for (const testCase of this.#casesOf(check, context)) {
-        const cost = Math.max(costOfCase(testCase), isBatch ? 0 : LEAST_COST);
+        const cost = Math.max(costOfCase(testCase), isBatch ? 0 : MIN_CASE_COST);
         const judged = this.#judge(check.id, testCase);
         // A bug in holcheck would reject this promise. It is thrown where the promise is awaited, and must not go
         // unhandled until then.
         judged.catch(() => {});
-        underWay.push({ cost, judged });
+        inFlight.push({ cost, judged });
         load += cost;
         if (load > window) await countUntil(window);
       }
@@ -138,8 +140,8 @@ class Runner {
   }
 
   /**
-   * Yields the cases of a check that are to be sent. If there are none, or the port stops early, it says so in the
-   * check's tally.
+   * Yields the cases of a check that the options do not exclude. Marks the check's tally as skipped if there are none,
+   * and as unfinished if the port can take no more requests.
    */
   *#casesOf(check: Check, context: CaseContext): Generator<Case> {
     const { id } = check;
@@ -180,7 +182,7 @@ class Runner {
   }
 
   /** Judges one case. A request that has an answer in `known` is not sent again. */
-  async #attempt(
+  async #runCase(
     check: string,
     testCase: Case,
     judging: JudgingContext,
@@ -202,8 +204,8 @@ class Runner {
     };
     const result = await judgeCase(testCase, ask, judging);
     if (isComparison(testCase) && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
-    // Find the requests that came before this case. A request that crashed the port was never answered, so it is not in
-    // the history, and the whole history came before it.
+    // The explanation may need the requests that the process answered before this case, so find where they end in its
+    // history. A request that crashed the port is not in the history, so then all of the history came before it.
     const isWhole = !result.failure || endsProcess(result.failure.errorKind);
     const end = isWhole ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
     return { ...result, check, testCase, history: { requests: history, end } };
@@ -213,8 +215,8 @@ class Runner {
     const predictions = new Map<Request, Prediction>();
     const onPrediction = (run: Request, prediction: Prediction): unknown => predictions.set(run, prediction);
     const judging = { ...this.#judging, onPrediction };
-    const judged = await this.#attempt(check, testCase, judging);
-    // A case after a restart repeats a request whose answer has been compared already.
+    const judged = await this.#runCase(check, testCase, judging);
+    // A "second start" case repeats an earlier request, whose answer was compared with the reference then.
     const isCompared = isComparison(testCase) || testCase.kind === "second start";
     if (!isCompared && !judged.failure) await this.#audit(judged.answers, judging);
     this.#coverage.noteCase(judged.answers, predictions);
@@ -222,9 +224,8 @@ class Runner {
   }
 
   /**
-   * A law tests only one property of an answer, as do the first requests that identify the port. So that no wrong
-   * answer goes unseen, this also compares each with the reference. A failure counts against compare/runs or
-   * compare/samples.
+   * Compares answers that the port has already given with the reference. They come from a law or from identifying the
+   * port, which each look at only one property of an answer. A failure counts against compare/runs or compare/samples.
    */
   async #audit(answers: ReadonlyMap<Request, Float64Array>, judging: JudgingContext): Promise<void> {
     const isAudited = (name: FunctionName): boolean =>
@@ -232,12 +233,12 @@ class Runner {
     const all = [...answers.keys()]
       .filter((request) => isAudited(functionOf(request)))
       .map((request) =>
-        this.#attempt(comparisonCheckFor(functionOf(request)), { kind: "compare", request }, judging, answers),
+        this.#runCase(comparisonCheckFor(functionOf(request)), { kind: "compare", request }, judging, answers),
       );
-    for (const judged of await Promise.all(all)) this.#note(judged, "audit");
+    for (const judged of await Promise.all(all)) this.#noteFailure(judged, "audit");
   }
 
-  #count(judged: Judged): void {
+  #countCase(judged: Judged): void {
     const tally = this.#tally(judged.check);
     const now = nowMs();
     tally.seconds += (now - this.#lastJudgedAt) / 1000;
@@ -245,12 +246,13 @@ class Runner {
     const { testCase, failure, isCutShort, isLeftOut } = judged;
     const wasJudged = failure !== undefined || !(isCutShort || isLeftOut);
     if (wasJudged) tally.cases++;
-    if (wasJudged && testCase.kind === "recorded") this.#recorded.set(testCase.request, failure?.verdict ?? "exact");
+    const result = { verdict: failure?.verdict ?? "exact", largestDifference: failure?.largestDifference };
+    if (wasJudged && testCase.kind === "recorded") this.#recorded.set(testCase.request, result);
     for (const [request, answer] of judged.answers) this.#seen.noteAnswer(request, answer);
-    this.#note(judged, "case");
+    this.#noteFailure(judged, "case");
   }
 
-  #note(judged: Judged, origin: "case" | "audit"): void {
+  #noteFailure(judged: Judged, origin: "case" | "audit"): void {
     const { check, failure, isCutShort } = judged;
     const tally = this.#tally(check);
     if (isCutShort) tally.isFinished = false;
@@ -269,14 +271,14 @@ export async function runChecks(
   replayed: Replayed,
 ): Promise<Outcome> {
   const { profile } = identification;
-  const { depth } = plan.settings;
-  const runner = new Runner(dispatcher, plan, { profile, depth });
-  // A replayed request may lie beyond the depth of this run. It is judged, and explained, at a depth that has it.
+  const { depth, tolerance } = plan.settings;
+  const runner = new Runner(dispatcher, plan, { profile, depth, tolerance });
+  // A replayed request may be too large for this run's --depth. Judge and explain it at a depth that allows it.
   const requests = replayed.cases.map(({ testCase }) => testCase.request);
-  const ofReplay = { profile, depth: depthFor(requests, depth) };
-  const stillFails = await runner.judgeReplayed(replayed.cases, ofReplay);
+  const replayContext = { profile, depth: depthFor(requests, depth) };
+  const stillFails = await runner.judgeReplayed(replayed.cases, replayContext);
   if (!stillFails) await runner.runPhases(identification);
   await dispatcher.session.finish();
-  const outcome = runner.toOutcome(stillFails, replayed.warnings);
-  return stillFails ? { ...outcome, judging: ofReplay } : outcome;
+  const outcome = runner.toOutcome(stillFails, replayed.warnings, identification);
+  return stillFails ? { ...outcome, judging: replayContext } : outcome;
 }

@@ -84,7 +84,7 @@ async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outc
     try {
       settings.onProgress(`explaining ${name}`);
       if (reference.hasParts) await explainFunction(prober, failed, found);
-      else found.push(await smallestWitness(prober, failed, outcome));
+      else found.push(await smallestWitness(prober, failed, outcome, settings));
       // If no fault was found that accounts for this function's failure, report its first failed case as it is.
       if (faultsBehind(failed[0], found).length === 0) found.push(plain);
     } catch (error) {

@@ -3,7 +3,7 @@ import { CHANCE_LAWS } from "../../laws/index.ts";
 import { SUMMARY_FIELDS } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
 import { type JsonNumber, jsonNumber } from "../../port/named.ts";
-import { formatRequest } from "../../port/request.ts";
+import { formatRequest, furtherOf } from "../../port/request.ts";
 import type { Plan } from "../checks/plan.ts";
 import { failingRequest, type Mismatch } from "../judge/failure.ts";
 import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
@@ -88,7 +88,7 @@ function failedChanceLaw(witness: Witness): string | undefined {
  */
 function spellingHint({ failure }: Witness): string | undefined {
   const run = failure.requests.at(-1);
-  const key = Object.keys((run?.name === "simulate" && run.further) || {}).find((name) => /[A-Z]{2}/.test(name));
+  const key = Object.keys(run ? furtherOf(run) : {}).find((name) => /[A-Z]{2}/.test(name));
   return key && `The config has the key \`${key}\`, in just that spelling.`;
 }
 

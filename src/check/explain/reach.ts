@@ -27,8 +27,9 @@ export function missingGuard({ cause }: Witness): GuardCause | undefined {
 function affectsFunction(fault: Witness, name: FunctionName): boolean {
   const { kind, isOfState, requests } = fault.failure;
   // A crash that needs earlier requests may hit any function. So may a named cause that belongs to no part, such as
-  // "number-text", unless the model has it built in.
-  const isNamedWithoutPart = causeOf(fault) !== undefined && !fault.part && !fault.guess;
+  // "number-text", unless the model has it built in. Changing its input is a fault of the one function that does it.
+  const cause = causeOf(fault);
+  const isNamedWithoutPart = cause !== undefined && cause !== CHANGES_INPUT && !fault.part && !fault.guess;
   if (kind === "error" ? requests.length > 1 : isNamedWithoutPart && !isOfState) return true;
   // `summarize` is built on `percentile` and `mean`, so their faults affect it too.
   return failingFunction(fault) === name || (name === "summarize" && failingFunction(fault) !== "simulate");

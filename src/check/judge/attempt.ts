@@ -56,7 +56,10 @@ function judgeByKind(testCase: Case, ask: Ask, judging: JudgingContext): Judgeme
     case "compare":
       return compare(ask, testCase.request, judging);
     case "recorded":
-      return judgeRecorded(ask, testCase.request, testCase.recorded, judging.profile.clockOrigin);
+      return judgeRecorded(ask, testCase.request, testCase.recorded, {
+        clockOrigin: judging.profile.clockOrigin,
+        tolerance: judging.tolerance,
+      });
     case "law":
       return judgeLaw(ask, testCase.law, testCase.request, judging);
     case "draws":

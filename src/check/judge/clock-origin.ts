@@ -1,30 +1,42 @@
-// A port's clock need not start at 0. One that starts later rounds more coarsely, and rounding is never wrong.
+// Finds out whether a port's clock starts at a large value, such as the Unix time, and not at 0. Such a clock rounds
+// more coarsely, and a port must not fail for that.
+//
+// A delay is the difference of two times on the clock, so it is a multiple of the clock's ulp (the gap between
+// neighbouring doubles). That holds whatever the simulator adds to a trip or multiplies it by.
 import { WORKING_RANGE } from "../../laws/range.ts";
 import type { Ask } from "../../port/connection.ts";
-import { singleMessageRun } from "../../port/request.ts";
+import { type SimulateRequest, singleMessageRun } from "../../port/request.ts";
 
 /**
- * A short one-way time whose bits alternate: 0101... A late clock rounds it to a multiple of the clock's ulp, and the
- * last bit that is kept is then a 1. So the answer shows the ulp. It is not so short that a team's own simulator would
- * refuse it.
+ * One-way times from 0.005 to 7 ms, each of which needs all 53 bits. The chance that a clock rounds every one of them
+ * to an even multiple of its ulp is 2^-24.
  */
-const TELLTALE = 2 ** -6 / 3;
+const TRIPS = Array.from({ length: 24 }, (_, i) => (2 ** -6 / 3) * 1.37 ** i);
 
-/** The power of two just above the start of the port's clock, or 0 where the clock starts at 0. */
+/** Returns the largest power of two, up to 1, that divides a delay. Returns 0 if the delay is not finite. */
+function lowestBit(delay: number): number {
+  let bit = 1;
+  while (bit > 0 && delay % bit !== 0) bit /= 2;
+  return bit;
+}
+
+/** Sends a run for each of TRIPS, and returns the ulp of the port's clock at the end of such a run. */
+async function measureUlp(ask: Ask, change: Partial<SimulateRequest>): Promise<number> {
+  const answers = await Promise.all(TRIPS.map((trip) => ask({ ...singleMessageRun(trip), ...change })));
+  return Math.min(...answers.map((delays) => Math.max(...delays.map(lowestBit))));
+}
+
+/** Returns the power of two just above the time at which the port's clock starts, or 0 if the clock starts at 0. */
 export async function measureClockOrigin(ask: Ask): Promise<number> {
-  const [got] = await ask(singleMessageRun(TELLTALE));
-  if (got === TELLTALE || !(Math.abs(got - TELLTALE) < TELLTALE)) return 0;
-  let ulp = 1;
-  while (got % ulp !== 0) ulp /= 2;
+  const [first] = await ask(singleMessageRun(TRIPS[0]));
+  if (first === TRIPS[0]) return 0;
+  const ulp = await measureUlp(ask, {});
   const origin = ulp * 2 ** 53;
-  if (Math.abs(got - TELLTALE) >= ulp || origin < 4 * TELLTALE || origin > WORKING_RANGE.most / 2) return 0;
+  // A clock that starts at 0 also reaches the length of a trip, and rounds there.
+  if (!(origin > 4 * first) || origin > WORKING_RANGE.most / 2) return 0;
 
-  // Two long trips, one ulp apart, confirm it. They carry the clock past its power of two, where its ulp doubles, so
-  // one of them is rounded. A port that rounds each delay to a fixed step would keep both, and float32 would keep
-  // neither.
-  const trip = Math.round(0.7 * 2 ** 53) * ulp;
-  const errors = await Promise.all(
-    [trip, trip + ulp].map(async (one) => Math.abs((await ask(singleMessageRun(one)))[0] - one)),
-  );
-  return Math.max(...errors) === ulp ? origin : 0;
+  // To confirm it, send a second message 0.7 × origin later. By then such a clock has passed `origin`, so its ulp has
+  // doubled. A port that rounds each delay to a fixed step keeps the same ulp, and one in float32 gets a far larger one.
+  const laterUlp = await measureUlp(ask, { count: 2, intervalMs: 0.7 * origin });
+  return laterUlp === 2 * ulp ? origin : 0;
 }

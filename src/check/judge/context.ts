@@ -9,6 +9,8 @@ export interface JudgingContext {
   /** What is known about the port's random draws. */
   readonly profile: DrawProfile;
   readonly depth: Depth;
+  /** The value of --tolerance, if it was given. */
+  readonly tolerance?: number;
   /** Set only while failures are explained: the port's known mistakes, to build into the expected answers. */
   readonly variant?: Variant;
   /** Called with the prediction for each run that is compared. */

@@ -1,22 +1,31 @@
-// Compares two lists of numbers. The book's answers and a recording's go through here, for runs and for statistics.
+// Compares two lists of numbers, and tells a rounding error from a wrong value. Runs and statistics both use it.
 
 export interface Difference {
   readonly index: number;
   readonly verdict: "close" | "wrong";
-  /** The end of a sentence, as in "5, not 2." */
+  /** The two values as the end of a sentence, such as "5, not 2." */
   readonly words: string;
 }
 
-function isSame(a: number, b: number): boolean {
+/** Like `===`, except that NaN equals NaN. */
+export function isSameNumber(a: number, b: number): boolean {
   return a === b || (Number.isNaN(a) && Number.isNaN(b));
 }
 
-/** An infinite value has an infinite bound, which must not excuse it. */
-export function isWithin(bound: number, got: number, wanted: number): boolean {
-  return Number.isFinite(got - wanted) && Math.abs(got - wanted) <= bound;
+/**
+ * Whether a delay only marks a dropped message. A team's simulator may use NaN or an infinity for that, or one huge
+ * number such as math.MaxInt32, which is then `finiteMarker`.
+ */
+export function isMarker(delay: number, finiteMarker?: number): boolean {
+  return !Number.isFinite(delay) || delay === finiteMarker;
 }
 
-/** The first number that differs by more than rounding, or else the first that differs at all. */
+/** Whether two numbers differ by at most `bound`. False if either is infinite, even if the bound is infinite too. */
+export function isWithin(bound: number, actual: number, expected: number): boolean {
+  return Number.isFinite(actual - expected) && Math.abs(actual - expected) <= bound;
+}
+
+/** Returns the first difference that is more than rounding. If there is none, returns the first that is rounding. */
 export function firstDifference(
   expected: ArrayLike<number>,
   actual: ArrayLike<number>,
@@ -25,7 +34,7 @@ export function firstDifference(
   const words = (i: number): string => `${actual[i]}, not ${expected[i]}`;
   let rounded: Difference | undefined;
   for (let index = 0; index < expected.length; index++) {
-    if (isSame(actual[index], expected[index])) continue;
+    if (isSameNumber(actual[index], expected[index])) continue;
     if (!isRounding(index)) return { index, verdict: "wrong", words: `${words(index)}.` };
     rounded ??= { index, verdict: "close", words: `${words(index)}, by rounding alone.` };
   }

@@ -1,4 +1,4 @@
-// What stands for all the delays of a long run.
+// A hash of a list of numbers. Fixtures and recordings store it in place of all the delays of a long run.
 import { createHash } from "node:crypto";
 
 /**

@@ -25,6 +25,8 @@ interface FailureBase {
   readonly isOfState?: boolean;
   /** Set if the port took other random draws for this run than it usually does. */
   readonly departure?: Departure;
+  /** Set if a run would match its recording under a small --tolerance: the largest error among its stored delays. */
+  readonly largestDifference?: number;
   /** Set only if `kind` is "error". It is declared here so that `failure.errorKind === "crash"` needs no narrowing. */
   readonly errorKind?: PortErrorKind;
 }

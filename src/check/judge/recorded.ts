@@ -1,67 +1,80 @@
-// Compares an answer with the one that a team's own reference gave.
+// Compares a port's answer with the one in a recording of a team's own simulator.
 import type { Answer, Ask } from "../../port/connection.ts";
 import { formatValue, namesMissingFrom, respellNames } from "../../port/named.ts";
 import type { Request, SamplesRequest } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
 import type { Recorded } from "../plan/recording.ts";
-import { isWithin } from "./difference.ts";
+import { isMarker, isWithin } from "./difference.ts";
 import type { Failure, Judgement } from "./failure.ts";
+import type { Allowance } from "./recorded-bound.ts";
 import { judgeRun } from "./recorded-run.ts";
-import { type Pair, pairsOf, resultBound, sumBound } from "./results.ts";
+import { flattenPair, makeStatisticBound, type ValuePair } from "./results.ts";
 import { STALE_RECORDING, whyStale } from "./stale.ts";
 import { compareStatistics, type Expectation, expectStatistics } from "./statistics.ts";
 
-function within(bound: (value: number) => number, value: number): Expectation {
-  return { value, roundsTo: (got) => isWithin(bound(value), got, value) };
-}
-
-/** `further` are the numbers in the further results of a summary. */
+/** Compares the statistic's own numbers, then the numbers inside its further results, and then the echoed samples. */
 function compareNumbers(
   request: SamplesRequest,
-  recorded: Recorded,
+  { answer: recordedNumbers, marker, changesSamples }: Recorded,
   answer: Answer,
-  further: Pair[],
+  furtherNumbers: readonly ValuePair[],
 ): Failure | undefined {
-  // A statistic that has the book's value rounds as the book's does. One that has another may add or interpolate.
-  const ofOwn = expectStatistics(request, {}).map(({ value, roundsTo }, i) =>
-    value === recorded.answer[i] ? { value, roundsTo } : within(sumBound(request.samples), recorded.answer[i]),
-  );
-  const differing = further.filter(({ wanted, got }) => wanted !== got);
-  const bound = differing.length > 0 ? resultBound(request.samples) : () => 0;
-  const expectations = [...ofOwn, ...differing.map(({ wanted }) => within(bound, Number(wanted)))];
-  const named = Object.fromEntries(differing.map(({ name, got }) => [name, Number(got)]));
-  // Where the reference changes its samples, the port may too. So its echo of them is left out.
-  const seen = recorded.changesSamples ? answer.subarray(0, recorded.answer.length) : answer;
-  return compareStatistics(request, seen, expectations, named);
+  // The markers of dropped messages are left out here, since a huge one would widen every tolerance.
+  const samples = request.samples.filter((sample) => !isMarker(sample, marker));
+  let bound: ((value: number) => number) | undefined;
+  const expectNear = (value: number): Expectation => ({
+    value,
+    roundsTo(actual) {
+      bound ??= makeStatisticBound(samples);
+      return value !== marker && isWithin(bound(value), actual, value);
+    },
+  });
+  // If the recorded value equals the book's, use the book's tolerance. Otherwise the team's formula may sum or
+  // interpolate, so use the general one. If the team's value is only another rounding of the book's, such as the
+  // neighbouring rank, accept the book's roundings as well.
+  const expectations = expectStatistics({ ...request, samples }, {}).map((book, i): Expectation => {
+    const { value, roundsTo } = expectNear(recordedNumbers[i]);
+    if (value === book.value) return { value, roundsTo: book.roundsTo };
+    return { value, roundsTo: (actual) => roundsTo(actual) || (book.roundsTo(value) && book.roundsTo(actual)) };
+  });
+
+  const differing = furtherNumbers.filter(({ expected, actual }) => expected !== actual);
+  expectations.push(...differing.map(({ expected }) => expectNear(Number(expected))));
+  const named = Object.fromEntries(differing.map(({ path, actual }) => [path, Number(actual)]));
+  // If the recorded program changed its samples, the port may too, so its echo of them is cut off.
+  const compared = changesSamples ? answer.subarray(0, recordedNumbers.length) : answer;
+  return compareStatistics(request, compared, expectations, named);
 }
 
 function judgeStatistic(request: SamplesRequest, recorded: Recorded, answer: Answer): Failure | undefined {
   const wrong = (message: string): Failure => ({ kind: "violation", verdict: "wrong", message, requests: [request] });
-  const { named: results = {} } = recorded;
-  const given = respellNames(results, answer.named ?? {});
-  const stale = whyStale("result", results, given);
-  const missing = namesMissingFrom(given, results);
+  const { named: expectedResults = {} } = recorded;
+  const results = respellNames(expectedResults, answer.named ?? {});
+  const missing = namesMissingFrom(results, expectedResults);
+  const stale = whyStale("result", namesMissingFrom(expectedResults, results), missing);
   if (missing.length > 0) return wrong(stale ?? `The summary has no ${missing.join(" and no ")}.`);
 
-  const pairs = pairsOf(results, given);
-  const isOfNumbers = ({ wanted, got }: Pair): boolean => typeof wanted === "number" && typeof got === "number";
-  const ofNumbers = compareNumbers(request, recorded, answer, pairs.filter(isOfNumbers));
-  if (ofNumbers?.verdict === "wrong") return ofNumbers;
-  const unequal = pairs.find((pair) => !isOfNumbers(pair) && pair.wanted !== pair.got);
+  const pairs = Object.entries(expectedResults).flatMap(([path, expected]) =>
+    flattenPair({ path, expected, actual: results[path] }),
+  );
+  const isNumeric = (pair: ValuePair): boolean => typeof pair.expected === "number" && typeof pair.actual === "number";
+  const numberFailure = compareNumbers(request, recorded, answer, pairs.filter(isNumeric));
+  if (numberFailure?.verdict === "wrong") return numberFailure;
+  const unequal = pairs.find((pair) => !isNumeric(pair) && pair.expected !== pair.actual);
   if (unequal) {
-    const [got, wanted] = [unequal.got, unequal.wanted].map((value) => excerpt(formatValue(value)));
-    return wrong(`The summary's ${unequal.name} is ${got}, not ${wanted}.`);
+    const [actual, expected] = [unequal.actual, unequal.expected].map((value) => excerpt(formatValue(value)));
+    return wrong(`The summary's ${unequal.path} is ${actual}, not ${expected}.`);
   }
-  return stale ? { ...wrong(stale), verdict: "unchecked", cause: STALE_RECORDING } : ofNumbers;
+  return stale ? { ...wrong(stale), verdict: "unchecked", cause: STALE_RECORDING } : numberFailure;
 }
 
-/** Where the port refuses the request, this rejects. `attempt` decides whether that is a fault. */
-export async function judgeRecorded(ask: Ask, request: Request, recorded: Recorded, clockOrigin = 0): Judgement {
+/** Rejects if the port refuses the request. The caller, `judgeCase`, decides whether that refusal is right. */
+export async function judgeRecorded(ask: Ask, request: Request, recorded: Recorded, allowance: Allowance): Judgement {
   const answer = await ask(request);
   if (recorded.refused) {
     const message = "The recorded program refuses this request with an error, and the port answers it.";
     return { kind: "violation", verdict: "wrong", message, requests: [request] };
   }
-  if (request.name === "simulate") return judgeRun(request, recorded, answer, clockOrigin);
+  if (request.name === "simulate") return judgeRun(request, recorded, answer, allowance);
   return judgeStatistic(request as SamplesRequest, recorded, answer);
 }

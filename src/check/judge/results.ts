@@ -1,67 +1,65 @@
-// Compares the further results of a summary with those that a team's own reference gave.
+// Helps to compare further results with the recorded ones. A further result is a field that a team has added to its
+// summary, such as `p90`. It may be any JSON value.
 import { maxOrZero } from "../../laws/tolerance.ts";
 import { mean } from "../../model/statistics.ts";
 import { findSpelling, formatValue, isObject, type Json, jsonNumber, type Named } from "../../port/named.ts";
 import { excerpt } from "../../port/text.ts";
 import { isWithin } from "./difference.ts";
 
-/** Two values at one place in a result, such as `buckets[2]`: the recording's, and the port's. */
-export interface Pair {
-  readonly name: string;
-  readonly wanted: Json;
-  readonly got: Json;
-}
-
-/** A boolean is 0 or 1. NaN and infinity are text in a file, and inside a result. */
-function normal(value: Json): Json {
-  const isNumber = typeof value === "boolean" || (typeof value === "string" && value === jsonNumber(Number(value)));
-  return isNumber ? Number(value) : value;
-}
-
-/** Takes two values apart for as long as they have the same shape. Keys match in any case, as names do. */
-function pairsIn({ name, wanted, got }: Pair): Pair[] {
-  if (Array.isArray(wanted) && Array.isArray(got) && wanted.length === got.length) {
-    return wanted.flatMap((item, i) => pairsIn({ name: `${name}[${i}]`, wanted: item, got: got[i] }));
-  }
-  if (isObject(wanted) && isObject(got) && hasSameKeys(wanted, got)) {
-    return Object.keys(wanted).flatMap((key) => {
-      const place = `${name}[${excerpt(formatValue(key))}]`;
-      return pairsIn({ name: place, wanted: wanted[key], got: got[findSpelling(got, key) as string] });
-    });
-  }
-  return [{ name, wanted: normal(wanted), got: normal(got) }];
-}
-
-function hasSameKeys(wanted: Named, got: Named): boolean {
-  const matched = new Set(Object.keys(wanted).map((key) => findSpelling(got, key)));
-  return !matched.has(undefined) && [wanted, got].every((one) => Object.keys(one).length === matched.size);
-}
-
-/** `got` has every name of `wanted`, in the same spelling. */
-export function pairsOf(wanted: Named, got: Named): Pair[] {
-  return Object.keys(wanted).flatMap((name) => pairsIn({ name, wanted: wanted[name], got: got[name] }));
-}
-
-/** How far rounding may move a statistic that adds or interpolates: 16 ulps for each sample, and for two more. */
-export function sumBound(samples: readonly number[]): (value: number) => number {
-  const scale = maxOrZero(samples.map(Math.abs));
-  return (value) => (samples.length + 2) * 2 ** -48 * Math.max(scale, Math.abs(value));
+/** The recorded value and the port's value at one path inside a result, such as `buckets[2]`. */
+export interface ValuePair {
+  readonly path: string;
+  readonly expected: Json;
+  readonly actual: Json;
 }
 
 /**
- * How far rounding may move a further number, which may be any statistic. The hardest to compute are the variance and
- * its root. As a mean of squares less a squared mean, the variance is off by up to n·ε·scale², however small it is.
- * Its root is then off by that over its own value, which is large only near 0.
+ * Maps values that mean the same to one form. A boolean becomes 0 or 1. The strings that stand for NaN and infinity in
+ * JSON become numbers. An empty list or object becomes null, since Go's nil slice is also an empty one.
  */
-export function resultBound(samples: readonly number[]): (value: number) => number {
+function normalize(value: Json): Json {
+  if (typeof value === "object") return value && Object.keys(value).length > 0 ? value : null;
+  return typeof value === "boolean" || value === jsonNumber(Number(value)) ? Number(value) : value;
+}
+
+/** Whether each key of one object matches exactly one key of the other, ignoring case and underscores. */
+function hasSameKeys(expected: Named, actual: Named): boolean {
+  const matched = new Set(Object.keys(expected).map((key) => findSpelling(actual, key)));
+  return !matched.has(undefined) && [expected, actual].every((one) => Object.keys(one).length === matched.size);
+}
+
+/** Descends into two values for as long as they have the same shape, and returns the pairs at which it stops. */
+export function flattenPair({ path, expected, actual }: ValuePair): ValuePair[] {
+  if (Array.isArray(expected) && Array.isArray(actual) && expected.length === actual.length) {
+    return expected.flatMap((item, i) => flattenPair({ path: `${path}[${i}]`, expected: item, actual: actual[i] }));
+  }
+  if (isObject(expected) && isObject(actual) && hasSameKeys(expected, actual)) {
+    return Object.entries(expected).flatMap(([key, member]) => {
+      const memberPath = `${path}[${excerpt(formatValue(key))}]`;
+      return flattenPair({ path: memberPath, expected: member, actual: actual[findSpelling(actual, key) as string] });
+    });
+  }
+  return [{ path, expected: normalize(expected), actual: normalize(actual) }];
+}
+
+/**
+ * Returns a function that gives the rounding tolerance for a statistic of these samples, whose formula is unknown.
+ *
+ * Any statistic may sum or interpolate, so it gets 16 ulps for each sample, and for two more. The variance needs more:
+ * computed as mean(x²) − mean(x)², it is off by up to n·ε·max(x)², however small it is. The standard deviation is then
+ * off by that error divided by its own value. Only a value that is the variance or the deviation gets that much.
+ */
+export function makeStatisticBound(samples: readonly number[]): (value: number) => number {
   const n = samples.length;
-  const ofSums = sumBound(samples);
-  const ofSquares = (n + 2) * 2 ** -50 * maxOrZero(samples.map(Math.abs)) ** 2;
-  const middle = mean(samples);
-  const squares = samples.reduce((sum, x) => sum + (x - middle) ** 2, 0);
+  const scale = maxOrZero(samples.map(Math.abs));
+  const varianceError = (n + 2) * 2 ** -50 * scale ** 2;
+  const average = mean(samples);
+  const squares = samples.reduce((sum, x) => sum + (x - average) ** 2, 0);
+  const isVariance = (value: number): boolean => [n, n - 1].some((by) => isWithin(varianceError, value, squares / by));
   return (value) => {
-    const isVariance = [n, n - 1].some((divisor) => isWithin(ofSquares, value, squares / divisor));
-    const ofRoot = ofSquares && ofSquares / Math.max(Math.abs(value), Math.sqrt(ofSquares));
-    return ofSums(value) + Math.max(ofRoot, isVariance ? ofSquares : 0);
+    const sumError = (n + 2) * 2 ** -48 * Math.max(scale, Math.abs(value));
+    const isDeviation = value >= 0 && varianceError > 0 && isVariance(value ** 2);
+    const deviationError = isDeviation ? varianceError / Math.max(value, Math.sqrt(varianceError)) : 0;
+    return sumError + Math.max(deviationError, isVariance(value) ? varianceError : 0);
   };
 }

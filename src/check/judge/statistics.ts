@@ -7,26 +7,27 @@ import { mean } from "../../model/statistics.ts";
 import { CHANGES_INPUT } from "../../port/connection.ts";
 import type { Named } from "../../port/named.ts";
 import { resultLength, type SamplesRequest } from "../../port/request.ts";
-import { firstDifference } from "./difference.ts";
+import { firstDifference, isSameNumber } from "./difference.ts";
 import type { Failure } from "./failure.ts";
 import type { Variant } from "./variant.ts";
 
-/** The cause of a number that comes back with its last bit changed. */
+/** The id of the cause for a port that loses the last bit of a number as it parses or prints it. */
 export const NUMBER_TEXT = "number-text";
 const RANK_ROUNDING = "rank-rounding";
 
+/** The right value of one statistic, and which other values count as rounding. */
 export interface Expectation {
   readonly value: number;
-  /** Whether another value differs from it by rounding alone. */
+  /** Whether `got` differs from `value` by rounding alone. */
   readonly roundsTo: (got: number) => boolean;
-  /**
-   * Gives the cause of a value that differs by rounding: a neighbouring rank, or a digit lost in reading or printing.
-   */
+  /** For a value that differs by rounding, returns why: RANK_ROUNDING or NUMBER_TEXT. */
   readonly causeOf?: (got: number) => string;
 }
 
-const NOTHING: Expectation = { value: 0, roundsTo: () => false };
+/** With no samples, every statistic is exactly 0. */
+const EXPECT_ZERO: Expectation = { value: 0, roundsTo: () => false };
 
+/** `values[0]` is the right value. The others come from a rank that was rounded the other way. */
 function expectOneOf(
   values: number[],
   isWithinSlack: (value: number, got: number) => boolean = () => false,
@@ -43,7 +44,7 @@ function expectPercentiles(
   ps: readonly number[],
   { sort, percentile }: Variant,
 ): Expectation[] {
-  if (samples.length === 0) return ps.map(() => NOTHING);
+  if (samples.length === 0) return ps.map(() => EXPECT_ZERO);
   if (!sort && !percentile) {
     const found = scan(new Float64Array(samples), samples.length);
     return ps.map((p) => expectOneOf(select(found, [...new Set(roundedIndices(p, samples.length))])));
@@ -51,7 +52,7 @@ function expectPercentiles(
   const sorted = sort?.(samples) ?? new Float64Array(samples).sort();
   const n = sorted.length;
   if (!percentile) return ps.map((p) => expectOneOf(roundedIndices(p, n).map((index) => sorted[index])));
-  // A variant may interpolate, in a few roundings of the two samples involved.
+  // A variant (a faulty percentile that the explanation tries out) may interpolate between two samples, which rounds.
   const slack = n * 2 ** -48 * Math.max(Math.abs(sorted[0]), Math.abs(sorted[n - 1]));
   const isWithinSlack = (value: number, got: number): boolean =>
     Math.abs(got - value) <= slack && !sorted.includes(value);
@@ -64,11 +65,12 @@ function expectPercentiles(
 }
 
 function expectMean(samples: readonly number[], variant: Variant): Expectation {
-  if (samples.length === 0) return NOTHING;
+  if (samples.length === 0) return EXPECT_ZERO;
   const value = (variant.mean ?? mean)(samples);
   return { value, roundsTo: (got) => Math.abs(got - value) <= meanBound(samples) };
 }
 
+/** Returns one expectation for each number of the answer. Pass `{}` as the variant for the book's own statistics. */
 export function expectStatistics(request: SamplesRequest, variant: Variant): Expectation[] {
   const { samples } = request;
   if (request.name === "mean") return [expectMean(samples, variant)];
@@ -83,11 +85,11 @@ export function expectStatistics(request: SamplesRequest, variant: Variant): Exp
   return [p50, p99, ps[2] === 100 ? max : p100, expectMean(samples, variant)];
 }
 
-/** Compares the samples that follow an answer with those that were sent. */
+/** A port may print its samples after its answer. This compares that echo with the samples that were sent. */
 function compareEcho(request: SamplesRequest, actual: Float64Array, values: number[]): Failure | undefined {
   const { name, samples: sent } = request;
   const echo = actual.subarray(values.length);
-  const inexact = echo.findIndex((got, i) => got !== sent[i]);
+  const inexact = echo.findIndex((got, i) => !isSameNumber(got, sent[i]));
   if (inexact < 0) return undefined;
   const shown = { kind: "mismatch" as const, requests: [request], expected: values.concat(sent), actual };
   const changed = echo.findIndex((got, i) => !isWithinTextRounding(sent[i], got));
@@ -106,8 +108,8 @@ function compareEcho(request: SamplesRequest, actual: Float64Array, values: numb
 }
 
 /**
- * Holds a statistic's answer to expectations: one for each of its own numbers, and then one for each number in `named`.
- * The samples that follow the answer must be the ones that were sent.
+ * Compares a statistic's answer with `expectations`: one for each number of the answer, and then one for each entry of
+ * `named`. If the port echoes its samples, they must be unchanged.
  */
 export function compareStatistics(
   request: SamplesRequest,
@@ -121,8 +123,8 @@ export function compareStatistics(
   const expected = expectations.map(({ value }) => value);
   const actual = [...answer.subarray(0, length), ...Object.values(named)];
   const difference = firstDifference(expected, actual, (i) => expectations[i].roundsTo(actual[i]));
-  const ofEcho = difference?.verdict === "wrong" ? undefined : compareEcho(request, answer, expected.slice(0, length));
-  if (!difference || ofEcho?.verdict === "wrong") return ofEcho;
+  const echoed = difference?.verdict === "wrong" ? undefined : compareEcho(request, answer, expected.slice(0, length));
+  if (!difference || echoed?.verdict === "wrong") return echoed;
 
   const { index, verdict, words } = difference;
   const cause = verdict === "close" ? expectations[index].causeOf?.(actual[index]) : undefined;

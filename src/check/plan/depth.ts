@@ -1,8 +1,12 @@
-// How far a check goes, and what it does where no option says otherwise.
+// The limits of each --depth, and the defaults of the other options.
 import { isInWorkingRange } from "../../laws/range.ts";
 import { type Request, sizeOf } from "../../port/request.ts";
 import type { Depth } from "../report.ts";
 
+/**
+ * `largestSize` is the most messages or samples in a request. `extremes` allows times and samples of any magnitude.
+ * `runs` is the default of --runs.
+ */
 export const DEPTHS: Record<Depth, { largestSize: number; extremes: boolean; runs: number }> = {
   quick: { largestSize: 10_000, extremes: false, runs: 10 },
   normal: { largestSize: 2 ** 18, extremes: false, runs: 100 },
@@ -14,12 +18,13 @@ export const DEFAULTS = { require: "close", depth: "normal", seed: 1, startupTim
 export const MAX_RUNS = 20_000;
 
 export function isWithinDepth(request: Request, depth: Depth): boolean {
+  if (request.anyDepth) return true;
   const { largestSize, extremes } = DEPTHS[depth];
   const hasMagnitudes = request.name === "simulate" || "samples" in request;
   return sizeOf(request) <= largestSize && (extremes || !hasMagnitudes || isInWorkingRange(request));
 }
 
-/** The least depth, from `least` on, that has all of these requests. */
+/** Returns the lowest depth that allows all of these requests, and is not below `least`. */
 export function depthFor(requests: readonly Request[], least: Depth): Depth {
   const candidates = DEPTH_NAMES.slice(DEPTH_NAMES.indexOf(least));
   return candidates.find((depth) => requests.every((request) => isWithinDepth(request, depth))) ?? "deep";

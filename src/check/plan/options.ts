@@ -9,10 +9,10 @@ import { DEFAULTS, DEPTH_NAMES, DEPTHS, MAX_RUNS } from "./depth.ts";
 import { type RecordingFile, readRecording } from "./recording.ts";
 import { type ReplayedFinding, readReplay } from "./replay.ts";
 
-export interface CheckOptions {
+export interface CheckPortOptions {
   /** The lowest verdict that passes. Default `close`. */
   require?: Requirement;
-  /** How large the requests get, and whether they leave the working range. Default `normal`. */
+  /** How large the requests get. `deep` also sends times and samples of any magnitude. Default `normal`. */
   depth?: Depth;
   /** Seeds the generated cases. Default 1. */
   seed?: number | "random";
@@ -27,6 +27,8 @@ export interface CheckOptions {
   replay?: string;
   /** The path of a recording from `holcheck record`, to compare the port with in place of the book's simulator. */
   reference?: string;
+  /** With `reference` only: milliseconds by which a delay may differ from the recorded one, and still be `close`. */
+  tolerance?: number;
   /** For a command that takes its requests from a file, a round at a time. */
   batch?: boolean;
   /** Seconds for each answer. By default the wait grows with the request and the port's speed. */
@@ -35,14 +37,14 @@ export interface CheckOptions {
   startupTimeout?: number;
   /** Files to write the report to: `.json`, `.xml` (JUnit) or `.md`. */
   report?: string | readonly string[];
-  /** Told of each step as it starts. */
+  /** Called with the name of each step as it starts. */
   onProgress?: (step: string) => void;
 }
 
-/** The options once they are checked, with every default filled in. */
+/** The options after validation, with every default filled in. */
 export interface Settings {
   readonly require: Requirement;
-  /** Whether the caller asked for that verdict in so many words. */
+  /** True if the caller gave `require`, and false if it has its default. */
   readonly isRequireExplicit: boolean;
   readonly depth: Depth;
   readonly seed: number;
@@ -51,10 +53,11 @@ export interface Settings {
   readonly only: readonly string[];
   readonly skip: readonly string[];
   readonly allow: readonly string[];
-  /** The findings whose requests are sent first. */
+  /** The findings in the report that the option `replay` names. */
   readonly replay: readonly ReplayedFinding[];
-  /** What the option `reference` names. Only the plan reads this, to choose its `Reference`. */
+  /** The contents of the file that the option `reference` names. */
   readonly recording?: RecordingFile;
+  readonly tolerance?: number;
   readonly batch: boolean;
   readonly timeout?: number;
   readonly startupTimeout: number;
@@ -63,16 +66,18 @@ export interface Settings {
 }
 
 const MAX_SECONDS = 86_400;
+const MAX_TOLERANCE_MS = 1000;
 const TEXTS = v.union([v.string(), v.array(v.string())]);
 const WORDS = v.message(TEXTS, "a text or an array of texts");
 const SECONDS = v.message(
   v.pipe(v.number(), v.gtValue(0), v.maxValue(MAX_SECONDS)),
   `a number of seconds above 0, up to ${MAX_SECONDS}`,
 );
+const TOLERANCE = v.pipe(v.number(), v.minValue(0), v.maxValue(MAX_TOLERANCE_MS));
 const SEED = v.union([v.literal("random"), v.pipe(v.number(), v.safeInteger())]);
 const RUNS = v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(MAX_RUNS));
 
-const SCHEMAS: Record<keyof CheckOptions, v.GenericSchema> = {
+const SCHEMAS: Record<keyof CheckPortOptions, v.GenericSchema> = {
   require: v.picklist(REQUIREMENTS, "exact, close or equivalent"),
   depth: v.picklist(DEPTH_NAMES, "quick, normal or deep"),
   seed: v.message(SEED, `a whole number within ±${Number.MAX_SAFE_INTEGER}, or "random"`),
@@ -82,6 +87,7 @@ const SCHEMAS: Record<keyof CheckOptions, v.GenericSchema> = {
   allow: WORDS,
   replay: v.string("a string"),
   reference: v.string("a string"),
+  tolerance: v.message(TOLERANCE, `a number of milliseconds from 0 to ${MAX_TOLERANCE_MS}`),
   batch: v.boolean("a boolean"),
   timeout: SECONDS,
   startupTimeout: SECONDS,
@@ -90,12 +96,12 @@ const SCHEMAS: Record<keyof CheckOptions, v.GenericSchema> = {
 };
 export const OPTION_NAMES = Object.keys(SCHEMAS);
 
-function words(given: CheckOptions["only"] = []): string[] {
+function splitWords(given: CheckPortOptions["only"] = []): string[] {
   return [given].flat().flatMap((list) => list.trim().split(/\s*,\s*|\s+/));
 }
 
-function allowed(given: CheckOptions["allow"]): string[] {
-  const causes = [...new Set(words(given))];
+function readAllowedCauses(given: CheckPortOptions["allow"]): string[] {
+  const causes = [...new Set(splitWords(given))];
   const other = causes.find((cause) => !Object.hasOwn(ALLOWABLE_CAUSES, cause));
   if (other === undefined) return causes;
   throw new UsageError(
@@ -103,15 +109,18 @@ function allowed(given: CheckOptions["allow"]): string[] {
   );
 }
 
-/** A recording has its cases and its draws, so the options that would choose others are wrong with it. */
-function recordingFor(given: CheckOptions, caller: Caller): Settings["recording"] {
+/** Reads the recording that `reference` names, if it is given. Throws if another option cannot go with it. */
+function recordingFor(given: CheckPortOptions, caller: Caller): Settings["recording"] {
   const { reference: file, depth } = given;
+  const option = optionFor(caller, "reference");
+  if (file === undefined && given.tolerance !== undefined) {
+    throw new UsageError(`${optionFor(caller, "tolerance")} needs ${option}. To use it, record your Go first.`);
+  }
   if (file === undefined) return undefined;
   const other = (["replay", "seed", "runs"] as const).find((name) => given[name] !== undefined);
   const clash =
     given.require === "equivalent" ? optionFor(caller, "require", "equivalent") : other && optionFor(caller, other);
   if (clash) {
-    const option = optionFor(caller, "reference");
     throw new UsageError(`${clash} cannot go with ${option}. A recording fixes the cases, and the draws in them.`);
   }
   const recording = readRecording(file);
@@ -124,7 +133,7 @@ function recordingFor(given: CheckOptions, caller: Caller): Settings["recording"
 }
 
 /** Throws a `UsageError` for a wrong call. */
-export function readOptions(given: CheckOptions, caller: Caller = "library"): Settings {
+export function readOptions(given: CheckPortOptions, caller: Caller = "library"): Settings {
   validateOptions(given, SCHEMAS);
   const recording = recordingFor(given, caller);
   const { require = DEFAULTS.require, depth = recording?.depth ?? DEFAULTS.depth, seed = DEFAULTS.seed } = given;
@@ -135,11 +144,12 @@ export function readOptions(given: CheckOptions, caller: Caller = "library"): Se
     seed: seed === "random" ? Math.floor(Math.random() * 2 ** 31) : seed,
     runs: given.runs ?? DEPTHS[depth].runs,
     isRunsExplicit: given.runs !== undefined,
-    only: words(given.only),
-    skip: words(given.skip),
-    allow: allowed(given.allow),
+    only: splitWords(given.only),
+    skip: splitWords(given.skip),
+    allow: readAllowedCauses(given.allow),
     replay: given.replay === undefined ? [] : readReplay(given.replay),
     recording,
+    tolerance: given.tolerance,
     batch: given.batch ?? false,
     timeout: given.timeout,
     startupTimeout: given.startupTimeout ?? DEFAULTS.startupTimeout,

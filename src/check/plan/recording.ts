@@ -1,78 +1,108 @@
-// A recording: the answers of a team's own reference, as a file. docs/changed-go.md describes the format.
+// Reads and writes a recording: the file in which `holcheck record` stores the answers of a team's own simulator.
+// docs/recordings.md describes the format.
 import { statSync } from "node:fs";
 import * as v from "valibot";
 import { simulate } from "../../model/simulate.ts";
-import { isJson, isName, isObject, type Json, jsonNumberReplacer, type Named } from "../../port/named.ts";
+import { formatNamed, isJson, isName, isObject, type Json, jsonNumberReplacer, type Named } from "../../port/named.ts";
 import { formatRequest, type Request, resultLength, type SimulateRequest } from "../../port/request.ts";
 import type { Depth } from "../report.ts";
 import { DEPTH_NAMES } from "./depth.ts";
-import { readStored, readText, STORED_REQUEST } from "./stored.ts";
+import { BOOK_REQUEST, readStored, readText, TEAM_REQUEST } from "./stored.ts";
 
-/** What stands for the delays of a long run, of which `answer` keeps only a few. */
+/** How many stretches a long run is cut into. The recording has a weighted sum of each; see judge/stretches.ts. */
+export const STRETCH_COUNT = 16;
+
+/** What a recording stores of a long run, in addition to the few delays in `answer`. */
 export interface LongRun {
-  /** How many delays it has, and which of them are kept. */
+  /** How many delays the run has. */
   readonly length: number;
+  /** The index in the run of each delay in `answer`. */
   readonly indices: readonly number[];
   readonly sha256: string;
-  /** A weighted sum for each stretch of the run. See judge/stretches.ts. */
   readonly sums?: readonly number[];
-  /** Schemas 1 and 2 have this in place of `sums`: the plain sum of the delays that are finite. */
+  /** Schemas 1 and 2 have this in place of `sums`: the unweighted sum of the finite delays. */
   readonly sum?: number;
 }
 
-/** One answer of the reference. */
+/** One answer of the recorded program. */
 export interface Recorded {
   readonly answer: readonly number[];
   readonly long?: LongRun;
-  /** The further results of a summary. */
+  /** The results that the team has added to its summary. */
   readonly named?: Named;
-  /** Set where the reference itself changed its caller's samples. */
+  /** A huge finite number, among the delays or the samples, that only marks a dropped message. */
+  readonly marker?: number;
+  /** True if the program changed the samples that it was given. */
   readonly changesSamples?: boolean;
-  /** Set where the reference answered `error`. */
+  /** True if the program answered `error`. */
   readonly refused?: boolean;
 }
 
+/** A request to record, and the id of the check that will send it. */
 export interface Question {
   readonly check: string;
   readonly request: Request;
-  /** Set where the request's samples are the delays of this run of the book's simulator. Only the run is stored. */
+  /** If set, the request's samples are the delays of this run of the book's simulator. The file stores only the run. */
   readonly samplesFrom?: SimulateRequest;
 }
 
 export interface RecordedCase extends Question, Recorded {}
 
-/** The values that each further field is given. */
+/** For each field that the team has added to its config: the values to try. */
 export type FieldValues = Named<readonly Json[]>;
+
+/** A loss rate that the recorded program is not meant for, if its added fields have the values in `further`. */
+export interface LossLimit {
+  readonly lossRate: number;
+  readonly further: Named;
+}
 
 export interface Recording {
   readonly depth: Depth;
   readonly fields: FieldValues;
-  /** The values that the reference must refuse. */
+  /** The values that the program must refuse. */
   readonly invalid: FieldValues;
-  /** Schema 1 has no case for a request that the reference refused. This is how many there were. */
+  /** The team's own cases, from --cases. Unlike their copies in `cases`, they have only the fields that the team gave. */
+  readonly ownCases: readonly Request[];
+  /** The values of --seed and --runs that it was recorded with. Missing before schema 4. */
+  readonly seed?: number;
+  readonly runs?: number;
+  /** The runs beyond these limits were left out. */
+  readonly lossLimits: readonly LossLimit[];
+  /** Schema 1 has no case for a request that the program refused. This is how many such requests there were. */
   readonly omitted?: number;
   readonly cases: readonly RecordedCase[];
 }
 
 export type RecordingFile = Recording & { readonly file: string };
 
-const SCHEMA = 3;
+const SCHEMA = 4;
 const KIND = "holcheck recording";
 
-/** One case a line, so that a change to the reference shows in a diff as the cases that it touches. */
-export function formatRecording({ depth, fields, invalid, cases }: Recording): string {
-  const numbers = new Map<string, number>();
-  const lines = cases.map(({ check, request, samplesFrom, answer, long, named, changesSamples, refused }) => {
-    numbers.set(check, (numbers.get(check) ?? 0) + 1);
+/** Returns, for example, "about 0.6 or more with `maxBackoff=0`; about 0.998 or more with `maxBackoff=64`". */
+export function describeLossLimits(limits: readonly LossLimit[]): string {
+  const describe = ({ lossRate, further }: LossLimit): string => {
+    const values = formatNamed(further).join(" ");
+    return `about ${Number(lossRate.toPrecision(4))} or more${values && ` with \`${values}\``}`;
+  };
+  return limits.map(describe).join("; ");
+}
+
+/** Returns the text of the file, with one case a line. */
+export function formatRecording({ cases, ownCases, ...source }: Recording): string {
+  const counts = new Map<string, number>();
+  const lines = cases.map(({ check, request, samplesFrom, answer, long, named, marker, changesSamples, refused }) => {
+    counts.set(check, (counts.get(check) ?? 0) + 1);
     const question = {
-      name: `${check} ${numbers.get(check)}`,
+      name: `${check} ${counts.get(check)}`,
       request: formatRequest({ ...request, ...(samplesFrom && { samples: [] }) }),
       samplesFrom: samplesFrom && formatRequest(samplesFrom),
+      anyDepth: request.anyDepth,
     };
-    return JSON.stringify({ ...question, answer, ...long, named, changesSamples, refused }, jsonNumberReplacer);
+    return JSON.stringify({ ...question, answer, ...long, named, marker, changesSamples, refused }, jsonNumberReplacer);
   });
-  const source = JSON.stringify({ depth, fields, invalid, cases: cases.length });
-  return `{"schema":${SCHEMA},"kind":"${KIND}","source":${source},"cases":[\n${lines.join(",\n")}\n]}\n`;
+  const header = JSON.stringify({ ...source, ownCases: ownCases.map(formatRequest), cases: cases.length });
+  return `{"schema":${SCHEMA},"kind":"${KIND}","source":${header},"cases":[\n${lines.join(",\n")}\n]}\n`;
 }
 
 const NUMBER = v.pipe(
@@ -83,11 +113,11 @@ const COUNT = v.pipe(v.number(), v.integer(), v.minValue(0));
 const NAME = v.pipe(v.string(), v.check(isName, "this name is not a plain word"));
 const VALUE = v.custom<Json>(isJson);
 const RUN = v.pipe(
-  STORED_REQUEST,
+  BOOK_REQUEST,
   v.guard((request) => request.name === "simulate", "this is not a run"),
 );
 
-/** valibot's own `record` leaves out the keys `constructor` and `prototype`, which are fair names here. */
+/** Like valibot's `record`, which cannot be used since it drops the valid field names `constructor` and `prototype`. */
 function namedOf<T>(value: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, Named<T>> {
   return v.pipe(
     v.custom<Named>(isObject),
@@ -102,21 +132,23 @@ const FIELD_VALUES = namedOf(v.pipe(v.array(VALUE), v.nonEmpty()));
 const CASE = v.pipe(
   v.object({
     name: v.string(),
-    request: STORED_REQUEST,
+    request: TEAM_REQUEST,
+    anyDepth: v.optional(v.boolean()),
     samplesFrom: v.optional(RUN),
     answer: v.array(NUMBER),
     length: v.optional(COUNT),
     indices: v.optional(v.array(COUNT)),
     sha256: v.optional(v.string()),
-    sums: v.optional(v.pipe(v.array(NUMBER), v.length(16))),
+    sums: v.optional(v.pipe(v.array(NUMBER), v.length(STRETCH_COUNT))),
     sum: v.optional(NUMBER),
     named: v.optional(namedOf(VALUE)),
+    marker: v.optional(v.number()),
     changesSamples: v.optional(v.boolean()),
     refused: v.optional(v.boolean()),
   }),
-  v.transform(({ name, length, indices, sha256, sums, sum, ...rest }): RecordedCase => {
+  v.transform(({ name, request, anyDepth, length, indices, sha256, sums, sum, ...rest }): RecordedCase => {
     const long = length === undefined ? undefined : ({ length, indices, sha256, sums, sum } as LongRun);
-    return { ...rest, check: name.split(" ")[0], long };
+    return { ...rest, check: name.split(" ")[0], request: anyDepth ? { ...request, anyDepth } : request, long };
   }),
   v.check(({ request }) => request.name !== "random", "`record` writes no such case"),
   v.check(hasWholeAnswer, "its answer is not whole"),
@@ -129,16 +161,20 @@ function hasWholeAnswer({ request, answer, long, refused }: RecordedCase): boole
   return hasEveryKey && indices.length === answer.length && indices.every((index) => index < length);
 }
 
-/** No key has changed its meaning from one schema to the next, so this reads them all. */
+/** Reads schemas 1 to 4. Each has only added keys to the one before. */
 const FILE = v.pipe(
   v.any(),
   v.check((file) => file?.kind === KIND, "it is not a file that `holcheck record` wrote"),
-  v.check(({ schema }) => [1, 2, SCHEMA].includes(schema), "its schema is unknown, so it needs a later holcheck"),
+  v.check(({ schema }) => [1, 2, 3, SCHEMA].includes(schema), "its schema is unknown, so it needs a later holcheck"),
   v.object({
     source: v.object({
       depth: v.picklist(DEPTH_NAMES),
       fields: FIELD_VALUES,
       invalid: v.optional(FIELD_VALUES, {}),
+      ownCases: v.optional(v.array(TEAM_REQUEST), []),
+      seed: v.optional(v.number()),
+      runs: v.optional(COUNT),
+      lossLimits: v.optional(v.array(v.object({ lossRate: v.number(), further: namedOf(VALUE) })), []),
       refused: v.optional(COUNT),
       cases: COUNT,
     }),
@@ -155,18 +191,18 @@ export function readRecording(path: string, complaint = "cannot be the reference
   const { source, cases } = readStored(path, FILE, complaint);
   // Several cases use each list of samples, and share one copy of it.
   const lists = new Map<string, number[]>();
-  const completed = ({ request, samplesFrom }: RecordedCase): Request => {
+  const completeRequest = ({ request, samplesFrom }: RecordedCase): Request => {
     if (request.name === "simulate") return { further: {}, ...request };
     if (!samplesFrom) return request;
     const line = formatRequest(samplesFrom);
     if (!lists.has(line)) lists.set(line, Array.from(simulate(samplesFrom, samplesFrom.streams)));
     return { ...request, samples: lists.get(line) } as Request;
   };
-  const { depth, fields, invalid, refused: omitted } = source;
-  return { depth, fields, invalid, omitted, cases: cases.map((one) => ({ ...one, request: completed(one) })) };
+  const { refused: omitted, ...header } = source;
+  return { ...header, omitted, cases: cases.map((one) => ({ ...one, request: completeRequest(one) })) };
 }
 
-/** Whether a file is a recording, even one that is cut short or has the marks of a merge in it. */
+/** Whether a file is a recording, even a truncated one or one with a merge conflict. */
 export function holdsRecording(path: string): boolean {
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
   return isFile && new RegExp(`"kind":\\s*"${KIND}"`).test(readText(path));

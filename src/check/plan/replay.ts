@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { CHANCE_LAWS } from "../../laws/index.ts";
 import type { Request } from "../../port/request.ts";
-import { readStored, STORED_REQUEST } from "./stored.ts";
+import { BOOK_REQUEST, readStored } from "./stored.ts";
 
 type ChanceLaw = keyof typeof CHANCE_LAWS;
 
@@ -16,7 +16,7 @@ export interface ReplayedFinding {
 const FINDING_SCHEMA = v.pipe(
   v.object({
     check: v.string(),
-    requests: v.array(STORED_REQUEST),
+    requests: v.array(BOOK_REQUEST),
     law: v.optional(v.picklist(Object.keys(CHANCE_LAWS) as ChanceLaw[])),
   }),
   v.check(({ law, requests }) => !law || requests.every(({ name }) => name === "simulate"), "its law needs a run"),

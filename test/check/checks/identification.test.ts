@@ -43,6 +43,11 @@ test("a nested field is the same as its members, and a default may be a bigint",
   expect((await listing("backoff: 0, attempts: 0, rto: 0")).findings[0].message).toContain("the field `max_rto`");
 });
 
+test("a failing port whose `fields` lacks a recorded field is told that first", async () => {
+  const { findings } = await check("{ maxBackoff: 0, maxAttempts: 0 }", "{ maxAttempts: 0 }", "<= maxBackoff", "<= 0");
+  expect(findings[0].message).toMatch(/^The recording has the field `maxBackoff`, which the port's `fields` lacks\. /);
+});
+
 test.each([
   ["crashes", "wrong", "process.exit(3)"],
   ["refuses", "exact", "throw 1"],
@@ -55,7 +60,7 @@ test("a long run is reached by way of recorded runs, and no run is cut down", as
   const longest = { ...cases[0], request: { ...cases[0].request, count: 50_000 } };
   const middle = [9000, 13_000, 20_000].map((count) => ({ ...longest, request: { ...longest.request, count } }));
   const reference = recordedReference(
-    { cases: [longest, ...middle, cases[0]] },
+    { cases: [longest, ...middle, cases[0]], lossLimits: [] },
     { depth: "normal", allow: [] },
     new Map(),
   );

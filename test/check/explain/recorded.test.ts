@@ -56,6 +56,29 @@ describe("the finding", () => {
   });
 });
 
+describe("a port that cuts its delays to 100 ns", () => {
+  const IN_TICKS = ["delivery - sent", "Math.trunc(1e4 * (delivery - sent)) / 1e4"];
+  const ONLY = { only: "state/runs,fixtures/long" };
+
+  test("is wrong, and is told how far off it is and of the option, unless it has a larger fault too", async () => {
+    const messageFor = async (...edits) => (await check([...IN_TICKS, ...edits], ONLY)).findings[0].message;
+    expect(await messageFor()).toMatch(/largest difference seen in a delay is 0\.00009\d ms.*the option `tolerance`/);
+    expect(await messageFor("/ 1e4", "/ 1e4 + (count === 2)")).not.toContain("tolerance");
+  });
+
+  test("passes with a tolerance, which the report gives and which makes it incomplete", async () => {
+    const report = await check(IN_TICKS, { tolerance: 0.001 });
+    expect(report).toMatchObject({ verdict: "close", passed: true, complete: false, tolerance: 0.001 });
+    expect(formatReport(report)).toMatch(/^close \(incomplete: a tolerance of 0\.001 ms allowed\)/);
+  });
+});
+
+test("a statistic that changes its samples is not blamed for failed runs", async () => {
+  const sorting = ["Float64Array.from(samples).sort()", "samples.sort((a, b) => a - b)", "rttMs / 2", "rttMs"];
+  const { findings } = await check(sorting, { only: "state" });
+  expect(findings.find(({ cause }) => cause === "changes-input").checks).toEqual(["state/samples"]);
+});
+
 describe("the report", () => {
   test("names the recording, and says that a verdict is of its cases", async () => {
     const [headline] = formatReport(await check(REGROUPED)).split("\n");

@@ -9,7 +9,9 @@ import { parseRequest } from "../../../src/port/request.ts";
 
 const EPSILON = 2 ** -52;
 const judged = (line, recorded, values, named) =>
-  judgeRecorded(async () => withNamed(Float64Array.from(values), named), parseRequest(line), recorded);
+  judgeRecorded(async () => withNamed(Float64Array.from(values), named), parseRequest(line), recorded, {
+    clockOrigin: 0,
+  });
 const verdictOf = async (...args) => (await judged(...args))?.verdict ?? "exact";
 
 test.each([
@@ -35,15 +37,6 @@ test.each([
   },
 );
 
-test("a clock that starts late rounds by a few of its own ulps", async () => {
-  // The bound is 6 ulps of 2^20 + 1, and 1,024 of the delay. That lies between these two.
-  const verdicts = [6, 7].map(async (ulps) => {
-    const ask = async () => Float64Array.of(1 + ulps * 2 ** -32);
-    return (await judgeRecorded(ask, parseRequest("simulate 1 0 2 0 2 1 0 1"), { answer: [1] }, 2 ** 20)).verdict;
-  });
-  expect(await Promise.all(verdicts)).toEqual(["close", "wrong"]);
-});
-
 test("a digest is of the bits, but for the sign of zero and the kind of NaN", () => {
   // SHA-256 of eight zero bytes.
   expect(digest([-0])).toBe("af5570f5a1810b7af78caf4bc70a660f0df51e42baf91d4de5b2328de0e83dfc");
@@ -60,9 +53,9 @@ describe("a short run", () => {
     [[Infinity], [Infinity], "exact"],
     [[Number.NaN], [Number.NaN], "exact"],
     [[], [], "exact"],
-    // With no loss and no interval, the bound is 1,024 + 6 ulps of the delay.
-    [[1], [1 + 1030 * EPSILON], "close"],
-    [[1], [1 + 1031 * EPSILON], "wrong"],
+    [[1], [1 + EPSILON], "close"],
+    [[130.1], [Math.fround(130.1)], "wrong"],
+    [[1, 1, 1], [1, 1, 1 + EPSILON], "close"],
     [[1.7e308], [1.7e308 * (1 + EPSILON)], "close"],
     [[1], [Infinity], "wrong"],
     [[Infinity], [1], "wrong"],
@@ -72,33 +65,6 @@ describe("a short run", () => {
     [[], [1], "wrong"],
   ])("recorded as %s and answered with %s is %s", async (answer, values, verdict) => {
     expect(await verdictOf(ONE, { answer }, values)).toBe(verdict);
-  });
-
-  test("may round once more for each retransmission that its loss rate allows", async () => {
-    // At a loss rate of a half, that is 64 + 80.
-    const lossy = "simulate 1 0.5 2 0 2 1 0 1";
-    expect(await verdictOf(lossy, { answer: [1] }, [1 + 1174 * EPSILON])).toBe("close");
-    expect(await verdictOf(lossy, { answer: [1] }, [1 + 1175 * EPSILON])).toBe("wrong");
-  });
-
-  test("may round once more for each attempt of each earlier message, as behind a send window", async () => {
-    // At a loss rate of a half, each of the 10 earlier messages takes two attempts.
-    const answer = Array(11).fill(1);
-    const verdictAt = (ulps) =>
-      verdictOf("simulate 1 0.5 2 0 2 11 0 1", { answer }, answer.with(10, 1 + ulps * EPSILON));
-    expect([await verdictAt(1174 + 20), await verdictAt(1174 + 21)]).toEqual(["close", "wrong"]);
-  });
-
-  test("that drops messages rounds as the clock of the last one that a delay may belong to", async () => {
-    // That is message 2, whose clock is three intervals and the delay. It may wait behind two others.
-    const line = "simulate 1 0 2 0 2 3 100 1";
-    expect(await verdictOf(line, { answer: [1] }, [1 + 1032 * 300.9 * EPSILON])).toBe("close");
-    expect(await verdictOf(line, { answer: [1] }, [1 + 1032 * 301.1 * EPSILON])).toBe("wrong");
-  });
-
-  test("that repeats messages rounds as any other", async () => {
-    const verdictAt = (ulps) => verdictOf(ONE, { answer: [1, 1, 1] }, [1 + ulps * EPSILON, 1, 1]);
-    expect([await verdictAt(1030), await verdictAt(1031)]).toEqual(["close", "wrong"]);
   });
 
   test.each([
@@ -163,49 +129,12 @@ describe("a long run", () => {
     expect(await judged(LINE, recorded(), delays.with(159, delay))).toMatchObject({ verdict, message, ...shown });
   });
 
-  // The second of 16 stretches is delays 2 and 3, with the weights 1.236068 and -1.854102. Their sum may be off by 8
-  // times the root of the squared bounds, and by 2 × 3.09 ulps for the additions. Delay 2 may be off by that over its weight.
-  test.each([
-    ["1,030 ulps, where the kept delays are exact", [0, 0], 14_859.8],
-    ["four times their largest error more, where they are not", [-1 / 4, 0], 14_874.2],
-    ["1,032 and 1,033 ulps at most, as behind a send window", [250, 0], 14_899.3],
-  ])("takes the bound of a delay that is not kept to be %s", async (_, errors, ulps) => {
-    // The two kept delays are small, so that they can be off by a part of an ulp of 1.
-    const right = new Float64Array(32).fill(1).fill(0.25, 30);
-    const kept = { answer: [0.25, 0.25], long: { length: 32, indices: [30, 31], sums: stretchSums(right) } };
-    const given = right.map((delay, i) => delay + (errors[i - 30] ?? 0) * EPSILON);
-    const verdictAt = (by) => verdictOf("simulate 1 0 2 0 2 32 0 1", kept, given.with(2, 1 + by * EPSILON));
-    expect([await verdictAt(ulps - 2), await verdictAt(ulps + 2)]).toEqual(["close", "wrong"]);
-  });
-
-  test.each([0.9, 0.999, 1, 1.05, 3])(
-    "behind a queue at %d of its capacity, rounding that piles up is close",
-    async (load) => {
-      const delaysFrom = (origin) => {
-        let free = 0;
-        return new Float64Array(20_000).map((_, i) => {
-          const sent = origin + i * 16.7;
-          free = Math.max(free, sent) + load * 8.35 + load * 8.35;
-          return free - sent;
-        });
-      };
-      const [right, indices] = [delaysFrom(0), [0, 9999, 19_999]];
-      const kept = {
-        answer: indices.map((i) => right[i]),
-        long: { length: 20_000, indices, sums: stretchSums(right) },
-      };
-      const run = parseRequest("simulate 1 0 2 0 2 20000 16.7 1");
-      expect((await judgeRecorded(async () => delaysFrom(1.7e12), run, kept, 2 ** 41)).verdict).toBe("close");
-    },
-  );
-
   test.each([
     [50, 2, "wrong"],
     [50, Infinity, "wrong"],
     [70, 1, "wrong"],
-    // The sum may be off by 1,030 + i ulps for each finite delay i, and by 99 for each of 100 additions: 116,750 in all.
-    [50, 1 + 116_700 * EPSILON, "close"],
-    [50, 1 + 116_850 * EPSILON, "wrong"],
+    [50, 1 + 1e-6, "close"],
+    [50, 1.001, "wrong"],
   ])("that has the plain sum of schema 2, with delay %d at %d, is %s", async (i, delay, verdict) => {
     const ones = Array(100).fill(1).with(70, Infinity);
     const old = { answer: [1, 1], long: { length: 100, indices: [0, 99], sha256: digest(ones), sum: 99 } };
@@ -219,14 +148,32 @@ describe("a statistic", () => {
     ["percentile 50 1 2", [1], [2], "wrong"],
     // One that is still the book's may round its rank as the book's may.
     ["percentile 50.0000000001 1 2", [2], [1], "close"],
-    ["percentile 50.0000000001 1 2", [1], [2], "wrong"],
-    // A changed one gets 16 ulps of the largest sample for each sample, and for two more.
-    ["percentile 50 1 -2", [1.5], [1.5 + 128 * EPSILON], "close"],
-    ["percentile 50 1 -2", [1.5], [1.5 + 129 * EPSILON], "wrong"],
+    ["percentile 50.0000000001 1 2", [1], [2], "close"],
+    ["percentile 50.0000000001 1 2 3 4", [2], [4], "wrong"],
+    ["percentile 50.0000000001 1 2 3 4", [4], [2], "wrong"],
+    // The book's percentile is a sample, and computes nothing. A changed one may interpolate, in either usual way.
+    ["percentile 50 1 2", [1], [1 + 8 * EPSILON], "wrong"],
+    ["percentile 30 -70.1 30.1", [-70.1 + 0.7 * (30.1 + 70.1)], [0.3 * -70.1 + 0.7 * 30.1], "close"],
+    ["percentile 30 -70.1 30.1", [0.04], [Math.fround(0.04)], "wrong"],
+    // A marker is left out of the samples, so it does not widen the bound.
+    ["mean 1 2 Infinity", [1.5], [1.5 + EPSILON], "close"],
+    ["mean 1 2 Infinity", [1.5], [1], "wrong"],
+    ["mean 1 2 Infinity", [Infinity], [1.5], "wrong"],
+    ["mean 1 2 NaN", [1.5], [1.5, 1, 2, Number.NaN], "exact"],
+    ["mean 1 2 NaN", [1.5], [1.5, 1, 2 + 2 * EPSILON, Number.NaN], "close"],
     ["mean", [Number.NaN], [Number.NaN], "exact"],
     ["mean", [Number.NaN], [0], "wrong"],
   ])("%s, recorded as %s and answered with %s, is %s", async (line, answer, values, verdict) => {
     expect(await verdictOf(line, { answer }, values)).toBe(verdict);
+  });
+
+  test("must give a finite marker exactly, and gets no wider bound from one", async () => {
+    const marker = 2 ** 63;
+    const verdictBeside = (line, wanted, got) =>
+      verdictOf(`${line} 1 2 ${marker}`, { answer: [wanted], marker }, [got]);
+    expect(await verdictBeside("percentile 100", marker, marker + 2048)).toBe("wrong");
+    expect(await verdictBeside("mean", 1.25, 1.26)).toBe("wrong");
+    expect(await verdictBeside("mean", marker / 3, marker / 3 + 512)).toBe("close");
   });
 
   test("says which number differs", async () => {
@@ -275,6 +222,10 @@ describe("a further result of a summary", () => {
       { share: Number.NaN, shares: ["-Infinity"] },
     ],
     [{ buckets: [{ UpTo: 50, N: 1 }] }, { buckets: [{ n: 1, up_to: 50 }] }],
+    [
+      { a: null, b: [], c: {}, d: [null], e: "NaN" },
+      { a: [], b: {}, c: null, d: [{}], e: "NaN" },
+    ],
     [{ by: { a: 1, A: 2 } }, { by: { A: 2, a: 1 } }],
     [{ tailP95: 4, tailLastP99: 3 }, { tail: { p95: 4, last: { p99: 3 } } }],
   ])("recorded as %j is the same as %j", async (named, given) => {
@@ -284,9 +235,8 @@ describe("a further result of a summary", () => {
   test.each([
     [null, 0, "x is 0, not null"],
     [0, null, "x is null, not 0"],
-    [null, [], "x is [], not null"],
-    [[], {}, "x is {}, not []"],
-    [{}, [], "x is [], not {}"],
+    [null, [0], "x is [0], not null"],
+    [[], "", 'x is "", not null'],
     [["a"], "a", 'x is "a", not ["a"]'],
     ["a", ["a"], 'x is ["a"], not "a"'],
     ["1", 1, 'x is 1, not "1"'],
@@ -306,18 +256,41 @@ describe("a further result of a summary", () => {
     expect(failure).toMatchObject({ verdict: "wrong", message: `The summary's ${words}.`, requests });
   });
 
-  // For the samples 0 and 4, n·ε·scale² counts as 4 × 2^-50 × 16 = 2^-44. A sum gets 4 × 2^-48 of 4 or of its own size.
-  test.each([
-    ["a root of 0, by the root of that", 0, 2 ** -22],
-    ["a root of a half, by that over its value", 0.5, 2 ** -43 + 2 ** -44],
-    ["a large sum", 2 ** 30, 2 ** -16],
-    ["the variance over n, by all of that", 4, 2 ** -44 + 2 ** -44],
-    ["the variance over n - 1", 8, 2 ** -44 + 2 ** -43],
-    ["any other number", -16, 2 ** -48 + 2 ** -42],
-  ])("may round as %s", async (_, x, bound) => {
-    const answer = [0, 4, 4, 2];
-    const verdictAt = (share) => verdictOf("summarize 0 4", { answer, named: { x } }, answer, { x: x + share * bound });
-    expect([await verdictAt(0.95), await verdictAt(1.1)]).toEqual(["close", "wrong"]);
+  describe("of samples that hardly differ", () => {
+    const samples = Array.from({ length: 200 }, (_, i) => 30_000.1 + (i % 3) / 1000);
+    const sum = (values) => values.reduce((a, b) => a + b);
+    const mean = sum(samples) / 200;
+    const twoPass = (n) => sum(samples.map((x) => (x - mean) ** 2)) / n;
+    const onePass = (n) => (sum(samples.map((x) => x * x)) - 200 * mean * mean) / n;
+    const verdictFor = (x, got, list = samples) => {
+      const answer = [1, 1, 1, 1];
+      return verdictOf(`summarize ${list.join(" ")}`, { answer, named: { x } }, answer, { x: got });
+    };
+
+    test.each([200, 199])("a variance over %d and its root may be computed in one pass", async (n) => {
+      expect(await verdictFor(twoPass(n), onePass(n))).toBe("close");
+      expect(await verdictFor(Math.sqrt(twoPass(n)), Math.sqrt(Math.max(onePass(n), 0)))).toBe("close");
+    });
+
+    test("a sum may be added in another order, and no other number gets the slack of a variance", async () => {
+      const [forwards, backwards] = [samples, samples.toSorted()].map((list) => sum(list.map((x) => x * x)));
+      expect(await verdictFor(forwards, backwards)).toBe("close");
+      for (const x of [0.05, -0.001]) expect(await verdictFor(x, x + 1e-4)).toBe("wrong");
+    });
+
+    test.each([3, 2])("far from 0, a variance over %d and its root keep their slack, and no more", async (n) => {
+      const spread = [30_000.1, 30_001.2, 30_002.4];
+      const variance = sum(spread.map((x) => (x - sum(spread) / 3) ** 2)) / n;
+      const inOnePass = (sum(spread.map((x) => x * x)) - sum(spread) ** 2 / 3) / n;
+      const pairs = [
+        [variance, inOnePass],
+        [variance, variance + 1e-5],
+      ];
+      const verdicts = [...pairs, ...pairs.map((pair) => pair.map(Math.sqrt))].map(([x, got]) =>
+        verdictFor(x, got, spread),
+      );
+      expect(await Promise.all(verdicts)).toEqual(["close", "wrong", "close", "wrong"]);
+    });
   });
 
   test("may not be a float32, and has no slack where every sample is 0", async () => {

@@ -6,7 +6,7 @@ import { checkPort } from "../../../src/index.ts";
 import { parseRequest } from "../../../src/port/request.ts";
 import { cli, NODE_PORT, ROOT, recordOf, STORED_RECORDING, scratch } from "../../support.ts";
 import { build } from "../../zoo/build.ts";
-import { KCP, MODES, REGROUPED } from "../../zoo/changed.ts";
+import { KCP, MODES, OF_THE_WALK, REGROUPED } from "../../zoo/changed.ts";
 
 const TEXT = readFileSync(STORED_RECORDING, "utf8");
 
@@ -45,6 +45,16 @@ test("and a whole one of 0.5.0, where a plain sum stands for the delays that it 
   expect((await check("delivery - sent", "delivery - sent + (i === 1001)")).verdict).toBe("wrong");
 });
 
+test("and one of 0.6.0, with weighted sums, invalid values and results that are lists", async () => {
+  const reference = `${ROOT}/test/stored/recording-0.6.0.json`;
+  const check = (...edits) => checkPort(build([...OF_THE_WALK, ...edits]), { reference });
+  const { verdict, complete, checks } = await check();
+  const compared = checks.slice(1).reduce((sum, { cases }) => sum + cases, 0);
+  expect([verdict, complete, compared]).toEqual(["exact", true, 2820]);
+  expect((await check(...REGROUPED)).verdict).toBe("close");
+  expect((await check("delivery - sent", "delivery - sent + (i === 1001)")).verdict).toBe("wrong");
+});
+
 test.each([
   ["with CRLF", TEXT.replaceAll("\n", "\r\n")],
   ["by a formatter", JSON.stringify(JSON.parse(TEXT), null, 2)],
@@ -71,7 +81,7 @@ test("the refusals that 0.4.0 counted and left out are said to be unchecked", as
 test("numbers that JSON lacks survive the file", () => {
   const request = { ...parseRequest("simulate 1 0 2 0 2 3 1 1"), further: {} };
   const cases = [{ check: "compare/runs", request, answer: [Infinity, -Infinity, Number.NaN] }];
-  expect(readRecording(saved(formatRecording({ depth: "quick", fields: {}, cases })))).toMatchObject({
+  expect(readRecording(saved(formatRecording({ depth: "quick", fields: {}, ownCases: [], cases })))).toMatchObject({
     cases,
   });
 });
@@ -79,7 +89,9 @@ test("numbers that JSON lacks survive the file", () => {
 test("so do fields and results whose names JavaScript's objects have too", () => {
   const values = { constructor: [1, 2], prototype: ["a"] };
   const cases = [{ check: "compare/samples", request: parseRequest("summarize"), answer: [0, 0, 0, 0], named: values }];
-  const read = readRecording(saved(formatRecording({ depth: "quick", fields: values, invalid: values, cases })));
+  const read = readRecording(
+    saved(formatRecording({ depth: "quick", fields: values, invalid: values, ownCases: [], cases })),
+  );
   expect([read.fields, read.invalid, read.cases[0].named].map(Object.entries)).toEqual(
     Array(3).fill(Object.entries(values)),
   );
@@ -104,8 +116,10 @@ describe("one line names the cause, and the exit status is 2,", () => {
     ["short of a line", TEXT.split("\n").toSpliced(9, 1).join("\n"), /has \d+ cases, and was recorded with/],
     ["a report", readFileSync(`${ROOT}/test/stored/report-0.2.0.json`), /not a file that `holcheck record` wrote/],
     ["a fixture", readFileSync(`${ROOT}/fixtures/ties.json`), /not a file that/],
+    ["in a merge conflict", TEXT.replace("\n", "\n<<<<<<< HEAD\n"), /merge conflict.*git checkout --ours/],
+    ["damaged in a sample", TEXT.replace('"mean 3 1 2"', '"mean 3 1x 2"'), /this is not a request/],
     ["null", "null", /not a file that/],
-    ["of a later schema", TEXT.replace('"schema":1', '"schema":4'), /needs a later holcheck/],
+    ["of a later schema", TEXT.replace('"schema":1', '"schema":5'), /needs a later holcheck/],
     ["without its depth", TEXT.replace('"depth"', '"other"'), /damaged at source.depth/],
     ["damaged in a request", TEXT.replace("maxBackoff=0", "; rm"), /damaged at cases.0.request: this is not a request/],
     [
@@ -135,6 +149,8 @@ describe("one line names the cause, and the exit status is 2,", () => {
     expect(readFileSync(file, "utf8")).toBe(text);
   });
 
+  test("for --tolerance without a recording", () => expectRefusal(["--tolerance", "1us"], /needs --reference/));
+
   test("for one that is missing", () =>
     expectRefusal(["--reference", "none.json"], /none\.json cannot be.*no such file/));
 
@@ -143,6 +159,7 @@ describe("one line names the cause, and the exit status is 2,", () => {
     ["--runs 5", /--runs cannot go/],
     ["--replay r.json", /--replay cannot go/],
     ["--require equivalent", /--require equivalent cannot go/],
+    ["--tolerance 2s", /tolerance must be a number of milliseconds from 0 to 1000/],
     ["--depth normal", /recorded at depth quick/],
     ["--only law,mean", /no cases of simulate.* in the selected checks/],
   ])("for a recording beside %s", (words, message) =>

@@ -1,0 +1,97 @@
+// Reads the file of `record --cases`. It has one request of the protocol a line, as a person types or pastes it.
+import { statSync } from "node:fs";
+import { split } from "shlex";
+import type { FieldValues } from "../check/plan/recording.ts";
+import { readText } from "../check/plan/stored.ts";
+import type { Named } from "../port/named.ts";
+import { type Request, type SimulateRequest, sizeOf } from "../port/request.ts";
+import { excerpt, oneLine } from "../port/text.ts";
+import type { OwnCase } from "../record/own-cases.ts";
+import { UsageError } from "../usage-error.ts";
+import { field } from "./field.ts";
+import * as value from "./values.ts";
+
+/** The most cases, the most messages or samples in one case, and the most bytes in the file. */
+const LIMITS = { cases: 1000, size: 1_000_000, bytes: 10_000_000 };
+const REQUEST_START = /^(simulate|percentile|mean|summarize)\b/i;
+const RUN_FORMAT = "simulate SEED LOSS RTT JITTER RTO_FACTOR COUNT INTERVAL STREAMS";
+const parseInt32 = value.whole(-(2 ** 31), 2 ** 31 - 1);
+
+/**
+ * Finds the request in a line that was pasted from a finding. It may have a label in front. It may also stand in
+ * quotes: in a JSON report, or in a command such as `echo 'mean 1 2' | ./port` or `node -p "'mean 1 2'" | port.exe`.
+ */
+function extractRequest(line: string): string {
+  const unlabelled = line.replace(/^(>|(request|run):?\s)\s*/, "");
+  if (REQUEST_START.test(unlabelled)) return unlabelled.replace(/\s#.*/, "");
+  const words = /["']/.test(unlabelled) ? split(unlabelled.replace(/,$| \| .*/, "")) : [];
+  // The command for Windows has the request as a JavaScript string, with escapes such as \x22.
+  const unescaped = words
+    .at(-1)
+    ?.replace(/^'|'$/g, "")
+    .replace(/(?<!\\)\\x(\w\w)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  if (unescaped && REQUEST_START.test(unescaped)) return unescaped;
+  return value.reject(`A case starts with simulate, percentile, mean or summarize, as in \`${RUN_FORMAT}\`.`);
+}
+
+function parseNumber(word: string): number {
+  const number = /^[+-]?[\d.]+(e[+-]?\d+)?$/.test(value.tidy(word)) ? Number(value.tidy(word)) : Number.NaN;
+  if (Number.isFinite(number)) return number;
+  return value.reject(`"${excerpt(word)}" is not a plain number. Write 0.05 or 83, with no unit and no comma.`);
+}
+
+/** A sample may also be NaN or infinite, since a simulator may mark a dropped message so. */
+function parseSample(word: string): number {
+  if (/^nan$/i.test(word)) return Number.NaN;
+  return /^[+-]?inf(inity)?$/i.test(word) ? Number(word.replace(/inf.*/i, "Infinity")) : parseNumber(word);
+}
+
+/** Each text is `name=value`, and is read as --field reads it. */
+function parseFields(texts: readonly string[]): Named {
+  const fields = texts.reduce((earlier: FieldValues, text) => field(text, earlier), {});
+  const repeated = Object.keys(fields).find((name) => fields[name].length > 1);
+  if (repeated) value.reject(`The field ${repeated} has more than one value. Write a line for each.`);
+  return Object.fromEntries(Object.entries(fields).map(([name, [only]]) => [name, only]));
+}
+
+function parseRun(words: readonly string[], further: Named): SimulateRequest {
+  if (words.length !== 8) value.reject(`It has ${words.length} numbers, and needs the 8 of \`${RUN_FORMAT}\`.`);
+  const [, lossRate, rttMs, jitterMs, rtoFactor, , intervalMs] = words.map((word, i) =>
+    i > 0 ? parseNumber(word) : 0,
+  );
+  const [seed, count, streams] = [value.seed(words[0]), parseInt32(words[5]), parseInt32(words[7])];
+  return { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams, further };
+}
+
+function parseCase(line: string): Request {
+  const [numbers, ...fields] = extractRequest(line).split(/\s+(?=[a-z]\w*\s*=)/i);
+  const [first, ...words] = numbers.trim().split(/\s+/);
+  const name = first.toLowerCase();
+  if (name === "simulate") return parseRun(words, parseFields(fields));
+  if (fields.length > 0) value.reject("Only simulate takes fields.");
+  if (name === "mean" || name === "summarize") return { name, p: 50, samples: words.map(parseSample) };
+  if (name !== "percentile" || words.length === 0) value.reject("Write it as `percentile P X...` or `mean X...`.");
+  return { name: "percentile", p: parseNumber(words[0]), samples: words.slice(1).map(parseSample) };
+}
+
+/** Throws a `UsageError` that has the number of the first line that cannot be read. */
+export function readCasesFile(path: string): OwnCase[] {
+  let place = oneLine(path);
+  try {
+    if (statSync(path).size > LIMITS.bytes) value.reject("The file of cases may have up to 10 MB.");
+    const cases: OwnCase[] = [];
+    for (const [i, text] of readText(path)
+      .split(/\r\n?|\n/)
+      .entries()) {
+      const line = text.trim();
+      if (line === "" || line.startsWith("#")) continue;
+      place = `${oneLine(path)}, line ${i + 1}`;
+      const request = parseCase(line);
+      if (sizeOf(request) > LIMITS.size) value.reject("A case may have up to 1,000,000 messages or samples.");
+      if (cases.push({ request, place }) > LIMITS.cases) value.reject("There may be up to 1,000 cases.");
+    }
+    return cases;
+  } catch (error) {
+    throw new UsageError(`${place}: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,117 @@
+// Says how a program differs from the recording that `record` is about to replace, since nobody can review the diff of
+// that file. It judges the program on the earlier cases, just as `check --reference` judges a port.
+import { judgeCase } from "../check/judge/attempt.ts";
+import type { Failure } from "../check/judge/failure.ts";
+import { UNKNOWN_PROFILE } from "../check/judge/profile.ts";
+import type { FieldValues, RecordedCase, Recording } from "../check/plan/recording.ts";
+import { findSharedTraits, pickSmallest } from "../check/traits.ts";
+import { FUNCTION_NAMES } from "../model/functions.ts";
+import { type Ask, withNamed } from "../port/connection.ts";
+import { formatRequest, furtherOf, type Request, sizeOf } from "../port/request.ts";
+import type { Session } from "../port/session.ts";
+import { excerpt } from "../port/text.ts";
+import { matchNames, type NameMap, renameKeys } from "./values.ts";
+
+/** The ways in which an answer can differ, as the words that follow a count such as "3 of 1,200". */
+const CHANGE_KINDS = ["answers changed", "requests are newly refused", "answers changed by rounding alone"] as const;
+
+interface Comparison {
+  readonly request: Request;
+  /** Undefined if the answer is the same as before. */
+  readonly kind?: (typeof CHANGE_KINDS)[number] | "no answer";
+  readonly message?: string;
+}
+
+/** Returns the values that each further result has in the summaries of a single sample that both recordings have. */
+function resultValues({ cases }: Recording, other: Recording): FieldValues {
+  const isSingle = ({ request }: RecordedCase): boolean => request.name === "summarize" && sizeOf(request) <= 3;
+  const otherLines = new Set(other.cases.filter(isSingle).map(({ request }) => formatRequest(request)));
+  const byLine = new Map(cases.filter(isSingle).map(({ request, named }) => [formatRequest(request), named]));
+  const shared = [...byLine].filter(([line]) => otherLines.has(line));
+  const names = new Set(cases.flatMap(({ named }) => Object.keys(named ?? {})));
+  return Object.fromEntries(
+    [...names].map((name) => [name, shared.map(([line, named]) => [line, named?.[name] ?? null])]),
+  );
+}
+
+function describeNames(noun: string, before: FieldValues, after: FieldValues, names: NameMap): string[] {
+  const added = Object.keys(after).filter((name) => ![...names.values()].includes(name));
+  return [
+    ...[...names].filter(([from, to]) => from !== to).map(([from, to]) => `The ${noun} ${from} is renamed to ${to}.`),
+    ...Object.keys(before).flatMap((name) => (names.has(name) ? [] : [`The ${noun} ${name} is gone.`])),
+    ...added.map((name) => `The ${noun} ${name} is new, and has no part in the counts below.`),
+  ];
+}
+
+function classify({ verdict, errorKind }: Failure): Comparison["kind"] {
+  if (errorKind) return errorKind === "error" ? "requests are newly refused" : "no answer";
+  return verdict === "close" ? "answers changed by rounding alone" : "answers changed";
+}
+
+/** Sends the earlier cases with their fields renamed and new fields unset. New and dropped results are ignored. */
+function compareCases(session: Session, cases: readonly RecordedCase[], fields: NameMap, results: NameMap) {
+  const oldResultNames = new Map([...results].map(([from, to]) => [to, from]));
+  let hasFailed = false;
+  const ask: Ask = async (request) => {
+    const answer = await session.ask(request, () => !hasFailed);
+    return withNamed(answer.subarray(), renameKeys(answer.named ?? {}, oldResultNames));
+  };
+  return cases.map(async (old): Promise<Comparison> => {
+    const request = { ...old.request, further: renameKeys(furtherOf(old.request), fields) };
+    const recorded = { ...old, named: renameKeys(renameKeys(old.named ?? {}, results), oldResultNames) };
+    const context = { profile: UNKNOWN_PROFILE, depth: "deep" } as const;
+    const { failure, isCutShort } = await judgeCase({ kind: "recorded", request, recorded }, ask, context);
+    if (!failure) return { request, kind: isCutShort ? "no answer" : undefined };
+    // After a crash or a hang the comparison is void, so stop sending.
+    hasFailed ||= classify(failure) === "no answer";
+    const output =
+      failure.kind === "error" && failure.output ? ` It printed: ${excerpt(failure.output.split("\n")[0])}` : "";
+    return { request, kind: classify(failure), message: failure.message + output };
+  });
+}
+
+function describeFunction(name: string, comparisons: readonly Comparison[]): string[] {
+  const show = ({ request, message = "" }: Comparison): string[] => [
+    `  ${excerpt(formatRequest(request))}`,
+    `  ${message.replaceAll(", not ", "; before, it was ")}`,
+  ];
+  const unanswered = comparisons.filter(({ kind }) => kind === "no answer");
+  if (unanswered.length > 0) {
+    const culprit = unanswered.find(({ message }) => message);
+    return [`${name}: cannot be compared, since the program stopped answering.`, ...(culprit ? show(culprit) : [])];
+  }
+  const count = ({ length }: readonly Comparison[]): string => length.toLocaleString("en-US");
+  const unchanged = comparisons.filter(({ kind }) => !kind).map(({ request }) => request);
+  const lines = CHANGE_KINDS.flatMap((kind) => {
+    const changed = comparisons.filter((one) => one.kind === kind);
+    if (changed.length === 0) return [];
+    const requests = changed.map(({ request }) => request);
+    const shared = changed.length > 1 && findSharedTraits(requests, unchanged).words;
+    const heading = `${name}: ${count(changed)} of ${count(comparisons)} ${kind}.${shared ? ` All have ${shared}.` : ""}`;
+    return [`${heading} The smallest:`, ...show(pickSmallest(changed, ({ request }) => request))];
+  });
+  return lines.length > 0 ? lines : [`${name}: no answer changed.`];
+}
+
+/** Returns the lines to print. `session` runs the program that `recording` was just made from. */
+export async function describeChanges(session: Session, earlier: Recording, recording: Recording): Promise<string[]> {
+  const [oldResults, newResults] = [resultValues(earlier, recording), resultValues(recording, earlier)];
+  const fields = matchNames(earlier.fields, recording.fields);
+  const results = matchNames(oldResults, newResults);
+  const lines = [
+    ...describeNames("field", earlier.fields, recording.fields, fields),
+    ...describeNames("result", oldResults, newResults, results),
+  ];
+  for (const name of FUNCTION_NAMES) {
+    const [before, after] = [earlier, recording].map(({ cases }) =>
+      cases.filter(({ request }) => request.name === name),
+    );
+    if (before.length === 0 || after.length === 0) {
+      if (before.length !== after.length)
+        lines.push(`${name}: the ${after.length ? "earlier" : "new"} recording lacks it.`);
+      continue;
+    }
+    lines.push(...describeFunction(name, await Promise.all(compareCases(session, before, fields, results))));
+  }
+  return lines;
+}

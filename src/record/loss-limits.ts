@@ -1,0 +1,80 @@
+// Finds the loss rate above which a team's simulator stops being usable. With uncapped backoff, for example, its
+// timeouts overflow at high loss, and a right port would be blamed for not overflowing in the same way. With other
+// designs, a run takes hours. Such runs are left out of the recording.
+import { isMarker } from "../check/judge/difference.ts";
+import type { LossLimit } from "../check/plan/recording.ts";
+import { maxRetries } from "../laws/tolerance.ts";
+import { rtoOf } from "../model/config.ts";
+import { furtherOf, type Request, type SimulateRequest } from "../port/request.ts";
+
+/** Every simulator is expected to work at up to this loss rate. */
+const ORDINARY_LOSS = 0.5;
+/** A delay is a runaway if it exceeds the delay before it by this many timeouts, or by this many milliseconds. */
+const RUNAWAY = { timeouts: 1e5, ms: 1e9 };
+/** A run with more loss and more messages than this can take a port minutes, well before any delay runs away. */
+const COSTLY_RUN = { lossRate: 0.85, count: 1000 };
+/** From one band of loss rates to the next, the chance that an attempt gets through shrinks by this factor. */
+const BAND_FACTOR = 0.8;
+
+/**
+ * Whether one delay of a run is far longer than retransmissions at its loss rate can explain. It looks at the rise from
+ * the previous delay, since a long queue also gives long delays, but only a little more with each message.
+ */
+export function hasRunawayDelay(run: SimulateRequest, delays: Float64Array, marker?: number): boolean {
+  const timeouts = Math.max(RUNAWAY.timeouts, maxRetries(run.lossRate));
+  // A team's simulator may put a floor under a tiny timeout, so count each as at least 1 ms.
+  const limit = Math.min(timeouts * Math.max(rtoOf(run), 1), RUNAWAY.ms);
+  let previous = 0;
+  for (const delay of delays) {
+    if (isMarker(delay, marker)) continue;
+    if (Math.abs(delay) - previous > limit) return true;
+    previous = Math.abs(delay);
+  }
+  return false;
+}
+
+/**
+ * Returns the loss rate by which a request is compared with the limits, or 0 if no limit applies to it. A costly run
+ * gets 0.999999, so that it is asked last, and only if its field values have no limit at all.
+ */
+function rankingLoss(request: Request): number {
+  if (request.name !== "simulate" || request.anyDepth || request.lossRate <= ORDINARY_LOSS) return 0;
+  const isCostly = request.lossRate > COSTLY_RUN.lossRate && request.count > COSTLY_RUN.count;
+  return Math.max(request.lossRate, isCostly ? 0.999999 : 0);
+}
+
+/**
+ * Splits items into bands of rising loss, to be asked one band after the other. So a runaway delay is seen before the
+ * runs with far more loss are sent. The first band has all requests that no limit applies to, in their given order.
+ */
+export function groupByLoss<T extends { request: Request }>(items: readonly T[]): T[][] {
+  const bands: T[][] = [];
+  for (const item of items) {
+    const band = Math.ceil(Math.log(1 - rankingLoss(item.request)) / Math.log(BAND_FACTOR));
+    bands[band] ??= [];
+    bands[band].push(item);
+  }
+  return bands.filter(Boolean);
+}
+
+/** Whether runs with each of this request's field values have run away at its loss rate, or at a lower one. */
+export function isBeyondLimits(request: Request, limits: readonly LossLimit[]): boolean {
+  const reached = limits.filter(({ lossRate }) => lossRate <= rankingLoss(request));
+  const hasRunAway = ([name, value]: [string, unknown]): boolean =>
+    reached.some(({ further }) => further[name] === value);
+  return reached.length > 0 && Object.entries(furtherOf(request)).every(hasRunAway);
+}
+
+/**
+ * Returns the limits with one more, for a run that ran away, hung or crashed. A limit that the others imply is dropped.
+ * Returns undefined if the run has only ordinary loss, and so sets no limit.
+ */
+export function addLimit(limits: readonly LossLimit[], run: Request): LossLimit[] | undefined {
+  if (run.name !== "simulate" || rankingLoss(run) === 0) return undefined;
+  const needed: LossLimit[] = [];
+  const all = [...limits, { lossRate: run.lossRate, further: furtherOf(run) }];
+  for (const limit of all.sort((a, b) => a.lossRate - b.lossRate)) {
+    if (!isBeyondLimits({ ...run, ...limit, count: 1 }, needed)) needed.push(limit);
+  }
+  return needed;
+}

@@ -1,0 +1,66 @@
+// Records a team's own cases: the requests in the file of --cases, or those in the recording that is being replaced.
+import { comparisonCheckFor } from "../check/checks/table.ts";
+import type { FieldValues, Recording } from "../check/plan/recording.ts";
+import type { FunctionName } from "../model/functions.ts";
+import { describeError, PortError } from "../port/connection.ts";
+import { describeListedFields } from "../port/fields.ts";
+import { namesMissingFrom, respellNames } from "../port/named.ts";
+import { formatRequest, functionOf, furtherOf, type Request } from "../port/request.ts";
+import { excerpt } from "../port/text.ts";
+import { UsageError } from "../usage-error.ts";
+import { type Asked, isUnsent, type Recorder } from "./recorder.ts";
+import { matchNames } from "./values.ts";
+
+export interface OwnCase {
+  readonly request: Request;
+  /** Where the case comes from, for an error message, such as "cases.txt, line 3". */
+  readonly place: string;
+}
+
+/** Returns the own cases of an earlier recording. A field that has been renamed gets its new name in them. */
+export function carryOverCases(earlier: Recording, fields: FieldValues): OwnCase[] {
+  const names = matchNames(earlier.fields, fields);
+  return earlier.ownCases.map((request) => {
+    const renamed = Object.entries(furtherOf(request)).map(([name, value]) => [names.get(name) ?? name, value]);
+    const place = `The earlier recording has the case \`${excerpt(formatRequest(request))}\`, which --cases would replace`;
+    return { request: { ...request, further: Object.fromEntries(renamed) }, place };
+  });
+}
+
+/** Returns the case with its fields spelled as in `fields`. Throws if it has a field that the program does not take. */
+export function respellCase({ request, place }: OwnCase, fields: FieldValues): OwnCase {
+  if (request.name !== "simulate") return { request, place };
+  const further = respellNames(fields, furtherOf(request));
+  const [unknown] = namesMissingFrom(fields, further);
+  if (!unknown) return { request: { ...request, further }, place };
+  throw new UsageError(`${place}: the program does not take the field ${unknown}: ${describeListedFields(fields)}.`);
+}
+
+/** Asks for the cases of these functions. A field that a case leaves out gets its first value. */
+export async function recordOwnCases(
+  recorder: Recorder,
+  cases: readonly OwnCase[],
+  fields: FieldValues,
+  functions: readonly FunctionName[],
+): Promise<Asked[]> {
+  const firstValues = Object.fromEntries(Object.entries(fields).map(([name, [first]]) => [name, first]));
+  const questions = cases
+    .filter(({ request }) => functions.includes(functionOf(request)))
+    .map(({ request, place }) => {
+      const further = request.name === "simulate" && { further: { ...firstValues, ...request.further } };
+      return {
+        place,
+        check: comparisonCheckFor(functionOf(request)),
+        request: { ...request, ...further, anyDepth: true },
+      };
+    });
+  try {
+    const asked = await recorder.askAll(questions);
+    const unsent = asked.find(isUnsent);
+    if (unsent) throw unsent.error;
+    return asked;
+  } catch (error) {
+    const culprit = error instanceof PortError && questions.find(({ request }) => request === error.details.request);
+    throw culprit ? new UsageError(`${culprit.place}: ${describeError(error as PortError)}`) : error;
+  }
+}

@@ -1,0 +1,77 @@
+// Lists the requests that `record` sends first: those from the checks against the book that suit any simulator, and
+// those of runs.ts and lists.ts. Each run gets a random value for each field that the team has added.
+import { seededRng } from "../check/checks/cases/rng.ts";
+import { Observations } from "../check/checks/observations.ts";
+import type { Plan } from "../check/checks/plan.ts";
+import { CHECKS } from "../check/checks/table.ts";
+import { profileOfGo } from "../check/judge/identify.ts";
+import { THRESHOLD_ROUNDING } from "../check/judge/threshold.ts";
+import { DEPTHS } from "../check/plan/depth.ts";
+import { whyLeftOut } from "../check/plan/exclusions.ts";
+import type { FieldValues, Question } from "../check/plan/recording.ts";
+import type { Depth } from "../check/report.ts";
+import { firstDraws } from "../model/go-random.ts";
+import type { Named } from "../port/named.ts";
+import { formatRequest, type Request, type SimulateRequest } from "../port/request.ts";
+import { longLists, shortLists } from "./lists.ts";
+import { everydayRuns, hasUsualTimes, LONG_RUNS, roundRuns, runsAtFieldValues, TIME_LIMITS } from "./runs.ts";
+
+/** The longest request from the book's checks to record, in characters. Longer ones would make up most of the file. */
+const MAX_LINE_LENGTH = 2500;
+
+/** If the first draw is within rounding of the loss rate without being equal to it, a port may decide either way. */
+function hasTwoRightAnswers({ seed, lossRate }: SimulateRequest): boolean {
+  const gap = Math.abs(firstDraws(seed, 1)[0] - lossRate);
+  return gap > 0 && gap <= THRESHOLD_ROUNDING;
+}
+
+function isRecordable(request: Request, depth: Depth): boolean {
+  if (request.name === "simulate") return !hasTwoRightAnswers(request) && hasUsualTimes(request, depth);
+  // Each sample takes two characters or more, so a long list is ruled out without formatting it.
+  if (!("samples" in request) || request.samples.length > MAX_LINE_LENGTH / 2) return false;
+  const hasUsualSamples = request.samples.every((sample) => Math.abs(sample) <= TIME_LIMITS[depth].end);
+  return hasUsualSamples && formatRequest(request).length <= MAX_LINE_LENGTH;
+}
+
+/** `search` has the values of `record --seed` and `--runs`. They choose the everyday runs, and the fields' values. */
+export async function listQuestions(
+  { settings, selection }: Plan,
+  fields: FieldValues,
+  search: { seed: number; runs: number },
+): Promise<Question[]> {
+  const { depth } = settings;
+  const profile = await profileOfGo(depth, settings.seed);
+  const context = { settings, selection, profile, seen: new Observations(), restarts: false };
+  const rng = seededRng(search.seed);
+  // Each field is drawn independently, so a thousand runs try most combinations of three values many times.
+  const drawValues = (): Named =>
+    Object.fromEntries(Object.entries(fields).map(([name, all]) => [name, all[rng.integer(0, all.length - 1)]]));
+  const wrap = (requests: readonly Request[]) => requests.map((request) => ({ request }));
+  const addedToCheck: Record<string, Omit<Question, "check">[]> = {
+    "compare/runs": wrap([
+      ...roundRuns(),
+      ...runsAtFieldValues(fields, depth),
+      ...everydayRuns(search.runs, depth, rng),
+    ]),
+    "compare/counts": wrap(LONG_RUNS),
+    "compare/samples": wrap(shortLists()),
+    "compare/sample-counts": [...longLists(DEPTHS[depth].largestSize)],
+  };
+
+  const questions: Question[] = [];
+  for (const { id: check, cases, pairs } of CHECKS.filter(({ id, compares }) => selection.has(id) && compares)) {
+    // The runs of one group get the same values, so that a pair of runs still differs in a single field.
+    const add = (...group: Omit<Question, "check">[]): void => {
+      const drawn = drawValues();
+      for (const { request, samplesFrom } of group) {
+        if (whyLeftOut(request, selection.get(check) ?? [], settings)) continue;
+        const further = request.name === "simulate" && { further: { ...drawn, ...request.further } };
+        questions.push({ check, samplesFrom, request: { ...request, ...further } });
+      }
+    };
+    for (const question of addedToCheck[check] ?? []) add(question);
+    if (pairs) for (const pair of pairs(context)) add(...wrap(pair));
+    else for (const { request } of cases(context)) if (isRecordable(request, depth)) add({ request });
+  }
+  return questions;
+}
