@@ -12,7 +12,7 @@ jobs:
         with:
           node-version: 24
           cache: npm
-      - uses: actions/setup-go@v6
+      - uses: actions/setup-go@v7
         with:
           go-version: stable
           cache: false

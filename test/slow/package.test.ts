@@ -1,8 +1,10 @@
 // The package as a newcomer meets it: installed into an empty folder, and used as the docs say.
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { blocksOf, read } from "../docs.ts";
-import { ROOT, scratch } from "../support.ts";
+import { ROOT, scratch, starterWith } from "../support.ts";
+import { OF_THE_WALK } from "../zoo/changed.ts";
+import { SENT } from "../zoo/faulty.ts";
 import { applyDiff } from "./following.ts";
 import { lacks, shell } from "./tools.ts";
 
@@ -134,8 +136,11 @@ describe("from npm pack", () => {
     });
   });
 
+  const walkFolder = scratch();
+
   test.skipIf(lacks("go"))("the walk for a changed Go gets from red to green, with no Go once it is recorded", () => {
-    const folder = besideTarball();
+    const folder = walkFolder;
+    succeeds(`cp ${project}/holcheck-*.tgz .`, folder);
     const step = (words) => block("docs/changed-go.md", words);
     const recorded = succeeds(
       `${step("go mod init")}${step("holcheck record")}${step("go tool cover")}go vet ./...`,
@@ -160,13 +165,37 @@ describe("from npm pack", () => {
       echo 'export default { test: { projects: ["web"] } };' > projects.config.mjs
       node_modules/.bin/vitest run --config projects.config.mjs && test -f web/holcheck.md && mv web/reference.json .`;
     succeeds(projects.replaceAll(" && ", "\n"), folder);
-    // The steps of the Go's own CI.
-    succeeds(
-      step("setup-go")
+  });
+
+  test.skipIf(lacks("go"))("that walk goes on: a case, a rename that hides a change, and a rare fault at night", () => {
+    const folder = walkFolder;
+    const step = (words) => block("docs/recordings.md", words);
+    const job = (words) =>
+      step(words)
         .match(/(?<=- run: ).*/g)
-        .join("\n"),
-      folder,
-    );
+        .join("\n");
+    succeeds(job("--require exact"), folder);
+    writeFileSync(`${folder}/cases.txt`, step("production"));
+    expect(succeeds(step("--cases"), folder)).toContain("Cases of your own: 2\n");
+    expect(succeeds(step("sed -i"), folder).replace(/^ {4}/gm, "")).toContain(step("is renamed to"));
+
+    // This port's message counter has 16 bits, but only on 5 to 16 streams with one set of values.
+    const wraps =
+      'const sent = (mode === "fast" && tries === 1 && streams > 4 && streams < 17 ? i & 65535 : i) * intervalMs;';
+    const edits = [
+      ...OF_THE_WALK.map((text) => text.replaceAll("maxAttempts", "tries")),
+      "rtoFactor : 2",
+      "rtoFactor : 3",
+    ];
+    starterWith([...edits, SENT, wraps], `${folder}/port`);
+    const check = () =>
+      shell("npx holcheck check --reference reference.json --only simulate -- node port/adapter.mjs", folder).status;
+    expect(check()).toBe(0);
+    const night = shell(job("nightly").replace("--seed random", "--seed 2"), folder);
+    expect(night.status, night.output).toBe(1);
+    appendFileSync(`${folder}/cases.txt`, /^ +run .*/m.exec(night.stdout)[0]);
+    succeeds(step("--cases"), folder);
+    expect(check()).toBe(1);
   });
 
   test.skipIf(lacks("python3"))("the README's walk for other languages needs no package.json", () => {
@@ -222,7 +251,7 @@ test("what differs between platforms works on this one", () => {
 });
 
 test.skipIf(lacks("actionlint"))("the workflows and the jobs in the docs pass actionlint", () => {
-  const jobs = ["docs/ci.md", "docs/changed-go.md"].flatMap(blocksOf).filter(({ language }) => language === "yaml");
+  const jobs = ["docs/ci.md", "docs/recordings.md"].flatMap(blocksOf).filter(({ language }) => language === "yaml");
   const folder = scratch();
   for (const [i, { code }] of jobs.entries()) writeFileSync(`${folder}/${i}.yml`, code);
   expect([jobs.length, succeeds(`actionlint .github/workflows/*.yml ${folder}/*.yml`, ROOT)]).toEqual([3, ""]);
