@@ -9,7 +9,7 @@ import { refuseUnknownKeys } from "./option-checks.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import type { Port } from "./port/connection.ts";
 import { functionPort } from "./port/functions.ts";
-import { portOf } from "./port/kinds.ts";
+import { makePort } from "./port/kinds.ts";
 import { formatOf, openReports, writeReports } from "./report/report-files.ts";
 import { LIBRARY_STYLE, type Style } from "./report/style.ts";
 import { UsageError } from "./usage-error.ts";
@@ -22,7 +22,7 @@ function isCommand(target: Target): target is Command {
 
 function portFor(target: Target, { settings, selection, reference }: Plan): Port {
   if (!isCommand(target)) return functionPort(target, settings.timeout);
-  return portOf(target, { ...settings, functions: selectedFunctions(selection), further: reference.further });
+  return makePort(target, { ...settings, functions: selectedFunctions(selection), further: reference.further });
 }
 
 function validateFunctions(target: PortFunctions, isBatch: boolean): void {
@@ -64,10 +64,10 @@ export function styleFor(options: CheckPortOptions, style: Style): Style {
 export async function checkAndWrite(
   target: Target,
   options: CheckPortOptions,
-  given: Style,
-  plan = planFor(target, options, given),
+  baseStyle: Style,
+  plan = planFor(target, options, baseStyle),
 ): Promise<{ report: Report; unwritten: string[] }> {
-  const style = styleFor(options, given);
+  const style = styleFor(options, baseStyle);
   const files = openReports([options.report ?? []].flat(), style);
   // Each file first gets a report that says `unchecked`. A pipe cannot be overwritten, so it gets only the final one.
   const replaceable = files.filter(({ output }) => !output.isStream);

@@ -9,7 +9,7 @@ import { implementationOn } from "./port/call.ts";
 import { type Command, validateCommand } from "./port/command.ts";
 import { type Ask, describeError, PortError } from "./port/connection.ts";
 import { askFields, describeListedFields } from "./port/fields.ts";
-import { portOf } from "./port/kinds.ts";
+import { makePort } from "./port/kinds.ts";
 import { findSpelling, type Named, respellNames } from "./port/named.ts";
 import { validateRequest } from "./port/request.ts";
 import { Session } from "./port/session.ts";
@@ -67,7 +67,7 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   validateCommand(options);
   refuseUnknownKeys("an option", options, OPTION_NAMES);
   const settings = { ...readOptions(options), ceiling: CEILING_SECONDS, functions: FUNCTION_NAMES };
-  const session = new Session(portOf(options, settings), { asksAfterHang: true });
+  const session = new Session(makePort(options, settings), { asksAfterHang: true });
   await session.start();
   if (session.stoppedBy) throw new Error(describeError(session.stoppedBy));
 
@@ -76,12 +76,12 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
   };
   const ask: Ask = async (request) => {
     validateRequest(request);
-    return session.demand(request).catch(rethrow);
+    return session.askOrFail(request).catch(rethrow);
   };
   let fields: Promise<Named | undefined> | undefined;
   const simulate: OpenPort["simulate"] = async (config, streams) => {
     const run = { ...plainConfig(config), name: "simulate", streams } as const;
-    const further = await extractFurther(config, () => (fields ??= askFields(session.demand).catch(rethrow)));
+    const further = await extractFurther(config, () => (fields ??= askFields(session.askOrFail).catch(rethrow)));
     return ask({ ...run, further });
   };
   let closing: Promise<void> | undefined;

@@ -6,7 +6,7 @@ import type { CheckResult, Finding, Report } from "./check/report.ts";
 import { checkPort, planFor, styleFor, type Target } from "./check-port.ts";
 import { LIBRARY_STYLE } from "./report/style.ts";
 import { notesAsText } from "./report/text.ts";
-import { describeFinding, findingsBehind, findingTitle, headline, partLines, readOn } from "./report/wording.ts";
+import { describeFinding, docsPointer, findingsBehind, findingTitle, headline, partLines } from "./report/wording.ts";
 
 /** The checker has its own timeouts. This one only has to outlast them. */
 const A_DAY_MS = 86_400_000;
@@ -52,7 +52,7 @@ export function describePort(name: string, target: Target, given: CheckPortOptio
       const first = printedIn.get(finding) ?? id;
       printedIn.set(finding, first);
       if (first !== id) return `${findingTitle(finding)}: see the test ${first}.`;
-      const parts = printedIn.size === 1 ? [...partLines(report), readOn(report)] : [];
+      const parts = printedIn.size === 1 ? [...partLines(report), docsPointer(report)] : [];
       const seed = report.seed === DEFAULTS.seed ? [] : [`The check's seed was ${report.seed}.`];
       return [describeFinding(finding, report, style), [...parts, ...seed].join("\n")].join("\n\n").trimEnd();
     }

@@ -6,9 +6,9 @@ import { type Outcome, talliesFor } from "./checks/outcome.ts";
 import type { Plan } from "./checks/plan.ts";
 import { GO_DRAWS_SKIP_REASON } from "./checks/table.ts";
 import { selectedFunctions } from "./plan/selection.ts";
-import { allHidden, type CheckResult, type Report } from "./report.ts";
+import { allPartsHidden, type CheckResult, type Report } from "./report.ts";
 import { resultsOf } from "./settle.ts";
-import { meets } from "./verdict.ts";
+import { isAtLeast } from "./verdict.ts";
 
 type Results = Pick<Report, "verdict" | "uncompared" | "checks" | "findings" | "parts" | "warnings" | "starts">;
 
@@ -22,7 +22,7 @@ function assemble(
     version: VERSION,
     verdict,
     require: settings.require,
-    passed: meets(verdict, settings.require),
+    passed: isAtLeast(verdict, settings.require),
     complete: isComplete,
     seed: settings.seed,
     runs: settings.runs,
@@ -37,7 +37,7 @@ function assemble(
   };
 }
 
-function byReason(checks: readonly CheckResult[]): string[] {
+function listSkipReasons(checks: readonly CheckResult[]): string[] {
   const idsByReason = new Map<string, string[]>();
   for (const { id, reason } of checks) {
     if (reason && reason !== GO_DRAWS_SKIP_REASON) idsByReason.set(reason, [...(idsByReason.get(reason) ?? []), id]);
@@ -67,7 +67,7 @@ export function toReport(plan: Plan, outcome: Outcome, results: Results): Report
   return assemble(plan, {
     ...results,
     covered: plan.reference.hasParts ? covered : { ...covered, reached: [], missed: [], counts: {} },
-    unchecked: [...byReason(results.checks), ...blindSpots(plan, outcome)],
+    unchecked: [...listSkipReasons(results.checks), ...blindSpots(plan, outcome)],
     warnings: [...outcome.warnings, ...results.warnings],
   });
 }
@@ -79,7 +79,7 @@ export function unfinishedReport(plan: Plan): Report {
     uncompared: [...selectedFunctions(plan.selection)],
     checks: resultsOf(talliesFor(plan.selection, false), plan.settings.require),
     findings: [],
-    parts: allHidden(),
+    parts: allPartsHidden(),
     covered: new Coverage().summary(),
     unchecked: ["everything: the run is still under way, or it was interrupted"],
     warnings: [],

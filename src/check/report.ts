@@ -26,7 +26,7 @@ export const PART_IDS = [
 export type PartId = (typeof PART_IDS)[number];
 
 /** For a report that can say nothing of any part. */
-export function allHidden(): Report["parts"] {
+export function allPartsHidden(): Report["parts"] {
   return Object.fromEntries(PART_IDS.map((id) => [id, "hidden"])) as Report["parts"];
 }
 

@@ -9,7 +9,7 @@ import type { Plan } from "./checks/plan.ts";
 import { CHECKS } from "./checks/table.ts";
 import { CONVERSATION_CHECK, selectedFunctions, whyRequireUnmet } from "./plan/selection.ts";
 import type { CheckResult } from "./report.ts";
-import { meets, type Requirement, type Verdict, worst } from "./verdict.ts";
+import { isAtLeast, type Requirement, type Verdict, worstVerdict } from "./verdict.ts";
 
 const NOT_SELECTED = "not selected";
 const NOT_REACHED = "the run stopped before its end";
@@ -27,8 +27,8 @@ function toResult({ id, title }: Check, tally: Tally | undefined, require: Requi
   const skipped = tally ? tally.skipped : NOT_SELECTED;
   if (!tally || (skipped && tally.verdict === "exact"))
     return { id, title, status: "skipped", verdict: null, cases: 0, reason: skipped };
-  const verdict = tally.isFinished ? tally.verdict : worst([tally.verdict, "unchecked"]);
-  const status = meets(verdict, require) ? "passed" : "failed";
+  const verdict = tally.isFinished ? tally.verdict : worstVerdict([tally.verdict, "unchecked"]);
+  const status = isAtLeast(verdict, require) ? "passed" : "failed";
   const result: CheckResult = { id, title, status, verdict, cases: tally.cases };
   return verdict === "unchecked" && !tally.isFinished ? { ...result, reason: NOT_REACHED } : result;
 }
@@ -47,7 +47,7 @@ export function resultsOf(tallies: ReadonlyMap<string, Tally>, require: Requirem
  */
 function whyInconclusive({ settings }: Plan, { tallies }: Outcome, uncompared: FunctionName[]): string | undefined {
   const others = [...tallies].filter(([id]) => id !== CONVERSATION_CHECK).map(([, tally]) => tally);
-  if (others.some(({ isFinished, verdict }) => !isFinished || !meets(verdict, settings.require))) return undefined;
+  if (others.some(({ isFinished, verdict }) => !isFinished || !isAtLeast(verdict, settings.require))) return undefined;
   if (others.length > 0 && others.every(({ skipped }) => skipped)) {
     return "No selected check applies to this port. Select others.";
   }
@@ -76,12 +76,12 @@ export function settleVerdict(plan: Plan, outcome: Outcome): Settled {
     [...outcome.tallies].map(([id, tally]): [string, Tally] => {
       if (surplus.length > 0 && !tally.skipped) return [id, { ...tally, verdict: "unchecked" }];
       const extraVerdicts = id === CONVERSATION_CHECK ? protocolFailures.map(({ failure }) => failure.verdict) : [];
-      return [id, { ...tally, verdict: worst([tally.verdict, ...extraVerdicts]) }];
+      return [id, { ...tally, verdict: worstVerdict([tally.verdict, ...extraVerdicts]) }];
     }),
   );
   const checks = resultsOf(tallies, plan.settings.require);
   return {
-    verdict: worst(checks.flatMap(({ verdict }) => verdict ?? [])),
+    verdict: worstVerdict(checks.flatMap(({ verdict }) => verdict ?? [])),
     checks,
     uncompared,
     failed: surplus.length > 0 ? surplus : [...outcome.failed, ...protocolFailures],

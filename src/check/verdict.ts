@@ -10,10 +10,10 @@ export function compareVerdicts(a: Verdict, b: Verdict): number {
   return VERDICTS.indexOf(a) - VERDICTS.indexOf(b);
 }
 
-export function worst(verdicts: readonly Verdict[]): Verdict {
+export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
   return verdicts.reduce((a, b) => (compareVerdicts(a, b) >= 0 ? a : b), "exact");
 }
 
-export function meets(verdict: Verdict, requirement: Requirement): boolean {
+export function isAtLeast(verdict: Verdict, requirement: Requirement): boolean {
   return compareVerdicts(verdict, requirement) <= 0;
 }

@@ -8,14 +8,14 @@ import { type Request, type SimulateRequest, sizeOf } from "../port/request.ts";
 import { excerpt, oneLine } from "../port/text.ts";
 import type { OwnCase } from "../record/own-cases.ts";
 import { UsageError } from "../usage-error.ts";
-import { field } from "./field.ts";
+import { parseField } from "./field.ts";
 import * as value from "./values.ts";
 
 /** The most cases, the most messages or samples in one case, and the most bytes in the file. */
 const LIMITS = { cases: 1000, size: 1_000_000, bytes: 10_000_000 };
 const REQUEST_START = /^(simulate|percentile|mean|summarize)\b/i;
 const RUN_FORMAT = "simulate SEED LOSS RTT JITTER RTO_FACTOR COUNT INTERVAL STREAMS";
-const parseInt32 = value.whole(-(2 ** 31), 2 ** 31 - 1);
+const parseInt32 = value.integerIn(-(2 ** 31), 2 ** 31 - 1);
 
 /**
  * Finds the request in a line that was pasted from a finding. It may have a label in front. It may also stand in
@@ -35,7 +35,7 @@ function extractRequest(line: string): string {
 }
 
 function parseNumber(word: string): number {
-  const number = /^[+-]?[\d.]+(e[+-]?\d+)?$/.test(value.tidy(word)) ? Number(value.tidy(word)) : Number.NaN;
+  const number = /^[+-]?[\d.]+(e[+-]?\d+)?$/.test(value.normalize(word)) ? Number(value.normalize(word)) : Number.NaN;
   if (Number.isFinite(number)) return number;
   return value.reject(`"${excerpt(word)}" is not a plain number. Write 0.05 or 83, with no unit and no comma.`);
 }
@@ -48,7 +48,7 @@ function parseSample(word: string): number {
 
 /** Each text is `name=value`, and is read as --field reads it. */
 function parseFields(texts: readonly string[]): Named {
-  const fields = texts.reduce((earlier: FieldValues, text) => field(text, earlier), {});
+  const fields = texts.reduce((earlier: FieldValues, text) => parseField(text, earlier), {});
   const repeated = Object.keys(fields).find((name) => fields[name].length > 1);
   if (repeated) value.reject(`The field ${repeated} has more than one value. Write a line for each.`);
   return Object.fromEntries(Object.entries(fields).map(([name, [only]]) => [name, only]));

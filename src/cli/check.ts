@@ -4,7 +4,7 @@ import type { CheckPortOptions } from "../check/plan/options.ts";
 import { REQUIREMENTS } from "../check/verdict.ts";
 import { FORMATS, type Format, type Style } from "../report/style.ts";
 import { UsageError } from "../usage-error.ts";
-import { addPortOptions, parseSeed, refuseStrayWords, repeated, withProgress } from "./port-options.ts";
+import { addPortOptions, appendValue, parseSeed, refuseStrayWords, withProgress } from "./port-options.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
@@ -59,17 +59,17 @@ export function addCheck(
       "with --reference: a delay within this of the recorded one is close",
       value.milliseconds,
     )
-    .option("--allow <cause>", "accept this deviation, such as streams-guard; repeatable", repeated)
+    .option("--allow <cause>", "accept this deviation, such as streams-guard; repeatable", appendValue)
     .option("--replay <report.json>", "send that report's requests first, and stop if one still fails")
     .option("--seed <n|random>", `seeds the generated cases; by default ${DEFAULTS.seed}`, parseSeed)
     .option(
       "--runs <n>",
       `generated cases for each law; by default ${runs / 5} for a port with Go's draws, else ${runs}; a tenth when quick`,
-      value.whole(1, MAX_RUNS),
+      value.integerIn(1, MAX_RUNS),
     )
     .option("--list", "name the checks, and run none")
     .addOption(new Option("--format <format>", "for stdout").choices(FORMATS).default("text"))
-    .option("--report <file>", "also write a .json, .xml (JUnit) or .md report; repeatable", repeated)
+    .option("--report <file>", "also write a .json, .xml (JUnit) or .md report; repeatable", appendValue)
     .addHelpText(
       "after",
       "\nThe group statistics holds the tests of chance for simulate. It is not percentile and mean.\n" +

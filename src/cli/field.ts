@@ -2,7 +2,7 @@
 import type { FieldValues } from "../check/plan/recording.ts";
 import { RUN_FIELDS } from "../model/config.ts";
 import { findSpelling, formatValue, isName, isSameName, type Json, NAME_RULE } from "../port/named.ts";
-import { reject, tidy } from "./values.ts";
+import { normalize, reject } from "./values.ts";
 
 const EXAMPLE = "as in maxBackoff=0,1,4,64 or mode=normal,fast or 'backoff=[],[1,2,4]'";
 const EMPTY_STRING = `For an empty string, keep its quotes from the shell, as in 'mode="",fast'.`;
@@ -20,7 +20,7 @@ function asJson(token: string): string {
         `For one string, keep its quotes from the shell, as in 'mode="low latency"'.`,
     );
   }
-  const plain = tidy(token);
+  const plain = normalize(token);
   if (plain === "," || plain === ":") return plain;
   // In 0,05 and 1,000 the comma is more likely part of one number.
   if (/^0\d/.test(plain)) reject(`It is not clear what "${token}" is. Write a fraction with a point, and no grouping.`);
@@ -31,8 +31,8 @@ function asJson(token: string): string {
     );
   }
   // An integer is sent as JavaScript prints it, so 2^63 would arrive as 9223372036854776000.
-  const isInteger = /^[+-]?\d+$/.test(plain) && !Number.isSafeInteger(value);
-  if (isInteger && String(value) !== plain.replace("+", "")) reject(`${token} would lose digits.`);
+  const isUnsafeInteger = /^[+-]?\d+$/.test(plain) && !Number.isSafeInteger(value);
+  if (isUnsafeInteger && String(value) !== plain.replace("+", "")) reject(`${token} would lose digits.`);
   return String(value);
 }
 
@@ -53,7 +53,7 @@ function valuesIn(list: string): Json[] {
 }
 
 /** Parses `name=values`, and adds it to `earlier`, which has the values from earlier uses of the option. */
-export function field(text: string, earlier: FieldValues = {}): FieldValues {
+export function parseField(text: string, earlier: FieldValues = {}): FieldValues {
   const [start, list] = text.split(/[=＝](.*)/s);
   const given = start.normalize("NFKC").trim();
   if (list === undefined) reject(`Give a name and its values, ${EXAMPLE}.`);

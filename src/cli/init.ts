@@ -82,14 +82,14 @@ function writeStarter(given: string, directory: string, { stdout, holcheck, tarb
     for (const [name, text] of files) writeFileSync(join(directory, name), text, { flag: "wx" });
   });
 
-  const at = (file: string): string => {
+  const pathTo = (file: string): string => {
     const path = join(directory, file);
     return SHELL.quote(isAbsolute(path) || path === "." ? path : `.${sep}${path}`);
   };
   const commands = toolchains.flatMap(({ heading, commands }) => [
     "",
     heading,
-    ...commands({ at, shell: SHELL, holcheck, tarball }).map((command) => `  ${command}`),
+    ...commands({ pathTo, shell: SHELL, holcheck, tarball }).map((command) => `  ${command}`),
   ]);
   const imports = kcp
     ? `It imports ${kcp}.`

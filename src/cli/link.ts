@@ -14,7 +14,7 @@ export const LINK_OPTIONS = {
 export type LinkField = keyof typeof LINK_OPTIONS;
 export const LINK_FIELDS = Object.keys(LINK_OPTIONS) as LinkField[];
 
-export const parseStreams = value.whole(1, 2 ** 31 - 1);
+export const parseStreams = value.integerIn(1, 2 ** 31 - 1);
 
 /** Commander stores `--loss` under the key `loss`. Returns the flags with such keys renamed, here to `lossRate`. */
 export function withFieldNames(flags: OptionValues): OptionValues {

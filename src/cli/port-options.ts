@@ -6,7 +6,7 @@ import * as value from "./values.ts";
 
 const CLEAR_LINE = "\r\u001b[K";
 
-export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+export const appendValue = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 /** Parses the value of --seed. */
 export function parseSeed(text: string): number | "random" {
@@ -21,8 +21,8 @@ export function addPortOptions(command: Command): Command {
   const { depth, startupTimeout } = DEFAULTS;
   return command
     .addOption(new Option("--depth <depth>", `how large the requests get; by default ${depth}`).choices(DEPTH_NAMES))
-    .option("--only <what>", "only this function (percentile), check, group (law) or pattern; repeatable", repeated)
-    .option("--skip <what>", "leave out this function, check, group or pattern; repeatable", repeated)
+    .option("--only <what>", "only this function (percentile), check, group (law) or pattern; repeatable", appendValue)
+    .option("--skip <what>", "leave out this function, check, group or pattern; repeatable", appendValue)
     .option("--batch", "for a port that cannot hold a pipe: give it its requests in a file")
     .option("--timeout <seconds>", "for each answer; by default it grows with the request", value.seconds)
     .option("--startup-timeout <seconds>", `for the first answer; by default ${startupTimeout}`, value.seconds);

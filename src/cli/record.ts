@@ -10,10 +10,10 @@ import { openOutput, tryWriting } from "../report/files.ts";
 import { pluralize } from "../report/request-words.ts";
 import { SHELL } from "../report/shell.ts";
 import { UsageError } from "../usage-error.ts";
-import { field } from "./field.ts";
+import { parseField as parse } from "./field.ts";
 import { addPortOptions, parseSeed, refuseStrayWords, withProgress } from "./port-options.ts";
 import type { Terminal } from "./terminal.ts";
-import { whole } from "./values.ts";
+import { integerIn } from "./values.ts";
 
 const EXAMPLE = "holcheck record reference.json -- ./adapter";
 
@@ -75,12 +75,12 @@ export function addRecord(program: Command, args: readonly string[], terminal: T
     .option(
       "--field <name=values>",
       "values to try for a further field, such as mode=normal,fast; by default those in the file; repeatable",
-      field,
+      parse,
     )
-    .option("--invalid <name=values>", "values that your simulator must refuse, such as backoff=0.5; repeatable", field)
+    .option("--invalid <name=values>", "values that your simulator must refuse, such as backoff=0.5; repeatable", parse)
     .option("--cases <file>", "requests of your own to record, one a line; by default those in the recording")
     .option("--seed <n|random>", "draws other everyday runs, and other values for the fields; by default 1", parseSeed)
-    .option("--runs <n>", "how many everyday runs to draw; by default 400, or 40 when quick", whole(1, MAX_RUNS));
+    .option("--runs <n>", "how many everyday runs to draw; by default 400, or 40 when quick", integerIn(1, MAX_RUNS));
   addPortOptions(subcommand).action((file: string, command: string[], flags) => {
     refuseStrayWords(program, command, args, EXAMPLE);
     return runRecord(file, command, flags, terminal);

@@ -6,7 +6,7 @@ import { percentile, summarize } from "../model/statistics.ts";
 import { validateRun } from "../model/validate.ts";
 import { openOutput } from "../report/files.ts";
 import type { Panel } from "../report/plot.ts";
-import { columns } from "../report/table.ts";
+import { alignColumns } from "../report/table.ts";
 import { UsageError } from "../usage-error.ts";
 import { describeLink, LINK_FIELDS, LINK_OPTIONS, type LinkField, parseStreams, withFieldNames } from "./link.ts";
 import type { Terminal } from "./terminal.ts";
@@ -32,8 +32,8 @@ const toRecords = (groups: Group[]): Record<string, string | number>[] =>
   groups.flatMap(({ config, rows }) => rows.map((row) => ({ ...config, seed: String(config.seed), ...row })));
 
 function formatTable({ config, rows }: Group): string {
-  const cells = rows.map(({ streams, ...delays }) => [`${streams}`, ...Object.values(delays).map((x) => x.toFixed(1))]);
-  return [describeLink(config), ...columns([["streams", "P50", "P90", "P99", "max", "mean"], ...cells])].join("\n");
+  const body = rows.map(({ streams, ...delays }) => [`${streams}`, ...Object.values(delays).map((x) => x.toFixed(1))]);
+  return [describeLink(config), ...alignColumns([["streams", "P50", "P90", "P99", "max", "mean"], ...body])].join("\n");
 }
 
 const FORMATS: Record<string, (groups: Group[]) => string> = {
@@ -88,13 +88,13 @@ export function addSimulate(program: Command, terminal: Terminal): void {
   for (const field of LINK_FIELDS) {
     const { flag, help, parse } = LINK_OPTIONS[field];
     const byDefault = field === "lossRate" ? "5%,20%" : BOOK[field];
-    command.option(flag, `${help} (default: ${byDefault})`, value.list(parse));
+    command.option(flag, `${help} (default: ${byDefault})`, value.listOf(parse));
   }
-  const streamList = value.list(parseStreams, false);
+  const streamList = value.listOf(parseStreams, false);
   command
     .option("--streams <n>", "ordered streams (default: 1,4,16 and one for each message)", streamList)
-    .option("--seed <n>", `the generator's seed (default: ${BOOK.seed})`, value.list(value.seed, false))
-    .option("--count <n>", `messages (default: ${BOOK.count})`, value.whole(1, 1e8))
+    .option("--seed <n>", `the generator's seed (default: ${BOOK.seed})`, value.listOf(value.seed, false))
+    .option("--count <n>", `messages (default: ${BOOK.count})`, value.integerIn(1, 1e8))
     .addOption(new Option("--format <format>", "for stdout").choices(Object.keys(FORMATS)).default("text"))
     .option("--plot <file.svg>", "also draw the delay distributions")
     .addHelpText("after", "\nAll but --count take lists: --loss 1%,5% --streams 1,4,16")

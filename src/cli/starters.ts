@@ -2,11 +2,11 @@
 import type { Shell } from "../report/shell.ts";
 
 /** Gives the quoted path of a file in the starter's folder. */
-type At = (file: string) => string;
+type PathQuoter = (file: string) => string;
 
 /** What a starter's commands are made from. */
-export interface Setting {
-  readonly at: At;
+export interface CommandContext {
+  readonly pathTo: PathQuoter;
   readonly shell: Shell;
   /** How the user calls holcheck. */
   readonly holcheck: string;
@@ -17,7 +17,7 @@ export interface Setting {
 /** One way to build a starter and to check it. */
 interface Toolchain {
   readonly heading: string;
-  readonly commands: (setting: Setting) => string[];
+  readonly commands: (context: CommandContext) => string[];
 }
 
 /** A file of settings, which a project may have already. */
@@ -38,25 +38,25 @@ export interface Starter {
   readonly toolchains: readonly Toolchain[];
 }
 
-type Words = (at: At, shell: Shell) => string;
+type CommandBuilder = (pathTo: PathQuoter, shell: Shell) => string;
 
 /** `check` is what follows `holcheck check`. */
-function toolchains(...all: { name?: string; build?: Words; check: Words }[]): Toolchain[] {
+function toolchains(...all: { name?: string; build?: CommandBuilder; check: CommandBuilder }[]): Toolchain[] {
   return all.map(({ name, build, check }) => ({
     heading: `${build ? "Build and check it" : "Check it"}${name ? ` with ${name}` : ""}:`,
-    commands: ({ at, shell, holcheck }) => [
-      ...(build ? [build(at, shell)] : []),
-      `${holcheck} check ${check(at, shell)}`,
+    commands: ({ pathTo, shell, holcheck }) => [
+      ...(build ? [build(pathTo, shell)] : []),
+      `${holcheck} check ${check(pathTo, shell)}`,
     ],
   }));
 }
 
 const inPlaceOf = (model: string): string => `keep the adapter and put your model in place of ${model}`;
 
-const program = (at: At, shell: Shell): string => at(`port${shell.programSuffix}`);
-const runProgram = (at: At, shell: Shell): string => `-- ${program(at, shell)}`;
-const sources = (at: At, extension: string): string =>
-  ["Adapter", "Further", "Model", "GoRandom", "SeedTable"].map((name) => at(`${name}.${extension}`)).join(" ");
+const program = (pathTo: PathQuoter, shell: Shell): string => pathTo(`port${shell.programSuffix}`);
+const runProgram = (pathTo: PathQuoter, shell: Shell): string => `-- ${program(pathTo, shell)}`;
+const sources = (pathTo: PathQuoter, extension: string): string =>
+  ["Adapter", "Further", "Model", "GoRandom", "SeedTable"].map((name) => pathTo(`${name}.${extension}`)).join(" ");
 
 export const STARTERS: Record<string, Starter> = {
   typescript: {
@@ -80,9 +80,9 @@ export const STARTERS: Record<string, Starter> = {
     toolchains: [
       {
         heading: "Install what it needs, and check it:",
-        commands: ({ at, shell, tarball }) => [
+        commands: ({ pathTo, shell, tarball }) => [
           `npm install --save-dev ${tarball ? `${shell.quote(tarball)} ` : ""}vitest@4 @vitest/coverage-v8@4 typescript`,
-          at("") === shell.quote(".") ? "npx vitest run" : `npx vitest run --root ${at("")}`,
+          pathTo("") === shell.quote(".") ? "npx vitest run" : `npx vitest run --root ${pathTo("")}`,
         ],
       },
     ],
@@ -93,13 +93,13 @@ export const STARTERS: Record<string, Starter> = {
     toolchains: toolchains(
       {
         name: ".NET",
-        build: (at) => `dotnet build ${at("port.csproj")} -c Release -o ${at("bin")}`,
-        check: (at) => `-- dotnet ${at("bin/port.dll")}`,
+        build: (pathTo) => `dotnet build ${pathTo("port.csproj")} -c Release -o ${pathTo("bin")}`,
+        check: (pathTo) => `-- dotnet ${pathTo("bin/port.dll")}`,
       },
       {
         name: "Mono",
-        build: (at) => `mcs -out:${at("port.exe")} ${sources(at, "cs")}`,
-        check: (at) => `-- mono ${at("port.exe")}`,
+        build: (pathTo) => `mcs -out:${pathTo("port.exe")} ${sources(pathTo, "cs")}`,
+        check: (pathTo) => `-- mono ${pathTo("port.exe")}`,
       },
     ),
   },
@@ -107,16 +107,16 @@ export const STARTERS: Record<string, Starter> = {
     aliases: [],
     ownPort: inPlaceOf("Model.java"),
     toolchains: toolchains({
-      build: (at) => `javac -d ${at("classes")} ${sources(at, "java")}`,
-      check: (at) => `-- java -cp ${at("classes")} Adapter`,
+      build: (pathTo) => `javac -d ${pathTo("classes")} ${sources(pathTo, "java")}`,
+      check: (pathTo) => `-- java -cp ${pathTo("classes")} Adapter`,
     }),
   },
   lua: {
     aliases: ["luajit"],
     ownPort: inPlaceOf("model.lua"),
     toolchains: toolchains(
-      { name: "Lua 5.4", check: (at) => `-- lua ${at("adapter.lua")}` },
-      { name: "LuaJIT", check: (at) => `-- luajit ${at("adapter.lua")}` },
+      { name: "Lua 5.4", check: (pathTo) => `-- lua ${pathTo("adapter.lua")}` },
+      { name: "LuaJIT", check: (pathTo) => `-- luajit ${pathTo("adapter.lua")}` },
     ),
   },
   godot: {
@@ -124,18 +124,18 @@ export const STARTERS: Record<string, Starter> = {
     ownPort: inPlaceOf("model.gd"),
     toolchains: toolchains({
       name: "Godot 3 (it does not run on Godot 4)",
-      check: (at) => `--batch -- godot3-server --script ${at("adapter.gd")}`,
+      check: (pathTo) => `--batch -- godot3-server --script ${pathTo("adapter.gd")}`,
     }),
   },
   node: {
     aliases: ["js", "javascript", "nodejs"],
     ownPort: inPlaceOf("model.mjs"),
-    toolchains: toolchains({ check: (at) => `-- node ${at("adapter.mjs")}` }),
+    toolchains: toolchains({ check: (pathTo) => `-- node ${pathTo("adapter.mjs")}` }),
   },
   python: {
     aliases: ["py", "python3"],
     ownPort: inPlaceOf("model.py"),
-    toolchains: toolchains({ check: (at, shell) => `-- ${shell.python} ${at("adapter.py")}` }),
+    toolchains: toolchains({ check: (pathTo, shell) => `-- ${shell.python} ${pathTo("adapter.py")}` }),
   },
   cpp: {
     aliases: ["c++", "cxx"],
@@ -143,13 +143,13 @@ export const STARTERS: Record<string, Starter> = {
     toolchains: toolchains(
       {
         name: "GCC or Clang",
-        build: (at, shell) => `c++ -std=c++17 -O2 -ffp-contract=off -o ${program(at, shell)} ${at("adapter.cpp")}`,
+        build: (to, shell) => `c++ -std=c++17 -O2 -ffp-contract=off -o ${program(to, shell)} ${to("adapter.cpp")}`,
         check: runProgram,
       },
       {
         name: "MSVC (these two commands have not been run)",
-        build: (at) => `cl /std:c++17 /O2 /EHsc /fp:strict /Fe${at("port.exe")} ${at("adapter.cpp")}`,
-        check: (at) => `-- ${at("port.exe")}`,
+        build: (pathTo) => `cl /std:c++17 /O2 /EHsc /fp:strict /Fe${pathTo("port.exe")} ${pathTo("adapter.cpp")}`,
+        check: (pathTo) => `-- ${pathTo("port.exe")}`,
       },
     ),
   },
@@ -157,14 +157,14 @@ export const STARTERS: Record<string, Starter> = {
     aliases: ["rs"],
     ownPort: inPlaceOf("model.rs"),
     toolchains: toolchains({
-      build: (at, shell) => `rustc --edition 2021 -O -o ${program(at, shell)} ${at("main.rs")}`,
+      build: (pathTo, shell) => `rustc --edition 2021 -O -o ${program(pathTo, shell)} ${pathTo("main.rs")}`,
       check: runProgram,
     }),
   },
   go: {
     aliases: ["golang"],
     toolchains: toolchains({
-      build: (at, shell) => shell.withVariable("GOAMD64", "v1", `go build -o ${program(at, shell)} ${at("main.go")}`),
+      build: (to, shell) => shell.withVariable("GOAMD64", "v1", `go build -o ${program(to, shell)} ${to("main.go")}`),
       check: runProgram,
     }),
   },

@@ -4,14 +4,14 @@ import { BOOK, rtoOf, type SimConfig } from "../model/config.ts";
 import { goDraws } from "../model/draws.ts";
 import { simulate } from "../model/simulate.ts";
 import { traceOn } from "../model/trace.ts";
-import { columns } from "../report/table.ts";
+import { alignColumns } from "../report/table.ts";
 import { describeLink, LINK_FIELDS, LINK_OPTIONS, parseStreams, withFieldNames } from "./link.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
 /** The defaults, which reproduce the book's figure. Seed 4 is the first that loses only the second message, once. */
 const DEFAULTS = { ...BOOK, seed: 4, lossRate: 0.2, jitterMs: 0, count: 5, streams: 1 };
-const MAX_MESSAGES = 200;
+const MAX_COUNT = 200;
 const LANE_WIDTH = 64;
 
 interface Journey {
@@ -88,7 +88,7 @@ function drawTimeline({ streams, ...config }: SimConfig & { streams: number }): 
     "",
     "x lost   . timeout   S sent   - in flight   A arrived   = held   D delivered",
     "",
-    ...columns([["message", "stream", "sent", "lost", "arrived", "held", "delivered", "delay"], ...rows]),
+    ...alignColumns([["message", "stream", "sent", "lost", "arrived", "held", "delivered", "delay"], ...rows]),
     "",
     ...(sentences.length > 0 ? sentences : ["No message waits for another."]),
   ].join("\n");
@@ -105,6 +105,6 @@ export function addTimeline(program: Command, { stdout }: Terminal): void {
   command
     .option("--streams <n>", `ordered streams (default: ${DEFAULTS.streams})`, parseStreams)
     .option("--seed <n>", `the generator's seed (default: ${DEFAULTS.seed})`, value.seed)
-    .option("--count <n>", `messages, up to ${MAX_MESSAGES} (default: ${DEFAULTS.count})`, value.whole(1, MAX_MESSAGES))
+    .option("--count <n>", `messages, up to ${MAX_COUNT} (default: ${DEFAULTS.count})`, value.integerIn(1, MAX_COUNT))
     .action((flags) => void stdout.write(`${drawTimeline({ ...DEFAULTS, ...withFieldNames(flags) })}\n`));
 }

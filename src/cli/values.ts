@@ -8,7 +8,7 @@ export function reject(message: string): never {
 }
 
 /** Normalises full-width digits, the Unicode minus sign, no-break spaces and capitals to their plain forms. */
-export function tidy(text: string): string {
+export function normalize(text: string): string {
   return text.normalize("NFKC").replaceAll("−", "-").trim().toLowerCase();
 }
 
@@ -18,7 +18,7 @@ export function tidy(text: string): string {
  */
 function parseQuantity(text: string, units: Record<string, number>, example: string): number {
   const [, digits, exponent = "0", unit] =
-    /^([+-]?(?:\d+\.?\d*|\.\d+))(?:e([+-]?\d{1,4}))?\s*(\S*)$/.exec(tidy(text)) ?? [];
+    /^([+-]?(?:\d+\.?\d*|\.\d+))(?:e([+-]?\d{1,4}))?\s*(\S*)$/.exec(normalize(text)) ?? [];
   const shift = unit === "" ? 0 : units[unit];
   const value = Number(`${digits}e${Number(exponent) + shift}`);
   return Number.isFinite(value) ? value : reject(`Write it like ${example}.`);
@@ -32,7 +32,7 @@ export const milliseconds: Parser<number> = (text) => {
 };
 
 export const interval: Parser<number> = (text) => {
-  if (!tidy(text).endsWith("hz")) return milliseconds(text);
+  if (!normalize(text).endsWith("hz")) return milliseconds(text);
   const rate = parseQuantity(text, { hz: 0 }, "30Hz");
   return rate > 0 ? 1000 / rate : reject("A rate must be above 0, like 30Hz.");
 };
@@ -43,7 +43,7 @@ export const jitter: Parser<number> = (text) => parseQuantity(text, TIME_UNITS, 
 export const factor: Parser<number> = (text) => parseQuantity(text, { x: 0, "×": 0 }, "2 or 1.5x");
 
 export const seconds: Parser<number> = (text) => {
-  const value = tidy(text).endsWith("min")
+  const value = normalize(text).endsWith("min")
     ? 60 * parseQuantity(text, { min: 0 }, "2min")
     : parseQuantity(text, { s: 0, sec: 0, ms: -3 }, "10, 10s, 500ms or 2min");
   return value > 0 ? value : reject("It must be above 0 seconds.");
@@ -51,15 +51,15 @@ export const seconds: Parser<number> = (text) => {
 
 export const lossRate: Parser<number> = (text) => {
   const value = parseQuantity(text, { "%": -2 }, "5% or 0.05");
-  if (value < 0) reject(`Loss cannot be negative. Did you mean ${tidy(text).slice(1)}?`);
-  if (value >= 1 && value < 100 && !tidy(text).endsWith("%"))
+  if (value < 0) reject(`Loss cannot be negative. Did you mean ${normalize(text).slice(1)}?`);
+  if (value >= 1 && value < 100 && !normalize(text).endsWith("%"))
     reject(`Without % it is a fraction below 1. Did you mean ${value}%?`);
   return value < 1 ? value : reject("At 100% nothing ever arrives. Did you mean 99%?");
 };
 
-export function whole(min: number, max: number): Parser<number> {
+export function integerIn(min: number, max: number): Parser<number> {
   return (text) => {
-    const ungrouped = tidy(text).replace(/(?<=\d)[_, ](?=\d{3}(?!\d))/g, "");
+    const ungrouped = normalize(text).replace(/(?<=\d)[_, ](?=\d{3}(?!\d))/g, "");
     if (/^\d{1,3}\.\d{3}$/.test(ungrouped)) reject(`Did you mean ${ungrouped.replace(".", "")}?`);
     const value = parseQuantity(ungrouped, { k: 3, m: 6 }, "600, 10k or 1e6");
     return Number.isInteger(value) && value >= min && value <= max
@@ -69,7 +69,7 @@ export function whole(min: number, max: number): Parser<number> {
 }
 
 export const seed: Parser<bigint> = (text) => {
-  const digits = tidy(text).replaceAll("_", "");
+  const digits = normalize(text).replaceAll("_", "");
   const value = /^([+-]?\d+|0x[\da-f]+)$/.test(digits)
     ? BigInt(digits)
     : reject("Write a seed as a whole number in plain digits, like 42.");
@@ -88,16 +88,16 @@ function refuseMixedUnits<T>(items: string[], parse: Parser<T>): void {
 }
 
 /** Returns a parser for a comma-separated list. If the option is repeated, the lists are joined. */
-export function list<T>(parse: Parser<T>, fractional = true): (text: string, earlier?: T[]) => T[] {
+export function listOf<T>(parse: Parser<T>, fractional = true): (text: string, earlier?: T[]) => T[] {
   return (text, earlier = []) => {
     // Reject a likely decimal comma (0,05 or 33,3 or 2,5%) or thousands separator (1,000).
-    const [pair, first, second, unit] = /^(\d+),(\d+)\s*(\D*)$/.exec(tidy(text)) ?? [];
+    const [pair, first, second, unit] = /^(\d+),(\d+)\s*(\D*)$/.exec(normalize(text)) ?? [];
     const falling = fractional && second?.length === 1 && Number(first) > Number(second) && second !== "0";
     if (pair && (/^0\d/.test(second) || falling || unit === "%")) {
       const one = second === "000" ? first + second : `${first}.${second}`;
       reject(`For one value write ${one}${unit}; for two, "${first}${unit}, ${Number(second)}${unit}".`);
     }
-    const items = tidy(text)
+    const items = normalize(text)
       .split(/[,;]/)
       .filter((item) => item.trim() !== "");
     if (fractional) refuseMixedUnits(items, parse);

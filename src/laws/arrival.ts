@@ -9,7 +9,7 @@ import { delaysOf, firstBreach, firstMismatch, pick, streamsOf, withStreamPerMes
 import type { Tolerance } from "./tolerance.ts";
 
 /** A delay is at least the one-way time: within 1 ulp, and exactly if that time and the interval are integers. */
-export async function oneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testOneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const oneWay = run.rttMs / 2;
   const ulps = Number.isInteger(oneWay) && hasExactSendTimes(run, D) ? 0 : 1;
@@ -30,7 +30,7 @@ export function describeImpossibleDelay(run: Run, i: number): string {
 }
 
 /** If no message waits, a delay is the one-way time + k timeouts + a jitter in range, within k / 2 + 2 ulp. */
-export async function support(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testSupport(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G] = await delaysOf(port, withStreamPerMessage(run));
   const rto = run.lossRate > 0 ? rtoOf(run) : 0;
   const limit = Math.max(run.jitterMs, 0);
@@ -57,7 +57,7 @@ export function canScale(run: Run): boolean {
 }
 
 /** Scaling every time by a power of two scales every delay. */
-export async function scaling(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testScaling(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const { rttMs, jitterMs, intervalMs } = run;
   const k = pick(run, [2, 0.5, 2 ** 20, 2 ** -20]);
   const scaled = { ...run, rttMs: rttMs * k, jitterMs: jitterMs * k, intervalMs: intervalMs * k };
@@ -77,7 +77,7 @@ export function canSlowDown(run: Run): boolean {
 }
 
 /** Raising the round trip, a positive factor or a positive jitter never lowers a delay. */
-export async function slowerLink(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testSlowerLink(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const field = fieldToRaise(run);
   const slower = { ...run, [field]: run[field] * pick(run, [1 + 2 ** -52, 1.01, 1.5, 3]) };
   const [before, after] = await delaysOf(port, run, slower);
@@ -100,7 +100,7 @@ export function isGuarded(run: Run): boolean {
 }
 
 /** Streams below 1 act as 1, a factor at or below 0 as 2, and jitter below 0 as 0. */
-export async function guards(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testGuards(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [expected, D] = await delaysOf(port, applyDefaults(run), run);
   const slack = tolerance.slack(run, expected);
   const message = (i: number) =>

@@ -36,7 +36,7 @@ export function cannotReorder(run: Run): boolean {
  * If a run `cannotReorder`, the stream count makes no difference. That holds bit for bit if the jitter is at least 2
  * ulp below `gapOf(run)`, and otherwise within 2 ulp.
  */
-export async function noLoss(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testNoLoss(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, withStreamPerMessage(run), run);
   const ulps = run.jitterMs <= Math.max(0, gapOf(run) - 2 * ulp(latestClock(run, G))) ? 0 : 2;
   const slack = tolerance.slack(run, D);
@@ -49,7 +49,7 @@ export async function noLoss(port: Implementation, run: Run, tolerance: Toleranc
  * No message is delivered before the one ahead of it on its stream. That holds within 1 ulp for the delays, within 2
  * ulp for the delivery times, and exactly if the interval is an integer.
  */
-export async function streamOrder(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testStreamOrder(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const S = streamsOf(run);
   const rounding = hasExactSendTimes(run, D) ? 0 : 1;
@@ -66,7 +66,7 @@ export async function streamOrder(port: Implementation, run: Run, tolerance: Tol
 }
 
 /** Splitting each stream, or giving each message its own, never raises a delay. */
-export async function moreStreams(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testMoreStreams(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const streams = Math.min(pick(run, [2, 3, 7, Infinity]) * streamsOf(run), withStreamPerMessage(run).streams);
   const [before, after] = await delaysOf(port, run, { ...run, streams });
   const slack = tolerance.slack(run, before);
@@ -78,7 +78,7 @@ export async function moreStreams(port: Implementation, run: Run, tolerance: Tol
 }
 
 /** Streams beyond one for each message change nothing. */
-export async function spareStreams(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testSpareStreams(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const streams = withStreamPerMessage(run).streams + pick(run, [1, 2, 255, 1000]);
   const [G, D] = await delaysOf(port, withStreamPerMessage(run), { ...run, streams });
   const slack = tolerance.slack(run, G);
@@ -87,7 +87,7 @@ export async function spareStreams(port: Implementation, run: Run, tolerance: To
 }
 
 /** The running maximum of the delays is the same for any stream count, since waiting never sets a new maximum. */
-export async function worstDelay(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testWorstDelay(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, withStreamPerMessage(run), run);
   const slack = tolerance.slack(run, D);
   let maxUnblocked = 0;
@@ -106,7 +106,7 @@ export async function worstDelay(port: Implementation, run: Run, tolerance: Tole
 }
 
 /** A message is delivered when it has arrived and the one ahead of it is delivered, within 1 ulp. */
-export async function recurrence(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testRecurrence(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [G, D] = await delaysOf(port, withStreamPerMessage(run), run);
   const S = streamsOf(run);
   const slack = tolerance.slack(run, D);

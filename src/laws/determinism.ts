@@ -6,7 +6,7 @@ import { sameStatistic } from "./percentile.ts";
 import type { Tolerance } from "./tolerance.ts";
 
 /** The same run gives the same delays, within tolerance: a JIT compiler may change the rounding between calls. */
-export async function repeatable(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testRepeatable(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [first, second] = await delaysOf(port, run, run);
   const slack = tolerance.slack(run, first);
   return firstBreach(
@@ -18,7 +18,7 @@ export async function repeatable(port: Implementation, run: Run, tolerance: Tole
 }
 
 /** The same samples give the same statistics. */
-export async function repeatableStatistics(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
+export async function testSameStatistics(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
   const { samples, p } = input;
   const summaryValues = async (): Promise<number[]> => {
     const summary = await port.summarize(samples);
@@ -39,7 +39,7 @@ export async function repeatableStatistics(port: Implementation, input: Sampling
 }
 
 /** A shorter run is a prefix of a longer one. */
-export async function prefix(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+export async function testPrefix(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const count = Math.min(run.count, Math.max(pick(run, [1, run.count >> 1, run.count - 1]), 1));
   const [long, short] = await delaysOf(port, run, { ...run, count });
   const slack = tolerance.slack(run, long);
@@ -66,7 +66,7 @@ function toCoinFlipRun(run: Run): Run {
 }
 
 /** The seed matters. Some seeds may collide, as they do in Go, so one of three others must give another run. */
-export async function seedMatters(port: Implementation, run: Run): LawResult {
+export async function testSeedMatters(port: Implementation, run: Run): LawResult {
   const seed = BigInt(run.seed) % 1000n;
   const runs = [0n, 1n, 6n, 27n].map((step) => ({ ...toCoinFlipRun(run), seed: seed + step }));
   const [first, ...others] = await delaysOf(port, ...runs);
@@ -77,7 +77,7 @@ export async function seedMatters(port: Implementation, run: Run): LawResult {
 }
 
 /** The loss rate matters. */
-export async function lossMatters(port: Implementation, run: Run): LawResult {
+export async function testLossMatters(port: Implementation, run: Run): LawResult {
   const [light, heavy] = await delaysOf(port, ...[0.1, 0.9].map((lossRate) => ({ ...toCoinFlipRun(run), lossRate })));
   if (!sameDelays(light, heavy)) return undefined;
   return { part: "retransmission", message: "Loss rates of 0.1 and 0.9 give the same delays." };

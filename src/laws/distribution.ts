@@ -43,7 +43,7 @@ function delayCdf(run: Run, ahead: number, x: number): number {
  * A Kolmogorov-Smirnov style test on the last delay of each stream. Delays on different streams are independent, but
  * those on one stream are not.
  */
-export function fitsDistribution(run: Run, delays: ArrayLike<number>): Breach | undefined {
+export function findDistributionBreach(run: Run, delays: ArrayLike<number>): Breach | undefined {
   const streams = Math.min(streamsOf(run), run.count);
   const depth = Math.floor(run.count / streams);
   const first = (depth - 1) * streams;
@@ -73,7 +73,7 @@ export function hasTimeouts(run: Run): boolean {
 }
 
 /** The delays follow the exact distribution. The test is weak unless the run has many streams. */
-export async function distribution(port: Implementation, run: Run): LawResult {
+export async function testDistribution(port: Implementation, run: Run): LawResult {
   const [delays] = await delaysOf(port, run);
-  return fitsDistribution(run, delays);
+  return findDistributionBreach(run, delays);
 }

@@ -3,20 +3,20 @@
 import type { Arbitrary } from "fast-check";
 import type { FunctionName } from "../model/functions.ts";
 import { lowJitterRuns, manyStreamRuns, runs, type Scope, samplings, withVariation } from "./arbitraries.ts";
-import { canScale, canSlowDown, guards, isGuarded, oneWayFloor, scaling, slowerLink, support } from "./arrival.ts";
-import { cannotReorder, moreStreams, noLoss, recurrence, spareStreams, streamOrder, worstDelay } from "./delivery.ts";
-import { lossMatters, prefix, repeatable, repeatableStatistics, seedMatters } from "./determinism.ts";
-import { distribution, hasTimeouts } from "./distribution.ts";
+import * as arrival from "./arrival.ts";
+import * as delivery from "./delivery.ts";
+import { testLossMatters, testPrefix, testRepeatable, testSameStatistics, testSeedMatters } from "./determinism.ts";
+import { hasTimeouts, testDistribution } from "./distribution.ts";
 import type { Breach, LawTest, Run, Sampling } from "./law.ts";
-import { ignoresOrder, meanOfSum, nearestRank, rankCeiling, risesWithP, summaryParts } from "./percentile.ts";
-import { randomness } from "./randomness.ts";
+import * as percentile from "./percentile.ts";
+import { testRandomness } from "./randomness.ts";
 
 export interface Law<Input> {
   readonly title: string;
   /** The part of the port to suspect if this law fails. A `Breach` can override it with its own `part`. */
   readonly part?: Breach["part"];
   /** True if breaking this law shows that the port keeps state between calls. */
-  readonly isOfState?: boolean;
+  readonly testsState?: boolean;
   /** The port functions that `test` calls. */
   readonly calls: readonly FunctionName[];
   readonly inputs: (scope: Scope) => Arbitrary<Input>;
@@ -40,51 +40,51 @@ const DELIVERY_PART = { part: "delivery" } as const;
 const ALL_STATISTICS: FunctionName[] = ["percentile", "mean", "summarize"];
 
 export const RUN_LAWS = {
-  repeatable: runLaw(repeatable, "The same run gives the same delays", { isOfState: true }),
-  "seed-matters": runLaw(seedMatters, "The seed changes the delays", GENERATOR_PART),
-  "loss-matters": runLaw(lossMatters, "The loss rate changes the delays", GENERATOR_PART),
-  "one-way-floor": runLaw(oneWayFloor, "A delay is at least the one-way time"),
-  support: runLaw(support, "An unblocked delay is a trip, whole timeouts and jitter"),
-  "stream-order": runLaw(streamOrder, "Delivery on each stream is monotonic", DELIVERY_PART),
-  recurrence: runLaw(recurrence, "A message waits for the one ahead of it, and no longer", DELIVERY_PART),
-  "no-loss": runLaw(noLoss, "With no loss and little jitter, streams make no difference", {
+  repeatable: runLaw(testRepeatable, "The same run gives the same delays", { testsState: true }),
+  "seed-matters": runLaw(testSeedMatters, "The seed changes the delays", GENERATOR_PART),
+  "loss-matters": runLaw(testLossMatters, "The loss rate changes the delays", GENERATOR_PART),
+  "one-way-floor": runLaw(arrival.testOneWayFloor, "A delay is at least the one-way time"),
+  support: runLaw(arrival.testSupport, "An unblocked delay is a trip, whole timeouts and jitter"),
+  "stream-order": runLaw(delivery.testStreamOrder, "Delivery on each stream is monotonic", DELIVERY_PART),
+  recurrence: runLaw(delivery.testRecurrence, "A message waits for the one ahead of it, and no longer", DELIVERY_PART),
+  "no-loss": runLaw(delivery.testNoLoss, "With no loss and little jitter, streams make no difference", {
     ...DELIVERY_PART,
     inputs: lowJitterRuns,
-    applies: cannotReorder,
+    applies: delivery.cannotReorder,
   }),
-  "more-streams": runLaw(moreStreams, "Splitting streams never raises a delay", DELIVERY_PART),
-  "spare-streams": runLaw(spareStreams, "Unused streams change nothing", DELIVERY_PART),
-  "worst-delay": runLaw(worstDelay, "The largest delay does not depend on the streams", DELIVERY_PART),
-  prefix: runLaw(prefix, "A shorter run is a prefix of a longer one", GENERATOR_PART),
-  scaling: runLaw(scaling, "Delays scale with the times", { applies: canScale }),
-  "slower-link": runLaw(slowerLink, "A slower link never lowers a delay", { applies: canSlowDown }),
-  guards: runLaw(guards, "Guarded values act as their defaults", {
+  "more-streams": runLaw(delivery.testMoreStreams, "Splitting streams never raises a delay", DELIVERY_PART),
+  "spare-streams": runLaw(delivery.testSpareStreams, "Unused streams change nothing", DELIVERY_PART),
+  "worst-delay": runLaw(delivery.testWorstDelay, "The largest delay does not depend on the streams", DELIVERY_PART),
+  prefix: runLaw(testPrefix, "A shorter run is a prefix of a longer one", GENERATOR_PART),
+  scaling: runLaw(arrival.testScaling, "Delays scale with the times", { applies: arrival.canScale }),
+  "slower-link": runLaw(arrival.testSlowerLink, "A slower link never lowers a delay", { applies: arrival.canSlowDown }),
+  guards: runLaw(arrival.testGuards, "Guarded values act as their defaults", {
     inputs: (scope) => runs({ ...scope, guards: true }),
-    applies: isGuarded,
+    applies: arrival.isGuarded,
   }),
 };
 
 export const SAMPLE_LAWS = {
-  "repeatable-statistics": sampleLaw(repeatableStatistics, "The same samples give the same statistics", {
-    isOfState: true,
+  "repeatable-statistics": sampleLaw(testSameStatistics, "The same samples give the same statistics", {
+    testsState: true,
     calls: ALL_STATISTICS,
   }),
-  "nearest-rank": sampleLaw(nearestRank, "A percentile is a sample within the nearest-rank bounds"),
-  "rank-ceiling": sampleLaw(rankCeiling, "The rank is the ceiling where nothing rounds", {
+  "nearest-rank": sampleLaw(percentile.testNearestRank, "A percentile is a sample within the nearest-rank bounds"),
+  "rank-ceiling": sampleLaw(percentile.testRankCeiling, "The rank is the ceiling where nothing rounds", {
     applies: ({ samples }) => samples.length > 0,
   }),
-  "rises-with-p": sampleLaw(risesWithP, "A percentile never falls as p rises"),
-  "ignores-order": sampleLaw(ignoresOrder, "A percentile ignores the order of the samples"),
-  mean: sampleLaw(meanOfSum, "The mean is the sum over the count", { calls: ["mean"] }),
-  summary: sampleLaw(summaryParts, "A summary agrees with its parts", { calls: ALL_STATISTICS }),
+  "rises-with-p": sampleLaw(percentile.testRisesWithP, "A percentile never falls as p rises"),
+  "ignores-order": sampleLaw(percentile.testIgnoresOrder, "A percentile ignores the order of the samples"),
+  mean: sampleLaw(percentile.testMean, "The mean is the sum over the count", { calls: ["mean"] }),
+  summary: sampleLaw(percentile.testSummary, "A summary agrees with its parts", { calls: ALL_STATISTICS }),
 };
 
 const STATISTICAL = { ...GENERATOR_PART, inputs: manyStreamRuns, applies: hasTimeouts };
 
 /** The laws that are statistical tests, and so need runs of thousands of messages. */
 export const CHANCE_LAWS = {
-  randomness: runLaw(randomness, "Losses and jitter are independent, at their rates", STATISTICAL),
-  distribution: runLaw(distribution, "Delays follow the closed-form distribution", STATISTICAL),
+  randomness: runLaw(testRandomness, "Losses and jitter are independent, at their rates", STATISTICAL),
+  distribution: runLaw(testDistribution, "Delays follow the closed-form distribution", STATISTICAL),
 };
 
 export const LAWS = { ...RUN_LAWS, ...SAMPLE_LAWS, ...CHANCE_LAWS };

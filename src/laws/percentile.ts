@@ -25,7 +25,7 @@ export function sameStatistic(
 }
 
 /** The percentile v is a sample, with 100 * count(x < v) <= p * n <= 100 * count(x <= v). With no samples it is 0. */
-export async function nearestRank(port: Implementation, { samples, p }: Sampling, tolerance: Tolerance): LawResult {
+export async function testNearestRank(port: Implementation, { samples, p }: Sampling, tolerance: Tolerance): LawResult {
   const value = await port.percentile(samples, p);
   if (samples.length === 0)
     return value === 0 ? undefined : { message: "With no samples, a percentile must be 0.", expected: [0] };
@@ -42,8 +42,8 @@ export async function nearestRank(port: Implementation, { samples, p }: Sampling
   };
 }
 
-/** If p% of n involves no rounding, the rank is exactly its ceiling. `nearestRank` alone would allow one rank more. */
-export async function rankCeiling(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
+/** If p% of n involves no rounding, the rank is exactly its ceiling. `testNearestRank` alone would allow one rank more. */
+export async function testRankCeiling(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
   const { samples } = input;
   const eighths = pick(input, [4, 2, 6, 1, 3, 5, 7, 8]);
   const p = eighths * 12.5;
@@ -55,7 +55,7 @@ export async function rankCeiling(port: Implementation, input: Sampling, toleran
 }
 
 /** A percentile never falls as p rises. */
-export async function risesWithP(port: Implementation, input: Sampling): LawResult {
+export async function testRisesWithP(port: Implementation, input: Sampling): LawResult {
   const { samples, p } = input;
   const higher = Math.max(p, Math.min(p + pick(input, [1e-9, 0.5, 10, 50]), 100));
   const [low, high] = await Promise.all([port.percentile(samples, p), port.percentile(samples, higher)]);
@@ -63,7 +63,7 @@ export async function risesWithP(port: Implementation, input: Sampling): LawResu
 }
 
 /** A percentile ignores the order of the samples. */
-export async function ignoresOrder(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
+export async function testIgnoresOrder(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
   const { samples, p } = input;
   const reordered = pick(input, [samples.toReversed(), samples.toSorted((a, b) => a - b)]);
   const [first, second] = await Promise.all([port.percentile(samples, p), port.percentile(reordered, p)]);
@@ -72,7 +72,7 @@ export async function ignoresOrder(port: Implementation, input: Sampling, tolera
 }
 
 /** The mean is the sum over the count, to within rounding, and 0 with no samples. */
-export async function meanOfSum(port: Implementation, { samples }: Sampling): LawResult {
+export async function testMean(port: Implementation, { samples }: Sampling): LawResult {
   const value = await port.mean(samples);
   // Sum in reverse, so that this does not just repeat Go's code. Each sum may be off by `meanBound`, hence the 2.
   const expected = samples.reduceRight((sum, x) => sum + x, 0) / Math.max(samples.length, 1);
@@ -81,7 +81,7 @@ export async function meanOfSum(port: Implementation, { samples }: Sampling): La
 }
 
 /** `summarize` agrees with the port's own P50, P99, P100 and mean. */
-export async function summaryParts(port: Implementation, { samples }: Sampling, tolerance: Tolerance): LawResult {
+export async function testSummary(port: Implementation, { samples }: Sampling, tolerance: Tolerance): LawResult {
   const [parts, summary] = await Promise.all([
     Promise.all([...SUMMARY_PERCENTILES.map((p) => port.percentile(samples, p)), port.mean(samples)]),
     port.summarize(samples),

@@ -4,15 +4,15 @@
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
 import type { Trace } from "../model/trace.ts";
-import { fitsDistribution, roundingMargin } from "./distribution.ts";
+import { findDistributionBreach, roundingMargin } from "./distribution.ts";
 import { type Breach, delaysOf, type LawResult, type Run, suspectPart, withStreamPerMessage } from "./law.ts";
 import { likelyEnd } from "./range.ts";
 import { ALPHA, describeAnomaly, isPlausibleCount, percent } from "./significance.ts";
 import { maxOrZero, ulp } from "./tolerance.ts";
 
 /**
- * How many messages at the start of a run `looksRandom` leaves out of its counts. Many good generators start badly from
- * a small seed, so `startsRandom` tests these messages separately, over many seeds.
+ * How many messages at the start of a run `findRandomnessBreach` leaves out of its counts. Many good generators start badly from
+ * a small seed, so `findStartBreach` tests these messages separately, over many seeds.
  */
 export const WARM_UP = 16;
 /** The resolution of a 15-bit generator, the coarsest in use. It is also the chance that two of its draws are equal. */
@@ -28,7 +28,7 @@ interface Event {
 }
 
 /** A binomial test: something with probability `chance` happened `hits` times in `trials`. */
-export interface Count {
+export interface CountTest {
   readonly hits: number;
   readonly trials: number;
   readonly chance: number;
@@ -60,7 +60,7 @@ function flagInRange(values: Float64Array, from: number, to: number): Uint8Array
  * Counts how often `first` happens to message i and `second` to message i + lag. No message is in two pairs, so the
  * pairs are independent. With the same event twice and a lag of 0, it counts that single event.
  */
-function countJointly(first: Event, second: Event, lag: number): Count {
+function countJointly(first: Event, second: Event, lag: number): CountTest {
   let hits = 0;
   let trials = 0;
   for (let i = 0; i + lag < first.flags.length; i += lag + 1, trials++) hits += first.flags[i] & second.flags[i + lag];
@@ -75,7 +75,7 @@ function countJointly(first: Event, second: Event, lag: number): Count {
 }
 
 /** Returns the binomial tests for one long run: of losses, of jitter, and of their independence. */
-export function runCounts(run: Run, { retries, jitters }: Trace): Count[] {
+export function countTestsForRun(run: Run, { retries, jitters }: Trace): CountTest[] {
   const { lossRate, jitterMs } = run;
   const lost = (times: number): Event => ({
     name: describeLosses(run, times),
@@ -92,14 +92,14 @@ export function runCounts(run: Run, { retries, jitters }: Trace): Count[] {
   const low = (share: number): Event => within("lowest", share, -1, share);
   const high = (share: number): Event => within("top", share, 1 - share, 2);
   // Returns the smallest loss count that at most 2^-halvings of the messages should reach.
-  const depth = (halvings: number): number => Math.max(Math.ceil(-halvings / Math.log2(lossRate)), 1);
+  const lossCountAt = (halvings: number): number => Math.max(Math.ceil(-halvings / Math.log2(lossRate)), 1);
 
-  const depths = new Set([1, 2, 3, ...[0.1, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map(depth)]);
+  const lossCounts = new Set([1, 2, 3, ...[0.1, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12].map(lossCountAt)]);
   const edges = jitterMs > 0 ? [2 ** -2, 2 ** -4, 2 ** -7, 2 ** -10].flatMap((share) => [low(share), high(share)]) : [];
-  const halves = jitterMs > 0 ? [low(0.5), low(0.125), high(0.125)] : [];
-  const commonLoss = lost(depth(1));
+  const jitterEvents = jitterMs > 0 ? [low(0.5), low(0.125), high(0.125)] : [];
+  const commonLoss = lost(lossCountAt(1));
   const losses = retries.reduce((sum, k) => sum + k, 0);
-  const lossCount: Count = {
+  const lossCount: CountTest = {
     hits: losses,
     trials: losses + retries.length,
     chance: lossRate,
@@ -109,16 +109,16 @@ export function runCounts(run: Run, { retries, jitters }: Trace): Count[] {
   };
   return [
     lossCount,
-    ...[...[...depths].map(lost), ...halves, ...edges].map((one) => countJointly(one, one, 0)),
-    ...halves.map((jitter) => countJointly(commonLoss, jitter, 0)),
+    ...[...[...lossCounts].map(lost), ...jitterEvents, ...edges].map((one) => countJointly(one, one, 0)),
+    ...jitterEvents.map((jitter) => countJointly(commonLoss, jitter, 0)),
     ...[1, 2, 3].flatMap((lag) => {
-      const events = [commonLoss, ...halves.slice(0, lag === 1 ? 3 : 1)];
+      const events = [commonLoss, ...jitterEvents.slice(0, lag === 1 ? 3 : 1)];
       return events.flatMap((first) => events.map((second) => countJointly(first, second, lag)));
     }),
   ];
 }
 
-function findImplausible(all: readonly Count[]): Breach | undefined {
+function findImplausible(all: readonly CountTest[]): Breach | undefined {
   const outlier = all.find(({ hits, trials, chance }) => !isPlausibleCount(hits, trials, chance));
   if (!outlier) return undefined;
   const { hits, trials, chance, part, description, expected = trials * chance } = outlier;
@@ -194,37 +194,37 @@ function canTestJitter(run: Run): boolean {
  * Runs the statistical tests on unblocked delays. If the jitter can reach the timeout, losses and jitter cannot be told
  * apart, so only the overall distribution is tested.
  */
-export function looksRandom(run: Run, delays: ArrayLike<number>): Breach | undefined {
-  if (run.jitterMs + 2 * roundingMargin(run) >= rtoOf(run)) return fitsDistribution(run, delays);
+export function findRandomnessBreach(run: Run, delays: ArrayLike<number>): Breach | undefined {
+  if (run.jitterMs + 2 * roundingMargin(run) >= rtoOf(run)) return findDistributionBreach(run, delays);
   const trace = recoverTrace(run, new Float64Array(delays).subarray(WARM_UP));
   const adjusted = withAdjustedRate(run, trace);
   const repeated = canTestJitter(run) ? findRepeats(trace) : undefined;
   return (
     repeated ??
-    findImplausible(runCounts(canTestJitter(run) ? adjusted : { ...adjusted, jitterMs: 0 }, trace)) ??
+    findImplausible(countTestsForRun(canTestJitter(run) ? adjusted : { ...adjusted, jitterMs: 0 }, trace)) ??
     findRetryCap(adjusted, trace) ??
-    fitsDistribution(adjusted, delays)
+    findDistributionBreach(adjusted, delays)
   );
 }
 
 /** Returns the binomial tests for the first messages. `traces` come from one short run, repeated on many seeds. */
-export function startCounts(run: Run, traces: readonly Trace[]): Count[] {
+export function countTestsForStart(run: Run, traces: readonly Trace[]): CountTest[] {
   const { lossRate, jitterMs, count: messages } = run;
-  const count = (part: Count["part"], what: string, chance: number, happens: (trace: Trace) => boolean): Count => {
-    const [hits, trials] = [traces.filter(happens).length, traces.length];
+  const count = (part: Breach["part"], what: string, chance: number, isHit: (trace: Trace) => boolean): CountTest => {
+    const [hits, trials] = [traces.filter(isHit).length, traces.length];
     const description = `seeds ${what}: ${hits} of the ${trials} that give different runs`;
     return { part, hits, trials, chance, description };
   };
   const all = Array.from({ length: messages }, (_, i) => i);
   const withJitter = jitterMs > 0 ? all : [];
-  const lost = (i: number, k: number): Count =>
+  const lost = (i: number, k: number): CountTest =>
     count("retransmission", `give message ${i} ${describeLosses(run, k)}`, lossRate ** k, (one) => one.retries[i] >= k);
-  const low = (i: number, share: number): Count => {
+  const low = (i: number, share: number): CountTest => {
     const what = `give message ${i} a jitter in the lowest ${percent(share)} of its range`;
     return count("jitter", what, share, (one) => one.jitters[i] < share);
   };
   // Whatever the loss rate, a fair coin agrees with an independent event half of the time.
-  const agree = (i: number, j: number): Count => {
+  const agree = (i: number, j: number): CountTest => {
     const what = `give the same answer to "Is message ${i} lost?" and "Is the jitter of message ${j} in the lower half?"`;
     return count("generator", what, 0.5, (one) => one.retries[i] > 0 === one.jitters[j] < 0.5);
   };
@@ -236,15 +236,15 @@ export function startCounts(run: Run, traces: readonly Trace[]): Count[] {
 }
 
 /** Tests the first messages one by one. `answers` are a short run's delays for seeds that lie far apart. */
-export function startsRandom(run: Run, answers: readonly ArrayLike<number>[]): Breach | undefined {
+export function findStartBreach(run: Run, answers: readonly ArrayLike<number>[]): Breach | undefined {
   // Seeds may collide, as they do in Go. Two runs with the same delays throughout count once.
   const distinct = [...new Map(answers.map((delays) => [Array.from(delays).join(), delays])).values()];
   const traces = distinct.map((delays) => recoverTrace(run, delays));
-  return findImplausible(startCounts(run, traces));
+  return findImplausible(countTestsForStart(run, traces));
 }
 
 /** Attempts are lost at the loss rate, jitter is uniform, and no draw depends on another or comes round again. */
-export async function randomness(port: Implementation, run: Run): LawResult {
+export async function testRandomness(port: Implementation, run: Run): LawResult {
   const [delays] = await delaysOf(port, withStreamPerMessage(run));
-  return looksRandom(withStreamPerMessage(run), delays);
+  return findRandomnessBreach(withStreamPerMessage(run), delays);
 }

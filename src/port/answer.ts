@@ -1,5 +1,5 @@
 // Splits a port's stdout into lines, and parses the lines that are answers.
-import { type Answer, PortError, type Reply, requireLength, unsupported, withNamed } from "./connection.ts";
+import { type Answer, PortError, type Reply, requireLength, unsupportedError, withNamed } from "./connection.ts";
 import { isName, type Json, jsonNumber, losesDigits, NAME_RULE, parseNamed } from "./named.ts";
 import { maxAnswerLength, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
@@ -10,7 +10,7 @@ const LONGEST_LINE = 60_000_000;
  * How many characters of a line to read before deciding whether it is an answer. Leading white space and a byte-order
  * mark do not count.
  */
-const HEAD = 64;
+const HEAD_LENGTH = 64;
 const ANSWER = /^(?:ok|error|unsupported)(?:\s|$)/;
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const INFINITY = /^[+-]?(?:inf|infinity|∞|1\.#inf0*)$/i;
@@ -18,7 +18,7 @@ const NOT_A_NUMBER = /^[+-]?(?:[qs]?nan[qs]?(?:\(\w*\))?|1\.#(?:ind|[qs]nan)0*)$
 const NAMED = /\s[^\s=]+=\S+/g;
 /** Matches each string, number, boolean and null in a JSON text that has no spaces. */
 const SCALAR = /"(?:\\.|[^"\\])*"|[^[\]{},:"]+/g;
-const NO_NUMBER = /^(?:["[{]|(?:true|false|null)$)/;
+const NON_NUMERIC_JSON = /^(?:["[{]|(?:true|false|null)$)/;
 
 /**
  * Splits output into lines, and calls `onAnswer` with each answer. Any other line is "chatter", such as a log line. Only
@@ -74,7 +74,7 @@ export class AnswerReader {
       this.endLine();
     }
     this.#line += this.#line === "" && this.#kind === "unknown" ? piece.trimStart() : piece;
-    if (this.#line.length >= HEAD) this.#classify();
+    if (this.#line.length >= HEAD_LENGTH) this.#classify();
     if (this.#kind === "chatter") this.#chatter.add(this.#take());
     if (this.#line.length > LONGEST_LINE) {
       this.#kind = "chatter";
@@ -83,7 +83,7 @@ export class AnswerReader {
   }
 
   #classify(): void {
-    if (this.#kind === "unknown") this.#kind = ANSWER.test(this.#line.slice(0, HEAD)) ? "answer" : "chatter";
+    if (this.#kind === "unknown") this.#kind = ANSWER.test(this.#line.slice(0, HEAD_LENGTH)) ? "answer" : "chatter";
   }
 
   #take(): string {
@@ -93,7 +93,7 @@ export class AnswerReader {
   }
 }
 
-export function surplus(line: string): PortError {
+export function surplusError(line: string): PortError {
   const message =
     "The port gave more answers than it got requests. Write one line for each request, and send logs to stderr: " +
     "any line that starts with `ok`, `error` or `unsupported` counts as an answer. " +
@@ -116,9 +116,9 @@ function readNumber(field: string, request: Request): number {
 
 /** Parses the value of a `name=value` word in a summary. It is JSON, except that numbers such as `nan` are allowed. */
 function readResult(text: string, request: Request): Json {
-  if (!NO_NUMBER.test(text)) return readNumber(text, request);
+  if (!NON_NUMERIC_JSON.test(text)) return readNumber(text, request);
   const respelled = text.replace(SCALAR, (word) =>
-    NO_NUMBER.test(word) ? word : JSON.stringify(jsonNumber(readNumber(word, request))),
+    NON_NUMERIC_JSON.test(word) ? word : JSON.stringify(jsonNumber(readNumber(word, request))),
   );
   try {
     return JSON.parse(respelled);
@@ -143,7 +143,7 @@ const [ZERO, NINE] = [..."09"].map((digit) => digit.charCodeAt(0));
  * The fast path: parses a line of decimals that are separated by single spaces. Returns undefined for any other line.
  * Most numbers in a check are short integers, and this reads those several times as fast as `Number` does.
  */
-function readPlainly(line: string, most: number): Float64Array | undefined {
+function readDecimals(line: string, most: number): Float64Array | undefined {
   // With only these characters, `Number` cannot take a word for hex, binary or "Infinity".
   if (!/^ok( [ \d.eE+-]*)?$/.test(line)) return undefined;
   const numbers = new Float64Array(most);
@@ -173,7 +173,7 @@ function readFields(line: string, request: Request, most: number): Float64Array 
     const message = "The adapter cannot serve this request, and says why.";
     throw new PortError("unsupported", message, { request, output: excerpt(line), hasReason: true });
   }
-  if (first === "unsupported") throw unsupported(request);
+  if (first === "unsupported") throw unsupportedError(request);
   if (first === "error") {
     throw new PortError("error", "The port answered with an error.", { request, output: excerpt(line) });
   }
@@ -189,7 +189,7 @@ export function readAnswer(line: string, request: Request): Answer {
   const mayHaveNames = (request.name === "summarize" || request.name === "fields") && line.startsWith("ok");
   const words = (mayHaveNames && line.includes("=") && line.match(NAMED)?.map((word) => word.trim())) || [];
   const plain = words.length > 0 ? line.replace(NAMED, "") : line;
-  const numbers = readPlainly(plain, most) ?? readFields(plain, request, most);
+  const numbers = readDecimals(plain, most) ?? readFields(plain, request, most);
   requireLength(request, numbers.length);
   const badName = words.find((word) => !isName(word.split("=")[0]));
   if (badName) {

@@ -4,13 +4,13 @@ import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import { AnswerReader, readReply, surplus } from "./answer.ts";
+import { AnswerReader, readReply, surplusError } from "./answer.ts";
 import { AnswersFile } from "./answers-file.ts";
-import { type Child, describeEnding, findExitFault, startChild, troubleOf } from "./child.ts";
+import { type Child, classifyExit, describeEnding, findExitFault, startChild } from "./child.ts";
 import { nowMs, settlesBefore, settlesWithin } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
-import { greetingFor, lateStart, requireAllDigits, type Silence, whyNoFirstAnswer } from "./greeting.ts";
+import { greetingFor, requireAllDigits, type Silence, whyLate, whyNoFirstAnswer } from "./greeting.ts";
 import type { ProcessSettings } from "./process.ts";
 import { costOf, formatRequest, type Request, sizeOf } from "./request.ts";
 import { AdaptiveTimeout, MAX_SIZE_GROWTH, maxCost } from "./timeout.ts";
@@ -99,11 +99,11 @@ export class BatchPort implements Port {
 
   async #greet(request: Request): Promise<{ reply: Reply; ms: number }> {
     const round = await this.#run([request]);
-    if (round.lines.length > 1) throw surplus(round.lines[1]);
+    if (round.lines.length > 1) throw surplusError(round.lines[1]);
     if (round.lines.length === 1) {
       return { reply: withStderr(readReply(round.lines[0], request), round.stderr), ms: round.answeredMs };
     }
-    const ifLate = lateStart(this.#settings, "read the file named by HOLCHECK_REQUESTS, write its answers and exit");
+    const ifLate = whyLate(this.#settings, "read the file named by HOLCHECK_REQUESTS, write its answers and exit");
     throw whyNoFirstAnswer(round, this.#command, request, ifLate);
   }
 
@@ -111,14 +111,14 @@ export class BatchPort implements Port {
   #relay(round: RoundResult, requests: readonly Request[], onReply: (reply: Reply) => void): PortError | undefined {
     const { lines, ending, chatter, stderr } = round;
     if (ending?.failure) return whyNoFirstAnswer(round, this.#command, requests[0], "");
-    if (lines.length > requests.length) return surplus(lines[requests.length]);
+    if (lines.length > requests.length) return surplusError(lines[requests.length]);
     // If the port exits with status 0 and too few answers, it may have skipped any of them, so none can be matched.
     const matched = ending?.status === 0 && lines.length < requests.length ? [] : lines;
     for (const [i, line] of matched.entries()) onReply(withStderr(readReply(line, requests[i]), stderr));
     if (matched.length === requests.length) return undefined;
     const details = { request: requests[matched.length], output: `${chatter}\n${stderr}`.trim() };
     if (ending)
-      return new PortError(troubleOf(ending), `The port ${describeEnding(ending)} instead of answering.`, details);
+      return new PortError(classifyExit(ending), `The port ${describeEnding(ending)} instead of answering.`, details);
     return new PortError("hang", `The port gave no answer ${this.#timer.describe()}`, details);
   }
 

@@ -10,7 +10,7 @@ import {
   SUMMARY_FIELDS,
 } from "../model/functions.ts";
 import { refuse } from "../model/validate.ts";
-import { type Answer, type Ask, PortError, requireLength, unsupported, withNamed } from "./connection.ts";
+import { type Answer, type Ask, PortError, requireLength, unsupportedError, withNamed } from "./connection.ts";
 import { isName, type Json, jsonNumberReplacer, type Named } from "./named.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
 
@@ -107,7 +107,7 @@ function functionFor(functions: PortFunctions, { name }: Request): ((...args: un
 /** Calls the request's function on `input`. The result is not validated, and may be a promise. */
 export function call(functions: PortFunctions, request: Request, input = inputFor(request)): unknown {
   const callee = functionFor(functions, request);
-  if (!callee) throw unsupported(request);
+  if (!callee) throw unsupportedError(request);
   if (request.name === "simulate") return callee(input, request.streams);
   if (request.name === "random") return callee(input, request.count);
   return request.name === "percentile" ? callee(input, request.p) : callee(input);
@@ -129,17 +129,17 @@ export function askFunctions(functions: PortFunctions): Ask {
 
 /** Returns `simulate`, `percentile`, `mean` and `summarize` as functions that each send a request through `ask`. */
 export function implementationOn(ask: Ask): Implementation {
-  const about = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Answer> => {
+  const askStatistic = (name: SamplesRequest["name"], samples: ArrayLike<number>, p = 50): Promise<Answer> => {
     // Array.from would take a promise, or any other object, for an empty list.
     if (!Number.isInteger(samples?.length)) refuse("samples", "an array of numbers", samples);
     return ask({ name, samples: Array.from(samples), p });
   };
   return {
     simulate: (config, streams) => ask({ ...plainConfig(config), name: "simulate", streams }),
-    percentile: async (samples, p) => (await about("percentile", samples, p))[0],
-    mean: async (samples) => (await about("mean", samples))[0],
+    percentile: async (samples, p) => (await askStatistic("percentile", samples, p))[0],
+    mean: async (samples) => (await askStatistic("mean", samples))[0],
     summarize: async (samples) => {
-      const answer = await about("summarize", samples);
+      const answer = await askStatistic("summarize", samples);
       const [p50, p99, max, mean] = answer;
       return { ...answer.named, p50, p99, max, mean };
     },

@@ -96,7 +96,7 @@ export function describeEnding({ status, signal }: Ending): string {
 }
 
 /** Classifies an unexpected exit: `killed` from outside, or the port's own `crash`. */
-export function troubleOf({ status, signal }: Ending): "killed" | "crash" {
+export function classifyExit({ status, signal }: Ending): "killed" | "crash" {
   const wasKilled = EXTERNAL_KILL.signals.includes(signal ?? "") || EXTERNAL_KILL.statuses.includes(status ?? 0);
   return wasKilled ? "killed" : "crash";
 }
@@ -109,5 +109,5 @@ export function findExitFault(ending: Ending | undefined, output: string): PortE
       "The port did not exit at the end of its input, and was killed. No leak check or coverage tool in it got to finish.";
     return new PortError("hang", message);
   }
-  return new PortError(troubleOf(ending), `After its last answer the port ${describeEnding(ending)}.`, { output });
+  return new PortError(classifyExit(ending), `After its last answer the port ${describeEnding(ending)}.`, { output });
 }

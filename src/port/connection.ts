@@ -116,7 +116,7 @@ export interface Port {
   readonly starts: number;
 }
 
-export function unsupported(request: Request): PortError {
+export function unsupportedError(request: Request): PortError {
   return new PortError("unsupported", `The port does not support \`${request.name}\`.`, { request, cause: NOT_PORTED });
 }
 

@@ -1,6 +1,6 @@
 // The line protocol with one process. Requests are pipelined, and answers are matched to them in order.
-import { AnswerReader, readReply, surplus } from "./answer.ts";
-import { type Child, describeEnding, type Ending, findExitFault, startChild, troubleOf } from "./child.ts";
+import { AnswerReader, readReply, surplusError } from "./answer.ts";
+import { type Child, classifyExit, describeEnding, type Ending, findExitFault, startChild } from "./child.ts";
 import { settlesWithin } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, PortError, type Reply } from "./connection.ts";
@@ -72,7 +72,7 @@ export class Conversation implements Connection {
       // that.
       const before = isCleanExit && this.#answered.length === 1 ? this.#answered : [];
       const message = `The port ${describeEnding(this.ending)} instead of answering.${hint}`;
-      return new PortError(troubleOf(this.ending), message, { ...details, before });
+      return new PortError(classifyExit(this.ending), message, { ...details, before });
     }
     await this.kill();
     return new PortError("hang", `The port gave no answer ${this.#timer.describe()}`, details);
@@ -112,7 +112,7 @@ export class Conversation implements Connection {
   #onAnswer(line: string): void {
     const awaited = this.#awaited.shift();
     if (!awaited) {
-      this.#surplus ??= surplus(line);
+      this.#surplus ??= surplusError(line);
       this.reader.stop();
       this.child.kill();
       return;

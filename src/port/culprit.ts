@@ -9,8 +9,8 @@ type Send = (requests: readonly Request[]) => Promise<PortError | undefined>;
 /** Sends the requests one at a time. For a port on a pipe, where each try is cheap. */
 export async function searchOneByOne(send: Send, requests: readonly Request[]): Promise<PortError | undefined> {
   for (const request of requests) {
-    const ending = await send([request]);
-    if (ending) return ending;
+    const fatalError = await send([request]);
+    if (fatalError) return fatalError;
   }
   return undefined;
 }
@@ -19,8 +19,8 @@ export async function searchOneByOne(send: Send, requests: readonly Request[]): 
  * Binary search, for a batch port, where each try starts a process. The first request is likeliest, so it goes first.
  */
 export async function searchByHalves(send: Send, requests: readonly Request[]): Promise<PortError | undefined> {
-  const ending = await send(requests.slice(0, 1));
-  if (ending || requests.length === 1) return ending;
+  const fatalError = await send(requests.slice(0, 1));
+  if (fatalError || requests.length === 1) return fatalError;
   let suspects = requests.slice(1);
   while (suspects.length > 1) {
     const half = suspects.slice(0, suspects.length >> 1);

@@ -2,7 +2,7 @@
 // is 7/3, so it also shows whether the port prints all 17 digits.
 import type { FunctionName } from "../model/functions.ts";
 import { type Caller, optionFor } from "./caller.ts";
-import { describeEnding, type Ending, troubleOf } from "./child.ts";
+import { classifyExit, describeEnding, type Ending } from "./child.ts";
 import type { Command } from "./command.ts";
 import { PortError, type Reply } from "./connection.ts";
 import type { Named } from "./named.ts";
@@ -13,7 +13,7 @@ const SEVEN_THIRDS = 7 / 3;
 /** The usual greeting. Its samples are integers, so that a port in any locale can parse them. */
 export const MEAN_GREETING: Request = { name: "mean", samples: [1, 2, 4], p: 50 };
 /** Requests whose answer is 7/3 with no arithmetic at all. They tell a port that prints badly from a wrong mean. */
-const UNROUNDED: Record<FunctionName, Request> = {
+const PRECISION_PROBES: Record<FunctionName, Request> = {
   percentile: { name: "percentile", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
   mean: { name: "mean", p: 50, samples: [SEVEN_THIRDS] },
   summarize: { name: "summarize", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
@@ -30,14 +30,14 @@ export interface GreetingOptions {
   readonly further?: Named;
 }
 
-function unroundedFor({ functions, further }: GreetingOptions): Request[] {
-  return Object.values(UNROUNDED)
+function precisionProbes({ functions, further }: GreetingOptions): Request[] {
+  return Object.values(PRECISION_PROBES)
     .filter(({ name }) => functions.includes(name as FunctionName))
     .map((request) => (request.name === "simulate" && further ? { ...request, further } : request));
 }
 
 export function greetingFor(options: GreetingOptions): Request {
-  return options.functions.includes("mean") ? MEAN_GREETING : unroundedFor(options)[0];
+  return options.functions.includes("mean") ? MEAN_GREETING : precisionProbes(options)[0];
 }
 
 function isShortened(value: number): boolean {
@@ -67,7 +67,7 @@ export async function requireAllDigits(
 ): Promise<void> {
   if (numberToTest(first, greetingFor(options), options) === SEVEN_THIRDS) return;
   let shortened: PortError | undefined;
-  for (const request of unroundedFor(options)) {
+  for (const request of precisionProbes(options)) {
     const value = numberToTest(await ask(request), request, options);
     if (value === undefined) continue;
     if (!isShortened(value)) return;
@@ -86,12 +86,12 @@ export interface Silence {
   readonly stderr: string;
 }
 
-export function lateStart(
+export function whyLate(
   { startupTimeout, caller }: { startupTimeout: number; caller: Caller },
-  duty: string,
+  requirement: string,
 ): string {
   return (
-    `The port gave no first answer within ${startupTimeout} s. It must ${duty}. ` +
+    `The port gave no first answer within ${startupTimeout} s. It must ${requirement}. ` +
     `If it is still building, build it first or raise ${optionFor(caller, "startupTimeout")}.`
   );
 }
@@ -116,5 +116,5 @@ export function whyNoFirstAnswer(silence: Silence, target: Command, request: Req
   const details = { request, output: `${chatter}\n${stderr}`.trim() };
   if (!ending) return new PortError("hang", ifLate, details);
   const message = `The port ${describeEnding(ending)} before its first answer. Send it the request by hand to see why.`;
-  return new PortError(troubleOf(ending) === "killed" ? "killed" : "broken", message, details);
+  return new PortError(classifyExit(ending) === "killed" ? "killed" : "broken", message, details);
 }

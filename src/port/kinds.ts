@@ -6,6 +6,6 @@ import { ProcessPort, type ProcessSettings } from "./process.ts";
 /**
  * Returns the `Port` for a command: one process on a pipe, or with `batch` a new process for each group of requests.
  */
-export function portOf(command: Command, settings: ProcessSettings & { readonly batch: boolean }): Port {
+export function makePort(command: Command, settings: ProcessSettings & { readonly batch: boolean }): Port {
   return settings.batch ? new BatchPort(command, settings) : new ProcessPort(command, settings);
 }

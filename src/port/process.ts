@@ -5,7 +5,7 @@ import { Stopwatch, settlesBefore } from "./clock.ts";
 import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
 import { Conversation } from "./conversation.ts";
-import { type GreetingOptions, greetingFor, lateStart, requireAllDigits, whyNoFirstAnswer } from "./greeting.ts";
+import { type GreetingOptions, greetingFor, requireAllDigits, whyLate, whyNoFirstAnswer } from "./greeting.ts";
 import { formatRequest, type Request } from "./request.ts";
 import { AdaptiveTimeout, type TimeoutOptions } from "./timeout.ts";
 
@@ -123,7 +123,7 @@ export class ProcessPort implements Port {
   }
 
   #whySilent({ ending, reader, child }: Conversation): PortError {
-    const ifLate = lateStart(this.#settings, "read a line from stdin, answer on stdout and flush");
+    const ifLate = whyLate(this.#settings, "read a line from stdin, answer on stdout and flush");
     const silence = { ending, chatter: reader.unanswered, stderr: `${child.stderr}` };
     return whyNoFirstAnswer(silence, this.#command, this.greeting, ifLate);
   }

@@ -68,7 +68,7 @@ export class Session {
     });
 
   /** Like `ask`, but if the session has stopped, rejects with `stoppedBy` in place of `NotSent`. */
-  readonly demand = (request: Request): Promise<Answer> =>
+  readonly askOrFail = (request: Request): Promise<Answer> =>
     this.ask(request).catch((error) => Promise.reject((error instanceof NotSent && this.stoppedBy) || error));
 
   /** The error that stopped the session, or else the first bad exit, or undefined. */
@@ -91,7 +91,7 @@ export class Session {
    * Waits for queued requests, then kills the process, so that it writes no coverage data. The next request restarts
    * it.
    */
-  async abandon(): Promise<void> {
+  async drainAndKill(): Promise<void> {
     await this.#serving;
     await this.#kill();
   }
@@ -141,14 +141,14 @@ export class Session {
     const requests = round.map(({ request }) => request);
     await this.#connect();
     const [history, length] = [this.history, this.history.length];
-    const ending = await this.#exchange(requests, (reply) => round.shift()?.settle(reply));
-    if (!ending) return;
+    const fatalError = await this.#exchange(requests, (reply) => round.shift()?.settle(reply));
+    if (!fatalError) return;
 
     const unanswered = round.map(({ request }) => request);
     const fault =
-      ending.errorKind === "crash"
-        ? await this.#traceCrash(ending, unanswered)
-        : await this.#traceStall(ending, history.slice(0, length), requests, unanswered);
+      fatalError.errorKind === "crash"
+        ? await this.#traceCrash(fatalError, unanswered)
+        : await this.#traceStall(fatalError, history.slice(0, length), requests, unanswered);
     if (!fault) return;
     const culprit = unanswered.indexOf(fault.details.request as Request);
     const isSkipped = culprit < 0 && fault.errorKind === "hang";
@@ -235,14 +235,14 @@ export class Session {
   async #exchange(requests: readonly Request[], onReply?: (reply: Reply) => void): Promise<PortError | undefined> {
     const connection = await this.#connect();
     let answered = 0;
-    const ending = await connection.exchange(requests, (reply) => {
+    const fatalError = await connection.exchange(requests, (reply) => {
       this.#addToHistory(requests[answered++]);
       onReply?.(reply);
     });
-    if (ending?.errorKind === "surplus" || ending?.errorKind === "broken") throw ending;
-    if (ending) await this.#kill();
+    if (fatalError?.errorKind === "surplus" || fatalError?.errorKind === "broken") throw fatalError;
+    if (fatalError) await this.#kill();
     else if (this.port.isBatch) await this.#close();
-    return ending;
+    return fatalError;
   }
 
   #addToHistory(request: Request): void {

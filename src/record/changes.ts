@@ -24,9 +24,9 @@ interface Comparison {
 
 /** Returns the values that each further result has in the summaries of a single sample that both recordings have. */
 function resultValues({ cases }: Recording, other: Recording): FieldValues {
-  const isSingle = ({ request }: RecordedCase): boolean => request.name === "summarize" && sizeOf(request) <= 3;
-  const otherLines = new Set(other.cases.filter(isSingle).map(({ request }) => formatRequest(request)));
-  const byLine = new Map(cases.filter(isSingle).map(({ request, named }) => [formatRequest(request), named]));
+  const isSmall = ({ request }: RecordedCase): boolean => request.name === "summarize" && sizeOf(request) <= 3;
+  const otherLines = new Set(other.cases.filter(isSmall).map(({ request }) => formatRequest(request)));
+  const byLine = new Map(cases.filter(isSmall).map(({ request, named }) => [formatRequest(request), named]));
   const shared = [...byLine].filter(([line]) => otherLines.has(line));
   const names = new Set(cases.flatMap(({ named }) => Object.keys(named ?? {})));
   return Object.fromEntries(

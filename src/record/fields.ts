@@ -70,7 +70,7 @@ export async function recordInvalid(
   const templates = pickEvenly(short.length > 0 ? short : answered, INVALID_RUNS.count);
   const found: Asked[] = [];
   for (const [field, value] of eachValue(invalid)) {
-    const asked = await recorder.askAll(templates.map((run) => withValue(run, field, value)));
+    const asked = await recorder.askInLimits(templates.map((run) => withValue(run, field, value)));
     const unrefused = asked.find(({ error }) => error?.errorKind !== "error");
     if (unrefused) {
       const why = unrefused.error

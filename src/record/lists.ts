@@ -101,7 +101,7 @@ export async function recordOwnDelays(recorder: Recorder, runs: readonly Asked[]
   const questions = requests
     .filter(({ name }) => names.includes(name))
     .map((request) => ({ check: "compare/samples", request: { ...request, anyDepth: true } }));
-  const asked = await recorder.askAll(questions);
+  const asked = await recorder.askInLimits(questions);
 
   // If a function lets NaN through, it is not meant for that list, and no port should have to match it there.
   const gaveNaN = questions.filter((_, i) => asked[i].recorded.answer.includes(Number.NaN));

@@ -55,7 +55,7 @@ export async function recordOwnCases(
       };
     });
   try {
-    const asked = await recorder.askAll(questions);
+    const asked = await recorder.askInLimits(questions);
     const unsent = asked.find(isUnsent);
     if (unsent) throw unsent.error;
     return asked;

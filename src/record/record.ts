@@ -8,7 +8,7 @@ import { selectedFunctions } from "../check/plan/selection.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { describeError, NOT_PORTED, PortError } from "../port/connection.ts";
 import { askFields } from "../port/fields.ts";
-import { portOf } from "../port/kinds.ts";
+import { makePort } from "../port/kinds.ts";
 import { type Named, namesMissingFrom } from "../port/named.ts";
 import { functionOf, furtherOf, sizeOf } from "../port/request.ts";
 import { Session } from "../port/session.ts";
@@ -25,7 +25,7 @@ import { recordSubstitutes } from "./substitutes.ts";
 import { chooseValues, requireSameFields, type Values } from "./values.ts";
 
 /** What the options --field, --invalid and --cases give. */
-export interface Given extends Values {
+export interface GivenValues extends Values {
   readonly cases?: readonly OwnCase[];
 }
 
@@ -70,7 +70,7 @@ async function recordMoreRuns(recorder: Recorder, plan: Plan, values: Values, ru
   const check = "compare/counts";
   const accepted = runs.filter(({ error }) => !error).map(({ request }) => furtherOf(request));
   const longRuns = plan.selection.has(check) ? longRunsForEachValue(accepted, depth) : [];
-  const long = await recorder.askAll(longRuns.map((request) => ({ check, request })));
+  const long = await recorder.askInLimits(longRuns.map((request) => ({ check, request })));
   const substitutes = await recordSubstitutes(recorder, [...runs, ...long], depth);
   const all = [...runs, ...long, ...substitutes].filter((run) => !isUnsent(run));
   const effects = await recordEffects(recorder, values.fields, all);
@@ -109,7 +109,7 @@ function firstKnownValues(given: Values, earlier: Values): Named {
 /** `earlier` is the recording that this one replaces. Throws a `UsageError` if no sound recording can be made. */
 export async function record(
   command: readonly string[],
-  given: Given,
+  given: GivenValues,
   earlier: Recording | undefined,
   options: CheckPortOptions,
 ): Promise<RecordResult> {
@@ -120,11 +120,11 @@ export async function record(
   const functions = selectedFunctions(plan.selection);
   const hasRuns = functions.includes("simulate");
   const further = firstKnownValues(given, earlier ?? NO_VALUES);
-  const session = new Session(portOf({ command }, { ...plan.settings, functions, further }), { asksAfterHang: true });
+  const session = new Session(makePort({ command }, { ...plan.settings, functions, further }), { asksAfterHang: true });
   const recorder = new Recorder(session);
   try {
     // A program that does not answer `fields` is taken to have the fields that are known.
-    const listed = (hasRuns && (await askFields(session.demand))) || further;
+    const listed = (hasRuns && (await askFields(session.askOrFail))) || further;
     const values = chooseValues(Object.keys(listed), given, earlier ?? NO_VALUES);
     requireSameFields(listed, given, values);
     const cases = given.cases ?? (earlier ? carryOverCases(earlier, values.fields) : []);
@@ -132,7 +132,7 @@ export async function record(
     const fusing = await ignorePortError(session.ask({ name: "fusing", count: 1 }));
 
     onProgress("recording");
-    let asked = await recorder.askAll(await listQuestions(plan, values.fields, search));
+    let asked = await recorder.askInLimits(await listQuestions(plan, values.fields, search));
     const runsSoFar = (): Asked[] => asked.filter(({ request }) => request.name === "simulate");
     // A bad value of one field may get every run refused, so check the values before the functions.
     if (hasRuns) requireEveryValue(values.fields, runsSoFar());

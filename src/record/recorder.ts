@@ -85,7 +85,7 @@ export class Recorder {
   }
 
   /** Like `askEach`, but without the questions that are beyond `lossLimits`. */
-  async askAll(questions: readonly Question[]): Promise<Asked[]> {
+  async askInLimits(questions: readonly Question[]): Promise<Asked[]> {
     return (await this.askEach(questions)).filter((asked) => asked !== undefined);
   }
 

@@ -9,14 +9,14 @@ import { escapeControls, oneLine } from "../port/text.ts";
 import { pluralize, requestInWords } from "./request-words.ts";
 import { SHELL, type Shell } from "./shell.ts";
 import type { Style } from "./style.ts";
-import { columns, messageTable } from "./table.ts";
+import { alignColumns, messageTable } from "./table.ts";
 
 type Line = [label: string, text: string];
 
 /** Requests up to this many characters are short enough to paste. */
-const PASTEABLE = 400;
+const MAX_PASTE_LENGTH = 400;
 /** An answer with more numbers than this is cut to those that matter. */
-const READABLE = 100;
+const MAX_SHOWN = 100;
 
 /** The options that make holcheck find it again. */
 function optionsFor({ check, stage, verdict }: Finding, report: Report, shell: Shell): string[] {
@@ -49,10 +49,10 @@ function whereToFind(requests: readonly string[], { caller, jsonFile }: Style): 
 function requestRows(finding: Finding, report: Report, style: Style, shell: Shell): Line[] {
   const { requests, offset, actual } = finding;
   const port = report.command && oneLine(shell.join(report.command));
-  const isShort = requests.join().length <= PASTEABLE;
+  const isShort = requests.join().length <= MAX_PASTE_LENGTH;
   if (requests.length === 0) return [];
   const isLong =
-    offset > 0 || (isShort && actual.length > 0 && sizeOf(parseRequest(requests[requests.length - 1])) > READABLE);
+    offset > 0 || (isShort && actual.length > 0 && sizeOf(parseRequest(requests[requests.length - 1])) > MAX_SHOWN);
   // A further result may hold many numbers in one word, so a summary is not cut by counting words.
   const needsWindow = isLong && finding.stage !== "summary";
   const canPipe = isShort && !report.batch && (!needsWindow || shell.filters);
@@ -92,7 +92,7 @@ export function findingLines(finding: Finding, report: Report, style: Style, she
   rows.push(...requestRows(finding, report, style, shell));
   // Against a recording, the user needs the request as a line to paste into --cases. With a command, `run` has it.
   const line = finding.requests.at(-1);
-  if (report.reference && !report.command && line && line.length <= PASTEABLE) rows.push(["request", line]);
+  if (report.reference && !report.command && line && line.length <= MAX_PASTE_LENGTH) rows.push(["request", line]);
   // The bar keeps a CI runner from reading a port's line as a command.
   const lines = output ? escapeControls(output).split("\n") : [];
   rows.push(...lines.map((line, i): Line => [i === 0 ? "output" : "", `| ${line}`]));
@@ -104,6 +104,6 @@ export function evidenceLines(finding: Finding, report: Report, style: Style): s
   const table = messageTable(finding);
   const [request, ...basis] = requestLines(finding);
   const rest = findingLines(finding, report, style);
-  const shown = [...(request ? ["", request] : []), ...(table.length > 0 ? columns(table) : []), ...basis];
+  const shown = [...(request ? ["", request] : []), ...(table.length > 0 ? alignColumns(table) : []), ...basis];
   return [...shown, ...(table.length > 0 && rest.length > 0 ? [""] : []), ...rest];
 }

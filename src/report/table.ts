@@ -4,7 +4,7 @@ import type { Finding } from "../check/report.ts";
 export type Rows = readonly (readonly string[])[];
 
 /** Returns one line for each row, with the columns aligned to the right. */
-export function columns(rows: Rows): string[] {
+export function alignColumns(rows: Rows): string[] {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const padCell = (cell: string, column: number): string => cell.padStart(widths[column]);
   return rows.map((row) => row.map(padCell).join("  ").trimEnd());

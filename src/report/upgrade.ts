@@ -1,6 +1,6 @@
 // Fills in the fields that a report from an older release lacks, so that the renderers need not handle old reports.
 import { STALE_RECORDING } from "../check/judge/stale.ts";
-import { allHidden, type Finding, type Report } from "../check/report.ts";
+import { allPartsHidden, type Finding, type Report } from "../check/report.ts";
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { NOT_PORTED } from "../port/connection.ts";
 
@@ -25,7 +25,7 @@ export function upgradeReport(stored: Report): Report {
     allowed: [],
     batch: false,
     starts: 0,
-    parts: allHidden(),
+    parts: allPartsHidden(),
     reference: null,
     tolerance: null,
   };

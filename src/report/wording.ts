@@ -111,7 +111,7 @@ function whatWasReached(report: Report): Note[] {
 }
 
 /** For a reader of a failing log who has never heard of holcheck. */
-export function readOn({ reference: recordingFile }: Report): string {
+export function docsPointer({ reference: recordingFile }: Report): string {
   if (recordingFile) {
     return (
       `The reference is ${pathInCode(recordingFile)}, a recording of the answers of this project's own simulator. ` +
@@ -135,7 +135,7 @@ export function notesOn(report: Report, isBrief = false, untested = report.unche
     ...(report.starts > 1 ? [["Starts", `The port was started ${report.starts} times.`] satisfies Note] : []),
     ...(isBrief ? [] : [...whatWasReached(report), ...unchecked]),
     ...report.warnings.map((warning): Note => ["Warning", warning]),
-    ...(report.passed ? [] : [["Read on", readOn(report)] satisfies Note]),
+    ...(report.passed ? [] : [["Read on", docsPointer(report)] satisfies Note]),
   ];
 }
 

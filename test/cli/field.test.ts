@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { field } from "../../src/cli/field.ts";
+import { parseField } from "../../src/cli/field.ts";
 
 test.each([
   ["0,1,4,64", [0, 1, 4, 64]],
@@ -13,7 +13,7 @@ test.each([
   // cmd.exe takes the quotes away.
   ["{loss:0.5},[a,b]", [{ loss: 0.5 }, ["a", "b"]]],
 ])("--field a=%s is read", (text, values) => {
-  expect(field(`a=${text}`)).toEqual({ a: values });
+  expect(parseField(`a=${text}`)).toEqual({ a: values });
 });
 
 test.each([
@@ -36,5 +36,5 @@ test.each([
   ]),
   ['a="fast', /Give JSON values/],
 ])("--field %s is refused", (text, message) => {
-  expect(() => field(text)).toThrow(message);
+  expect(() => parseField(text)).toThrow(message);
 });

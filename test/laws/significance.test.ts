@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { distributionCases, linkCases, seedCases } from "../../src/check/checks/cases/chance.ts";
 import { UNKNOWN_PROFILE } from "../../src/check/judge/profile.ts";
-import { runCounts, startCounts } from "../../src/laws/randomness.ts";
+import { countTestsForRun, countTestsForStart } from "../../src/laws/randomness.ts";
 import { ALPHA, describeAnomaly, dkwBound, isPlausibleCount } from "../../src/laws/significance.ts";
 
 describe("the chance of a false alarm", () => {
@@ -14,7 +14,7 @@ describe("the chance of a false alarm", () => {
     const cases = [linkCases, seedCases, distributionCases].flatMap((make) => make(context));
     // A long run has three more tests: of its distribution, its repeats and its greatest number of losses.
     const tests = cases.map(({ kind, request }) =>
-      kind === "law" ? runCounts(request, none).length + 3 : startCounts(request, []).length,
+      kind === "law" ? countTestsForRun(request, none).length + 3 : countTestsForStart(request, []).length,
     );
     // One more run is for the port's own draws.
     expect(tests.reduce((sum, count) => sum + count, Math.max(...tests))).toBeLessThanOrEqual(9000);

@@ -38,7 +38,7 @@ export interface GuardCause extends Cause {
   /** Returns the fields to change so that the request no longer needs the guard, such as `{ streams: 1 }`. */
   readonly change: (request: Request) => object;
   /** True if the guard is blamed only for an error or a crash, and never for a wrong number. */
-  readonly needsRefusal?: boolean;
+  readonly onlyForErrors?: boolean;
 }
 
 /** The ways in which an experiment can send requests to the port. */

@@ -23,14 +23,14 @@ const drawJitter = (draw: () => number, run: SimulateRequest): number => (run.ji
  * Returns a variant that takes its draws in the reference's order, but decides by `isLost` whether an attempt is lost.
  */
 const withLossTest = (isLost: (draw: () => number, lossRate: number, retries: number) => boolean): Variant => ({
-  spend: (draw, run) => [countLosses((retries) => isLost(draw, run.lossRate, retries)), drawJitter(draw, run)],
+  takeDraws: (draw, run) => [countLosses((retries) => isLost(draw, run.lossRate, retries)), drawJitter(draw, run)],
 });
 
 /**
  * Returns a variant in which every attempt, lost or not, has a jitter draw. `attempt` returns [loss draw, jitter draw].
  */
 const jitterPerAttempt = (attempt: (draw: () => number, run: SimulateRequest) => number[]): Variant => ({
-  spend: (draw, run) => {
+  takeDraws: (draw, run) => {
     for (let retries = 0; ; retries++) {
       const [lossDraw, jitterDraw] = attempt(draw, run);
       if (lossDraw >= run.lossRate) return [retries, jitterDraw];
@@ -59,10 +59,10 @@ export const EQUIVALENT_CAUSES: readonly ModelCause[] = [
     withSeed((seed) => BigInt(Number(seed))),
   ),
   modelCause("jitter-always-drawn", "takes a jitter draw even where there is no jitter.", {
-    spend: (draw, run) => [countLosses(() => draw() < run.lossRate), draw()],
+    takeDraws: (draw, run) => [countLosses(() => draw() < run.lossRate), draw()],
   }),
   modelCause("jitter-drawn-first", "draws the jitter before it draws for loss.", {
-    spend: (draw, run) => {
+    takeDraws: (draw, run) => {
       const first = drawJitter(draw, run);
       return [countLosses(() => draw() < run.lossRate), first];
     },
@@ -122,7 +122,7 @@ const REUSED_DRAW_CAUSE = modelCause(
 );
 
 /** Mistakes that change the distribution of the delays, or the outcome of a tie, so that the port is `wrong`. */
-export const DRAW_CAUSES: readonly ModelCause[] = [
+export const WRONG_DRAW_CAUSES: readonly ModelCause[] = [
   ...LOSS_CAUSES.map((cause): ModelCause => ({ ...cause, part: "retransmission" })),
   { ...REUSED_DRAW_CAUSE, part: "jitter" },
 ];

@@ -44,7 +44,7 @@ const GUARDS: readonly Omit<GuardCause, "covers">[] = [
     part: "generator",
     message: "The port fails on a seed that is negative or wider than 31 bits. The reference takes any int64.",
     change: () => ({ seed: 1 }),
-    needsRefusal: true,
+    onlyForErrors: true,
   },
 ];
 

@@ -6,16 +6,16 @@ import { type ModelCause, modelCause } from "./cause.ts";
 
 const REFERENCE_RULE = "The reference takes rank ceil(p / 100 × n), counting from 1.";
 
-/** A formula for the rank of a percentile among n samples, counted from 1. `of(m)` gives p% of m. */
-type RankFormula = (of: (n: number) => number, n: number, p: number) => number;
+/** A formula for the rank of a percentile among n samples, counted from 1. `percentOf(m)` gives p% of m. */
+type RankFormula = (percentOf: (n: number) => number, n: number, p: number) => number;
 
 const pickAtRank = (rank: RankFormula): Variant => ({
-  percentile: (sorted, of, p) => sorted[indexOfRank(rank(of, sorted.length, p), sorted.length)],
+  percentile: (sorted, percentOf, p) => sorted[indexOfRank(rank(percentOf, sorted.length, p), sorted.length)],
 });
 
 const interpolateAt = (rank: RankFormula): Variant => ({
-  percentile: (sorted, of, p) => {
-    const at = rank(of, sorted.length, p);
+  percentile: (sorted, percentOf, p) => {
+    const at = rank(percentOf, sorted.length, p);
     const [low, high] = [Math.floor(at), Math.ceil(at)].map((whole) => sorted[indexOfRank(whole, sorted.length)]);
     return low + (high - low) * (at - Math.floor(at));
   },
@@ -28,29 +28,29 @@ export const STATISTIC_CAUSES: readonly ModelCause[] = [
   modelCause(
     "rank-floor-plus-one",
     `takes index floor(p / 100 × n), one too high where that is whole. ${REFERENCE_RULE}`,
-    pickAtRank((of, n) => Math.floor(of(n)) + 1),
+    pickAtRank((percentOf, n) => Math.floor(percentOf(n)) + 1),
   ),
   modelCause(
     "rank-as-index",
     `uses the rank as an index from 0, without taking 1 off. ${REFERENCE_RULE}`,
-    pickAtRank((of, n) => Math.ceil(of(n)) + 1),
+    pickAtRank((percentOf, n) => Math.ceil(percentOf(n)) + 1),
   ),
   modelCause(
     "rank-not-ceiling",
     `rounds the rank down or to the nearest. ${REFERENCE_RULE}`,
-    ...[Math.floor, ...ROUNDINGS].map((round) => pickAtRank((of, n) => round(of(n)))),
+    ...[Math.floor, ...ROUNDINGS].map((round) => pickAtRank((percentOf, n) => round(percentOf(n)))),
   ),
   modelCause(
     "rank-over-n-minus-one",
     `takes p% of n - 1 as an index. ${REFERENCE_RULE}`,
-    ...[Math.floor, Math.ceil, ...ROUNDINGS].map((round) => pickAtRank((of, n) => round(of(n - 1)) + 1)),
+    ...[Math.floor, Math.ceil, ...ROUNDINGS].map((round) => pickAtRank((percentOf, n) => round(percentOf(n - 1)) + 1)),
   ),
   modelCause(
     "interpolated",
     `interpolates between two samples, as NumPy and spreadsheets do. ${REFERENCE_RULE}`,
-    interpolateAt((of, n) => of(n - 1) + 1),
-    interpolateAt((of, n) => of(n + 1)),
-    interpolateAt((of, n) => of(n) + 0.5),
+    interpolateAt((percentOf, n) => percentOf(n - 1) + 1),
+    interpolateAt((percentOf, n) => percentOf(n + 1)),
+    interpolateAt((percentOf, n) => percentOf(n) + 0.5),
   ),
   modelCause(
     "p-as-fraction",

@@ -71,9 +71,9 @@ export class FailureLog {
    * `origin` is "audit" if the failure came from also comparing a law's answer with the reference.
    */
   add(failed: FailedCase, origin: "case" | "audit"): void {
-    const { verdict, part, isOfState, errorKind, cause, departure, requests } = failed.failure;
+    const { verdict, part, isStateBug, errorKind, cause, departure, requests } = failed.failure;
     const name = requests.at(-1)?.name;
-    const kind = [failed.check, origin, verdict, part, isOfState, errorKind, cause, departure, name].join();
+    const kind = [failed.check, origin, verdict, part, isStateBug, errorKind, cause, departure, name].join();
     const storedCount = this.#counts.get(kind) ?? 0;
     const isWrongComparison = verdict === "wrong" && origin === "case" && isComparison(failed.testCase);
     const limit = isWrongComparison ? MAX_PER_KIND.wrongComparisons : MAX_PER_KIND.others;

@@ -5,7 +5,7 @@ import { functionOf } from "../../port/request.ts";
 import { Session } from "../../port/session.ts";
 import { judgeCase } from "../judge/attempt.ts";
 import { selectedFunctions } from "../plan/selection.ts";
-import { meets } from "../verdict.ts";
+import { isAtLeast } from "../verdict.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Plan } from "./plan.ts";
 
@@ -24,7 +24,7 @@ export async function findUnneededAllowances(port: Port, plan: Plan, outcome: Ou
     const ask: Ask = (request) => session.ask(request, () => !hasFailed);
     const attempts = cases.map(async (testCase) => {
       const { failure, isCutShort } = await judgeCase(testCase, ask, judging);
-      hasFailed ||= isCutShort || !meets(failure?.verdict ?? "exact", plan.settings.require);
+      hasFailed ||= isCutShort || !isAtLeast(failure?.verdict ?? "exact", plan.settings.require);
     });
     await Promise.all(attempts);
     return cases.length > 0 && !hasFailed;

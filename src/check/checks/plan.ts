@@ -21,6 +21,6 @@ export function planCheck(settings: Settings, command: readonly string[] | null)
   const reference = settings.recording ? recordedReference(settings.recording, settings, selection) : BOOK_REFERENCE;
   const hasEveryCheck = CHECKS.every(({ id, functions }) => selection.get(id)?.length === functions.length);
   const isComplete =
-    hasEveryCheck && reference.isWhole && settings.allow.length === 0 && settings.tolerance === undefined;
+    hasEveryCheck && reference.hasAllChecks && settings.allow.length === 0 && settings.tolerance === undefined;
   return { settings, selection, reference, isComplete, command };
 }

@@ -90,7 +90,7 @@ export function recordedReference(recording: RecordingFile, settings: Settings, 
   return {
     file,
     checks,
-    isWhole: CHECKS.every(({ id, compares, needsRandom }) => !compares || needsRandom || recordedChecks.has(id)),
+    hasAllChecks: CHECKS.every(({ id, compares, needsRandom }) => !compares || needsRandom || recordedChecks.has(id)),
     hasParts: false,
     further,
     identify: (ask) => identify(ask, fields, further),

@@ -30,7 +30,7 @@ export interface Reference {
   readonly file: string | null;
   readonly checks: readonly Check[];
   /** False for a recording that was made with only some of the checks. */
-  readonly isWhole: boolean;
+  readonly hasAllChecks: boolean;
   /** True for the book only. Its logic is known, so a finding can name a part of the port, such as `jitter`. */
   readonly hasParts: boolean;
   /** For a recording: values for the team's added config fields that the recorded program accepts. */
@@ -48,7 +48,7 @@ export interface Reference {
 export const BOOK_REFERENCE: Reference = {
   file: null,
   checks: CHECKS,
-  isWhole: true,
+  hasAllChecks: true,
   hasParts: true,
   async identify(ask, { depth, seed }) {
     const { result = UNKNOWN_PROFILE, ...asked } = await trackRequests(ask, (watched) =>

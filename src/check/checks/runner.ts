@@ -9,7 +9,7 @@ import type { JudgingContext } from "../judge/context.ts";
 import type { Prediction } from "../judge/prediction.ts";
 import { depthFor, isWithinDepth } from "../plan/depth.ts";
 import { CONVERSATION_CHECK } from "../plan/selection.ts";
-import { worst } from "../verdict.ts";
+import { worstVerdict } from "../verdict.ts";
 import { type CaseContext, type Check, PHASES, whySkipped } from "./check.ts";
 import { Coverage } from "./coverage.ts";
 import type { Dispatcher } from "./dispatcher.ts";
@@ -206,8 +206,8 @@ class Runner {
     if (isComparison(testCase) && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
     // The explanation may need the requests that the process answered before this case, so find where they end in its
     // history. A request that crashed the port is not in the history, so then all of the history came before it.
-    const isWhole = !result.failure || endsProcess(result.failure.errorKind);
-    const end = isWhole ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
+    const isAllBefore = !result.failure || endsProcess(result.failure.errorKind);
+    const end = isAllBefore ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
     return { ...result, check, testCase, history: { requests: history, end } };
   }
 
@@ -257,7 +257,7 @@ class Runner {
     const tally = this.#tally(check);
     if (isCutShort) tally.isFinished = false;
     if (!failure) return;
-    tally.verdict = worst([tally.verdict, failure.verdict]);
+    tally.verdict = worstVerdict([tally.verdict, failure.verdict]);
     this.#seen.noteFailure(failure);
     this.#failures.add({ ...judged, failure }, origin);
   }

@@ -115,7 +115,7 @@ function* sizedSamples(settings: Settings): Generator<Request> {
 }
 
 const LAW_IDS = Object.keys({ ...RUN_LAWS, ...SAMPLE_LAWS }) as LawId[];
-const STATE_LAWS = LAW_IDS.filter((name) => getLaw(name).isOfState);
+const STATE_LAWS = LAW_IDS.filter((name) => getLaw(name).testsState);
 
 /**
  * The protocol check has no cases of its own. It fails if the port does not start, breaks the protocol, or fails on the
@@ -176,7 +176,7 @@ export const CHECKS: readonly Check[] = [
   comparison("compare/guards", "Each guard of a run, with every two other classes", RUNS, guardedRuns),
   fixtureCheck("guards", "Every guard", FUNCTION_NAMES),
   lawCheck("guards"),
-  comparison("compare/sample-guards", "No samples, and p outside 0 to 100", STATISTICS, sampleEdges.guardedSamples),
+  comparison("compare/sample-guards", "No samples, and p outside 0 to 100", STATISTICS, sampleEdges.guardRequests),
   fixtureCheck("percentiles", "Edges of the statistics", STATISTICS),
 
   chanceCheck("randomness", getLaw("randomness").title, chance.linkCases),

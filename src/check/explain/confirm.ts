@@ -22,7 +22,7 @@ const PLAIN_RUN = { lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 2, 
  * minimal request is tried first: for a run, on seed 1 and then on the seed that failed.
  */
 function requestsToTry({ origin, request, failure }: Witness): Request[] {
-  if (!failure.isOfState || origin.testCase.kind !== "law") return [request];
+  if (!failure.isStateBug || origin.testCase.kind !== "law") return [request];
   const changes = "samples" in request ? [{ samples: [1, 2], p: 50 }] : [{ ...PLAIN_RUN, seed: 1 }, PLAIN_RUN];
   return [...changes.map((change) => ({ ...request, ...change }) as Request), request];
 }
@@ -54,7 +54,7 @@ async function repeatsEarlierAnswer(prober: Prober, failure: Failure): Promise<b
 
 /**
  * Handles a witness that passes on a fresh process. Tries sending its request twice, and then sending the requests that
- * preceded it in the check. The failure is marked `isOfState` only if one of those reproduces it.
+ * preceded it in the check. The failure is marked `isStateBug` only if one of those reproduces it.
  */
 async function confirmWithHistory(prober: Prober, witness: Witness): Promise<Witness> {
   const { origin, request, failure } = witness;
@@ -62,8 +62,8 @@ async function confirmWithHistory(prober: Prober, witness: Witness): Promise<Wit
   const reproduced =
     (await replay([request])) ?? (await shrinkHistory(requestsBefore(origin), prober.startBudget(failure), replay));
   const note = prober.session.stoppedBy ? NO_RESTART_NOTE : NOT_REPRODUCED_NOTE;
-  if (!reproduced) return withNote({ ...witness, failure: { ...failure, isOfState: false } }, note);
-  const stateful: Witness = { ...witness, failure: { ...reproduced, isOfState: true } };
+  if (!reproduced) return withNote({ ...witness, failure: { ...failure, isStateBug: false } }, note);
+  const stateful: Witness = { ...witness, failure: { ...reproduced, isStateBug: true } };
   const isStale = await repeatsEarlierAnswer(prober, reproduced);
   return isStale ? { ...stateful, cause: STALE_ANSWER } : withNote(stateful, NEEDS_HISTORY_NOTE);
 }

@@ -24,7 +24,7 @@ const GENERAL_ADVICE =
 
 /** Returns the sources whose draws holcheck can list: Go's generator, and the port's `random` if it has one. */
 export function knownSources({ judging }: Model): DrawSource[] {
-  return judging.profile.offersRandom ? ["go", "offered"] : ["go"];
+  return judging.profile.offersRandom ? ["go", "reported"] : ["go"];
 }
 
 /**

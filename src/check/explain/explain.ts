@@ -3,7 +3,7 @@
 // A witness (witness.ts) is a request that shows one fault. A part is one stage of a port, such as "jitter" or
 // "delivery" (`PART_IDS`). A cause is a known mistake, such as "full-rtt".
 //
-// The only state here is `found`, the witnesses examined so far. From it, reach.ts derives the model, which is the
+// The only state here is `found`, the witnesses examined so far. From it, fault-effects.ts derives the model, which is the
 // reference with the named causes built in, and which parts are still worth searching.
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import type { Port } from "../../port/connection.ts";
@@ -11,17 +11,17 @@ import { excerpt } from "../../port/text.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Outcome } from "../checks/outcome.ts";
 import type { Plan } from "../checks/plan.ts";
-import { allHidden, PART_IDS, type Report } from "../report.ts";
-import { compareVerdicts, meets, type Requirement, worst } from "../verdict.ts";
+import { allPartsHidden, PART_IDS, type Report } from "../report.ts";
+import { compareVerdicts, isAtLeast, type Requirement, worstVerdict } from "../verdict.ts";
 import { confirmWitness } from "./confirm.ts";
 import { findFirstOtherDraw, recoverDrawSource } from "./draws.ts";
+import { assessParts, buildModel, faultsBehind } from "./fault-effects.ts";
 import { findNextWitnesses } from "./find.ts";
 import { toFindings } from "./findings.ts";
 import { nameCause } from "./name.ts";
 import { findNearestPass } from "./nearest.ts";
 import { openProber, type Prober } from "./prober.ts";
 import { explainProcess, isProcessFault } from "./process-faults.ts";
-import { assessParts, buildModel, faultsBehind } from "./reach.ts";
 import { smallestWitness } from "./recorded.ts";
 import { shrinkWitness } from "./shrink.ts";
 import { isHang } from "./symptoms.ts";
@@ -66,10 +66,10 @@ async function explainFunction(prober: Prober, failed: FailedCase[], found: Witn
  * meets --require and another function has a worse one.
  */
 function selectFailures(all: readonly FailedCase[], name: FunctionName, require: Requirement): FailedCase[] {
-  const worstOf = (some: readonly FailedCase[]) => worst(some.map(({ failure }) => failure.verdict));
+  const worstOf = (some: readonly FailedCase[]) => worstVerdict(some.map(({ failure }) => failure.verdict));
   const own = all.filter((failed) => failingFunction(failed) === name);
   const verdict = worstOf(own);
-  const isMinor = meets(verdict, require) && compareVerdicts(verdict, worstOf(all)) < 0;
+  const isMinor = isAtLeast(verdict, require) && compareVerdicts(verdict, worstOf(all)) < 0;
   return isMinor ? [] : own.filter(({ failure }) => failure.verdict === verdict);
 }
 
@@ -114,11 +114,11 @@ export async function explainFailures(
     const found = await findWitnesses(prober, failed, plan, outcome);
     const findings = await toFindings(prober, found, failed, plan);
     // `explainProcess` starts new processes. A port may hold a lock or a socket, so end the current one first.
-    await prober.session.abandon();
+    await prober.session.drainAndKill();
     const processFaults = await explainProcess(prober, all.filter(isProcessFault), plan);
     return {
       findings: [...processFaults, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
-      parts: plan.reference.hasParts ? assessParts(found, failed, plan, outcome) : allHidden(),
+      parts: plan.reference.hasParts ? assessParts(found, failed, plan, outcome) : allPartsHidden(),
     };
   } finally {
     await prober.session.abort();

@@ -5,10 +5,10 @@ import { costOf, sizeOf } from "../../port/request.ts";
 import { type FailedCase, requestsBefore } from "../checks/failure-log.ts";
 import { costOfCase } from "../judge/case.ts";
 import { PART_IDS } from "../report.ts";
+import { isOpen } from "./fault-effects.ts";
 import { locateFault } from "./locate.ts";
 import { isPlainModel, type Model } from "./model.ts";
 import type { Prober } from "./prober.ts";
-import { isOpen } from "./reach.ts";
 import { CATEGORIES, categoryOf, findGuard, retest, testsProperty, toWitness, type Witness } from "./witness.ts";
 
 /**
@@ -82,7 +82,7 @@ async function findUnexplained(prober: Prober, failed: readonly FailedCase[], mo
   const comparisons = all.filter((witness) => !testsProperty(witness));
   const isUpToDate = ({ failure }: Witness) => isPlainModel(model) || (failure.kind === "error" && !failure.cause);
   // A single wrong number says more than a broken law, so the laws' requests are compared too.
-  const fromLaws = sampleWitnesses(laws.filter(({ failure }) => !failure.isOfState).flatMap(splitIntoComparisons));
+  const fromLaws = sampleWitnesses(laws.filter(({ failure }) => !failure.isStateBug).flatMap(splitIntoComparisons));
   const outdated = [...comparisons.filter((witness) => !isUpToDate(witness)), ...fromLaws];
   const stillFailing = await Promise.all(outdated.map((witness) => judgeAgain(prober, witness)));
   return [...laws.filter((witness) => !findGuard(witness)), ...comparisons.filter(isUpToDate), ...stillFailing.flat()];

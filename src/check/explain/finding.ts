@@ -8,7 +8,7 @@ import type { Plan } from "../checks/plan.ts";
 import { failingRequest, type Mismatch } from "../judge/failure.ts";
 import { ALLOWABLE_CAUSES } from "../plan/allowable.ts";
 import type { Finding, Stage } from "../report.ts";
-import { meets } from "../verdict.ts";
+import { isAtLeast } from "../verdict.ts";
 import type { RunTable } from "./run-table.ts";
 import { causeOf, testsProperty, type Witness } from "./witness.ts";
 
@@ -22,7 +22,7 @@ type MismatchFields = Partial<Omit<Mismatch, "kind">>;
 /** The words for each source of draws in a finding's `basis`. Go's draws are the default, and go unmentioned. */
 const SOURCE_PHRASES = {
   go: [],
-  offered: ["the port's own random numbers"],
+  reported: ["the port's own random numbers"],
   inferred: ["the losses and jitter in another run of the port"],
 };
 
@@ -60,7 +60,7 @@ function nameValues({ failure }: Witness, offset: number): string[] | undefined 
 
 /** Returns the finding's `stage`, a coarser form of its part that the JSON report has. */
 function stageOf({ part, failure }: Witness): Stage {
-  if (failure.isOfState) return "state";
+  if (failure.isStateBug) return "state";
   if (failure.kind === "error") return "answer";
   const request = failingRequest(failure);
   if ("samples" in request) return request.name === "summarize" ? "summary" : request.name;
@@ -96,7 +96,7 @@ function spellingHint({ failure }: Witness): string | undefined {
 function adviceFor(witness: Witness, { settings: { caller, require }, command }: Plan): string | undefined {
   const { verdict } = witness.failure;
   const cause = causeOf(witness);
-  if (meets(verdict, require)) return undefined;
+  if (isAtLeast(verdict, require)) return undefined;
   if (cause && Object.hasOwn(ALLOWABLE_CAUSES, cause))
     return `If that is on purpose, pass ${optionFor(caller, "allow", cause)}.`;
   if (verdict === "close") return "docs/porting.md lists the ways in which each language loses a bit.";

@@ -4,10 +4,10 @@ import type { FailedCase } from "../checks/failure-log.ts";
 import type { Plan } from "../checks/plan.ts";
 import { failingRequest } from "../judge/failure.ts";
 import { type Finding, PART_IDS } from "../report.ts";
-import { meets } from "../verdict.ts";
+import { isAtLeast } from "../verdict.ts";
+import { faultsBehind, missingGuard } from "./fault-effects.ts";
 import { toFinding } from "./finding.ts";
 import type { Prober } from "./prober.ts";
-import { faultsBehind, missingGuard } from "./reach.ts";
 import { makeRunTable } from "./run-table.ts";
 import { causeOf, failingFunction, type Witness } from "./witness.ts";
 
@@ -27,7 +27,7 @@ function blameFaults(failed: FailedCase, found: readonly Witness[], { settings }
   const { verdict } = failed.failure;
   // A case that meets --require, such as one that is only `close`, is not blamed on a fault with a worse verdict.
   const candidates = faultsBehind(failed, found).filter(
-    ({ failure }) => failure.verdict === verdict || !meets(verdict, settings.require),
+    ({ failure }) => failure.verdict === verdict || !isAtLeast(verdict, settings.require),
   );
   const blamed = candidates.filter((fault) => missingGuard(fault)?.covers(failingRequest(failed.failure)) ?? true);
   return blamed.length > 0 ? blamed : candidates.slice(0, 1);

@@ -78,7 +78,7 @@ function pickSuspect(witness: Witness): Suspect {
   const lastPart = name === "random" ? "generator" : PART_IDS.findLast((part) => functionOfPart(part) === name);
   const cause = suspectedGuard(witness);
   if (cause) return { part: cause.part ?? lastPart, cause, controls: [{ ...request, ...cause.change(request) }] };
-  const hasNoPart = failure.kind === "error" || failure.isOfState || failure.cause === NUMBER_TEXT;
+  const hasNoPart = failure.kind === "error" || failure.isStateBug || failure.cause === NUMBER_TEXT;
   const part = hasNoPart ? undefined : lastPart;
   if (name === "summarize" && !testsProperty(witness)) return { part, controls: summaryControls(request, failure) };
   if (name !== "simulate" || hasNoPart) return { part };

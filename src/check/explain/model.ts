@@ -44,8 +44,8 @@ export interface Model {
 }
 
 /** Whether the model judges every answer as the checks did. */
-export function isPlainModel({ judging, source, guesses, ignoresInputChanges: overlooksChanges }: Model): boolean {
-  return guesses.length === 0 && source === judging.profile.source && !overlooksChanges;
+export function isPlainModel({ judging, source, guesses, ignoresInputChanges }: Model): boolean {
+  return guesses.length === 0 && source === judging.profile.source && !ignoresInputChanges;
 }
 
 export function withGuess(model: Model, guess: Guess): Model {
@@ -94,9 +94,9 @@ export function makePredictionTest(model: Model): Test {
 }
 
 /** Returns a test that runs `testCase` with another request in place of its own. */
-function makeCaseTest(testCase: Case, judging: JudgingContext, { ignoresInputChanges: overlooksChanges }: Model): Test {
+function makeCaseTest(testCase: Case, judging: JudgingContext, { ignoresInputChanges }: Model): Test {
   return async (ask, request) => {
-    const send = overlooksChanges ? ignoreInputChanges(ask) : ask;
+    const send = ignoresInputChanges ? ignoreInputChanges(ask) : ask;
     const { failure, isCutShort, isLeftOut } = await judgeCase({ ...testCase, request } as Case, send, judging);
     return failure ?? (isCutShort || isLeftOut ? unsentFailure(request) : undefined);
   };

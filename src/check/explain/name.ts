@@ -4,7 +4,7 @@
 
 import type { ModelCause } from "../causes/cause.ts";
 import { FITTED_DESCRIPTIONS, FITTING_RUN, FIXED_DESCRIPTIONS } from "../causes/descriptions.ts";
-import { DRAW_CAUSES, EQUIVALENT_CAUSES } from "../causes/draws.ts";
+import { EQUIVALENT_CAUSES, WRONG_DRAW_CAUSES } from "../causes/draws.ts";
 import { EXPERIMENT_CAUSES } from "../causes/experiments.ts";
 import { STATISTIC_CAUSES } from "../causes/statistics.ts";
 import { TIMING_CAUSES } from "../causes/timing.ts";
@@ -80,7 +80,7 @@ async function nameByModel(
 /** Returns the witness with the first of `EXPERIMENT_CAUSES` that its experiment proves, or undefined. */
 async function nameByExperiment(prober: Prober, witness: Witness): Promise<Witness | undefined> {
   const { part, request, failure, model } = witness;
-  const place = failure.isOfState && !("samples" in request) ? "state" : part;
+  const place = failure.isStateBug && !("samples" in request) ? "state" : part;
   for (const cause of EXPERIMENT_CAUSES.filter(({ triedFor }) => place && triedFor.includes(place))) {
     if (failure.verdict !== (cause.explainsRounding ? "close" : "wrong")) continue;
     if (model.guesses.some((guess) => guess.cause.id === cause.id)) continue;
@@ -118,7 +118,7 @@ export async function nameCause(prober: Prober, witness: Witness, others: readon
   const witnesses = [witness, ...others];
   if (failure.verdict === "equivalent")
     return (await nameByModel(prober, witnesses, () => EQUIVALENT_CAUSES)) ?? witness;
-  const catalogue = "samples" in request ? STATISTIC_CAUSES : [...DRAW_CAUSES, ...TIMING_CAUSES];
+  const catalogue = "samples" in request ? STATISTIC_CAUSES : [...WRONG_DRAW_CAUSES, ...TIMING_CAUSES];
   return (
     (await nameByModel(prober, witnesses, () => catalogue)) ??
     (await nameByExperiment(prober, witness)) ??

@@ -57,7 +57,7 @@ function seedFields(request: SimulateRequest | RandomRequest): Field[] {
  * shrinking tried and rejected, so they probably pass. 0 is left out: it switches the feature off, so a pass says
  * nothing.
  */
-function timeFields(run: SimulateRequest): Field[] {
+function fractionalFields(run: SimulateRequest): Field[] {
   return FRACTIONAL_FIELDS.map((field) => ({
     value: run[field],
     candidates: plainerValues(run, field)
@@ -76,7 +76,7 @@ function fieldsToVary({ request, part }: Witness): Field[] {
   // A fault in a part before the delivery is shown with one stream for each message, so keep `streams` as it is.
   const withStreams = (streams: number): Request => ({ ...request, streams });
   const streams = part && part !== "delivery" ? [] : [sizeField("stream", request.streams, withStreams)];
-  return [...streams, ...lengthFields("message", request), ...timeFields(request)];
+  return [...streams, ...lengthFields("message", request), ...fractionalFields(request)];
 }
 
 /**

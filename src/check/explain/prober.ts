@@ -79,7 +79,7 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
   const recall = memoizeAsk(ask, failed);
 
   const runAfresh: Prober["runAfresh"] = async (history, step) => {
-    await session.abandon();
+    await session.drainAndKill();
     // If one of those requests crashes the port, the rest are not sent, since each might cost another restart.
     let hasCrashed = false;
     const noteCrash = (error: unknown): void => {

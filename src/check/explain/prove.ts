@@ -92,7 +92,7 @@ export async function proveCause(
   if (!fits.includes(true)) return undefined;
 
   const isGuarded = (request: Request): boolean =>
-    GUARD_CAUSES.some((guard) => !guard.needsRefusal && guard.covers(request));
+    GUARD_CAUSES.some((guard) => !guard.onlyForErrors && guard.covers(request));
   const panel = [...others.map(({ failure }) => failingRequest(failure)), ...makePanel(shown, part)].filter(
     (request) => costOf(request) < MAX_COST.panel + costOf(shown) && !isGuarded(request) && prober.mayAsk(request),
   );

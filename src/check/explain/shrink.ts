@@ -62,7 +62,7 @@ async function shrinkOnce(
 export async function shrinkWitness(prober: Prober, start: Witness): Promise<Witness> {
   // A failure that depends on the port's state cannot be shrunk, since each try changes that state. A "first messages"
   // case is a statistic over many seeds, and has no single request to shrink.
-  if (start.failure.isOfState || start.origin.testCase.kind === "first messages") return start;
+  if (start.failure.isStateBug || start.origin.testCase.kind === "first messages") return start;
   const budget = prober.startBudget(start.failure);
   const tried = new Set<string>();
   for (let best = start; ; ) {

@@ -49,7 +49,7 @@ export function failsAlike(first: Failure, second: Failure): boolean {
     second.errorKind === first.errorKind &&
     second.cause === first.cause &&
     second.part === first.part &&
-    !second.isOfState === !first.isOfState &&
+    !second.isStateBug === !first.isStateBug &&
     (isSlightError(first) || !isSlightError(second))
   );
 }

@@ -50,7 +50,7 @@ export type Category = (typeof CATEGORIES)[number];
 function caseToExamine({ testCase, failure }: FailedCase): Case {
   if (failure.kind === "error") return { kind: "compare", request: failingRequest(failure) };
   // A comparison sometimes sends its run twice. Two different answers break the law `repeatable`.
-  const isRepeat = testCase.kind === "compare" && failure.isOfState;
+  const isRepeat = testCase.kind === "compare" && failure.isStateBug;
   return isRepeat ? { kind: "law", law: "repeatable", request: failingRequest(failure) } : testCase;
 }
 
@@ -81,16 +81,16 @@ export function causeOf({ cause, failure }: Witness): string | undefined {
  * Returns a guard, such as "streams below 1 mean 1", that the request needs and whose absence may explain the failure.
  * Returns undefined if there is none.
  */
-export function findGuard({ request, failure: { errorKind, cause, isOfState } }: Witness): GuardCause | undefined {
-  if (cause || isOfState) return undefined;
+export function findGuard({ request, failure: { errorKind, cause, isStateBug } }: Witness): GuardCause | undefined {
+  if (cause || isStateBug) return undefined;
   const isRefusal = errorKind === "error" || errorKind === "crash";
-  return GUARD_CAUSES.find(({ covers, needsRefusal }) => covers(request) && (isRefusal || !needsRefusal));
+  return GUARD_CAUSES.find(({ covers, onlyForErrors }) => covers(request) && (isRefusal || !onlyForErrors));
 }
 
 export function categoryOf(witness: Witness): Category {
   const { failure, origin } = witness;
   // Many other faults also make two starts of a port differ, so a failed "second start" case counts as a law.
-  if (failure.isOfState && origin.testCase.kind !== "second start") return "state";
+  if (failure.isStateBug && origin.testCase.kind !== "second start") return "state";
   if (testsProperty(witness)) return "law";
   if (findGuard(witness)) return "guard";
   if (failure.kind === "error" || failure.cause === CHANGES_INPUT) return "no answer";

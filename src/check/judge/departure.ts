@@ -45,25 +45,25 @@ async function measureOtherJitter(wrongRun: WrongRun, seed: number | bigint, fro
   const count = from + PROBE_COUNT + SPARE_MESSAGES;
   const probe = withStreamPerMessage({ ...judging.profile.probe, seed, lossRate: TINY_LOSS_RATE, count });
   const sources = [prediction.source, "inferred"] as const;
-  const [known, own] = await Promise.all(sources.map((source) => predict(ask, probe, source, judging)));
-  if (!own || own.failure) return 0;
+  const [known, inferred] = await Promise.all(sources.map((source) => predict(ask, probe, source, judging)));
+  if (!inferred || inferred.failure) return 0;
   // The probe needs more draws than `random` may be asked for. With no prediction, every message counts as different.
   if (known?.source !== prediction.source) return 1;
   const messages = Array.from({ length: PROBE_COUNT }, (_, i) => from + i);
-  return messages.filter((i) => !hasSameDraws(own, known, i)).length / PROBE_COUNT;
+  return messages.filter((i) => !hasSameDraws(inferred, known, i)).length / PROBE_COUNT;
 }
 
 /**
  * Tests whether the port starts a run on its usual draws, but has left them by message `first`. Returns "seed" if that
  * happens only on this run's seed, "setting" if it also happens on another seed, and otherwise undefined.
  */
-async function findLateDeparture(wrongRun: WrongRun, first: number): Promise<Departure | undefined> {
+async function findLateDeparture(wrongRun: WrongRun, firstOther: number): Promise<Departure | undefined> {
   const { run, prediction, judging } = wrongRun;
   const { seed } = judging.profile.probe;
-  const losses = prediction.trace.retries.subarray(0, first + 1).reduce((sum, retries) => sum + retries, 0);
+  const losses = prediction.trace.retries.subarray(0, firstOther + 1).reduce((sum, retries) => sum + retries, 0);
   // The probe takes two draws for each message. By message `past`, it has taken as many as the run had by `first`.
-  const past = first + 1 + Math.ceil(losses / 2);
-  const from = SPARE_MESSAGES + Math.min(past, Math.max(DEPTHS[judging.depth].largestSize, DEPTHS.normal.largestSize));
+  const index = firstOther + 1 + Math.ceil(losses / 2);
+  const from = SPARE_MESSAGES + Math.min(index, Math.max(DEPTHS[judging.depth].largestSize, DEPTHS.normal.largestSize));
   if ((await measureOtherJitter(wrongRun, run.seed, from)) <= 0.5) return undefined;
   // Wrongly scaled jitter also differs from the prediction, but from the first message on. That is a bug, and no
   // departure.
@@ -87,12 +87,12 @@ async function findEarlyDeparture({ ask, run, prediction, judging }: WrongRun): 
     const followsFor = (seed: number): Promise<boolean> => followsOn({ seed, lossRate, jitterMs, count });
     return (await followsFor(first)) || (await Promise.all(others.map(followsFor))).includes(true);
   };
-  const affordable = Math.max(Math.floor(Math.min(PROBE_COUNT, MAX_PROBE_ATTEMPTS * (1 - run.lossRate))), 2);
+  const probeCount = Math.max(Math.floor(Math.min(PROBE_COUNT, MAX_PROBE_ATTEMPTS * (1 - run.lossRate))), 2);
   // Without jitter, the draws show only in the losses. So that probe needs a loss rate that is neither tiny nor near 1.
   const visibleLoss = Math.min(Math.max(run.lossRate, 0.001), 0.5);
   const [withSeed, ...inSetting] = await Promise.all([
     followsOn({ seed: run.seed }),
-    followsForSomeSeed(run.lossRate, probe.jitterMs, affordable),
+    followsForSomeSeed(run.lossRate, probe.jitterMs, probeCount),
     run.jitterMs > 0 || followsForSomeSeed(visibleLoss, 0, Math.max(PROBE_COUNT, Math.ceil(8 / visibleLoss))),
   ]);
   if (!withSeed) return "seed";
@@ -105,20 +105,20 @@ async function findEarlyDeparture({ ask, run, prediction, judging }: WrongRun): 
  */
 export async function judgeDeparture(wrongRun: WrongRun): Judgement {
   const { ask, judging, run, actual, prediction, failure } = wrongRun;
-  const [own, rounded] = await Promise.all([predict(ask, run, "inferred", judging), judgeThreshold(wrongRun)]);
+  const [inferred, rounded] = await Promise.all([predict(ask, run, "inferred", judging), judgeThreshold(wrongRun)]);
   if (rounded) return rounded;
   // `inferred` has the port's losses and jitter, as read from a second run. If that run is impossible, it is a bug.
-  if (!own || own.failure) return failure;
-  const first = own.trace.retries.findIndex((_, i) => !hasSameDraws(own, prediction, i));
+  if (!inferred || inferred.failure) return failure;
+  const first = inferred.trace.retries.findIndex((_, i) => !hasSameDraws(inferred, prediction, i));
   if (first < 0) return failure;
 
   const [early, late] = await Promise.all([findEarlyDeparture(wrongRun), findLateDeparture(wrongRun, first)]);
   const departure = late ?? early;
   // On a port's own generator, a loss threshold that is off by one step of that generator is not a bug.
-  const isOffByAStep = prediction.source === "offered" && hasDrawNearLossRate(wrongRun, judging.profile.step);
+  const isOffByAStep = prediction.source === "reported" && hasDrawNearLossRate(wrongRun, judging.profile.resolution);
   if (!departure && !isOffByAStep) return failure;
 
-  const remaining = (await judgeLaw(ask, "repeatable", run, judging)) ?? compareDelays(run, own, actual);
+  const remaining = (await judgeLaw(ask, "repeatable", run, judging)) ?? compareDelays(run, inferred, actual);
   if (remaining?.verdict === "wrong") return { ...remaining, departure };
   const excused = { verdict: "equivalent", part: "generator", message: OTHER_DRAWS_MESSAGE, departure } as const;
   if (prediction.source === "go") return { ...failure, ...excused, requests: [run] };

@@ -22,7 +22,7 @@ interface FailureBase {
   /** The id of the cause, such as "number-text", if the judge can tell without more requests. */
   readonly cause?: string;
   /** True if the outcome depends on more than the request: on earlier requests, or on which process answers. */
-  readonly isOfState?: boolean;
+  readonly isStateBug?: boolean;
   /** Set if the port took other random draws for this run than it usually does. */
   readonly departure?: Departure;
   /** Set if a run would match its recording under a small --tolerance: the largest error among its stored delays. */

@@ -21,7 +21,7 @@ function messagesToCompare({ trace, source }: Prediction): number[] {
   const lost = all.filter((i) => trace.retries[i] > 0).slice(0, 16);
   const hasJitter = trace.jitters.some((draw) => draw > 0);
   // A port may use the draws of its `random` at first and others later, so the last messages are compared too.
-  const last = source === "offered" ? all.slice(-PROBE_COUNT) : [];
+  const last = source === "reported" ? all.slice(-PROBE_COUNT) : [];
   return [...all.slice(0, PROBE_COUNT), ...(hasJitter ? [] : lost), ...last];
 }
 

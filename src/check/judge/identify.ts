@@ -52,7 +52,7 @@ async function findMatchingProbe(
  */
 async function driftsFromSource(ask: Ask, source: DrawSource, judging: JudgingContext): Promise<boolean> {
   // 4,000 messages need few enough draws that `predict` can ask `random` for them, even at --depth quick.
-  const probe = source === "offered" ? withStreamPerMessage({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
+  const probe = source === "reported" ? withStreamPerMessage({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
   const [known, actual] = await Promise.all([predict(ask, probe, source, judging), ask(probe)]);
   if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
   // If only the draws differ, losses and jitter inferred from a second run predict this one. If they do not, it is a
@@ -86,7 +86,7 @@ function smallestGap(draws: Float64Array, error = 0): number {
 type DrawLister = (seed: number, count: number) => Float64Array | Promise<Float64Array>;
 
 /**
- * Returns the profile's `firstDraws`, `leastDraw` and `step`. The checks use known draws to set a loss rate equal to a
+ * Returns the profile's `firstDraws`, `leastDraw` and `resolution`. The checks use known draws to set a loss rate equal to a
  * draw, or next to it. `salt` picks the seeds.
  */
 async function sampleDraws(listDraws: DrawLister, depth: Depth, salt: number): Promise<Partial<DrawProfile>> {
@@ -103,17 +103,17 @@ async function sampleDraws(listDraws: DrawLister, depth: Depth, salt: number): P
   return {
     firstDraws: seeds.map((one, i) => ({ seed: one, draw: firsts[i][0] })),
     leastDraw: { seed, index: list.indexOf(draw), draw },
-    step: smallestGap(list),
+    resolution: smallestGap(list),
   };
 }
 
 /** The profile of a port that has Go's draws. */
 export async function profileOfGo(depth: Depth, salt: number): Promise<DrawProfile> {
-  return { ...UNKNOWN_PROFILE, ...(await sampleDraws(firstDraws, depth, salt)), step: 0, source: "go" };
+  return { ...UNKNOWN_PROFILE, ...(await sampleDraws(firstDraws, depth, salt)), resolution: 0, source: "go" };
 }
 
 /** Estimates the resolution of the port's generator from the jitter of a long run. */
-async function measureStep(ask: Ask, judging: JudgingContext): Promise<number | undefined> {
+async function measureResolution(ask: Ask, judging: JudgingContext): Promise<number | undefined> {
   const inferred = await predict(ask, LONG_PROBE, "inferred", judging);
   if (!inferred || inferred.failure) return undefined;
   return smallestGap(inferred.trace.jitters, 2 * inferred.error(LONG_PROBE.count - 1));
@@ -124,26 +124,26 @@ async function measureStep(ask: Ask, judging: JudgingContext): Promise<number | 
  */
 export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promise<DrawProfile> {
   const unmeasured: JudgingContext = { profile: UNKNOWN_PROFILE, depth };
-  const [clockOrigin = 0, goProbe, offered] = await Promise.all([
+  const [clockOrigin = 0, goProbe, reported] = await Promise.all([
     ignorePortError(measureClockOrigin(ask)),
     findMatchingProbe(ask, "go", unmeasured),
     ignorePortError(ask({ name: "random", seed: 1, count: 1 })),
   ]);
-  const base = { ...UNKNOWN_PROFILE, clockOrigin, offersRandom: offered !== undefined };
+  const base = { ...UNKNOWN_PROFILE, clockOrigin, offersRandom: reported !== undefined };
   const judging: JudgingContext = { profile: base, depth };
   if (goProbe && !(await ignorePortError(driftsFromSource(ask, "go", judging)))) {
     return { ...(await profileOfGo(depth, salt)), clockOrigin, offersRandom: base.offersRandom, probe: goProbe };
   }
 
   const askDraws: DrawLister = (seed, count) => ask({ name: "random", seed, count });
-  const [offeredProbe, offeredDrifts, sample, inferredProbe, step = base.step] = await Promise.all([
-    offered && findMatchingProbe(ask, "offered", judging),
-    offered && ignorePortError(driftsFromSource(ask, "offered", judging)),
-    offered && ignorePortError(sampleDraws(askDraws, depth, salt)),
+  const [ownProbe, ownDrifts, sample, inferredProbe, resolution = base.resolution] = await Promise.all([
+    reported && findMatchingProbe(ask, "reported", judging),
+    reported && ignorePortError(driftsFromSource(ask, "reported", judging)),
+    reported && ignorePortError(sampleDraws(askDraws, depth, salt)),
     findMatchingProbe(ask, "inferred", judging),
-    // `step` matters only for loss rates very close to 1, which only --depth deep sends.
-    depth === "deep" ? ignorePortError(measureStep(ask, judging)) : undefined,
+    // `resolution` matters only for loss rates very close to 1, which only --depth deep sends.
+    depth === "deep" ? ignorePortError(measureResolution(ask, judging)) : undefined,
   ]);
-  if (offeredProbe && !offeredDrifts && sample) return { ...base, ...sample, source: "offered", probe: offeredProbe };
-  return inferredProbe ? { ...base, step, source: "inferred", probe: inferredProbe } : { ...base, step };
+  if (ownProbe && !ownDrifts && sample) return { ...base, ...sample, source: "reported", probe: ownProbe };
+  return inferredProbe ? { ...base, resolution, source: "inferred", probe: inferredProbe } : { ...base, resolution };
 }

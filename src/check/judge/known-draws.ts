@@ -20,9 +20,9 @@ export function drawsNeeded({ count, lossRate }: SimulateRequest): number {
   return Math.ceil((count + 5 * Math.sqrt(count * lossRate) + 4) / (1 - lossRate)) + count;
 }
 
-/** Computes the trace of a faulty simulator that consumes its draws by `spend`. `next` returns the next draw. */
-function traceWith(spend: NonNullable<Variant["spend"]>, next: () => number | undefined, run: SimulateRequest): Trace {
-  // `spend` may lose a message forever, so limit the number of draws.
+/** Computes the trace of a faulty simulator that consumes its draws by `take`. `next` returns the next draw. */
+function traceBy(take: NonNullable<Variant["takeDraws"]>, next: () => number | undefined, run: SimulateRequest): Trace {
+  // `take` may lose a message forever, so limit the number of draws.
   let drawsLeft = 20 * drawsNeeded(run);
   const draw = (): number => {
     const value = next();
@@ -30,16 +30,16 @@ function traceWith(spend: NonNullable<Variant["spend"]>, next: () => number | un
     return value;
   };
   const trace = { retries: new Float64Array(run.count), jitters: new Float64Array(run.count) };
-  for (let i = 0; i < run.count; i++) [trace.retries[i], trace.jitters[i]] = spend(draw, run);
+  for (let i = 0; i < run.count; i++) [trace.retries[i], trace.jitters[i]] = take(draw, run);
   return trace;
 }
 
-export function traceFromGo(run: SimulateRequest, { spend }: Variant): KnownTrace {
+export function traceFromGo(run: SimulateRequest, { takeDraws }: Variant): KnownTrace {
   const known = { source: "go" as const, error: () => DRAW_ERROR, evidence: [] };
   const draws = (): Draws => goDraws(run.seed);
-  if (!spend) return { ...known, draws, trace: traceOn(draws, run) };
+  if (!takeDraws) return { ...known, draws, trace: traceOn(draws, run) };
   const generator = goRandom(run.seed);
-  return { ...known, trace: traceWith(spend, () => generator.float64(), run) };
+  return { ...known, trace: traceBy(takeDraws, () => generator.float64(), run) };
 }
 
 /**
@@ -53,16 +53,16 @@ export function checkDrawRange(request: RandomRequest, actual: Float64Array): Fa
   return { kind: "violation", verdict: "wrong", part: "generator", message, requests: [request], index, actual };
 }
 
-export async function traceFromRandom(ask: Ask, run: SimulateRequest, { spend }: Variant): Promise<KnownTrace> {
+export async function traceFromRandom(ask: Ask, run: SimulateRequest, { takeDraws }: Variant): Promise<KnownTrace> {
   const request: Request = { name: "random", seed: run.seed, count: drawsNeeded(run) };
   const list = await ask(request);
-  const known = { source: "offered" as const, error: () => DRAW_ERROR, evidence: [request] };
+  const known = { source: "reported" as const, error: () => DRAW_ERROR, evidence: [request] };
   const failure = checkDrawRange(request, list);
   if (failure) return { ...traceFromGo(run, {}), ...known, failure };
   // On a draw of 1, holcheck's simulator draws again, as Go does, but the port need not. So give up on this list.
   if (list.includes(1)) throw new OutOfDraws();
   const draws = (): Draws => listedDraws(list);
-  if (!spend) return { ...known, draws, trace: traceOn(draws, run) };
+  if (!takeDraws) return { ...known, draws, trace: traceOn(draws, run) };
   let used = 0;
-  return { ...known, trace: traceWith(spend, () => list[used++], run) };
+  return { ...known, trace: traceBy(takeDraws, () => list[used++], run) };
 }

@@ -10,7 +10,7 @@ import type { Judgement } from "./failure.ts";
 
 /** Returns a failure if the law is broken. Returns undefined if it holds, or does not apply to this request. */
 export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile }: JudgingContext): Judgement {
-  const { test, applies, part, isOfState } = getLaw(id);
+  const { test, applies, part, testsState: isStateBug } = getLaw(id);
   const input = request as Run | Sampling;
   if (!applies(input)) return undefined;
   const requests: Request[] = [];
@@ -23,7 +23,7 @@ export async function judgeLaw(ask: Ask, id: LawId, request: Request, { profile 
   const breach = await test(implementationOn(send), input, roundingTolerance(profile.clockOrigin));
   if (!breach) return undefined;
   const actual = (await lastAnswer).subarray(0, resultLength(requests[requests.length - 1]));
-  const failure = { part, isOfState, ...breach, verdict: "wrong", requests, actual } as const;
+  const failure = { part, isStateBug, ...breach, verdict: "wrong", requests, actual } as const;
   const { index = 0, expected } = breach;
   if (!expected) return { ...failure, kind: "violation" };
   return { ...failure, kind: "mismatch", index, expected, isAgainstItself: requests.length > 1 };

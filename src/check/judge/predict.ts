@@ -52,7 +52,7 @@ export async function predict(
   try {
     if (source === "go" || !usesDraws(run)) return predictFromTrace(traceFromGo(changed, variant), changed, judging);
     const maxDraws = Math.max(DEPTHS[depth].largestSize / 4, 10_000);
-    if (source === "offered" && drawsNeeded(changed) <= maxDraws)
+    if (source === "reported" && drawsNeeded(changed) <= maxDraws)
       return predictFromTrace(await traceFromRandom(ask, { ...changed, seed: run.seed }, variant), changed, judging);
     return predictFromTrace(await inferTrace(ask, run, judging), changed, judging);
   } catch (error) {

@@ -4,10 +4,10 @@ import type { SimulateRequest } from "../../port/request.ts";
 /**
  * Where holcheck gets the draws from which it predicts a port's delays.
  * - `go`: Go's generator, which the port matches on ordinary requests.
- * - `offered`: the port's answer to a `random` request. The port consumes those draws in the same order as Go.
+ * - `reported`: the port's answer to a `random` request. The port consumes those draws in the same order as Go.
  * - `inferred`: a second run of the port, whose delays reveal each message's losses and jitter. See infer.ts.
  */
-export type DrawSource = "go" | "offered" | "inferred";
+export type DrawSource = "go" | "reported" | "inferred";
 
 /** What identify.ts found out about a port before the checks. It does not change afterwards. */
 export interface DrawProfile {
@@ -20,12 +20,12 @@ export interface DrawProfile {
   readonly probe: SimulateRequest;
   /** Whether the port answers `random` requests. */
   readonly offersRandom: boolean;
-  /** The first draw of some seeds. It is empty unless the source is "go" or "offered". */
+  /** The first draw of some seeds. It is empty unless the source is "go" or "reported". */
   readonly firstDraws: readonly { seed: number; draw: number }[];
-  /** The smallest among many draws of one seed. It too needs the source "go" or "offered". */
+  /** The smallest among many draws of one seed. It too needs the source "go" or "reported". */
   readonly leastDraw?: { seed: number; index: number; draw: number };
   /** An upper bound on the resolution of the port's generator, such as 2^-32. It is 0 for Go's, and 1 if unmeasured. */
-  readonly step: number;
+  readonly resolution: number;
   /** A bound on the time at which the port's clock starts, such as a Unix time. It is 0 if the clock starts at 0. */
   readonly clockOrigin: number;
 }
@@ -58,13 +58,13 @@ export const UNKNOWN_PROFILE: DrawProfile = {
   probe: PROBE,
   offersRandom: false,
   firstDraws: [],
-  step: 1,
+  resolution: 1,
   clockOrigin: 0,
 };
 
 /** Whether holcheck can list the port's raw draws, and not just infer losses and jitter from its delays. */
 export function knowsDraws({ source }: DrawProfile): boolean {
-  return source === "go" || source === "offered";
+  return source === "go" || source === "reported";
 }
 
 /** Returns the profile's `probe` run with some fields changed. If it had one stream for each message, it still does. */

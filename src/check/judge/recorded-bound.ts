@@ -11,7 +11,7 @@ import { effectiveLoss, type SimulateRequest } from "../../port/request.ts";
 const HALF_NANOSECOND = 5e-7;
 
 /** The slack that a port gets beyond the book's rounding bound. */
-export interface Allowance {
+export interface DelaySlack {
   /** The time at which the port's clock starts, rounded up to a power of two. 0 if the clock starts at 0. */
   readonly clockOrigin: number;
   /** The value of --tolerance, if it was given. */
@@ -40,7 +40,7 @@ function estimateAttempts(run: SimulateRequest, delay: number): number {
 export function makeDelayBound(
   run: SimulateRequest,
   delays: Float64Array,
-  { clockOrigin, tolerance = HALF_NANOSECOND }: Allowance,
+  { clockOrigin, tolerance = HALF_NANOSECOND }: DelaySlack,
   queueing: "book" | "send window",
 ): DelayBound {
   const lossRate = effectiveLoss(run);

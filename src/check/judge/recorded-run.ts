@@ -7,7 +7,7 @@ import { compareDelays } from "./delays.ts";
 import { isMarker } from "./difference.ts";
 import { digest } from "./digest.ts";
 import type { Failure, Mismatch } from "./failure.ts";
-import { type Allowance, type DelayBound, makeDelayBound } from "./recorded-bound.ts";
+import { type DelayBound, type DelaySlack, makeDelayBound } from "./recorded-bound.ts";
 import { firstWrongStretch } from "./stretches.ts";
 
 /** A delay that is not stored is assumed to have at most this many times the largest error among the stored ones. */
@@ -50,11 +50,11 @@ function compareRun(
   run: SimulateRequest,
   recorded: Recorded,
   actual: Float64Array,
-  allowance: Allowance,
+  slack: DelaySlack,
 ): Failure | undefined {
   const { answer, long, marker } = recorded;
   const unmarked = actual.map((delay) => (isMarker(delay, marker) ? 0 : delay));
-  const queuedBound = makeDelayBound(run, unmarked, allowance, "send window");
+  const queuedBound = makeDelayBound(run, unmarked, slack, "send window");
   const storedFailure = compareStored(run, recorded, actual, queuedBound);
   const wrongStored = storedFailure?.verdict === "wrong" ? storedFailure : undefined;
 
@@ -66,7 +66,7 @@ function compareRun(
   if (long && (!wrongStored || wrongStored.start !== undefined)) {
     // Summed over thousands of delays, queuedBound would hide a real bug. If rounding errors really do pile up, they
     // show in the stored delays too. So allow for them only as far as they show. Schemas 1 and 2 have no `sums`.
-    const plainBound = makeDelayBound(run, unmarked, allowance, "book");
+    const plainBound = makeDelayBound(run, unmarked, slack, "book");
     const piledUp = long.sums ? UNSTORED_ERROR_FACTOR * largestStoredError(recorded, actual) : Infinity;
     const stretch = firstWrongStretch(long, actual, marker, (i) => Math.min(queuedBound(i), plainBound(i) + piledUp));
     if (stretch) {
@@ -89,12 +89,12 @@ export function judgeRun(
   run: SimulateRequest,
   recorded: Recorded,
   actual: Float64Array,
-  allowance: Allowance,
+  slack: DelaySlack,
 ): Failure | undefined {
   if (recorded.long && digest(actual) === recorded.long.sha256) return undefined;
-  const failure = compareRun(run, recorded, actual, allowance);
-  if (failure?.verdict !== "wrong" || allowance.tolerance !== undefined) return failure;
-  const withTolerance = compareRun(run, recorded, actual, { ...allowance, tolerance: SUGGESTED_TOLERANCE_LIMIT });
+  const failure = compareRun(run, recorded, actual, slack);
+  if (failure?.verdict !== "wrong" || slack.tolerance !== undefined) return failure;
+  const withTolerance = compareRun(run, recorded, actual, { ...slack, tolerance: SUGGESTED_TOLERANCE_LIMIT });
   if (withTolerance?.verdict === "wrong") return failure;
   return { ...failure, largestDifference: largestStoredError(recorded, actual) };
 }

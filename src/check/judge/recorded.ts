@@ -6,7 +6,7 @@ import { excerpt } from "../../port/text.ts";
 import type { Recorded } from "../plan/recording.ts";
 import { isMarker, isWithin } from "./difference.ts";
 import type { Failure, Judgement } from "./failure.ts";
-import type { Allowance } from "./recorded-bound.ts";
+import type { DelaySlack } from "./recorded-bound.ts";
 import { judgeRun } from "./recorded-run.ts";
 import { flattenPair, makeStatisticBound, type ValuePair } from "./results.ts";
 import { STALE_RECORDING, whyStale } from "./stale.ts";
@@ -69,12 +69,12 @@ function judgeStatistic(request: SamplesRequest, recorded: Recorded, answer: Ans
 }
 
 /** Rejects if the port refuses the request. The caller, `judgeCase`, decides whether that refusal is right. */
-export async function judgeRecorded(ask: Ask, request: Request, recorded: Recorded, allowance: Allowance): Judgement {
+export async function judgeRecorded(ask: Ask, request: Request, recorded: Recorded, slack: DelaySlack): Judgement {
   const answer = await ask(request);
   if (recorded.refused) {
     const message = "The recorded program refuses this request with an error, and the port answers it.";
     return { kind: "violation", verdict: "wrong", message, requests: [request] };
   }
-  if (request.name === "simulate") return judgeRun(request, recorded, answer, allowance);
+  if (request.name === "simulate") return judgeRun(request, recorded, answer, slack);
   return judgeStatistic(request as SamplesRequest, recorded, answer);
 }

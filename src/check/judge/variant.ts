@@ -9,7 +9,7 @@ export interface Variant {
   /** Changes the request before it is run. */
   readonly input?: (run: SimulateRequest) => SimulateRequest;
   /** Consumes the random draws for one message. Returns how often it is lost, and its jitter draw. */
-  readonly spend?: (draw: () => number, run: SimulateRequest) => [retries: number, jitter: number];
+  readonly takeDraws?: (draw: () => number, run: SimulateRequest) => [retries: number, jitter: number];
   /** These three are the terms of a delay before blocking: the one-way time, the timeouts, and the jitter. */
   readonly oneWay?: (run: SimulateRequest) => number;
   readonly wait?: (run: SimulateRequest, retries: number) => number;
@@ -19,8 +19,8 @@ export interface Variant {
   /** The tick of the port's clock, in milliseconds. Any time may be truncated or rounded to a multiple of it. */
   readonly timeStep?: number;
   readonly sort?: (samples: readonly number[]) => readonly number[];
-  /** Picks the percentile from the sorted samples. `of(n)` returns p% of n. */
-  readonly percentile?: (sorted: ArrayLike<number>, of: (n: number) => number, p: number) => number;
+  /** Picks the percentile from the sorted samples. `percentOf(n)` returns p% of n. */
+  readonly percentile?: (sorted: ArrayLike<number>, percentOf: (n: number) => number, p: number) => number;
   readonly mean?: (samples: readonly number[]) => number;
   /** The percentiles in the summary's first three fields. The reference has 50, 99 and 100. */
   readonly summary?: readonly number[];

@@ -67,8 +67,8 @@ export interface Settings {
 
 const MAX_SECONDS = 86_400;
 const MAX_TOLERANCE_MS = 1000;
-const TEXTS = v.union([v.string(), v.array(v.string())]);
-const WORDS = v.message(TEXTS, "a text or an array of texts");
+const STRING_OR_LIST = v.union([v.string(), v.array(v.string())]);
+const NAME_LIST = v.message(STRING_OR_LIST, "a text or an array of texts");
 const SECONDS = v.message(
   v.pipe(v.number(), v.gtValue(0), v.maxValue(MAX_SECONDS)),
   `a number of seconds above 0, up to ${MAX_SECONDS}`,
@@ -82,9 +82,9 @@ const SCHEMAS: Record<keyof CheckPortOptions, v.GenericSchema> = {
   depth: v.picklist(DEPTH_NAMES, "quick, normal or deep"),
   seed: v.message(SEED, `a whole number within ±${Number.MAX_SAFE_INTEGER}, or "random"`),
   runs: v.message(RUNS, `a whole number from 1 to ${MAX_RUNS}`),
-  only: WORDS,
-  skip: WORDS,
-  allow: WORDS,
+  only: NAME_LIST,
+  skip: NAME_LIST,
+  allow: NAME_LIST,
   replay: v.string("a string"),
   reference: v.string("a string"),
   tolerance: v.message(TOLERANCE, `a number of milliseconds from 0 to ${MAX_TOLERANCE_MS}`),
@@ -92,7 +92,7 @@ const SCHEMAS: Record<keyof CheckPortOptions, v.GenericSchema> = {
   timeout: SECONDS,
   startupTimeout: SECONDS,
   onProgress: v.function("a function"),
-  report: v.message(TEXTS, "a path or an array of paths"),
+  report: v.message(STRING_OR_LIST, "a path or an array of paths"),
 };
 export const OPTION_NAMES = Object.keys(SCHEMAS);
 

@@ -17,7 +17,7 @@ describe("a run", () => {
   });
 
   test.each([
-    ["offered", build([], OFFERING)],
+    ["reported", build([], OFFERING)],
     ["inferred", build([], OWN)],
     ["unknown", right("event-driven")],
   ])("that is right on %s draws is equivalent, and exact where it takes no draws", async (_, port) => {
@@ -82,12 +82,12 @@ describe("a run", () => {
 
   test("has no prediction from a list that is too short or holds a 1", async () => {
     const run = parseRequest("simulate 1 0.5 2 0 2 1 1 1");
-    expect((await predict(answering([0.6, -0.1]), run, "offered")).failure.message).toBe("Draw 1 is outside [0, 1).");
-    for (const list of [[0.1], [0.6, 1]]) expect(await predict(answering(list), run, "offered")).toBeUndefined();
-    expect([...(await predict(answering([0, 0.5]), run, "offered")).delays]).toEqual([5]);
-    const spend = (draw) => [draw() + draw(), 0];
-    expect([...(await predict(answering([0.25, 0.75]), run, "offered", { spend })).delays]).toEqual([5]);
-    expect(await predict(answering([0.25]), run, "offered", { spend })).toBeUndefined();
+    expect((await predict(answering([0.6, -0.1]), run, "reported")).failure.message).toBe("Draw 1 is outside [0, 1).");
+    for (const list of [[0.1], [0.6, 1]]) expect(await predict(answering(list), run, "reported")).toBeUndefined();
+    expect([...(await predict(answering([0, 0.5]), run, "reported")).delays]).toEqual([5]);
+    const takeDraws = (draw) => [draw() + draw(), 0];
+    expect([...(await predict(answering([0.25, 0.75]), run, "reported", { takeDraws })).delays]).toEqual([5]);
+    expect(await predict(answering([0.25]), run, "reported", { takeDraws })).toBeUndefined();
   });
 
   test("has its draws read off delays of 256 + 1536 k + 128 u", async () => {
@@ -164,12 +164,12 @@ describe("`random`", () => {
   const judged = (port, judging) => compare(noting(port), parseRequest("random 7 2"), judging);
 
   test("is not held to Go's draws where the port has its own", async () => {
-    expect(await judged(build([], { generator: "mulberry" }), on("offered"))).toBeUndefined();
+    expect(await judged(build([], { generator: "mulberry" }), on("reported"))).toBeUndefined();
   });
 
   test("is held to the unit interval, with 1 let through", async () => {
-    expect(await judged({ random: () => [0, 1] }, on("offered"))).toBeUndefined();
-    for (const judging of [GO, on("offered")]) {
+    expect(await judged({ random: () => [0, 1] }, on("reported"))).toBeUndefined();
+    for (const judging of [GO, on("reported")]) {
       expect((await judged({ random: () => [0, 1.5] }, judging)).message).toBe("Draw 1 is outside [0, 1).");
     }
   });

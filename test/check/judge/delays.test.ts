@@ -49,13 +49,13 @@ describe("delays", () => {
     expect(await delays({ jitter: () => 1 })).toEqual([18, 17]);
     expect(await delays({ deliver: (own) => own })).toEqual([17, 1]);
     expect(await delays({ input: (run) => ({ ...run, rttMs: 4 }) })).toEqual([34, 33]);
-    expect(await delays({ spend: (draw) => [1, draw()] }, "simulate 42 0 2 1 2 1 1 1")).toEqual([
+    expect(await delays({ takeDraws: (draw) => [1, draw()] }, "simulate 42 0 2 1 2 1 1 1")).toEqual([
       5 + 0.3730283610466326,
     ]);
     expect(await given(BLOCKED, [17, 1], [{ deliver: (own) => own }])).toBeUndefined();
     const doubled = { input: (run) => ({ ...run, rttMs: 2 * run.rttMs }) };
     expect(await given(ONE, [4], [doubled, doubled])).toBeUndefined();
     const endless = (draw) => endless(draw, draw());
-    expect(await predict(answering([]), parseRequest(ONE), "go", { spend: endless })).toBeUndefined();
+    expect(await predict(answering([]), parseRequest(ONE), "go", { takeDraws: endless })).toBeUndefined();
   });
 });

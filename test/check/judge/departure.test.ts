@@ -44,7 +44,7 @@ describe("other draws", () => {
     const port = build([SEED, "goRandom(BigInt(seed < 0 ? (kept.n = (kept.n ?? 0) + 1) : seed))"]);
     expect(await judged(port, "simulate -7 0.3 2 1 2 9 1 1")).toMatchObject({
       verdict: "wrong",
-      isOfState: true,
+      isStateBug: true,
       departure: "seed",
     });
   });
@@ -84,7 +84,7 @@ describe("a run that does not fit", () => {
       departure: "seed",
       part: "generator",
     });
-    const offered = await sentFor(edits, line, on("offered", { step: 0 }), { generator: "mulberry" });
+    const offered = await sentFor(edits, line, on("reported", { resolution: 0 }), { generator: "mulberry" });
     expect(offered.failure).toMatchObject({ verdict: "equivalent", departure: "seed", part: "generator" });
   });
 
@@ -144,7 +144,7 @@ describe("a run that does not fit", () => {
 
   test("is not excused by a step of Go's generator", async () => {
     const edits = ["draw() < lossRate", "draw() < lossRate + 1e-9"];
-    const { failure } = await sentFor(edits, "simulate 42 0.373028361 2 0 2 1 1 1", on("go", { step: 1e-6 }));
+    const { failure } = await sentFor(edits, "simulate 42 0.373028361 2 0 2 1 1 1", on("go", { resolution: 1e-6 }));
     expect(failure.verdict).toBe("wrong");
   });
 });

@@ -44,8 +44,8 @@ describe("a port follows some draws", () => {
   test("of its own `random` only where it also keeps to them at the end of a run", async () => {
     const long = { count: 200 };
     const results = [
-      followsWith(long, zeroAt(199), "offered"),
-      followsWith(long, zeroAt(100), "offered"),
+      followsWith(long, zeroAt(199), "reported"),
+      followsWith(long, zeroAt(100), "reported"),
       followsWith(long, zeroAt(199), "go"),
     ];
     expect(await Promise.all(results)).toEqual([false, true, true]);
@@ -53,9 +53,9 @@ describe("a port follows some draws", () => {
 
   test("of its own `random` only where that can be asked for them, which depends on the depth", async () => {
     const asIs = (delays) => delays;
-    const results = ["quick", "normal"].map((depth) => followsWith({ count: 5000 }, asIs, "offered", depth));
+    const results = ["quick", "normal"].map((depth) => followsWith({ count: 5000 }, asIs, "reported", depth));
     expect(await Promise.all(results)).toEqual([false, true]);
-    expect(await followsWith({ count: 3000 }, asIs, "offered", "quick")).toBe(true);
-    expect(await followsSource(answering([1]), PROBE, "offered", GO)).toBe(false);
+    expect(await followsWith({ count: 3000 }, asIs, "reported", "quick")).toBe(true);
+    expect(await followsSource(answering([1]), PROBE, "reported", GO)).toBe(false);
   });
 });

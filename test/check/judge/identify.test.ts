@@ -17,7 +17,7 @@ describe("where a port's draws come from", () => {
     ["an odd seed 1", build([SEED, "goRandom(BigInt(seed === 1 ? 9 : seed))"]), "go"],
     ["jitter always drawn", right("jitter always drawn"), "go"],
     ["no draw at loss 0", right("no draw at loss 0"), "go"],
-    ["Go's top 24 bits", right("Go's top 24 bits"), "offered"],
+    ["Go's top 24 bits", right("Go's top 24 bits"), "reported"],
     [
       "jitter first",
       build([`const jitter = ${JITTER};`, "", SENT, `${SENT} const jitter = ${JITTER};`], { random: false }),
@@ -25,7 +25,7 @@ describe("where a port's draws come from", () => {
     ],
     ["mirrored losses", build(["draw() < lossRate", "1 - draw() <= lossRate"]), "inferred"],
     ["another generator", build([], OWN), "inferred"],
-    ["another, with `random`", build([], OFFERING), "offered"],
+    ["another, with `random`", build([], OFFERING), "reported"],
     ["another, spent otherwise", right("all jitter drawn first"), "inferred"],
     ["events", right("event-driven"), "unknown"],
     ["no chance at all", build([LOOP, "", JITTER, "0"], OWN), "unknown"],
@@ -34,7 +34,7 @@ describe("where a port's draws come from", () => {
   });
 
   test("a generator's step is measured from its draws", async () => {
-    expect((await identify(asking(build([], { generator: "rand15" })))).step).toBe(2 ** -15);
+    expect((await identify(asking(build([], { generator: "rand15" })))).resolution).toBe(2 ** -15);
   });
 
   test.each([
@@ -121,5 +121,5 @@ test.each([
 
 test("no step is read off delays that are impossible", async () => {
   const port = build(["rttMs / 2", "rttMs"], { generator: "rand15", random: false });
-  expect((await identifyDraws(noting(port), "deep", 1)).step).toBe(1);
+  expect((await identifyDraws(noting(port), "deep", 1)).resolution).toBe(1);
 });

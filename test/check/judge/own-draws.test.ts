@@ -60,7 +60,7 @@ describe("a port with its own generator", () => {
     expect(await again([1.001, 1])).toMatchObject({ verdict: "wrong", index: 0 });
     expect(await again([1, 1.001])).toMatchObject({
       verdict: "wrong",
-      isOfState: true,
+      isStateBug: true,
       isAgainstItself: true,
       index: 1,
       requests: [request],
@@ -70,7 +70,7 @@ describe("a port with its own generator", () => {
 
   test("has the step of its jitter measured only when deep", async () => {
     const stepAt = async (generator, depth) =>
-      (await identifyDraws(asking(build([], { generator, random: false })), depth, 1)).step;
+      (await identifyDraws(asking(build([], { generator, random: false })), depth, 1)).resolution;
     expect([await stepAt("rand15", "normal"), await stepAt("rand15", "deep")]).toEqual([1, 2 ** -15]);
     expect(await stepAt("mulberry", "deep")).toBeLessThan(1e-7);
   });

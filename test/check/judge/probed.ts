@@ -1,6 +1,6 @@
 import { UNKNOWN_PROFILE } from "../../../src/check/judge/profile.ts";
 import { call } from "../../../src/port/call.ts";
-import { unsupported } from "../../../src/port/connection.ts";
+import { unsupportedError } from "../../../src/port/connection.ts";
 import { SEED } from "../../zoo/faulty.ts";
 
 export const on = (source, more = {}, depth = "normal") => ({
@@ -13,7 +13,7 @@ export const GO = on("go");
 export function noting(port, sent = []) {
   return async (request) => {
     sent.push(request);
-    if (!port[request.name]) throw unsupported(request);
+    if (!port[request.name]) throw unsupportedError(request);
     return Float64Array.from(call(port, request));
   };
 }

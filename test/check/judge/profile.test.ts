@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { knowsDraws, PROBE, probeWith } from "../../../src/check/judge/profile.ts";
 
 test("the draws themselves are known where they are Go's, or the port lists them", () => {
-  expect(["go", "offered", "inferred", "unknown"].filter((source) => knowsDraws({ source }))).toEqual([
+  expect(["go", "reported", "inferred", "unknown"].filter((source) => knowsDraws({ source }))).toEqual([
     "go",
-    "offered",
+    "reported",
   ]);
 });
 

@@ -72,7 +72,7 @@ test.each([
   ["a draw near a rate that cannot go higher", [0.95, 0.95, 0.95], 0.9, false],
 ])("whether a run hangs on a threshold that moves by 0.1: %s", async (_, list, lossRate, hangs) => {
   const run = { ...parseRequest("simulate 1 0.5 2 0 2 2 1 1"), lossRate };
-  const prediction = await predict(answering(list), run, "offered", GO);
+  const prediction = await predict(answering(list), run, "reported", GO);
   expect(hasDrawNearLossRate({ run, prediction }, 0.1)).toBe(hangs);
   expect(hasDrawNearLossRate({ run, prediction: { ...prediction, draws: undefined } }, 0.1)).toBe(false);
 });

@@ -92,9 +92,9 @@ export const timeEdgeRuns = ({ seed }: Settings): SimulateRequest[] => typicalRu
  * Returns loss rates so near 1 that, with Go's draws, one message is lost over 2^17 times, or over 10^6 times. A rate
  * is left out if the port's generator has too few bits ever to draw above it, since the port would loop forever.
  */
-export function extremeLossRates(depth: Depth, { source, step }: DrawProfile): number[] {
+export function extremeLossRates(depth: Depth, { source, resolution }: DrawProfile): number[] {
   const rates = { quick: [], normal: source === "go" ? [0.99999] : [], deep: [0.99999, 0.9999995] }[depth];
-  return rates.filter((rate) => 4 * step <= 1 - rate);
+  return rates.filter((rate) => 4 * resolution <= 1 - rate);
 }
 
 export function lossEdgeRuns({ seed, depth }: Settings, profile: DrawProfile): SimulateRequest[] {
@@ -115,10 +115,10 @@ export function runPairs({ seed, depth }: Settings): SimulateRequest[][] {
   const near = { rttMs: 2.0001, jitterMs: 1.0001, rtoFactor: 2.0001, intervalMs: 1.0001 };
   const pairPerField = (run: SimulateRequest, values: Change): SimulateRequest[][] =>
     Object.entries(values).map(([field, value]) => [run, { ...run, [field]: value }]);
-  const [long, ...short] = typicalRuns(seed, Array(depth === "quick" ? 3 : 5).fill(base));
+  const [toLengthen, ...others] = typicalRuns(seed, Array(depth === "quick" ? 3 : 5).fill(base));
   return [
-    ...short.flatMap((run) => [far, { seed: Number(run.seed) + 1 }, near].flatMap((one) => pairPerField(run, one))),
-    ...pairPerField({ ...long, count: 1000 }, { lossRate: 0.504, count: 3 }),
+    ...others.flatMap((run) => [far, { seed: Number(run.seed) + 1 }, near].flatMap((one) => pairPerField(run, one))),
+    ...pairPerField({ ...toLengthen, count: 1000 }, { lossRate: 0.504, count: 3 }),
   ];
 }
 
@@ -126,11 +126,11 @@ export function runPairs({ seed, depth }: Settings): SimulateRequest[][] {
  * Returns runs whose loss rate is just below or just above their first draw. If the port has Go's draws, the rates
  * include the draw itself and the next double, which tells `<` from `<=`.
  */
-export function tieRuns(_: Settings, { source, firstDraws, leastDraw, step }: DrawProfile): SimulateRequest[] {
+export function tieRuns(_: Settings, { source, firstDraws, leastDraw, resolution }: DrawProfile): SimulateRequest[] {
   const cases = firstDraws.flatMap(({ seed, draw }, i) => {
     const run = { ...TYPICAL_RUN, seed, count: 2, jitterMs: i % 2 };
-    // A port with its own generator may be off by one `step` (the gap between its possible draws), so stay two away.
-    const gap = Math.max(2 * step, 2 * ulp(draw), 2 ** -52);
+    // A port with its own generator may be off by one `resolution` (the gap between its possible draws), so stay two away.
+    const gap = Math.max(2 * resolution, 2 * ulp(draw), 2 ** -52);
     // Rounding lets a port decide the adjacent doubles either way. So add a rate just far enough away that the port
     // must decide as Go does: above the draw for some seeds, and below it for others.
     const decisiveRate = draw + (i % 4 < 2 ? 4 : -4) * THRESHOLD_ROUNDING;
@@ -139,7 +139,7 @@ export function tieRuns(_: Settings, { source, firstDraws, leastDraw, step }: Dr
   });
   if (leastDraw) {
     // Just above the smallest draw of this seed, so that only that draw is a loss.
-    const lossRate = leastDraw.draw + Math.max(2 * step, 2 * THRESHOLD_ROUNDING);
+    const lossRate = leastDraw.draw + Math.max(2 * resolution, 2 * THRESHOLD_ROUNDING);
     cases.push({ ...TYPICAL_RUN, seed: leastDraw.seed, jitterMs: 0, count: leastDraw.index + 1, lossRate });
   }
   return cases.filter((run) => run.lossRate >= 0 && run.lossRate < 0.999);

@@ -73,7 +73,7 @@ export function* sizeEdgeRequests({ seed, depth }: Settings): Generator<SamplesR
     yield* requestsForSamples(randomDelays(n, seed));
 }
 
-export function guardedSamples({ seed }: Settings): SamplesRequest[] {
+export function guardRequests({ seed }: Settings): SamplesRequest[] {
   const outOfRangePs = [0, -1e-9, -1, -50, -100, -1000, 100 + 1e-9, 101, 150, 200, 1000];
   return [
     ...[3, 1, 250].flatMap((n) => percentileRequests(shuffledRange(n, seed), outOfRangePs)),

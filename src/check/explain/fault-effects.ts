@@ -12,7 +12,7 @@ import type { Outcome } from "../checks/outcome.ts";
 import type { Plan } from "../checks/plan.ts";
 import type { Failure } from "../judge/failure.ts";
 import { functionOfPart, PART_IDS, type PartId, type Report } from "../report.ts";
-import { compareVerdicts, meets } from "../verdict.ts";
+import { compareVerdicts, isAtLeast } from "../verdict.ts";
 import { type Model, withGuess } from "./model.ts";
 import { PARTS_HIDDEN_BY } from "./parts.ts";
 import { isSlightError } from "./symptoms.ts";
@@ -25,12 +25,12 @@ export function missingGuard({ cause }: Witness): GuardCause | undefined {
 
 /** Whether a fault may show in the answers of a function. */
 function affectsFunction(fault: Witness, name: FunctionName): boolean {
-  const { kind, isOfState, requests } = fault.failure;
+  const { kind, isStateBug, requests } = fault.failure;
   // A crash that needs earlier requests may hit any function. So may a named cause that belongs to no part, such as
   // "number-text", unless the model has it built in. Changing its input is a fault of the one function that does it.
   const cause = causeOf(fault);
   const isNamedWithoutPart = cause !== undefined && cause !== CHANGES_INPUT && !fault.part && !fault.guess;
-  if (kind === "error" ? requests.length > 1 : isNamedWithoutPart && !isOfState) return true;
+  if (kind === "error" ? requests.length > 1 : isNamedWithoutPart && !isStateBug) return true;
   // `summarize` is built on `percentile` and `mean`, so their faults affect it too.
   return failingFunction(fault) === name || (name === "summarize" && failingFunction(fault) !== "simulate");
 }
@@ -110,12 +110,12 @@ export function isOpen(witness: Witness, found: readonly Witness[]): boolean {
 function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], { settings }: Plan): PartId[] {
   const hasOtherDraws = failed.some(({ failure }) => failure.verdict === "equivalent");
   // A bug in deciding losses can make Go's draws look like another generator's. Finding it clears the generator.
-  const hidGoDraws = ({ part, model, guess }: Witness): boolean =>
+  const disguisedGoDraws = ({ part, model, guess }: Witness): boolean =>
     part === "retransmission" && (guess ?? model).source === "go" && model.judging.profile.source !== "go";
-  const areDrawsOpen = !wrong.some(hidGoDraws);
+  const mayBeGenerator = !wrong.some(disguisedGoDraws);
   const doubts: [boolean, PartId[]][] = [
-    [areDrawsOpen && hasOtherDraws && !meets("equivalent", settings.require), ["generator"]],
-    [failed.some(failedDrawTest), areDrawsOpen ? ["generator", "jitter", "retransmission"] : ["retransmission"]],
+    [mayBeGenerator && hasOtherDraws && !isAtLeast("equivalent", settings.require), ["generator"]],
+    [failed.some(failedDrawTest), mayBeGenerator ? ["generator", "jitter", "retransmission"] : ["retransmission"]],
     [wrong.some((fault) => affectsFunction(fault, "summarize") && !isAccountedFor(fault)), ["summary"]],
   ];
   return doubts.flatMap(([isInDoubt, parts]) => (isInDoubt ? parts : []));
@@ -124,7 +124,7 @@ function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], 
 /** Returns the state of each part for the report: "faulty", "hidden" or "sound". */
 export function assessParts(found: Witness[], failed: FailedCase[], plan: Plan, outcome: Outcome): Report["parts"] {
   const { compared, isReplayOnly, stoppedBy } = outcome;
-  const faults = found.filter(({ failure }) => !meets(failure.verdict, plan.settings.require));
+  const faults = found.filter(({ failure }) => !isAtLeast(failure.verdict, plan.settings.require));
   const wrong = found.filter(({ failure }) => failure.verdict === "wrong");
   const inDoubt = partsInDoubt(wrong, failed, plan);
   const stateOf = (part: PartId): Report["parts"][PartId] => {
