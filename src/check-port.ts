@@ -55,7 +55,9 @@ export function planFor(target: Target, options: CheckPortOptions, { caller }: S
   return planCheck(settings, isCommand(target) ? target.command : null);
 }
 
-/** Adds the path of the JSON report to a style, so that a finding can point there for a request too long to print. */
+/**
+ * Adds the JSON report's path to the print settings. If a request is too long to print, its finding names that file.
+ */
 export function styleFor(options: CheckPortOptions, style: Style): Style {
   return { ...style, jsonFile: [options.report ?? []].flat().find((path) => formatOf(path) === "json") };
 }

@@ -59,7 +59,7 @@ function validateField(field: string, value: unknown): unknown {
   return value;
 }
 
-/** Like `validateField`, for a field that a team added. Its name must not clash with a built-in field. */
+/** Like `validateField`, for an extra config field. Its name must not clash with a built-in field. */
 function validateFurther(field: string, value: unknown): unknown {
   if ([...RUN_FIELDS, "variation"].includes(field)) refuse("a further field", "one that a run lacks", field);
   validateField("further", { [field]: value });
@@ -81,7 +81,7 @@ function narrowScope(scope: arbitraries.Scope, overrides: Inputs, fields: readon
   return { ...scope, given: toArbitraries({ ...overrides, further: undefined }, validateField) };
 }
 
-/** Adds the fields that a team added to its simulator (`further`) to each generated input. */
+/** Adds the extra config fields of the user's simulator (`further`) to each generated input. */
 function withFurther<T>(inputs: Arbitrary<T>, further: unknown = {}): Arbitrary<T> {
   if (!isObject(further) || isArbitrary(further)) refuse("further", "an object with a key for each field", further);
   const extras = toArbitraries(further, validateFurther);
@@ -107,7 +107,8 @@ function toProperty(id: LawId): LawProperty {
         const values = Object.fromEntries(Object.entries(input).filter(([key]) => Object.hasOwn(further ?? {}, key)));
         const port = implementationOn(async (request) => {
           const answer = await ask({ ...request, further: values } as Request);
-          // A run with further fields may drop messages, but a law needs a delay for each.
+          // A simulator with extra fields may drop messages, but a law needs a delay for each. So require the full
+          // length.
           requireLength(request, answer.length);
           return answer;
         });

@@ -12,9 +12,9 @@ import { describeFinding, docsPointer, findingsBehind, findingTitle, headline, p
 const A_DAY_MS = 86_400_000;
 
 /**
- * Under `vitest --root`, or in one of several `projects`, the working directory is not the project's. vitest has no
- * public way to ask for that, so this reads the private state of its worker. If that is missing, it uses the working
- * directory.
+ * Resolves a relative path against the vitest project's root, which differs from the working directory under `--root`
+ * or `projects`. vitest has no public API for the root, so this reads its worker's private state. If that state is
+ * missing, the working directory is used.
  */
 function fromProjectRoot<T>(path: T): T | string {
   if (typeof path !== "string" || isAbsolute(path)) return path;
@@ -64,7 +64,8 @@ export function describePort(name: string, target: Target, given: CheckPortOptio
         if (status !== "failed") return;
         const { findings, preface } = findingsBehind(id, report);
         const error = new Error([...preface, ...findings.map((finding) => wordsFor(finding, id))].join("\n\n"));
-        // A trace would point into holcheck, and the fault is not there. vitest prints errors with equal stacks once.
+        // Drop the stack trace, which would point into holcheck. Keep the message in `stack`, or vitest would merge
+        // these errors for having equal stacks.
         error.stack = `Error: ${error.message}`;
         throw error;
       });

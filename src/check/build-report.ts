@@ -1,4 +1,4 @@
-// Puts the report together, with what the run left unchecked.
+// Assembles the report, including its notes on what the run did not test.
 import { FUNCTION_NAMES } from "../model/functions.ts";
 import { VERSION } from "../version.ts";
 import { Coverage } from "./checks/coverage.ts";
@@ -72,7 +72,7 @@ export function toReport(plan: Plan, outcome: Outcome, results: Results): Report
   });
 }
 
-/** What a report file says while its run is under way, and so what it keeps saying if the run never ends. */
+/** Returns the placeholder report that is written before the run. It stays in the file if the run never ends. */
 export function unfinishedReport(plan: Plan): Report {
   return assemble(plan, {
     verdict: "unchecked",

@@ -25,7 +25,7 @@ export const PART_IDS = [
 ] as const;
 export type PartId = (typeof PART_IDS)[number];
 
-/** For a report that can say nothing of any part. */
+/** Returns every part as `hidden`, for a report that has no result for any part. */
 export function allPartsHidden(): Report["parts"] {
   return Object.fromEntries(PART_IDS.map((id) => [id, "hidden"])) as Report["parts"];
 }
@@ -50,39 +50,39 @@ export interface MessageRow {
 }
 
 export interface Finding {
-  /** The check that found it. */
+  /** The check that found the fault. */
   check: string;
-  /** Every check that fell short for this reason. */
+  /** Every check that got less than `exact` because of this fault. */
   checks: string[];
   verdict: Verdict;
-  /** null for a fault of state, of number text or of the process. */
+  /** null if the fault is in no one part: kept state, digits lost in parsing or printing, or a crash or hang. */
   part: PartId | null;
   /** A stable id, or null where no known cause explains the answers. */
   cause: string | null;
   stage: Stage;
   message: string;
-  /** What can be done about it, beside fixing it. */
+  /** Advice for the user, such as an option that accepts this deviation. */
   advice?: string;
-  /** Piped to a fresh port, these show it again. The deciding one is last. */
+  /** The requests that reproduce the fault on a newly started port. The last one is the request that fails. */
   requests: string[];
   /** Where `expected` and `actual` start in the last answer. */
   offset: number;
   expected: JsonNumber[];
   actual: JsonNumber[];
-  /** For a statistic that has more than one of those values: the name of each. */
+  /** For a statistic with several values: the name of each value in `expected` and `actual`. */
   names?: string[];
   /** For a run that was compared, the few messages that matter. */
   messages: MessageRow[];
-  /** What the expected values rest on, where that is not the reference on Go's draws. */
+  /** Where the expected values come from, if not from the reference on Go's draws. */
   basis?: string;
-  /** The test of chance that the run breaks, where no single delay is wrong. */
+  /** The id of the statistical test that the run fails, if no single delay is wrong. */
   law?: string;
   /**
    * A request that the port answers rightly. It differs from the failing one in a single field, by as little as was
    * found.
    */
   nearest: string | null;
-  /** The end of the port's own output, where it helps. */
+  /** The last lines that the port printed, if they help to explain the fault. */
   output?: string;
 }
 
@@ -90,12 +90,15 @@ export interface CheckResult {
   id: string;
   title: string;
   status: "passed" | "failed" | "skipped";
-  /** null where it was skipped. */
+  /** null if the check was skipped. */
   verdict: Verdict | null;
   cases: number;
-  /** Why it was skipped, or that it was not reached. */
+  /** Why the check was skipped or did not finish. */
   reason?: string;
-  /** The time that it took. It is not enumerable, and stays out of the JSON, so that a seed always gives one report. */
+  /**
+   * How long the check took. This property is not enumerable, so it stays out of the JSON, and the same seed always
+   * gives the same report.
+   */
   readonly seconds?: number;
 }
 
@@ -125,7 +128,7 @@ export interface Report {
   tolerance: number | null;
   /** The functions that the port was asked for. */
   functions: FunctionName[];
-  /** Those of them of which no answer was compared with the reference. */
+  /** The functions in `functions` that had no answer compared with the reference. */
   uncompared: FunctionName[];
   batch: boolean;
   /** The file of the recording that the port was compared with. null for the book's simulator. */
@@ -139,7 +142,7 @@ export interface Report {
   /** `sound` means that no fault was seen. A part is `hidden` by another fault, or because it was not checked. */
   parts: Record<PartId, "sound" | "faulty" | "hidden">;
   covered: Covered;
-  /** What this run could not look at. */
+  /** Notes on what this run did not test. */
   unchecked: string[];
   warnings: string[];
 }

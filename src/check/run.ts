@@ -1,4 +1,4 @@
-// A whole check of one port, as one straight line.
+// Runs every step of a check of one port, in order.
 import type { Port } from "../port/connection.ts";
 import { Session } from "../port/session.ts";
 import { toReport } from "./build-report.ts";

@@ -1,5 +1,5 @@
-// Finds what a set of recorded requests has in common, such as "maxBackoff 4 or 64" or "no jitter". A finding says this
-// of the cases that a port fails, and `record` of the cases whose answers have changed.
+// Finds what a set of recorded requests has in common, such as "maxBackoff 4 or 64" or "no jitter". It is used to
+// describe the cases that a port fails, and the cases whose answers changed between two recordings.
 import { formatValue } from "../port/named.ts";
 import { formatRequest, furtherOf, type Request, sizeOf } from "../port/request.ts";
 import { ALLOWABLE_CAUSES } from "./plan/allowable.ts";
@@ -26,7 +26,7 @@ const MAX_TRAITS = 3;
 /** A trait is not worth naming if at least this share of the passing requests has it too. */
 const MAX_PASSING_SHARE = 0.8;
 
-/** Returns one trait for each field that the team added (`request.further`), with its values in the failing runs. */
+/** Returns one trait for each extra config field (`request.further`), with its values in the failing runs. */
 function fieldTraits(failing: readonly Request[]): Trait[] {
   return Object.keys(furtherOf(failing[0])).map((field) => {
     const valueIn = (request: Request): string => formatValue(furtherOf(request)[field] ?? null);

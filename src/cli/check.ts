@@ -35,7 +35,7 @@ async function check(command: string[], { format, ...options }: Flags, terminal:
   return report.passed ? 0 : report.verdict === "unchecked" ? 2 : 1;
 }
 
-/** `args` is the whole command line. */
+/** Adds the subcommand `check`. `args` is the whole command line. */
 export function addCheck(
   program: Command,
   args: readonly string[],

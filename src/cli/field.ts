@@ -22,7 +22,7 @@ function asJson(token: string): string {
   }
   const plain = normalize(token);
   if (plain === "," || plain === ":") return plain;
-  // In 0,05 and 1,000 the comma is more likely part of one number.
+  // Reject a token such as 05 or 000: it probably came from splitting 0,05 or 1,000 at the comma.
   if (/^0\d/.test(plain)) reject(`It is not clear what "${token}" is. Write a fraction with a point, and no grouping.`);
   const value = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/.test(plain) ? Number(plain) : Number.NaN;
   if (!Number.isFinite(value)) {
@@ -39,7 +39,7 @@ function asJson(token: string): string {
 function valuesIn(list: string): Json[] {
   const tokens = (list.match(TOKEN) ?? []).map(asJson);
   const withoutSpareCommas = tokens.filter((token, i) => token !== "," || (i > 0 && (tokens[i + 1] ?? ",") !== ","));
-  // A shell turns mode="",fast into mode=,fast.
+  // A shell turns mode="",fast into mode=,fast. So if the list has strings, a spare comma may be a lost empty string.
   if (withoutSpareCommas.length < tokens.length && tokens.some((token) => token.startsWith('"'))) {
     reject(`It is not clear whether a spare comma stands for an empty string. ${EMPTY_STRING}`);
   }

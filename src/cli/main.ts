@@ -31,7 +31,7 @@ function detectInvocation(script: string): Pick<Terminal, "holcheck" | "tarball"
     const tarball = packages.find((one) => one.includes("holcheck")) ?? packages[0];
     return { holcheck: `npx --yes ${options} holcheck`, tarball };
   }
-  // Suggest `npx holcheck` only if it is installed. For a copy in npx's cache, that would query the registry.
+  // Suggest `npx holcheck` only if it is installed. For a copy in npx's cache, that command would query the registry.
   if (script.includes("node_modules") && !isCached) return { holcheck: "npx holcheck" };
   const holcheck = script.endsWith(".js") || isCached ? `node ${SHELL.quote(relative(".", script))}` : "holcheck";
   return { holcheck, tarball: `./holcheck-${VERSION}.tgz` };

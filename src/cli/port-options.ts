@@ -28,7 +28,10 @@ export function addPortOptions(command: Command): Command {
     .option("--startup-timeout <seconds>", `for the first answer; by default ${startupTimeout}`, value.seconds);
 }
 
-/** Refuses a word between the options and `--`, which commander would take for the port's program, and a missing command. */
+/**
+ * Reports an error if the port's command is missing, or if a word that is not an option comes before `--`. Commander
+ * would take that word for the port's program.
+ */
 export function refuseStrayWords(
   program: Command,
   command: readonly string[],

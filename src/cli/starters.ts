@@ -23,16 +23,17 @@ interface Toolchain {
 /** A file of settings, which a project may have already. */
 export interface Config {
   readonly name: string;
-  /** The names that the project's own may have. */
+  /** Matches the name of an existing config file of this kind. */
   readonly pattern: RegExp;
-  /** What the project's own needs, and the lines to add to it. */
+  /** The advice to print if such a file exists. */
   readonly needs: string;
+  /** The lines that the user should add to that file. */
   readonly lines: readonly string[];
 }
 
 export interface Starter {
   readonly aliases: readonly string[];
-  /** What to do with a port that one has already. */
+  /** Tells users how to plug in their existing port. */
   readonly ownPort?: string;
   readonly configs?: readonly Config[];
   readonly toolchains: readonly Toolchain[];
@@ -71,7 +72,7 @@ export const STARTERS: Record<string, Starter> = {
       },
       {
         name: "vitest.config.mts",
-        // vitest reads a vite config too, but only where there is none of its own.
+        // Match vite.config.* too, since vitest falls back to it if there is no vitest.config.*.
         pattern: /^vite(st)?\.config\.[cm]?[jt]s$/,
         needs: "For coverage, add this under `test`, and see that any `include` there matches model.test.ts:",
         lines: ['coverage: { enabled: true, provider: "v8", include: ["model.ts"], reportOnFailure: true },'],

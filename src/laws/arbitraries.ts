@@ -102,7 +102,7 @@ function magnitude(min: number, max: number): Arbitrary<number> {
 
 export function runs(scope: Scope): Arbitrary<Run> {
   const { seeds, exponents, guards, extremes } = scope;
-  // At 0.99 a message is now and then lost 1,024 times, and a model that doubles its timeout overflows.
+  // Use 0.99 only with `extremes`: it can lose a message 1,024 times, which overflows a timeout that doubles each time.
   const lossRate = weighted(
     [2, fc.constantFrom(0, 0, 0.05, 0.2, 0.5)],
     [6, upTo(0.9)],

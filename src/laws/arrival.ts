@@ -8,7 +8,10 @@ import type { LawResult, Run } from "./law.ts";
 import { delaysOf, firstBreach, firstMismatch, pick, streamsOf, withStreamPerMessage } from "./law.ts";
 import type { Tolerance } from "./tolerance.ts";
 
-/** A delay is at least the one-way time: within 1 ulp, and exactly if that time and the interval are integers. */
+/**
+ * A delay is at least the one-way time: within 1 ulp, and exactly if that time and the interval are integers and the
+ * clock stays below 2^53.
+ */
 export async function testOneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);
   const oneWay = run.rttMs / 2;
@@ -63,7 +66,7 @@ export async function testScaling(port: Implementation, run: Run, tolerance: Tol
   const scaled = { ...run, rttMs: rttMs * k, jitterMs: jitterMs * k, intervalMs: intervalMs * k };
   const [before, after] = await delaysOf(port, run, scaled);
   const expected = Array.from(before, (delay) => delay * k);
-  // The rounding of the first run is scaled with it, and that of the second is not.
+  // The first run's rounding error is scaled by k, and the second run's is not. Allow the larger of the two.
   const [firstSlack, secondSlack] = [tolerance.slack(run, before), tolerance.slack(scaled, expected)];
   const message = (i: number) => `Multiplying every time by ${k} does not multiply the delay of message ${i} by ${k}.`;
   return firstMismatch(after, expected, (i) => Math.max(k * firstSlack(i, 0), secondSlack(i, 0)), message);

@@ -47,7 +47,7 @@ export async function testNoLoss(port: Implementation, run: Run, tolerance: Tole
 
 /**
  * No message is delivered before the one ahead of it on its stream. That holds within 1 ulp for the delays, within 2
- * ulp for the delivery times, and exactly if the interval is an integer.
+ * ulp for the delivery times, and exactly if the interval is an integer and the clock stays below 2^53.
  */
 export async function testStreamOrder(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [D] = await delaysOf(port, run);

@@ -65,7 +65,10 @@ function toCoinFlipRun(run: Run): Run {
   return withStreamPerMessage({ ...run, ...chance, rttMs: 2, rtoFactor: 2, count: 64, intervalMs: 1 });
 }
 
-/** The seed matters. Some seeds may collide, as they do in Go, so one of three others must give another run. */
+/**
+ * The seed matters. Some seeds may collide, as they do in Go, so this tries three other seeds, and only one of them
+ * must give different delays.
+ */
 export async function testSeedMatters(port: Implementation, run: Run): LawResult {
   const seed = BigInt(run.seed) % 1000n;
   const runs = [0n, 1n, 6n, 27n].map((step) => ({ ...toCoinFlipRun(run), seed: seed + step }));

@@ -32,7 +32,10 @@ function unblockedCdf(run: Run, x: number): number {
   return chance;
 }
 
-/** The CDF of the delay of a message with `ahead` messages before it on its stream. All of them must have arrived. */
+/**
+ * The CDF of the delay of a message with `ahead` messages before it on its stream. The delay is at most `x` only if
+ * this message and all of those have arrived by then, so their chances multiply.
+ */
 function delayCdf(run: Run, ahead: number, x: number): number {
   let chance = 1;
   for (let k = 0; k <= ahead; k++) chance *= unblockedCdf(run, x + k * streamsOf(run) * run.intervalMs);

@@ -148,13 +148,14 @@ function findRepeats({ jitters, retries }: Trace): Breach | undefined {
 }
 
 /**
- * Detects a cap on retransmissions: too many messages share the highest loss count. No single count should have a
- * probability above 1 - lossRate, or above COARSEST_STEP if the port samples the count with one draw.
+ * Detects a cap on retransmissions: too many messages share the highest loss count. The chance of any one loss count is
+ * at most 1 - lossRate. A port that computes the loss count from a single coarse draw may raise that to COARSEST_STEP,
+ * so the larger of the two is used.
  */
 function findRetryCap(run: Run, { retries }: Trace): Breach | undefined {
   const maxLosses = maxOrZero(retries);
   const sharing = retries.filter((k) => k === maxLosses).length;
-  // The ways to choose those messages, times the chance that all but one equal the first.
+  // log(C(n, sharing) × p^(sharing - 1)), for n messages, where p is that largest chance of one loss count.
   let logChance = (sharing - 1) * Math.log(Math.max(1 - run.lossRate, COARSEST_STEP));
   for (let i = 0; i < sharing; i++) logChance += Math.log((retries.length - i) / (i + 1));
   if (logChance >= Math.log(ALPHA)) return undefined;
@@ -223,7 +224,7 @@ export function countTestsForStart(run: Run, traces: readonly Trace[]): CountTes
     const what = `give message ${i} a jitter in the lowest ${percent(share)} of its range`;
     return count("jitter", what, share, (one) => one.jitters[i] < share);
   };
-  // Whatever the loss rate, a fair coin agrees with an independent event half of the time.
+  // "Jitter in the lower half" is a fair coin, so it matches "is lost" half of the time at any loss rate.
   const agree = (i: number, j: number): CountTest => {
     const what = `give the same answer to "Is message ${i} lost?" and "Is the jitter of message ${j} in the lower half?"`;
     return count("generator", what, 0.5, (one) => one.retries[i] > 0 === one.jitters[j] < 0.5);

@@ -1,9 +1,12 @@
 // Two statistical tests. Their false-alarm rates are bounded by exact inequalities, and not by approximations.
 //
-// If its draws are independent, a correct port fails a whole check less than once in a million times:
-// - There are at most 9,000 tests, each with a false-alarm rate of ALPHA. That adds up to under 9e-7.
-// - Two seeds or two loss rates give the same run with probability 2^-64, tried twice for each of --runs: under 1e-14.
-// - Each of under 1e9 messages exceeds the losses that the tolerance assumes with probability 2^-80: under 1e-15.
+// If its draws are independent, a correct port fails a whole check less than once in a million times. There are three
+// sources of false alarms:
+// - The tests in this file. A check runs at most 9,000, each with a false-alarm rate of ALPHA: under 9e-7 in all.
+// - The laws `seed-matters` and `loss-matters`. In each of their cases, two runs agree by luck with probability 2^-64:
+//   under 1e-14 in all.
+// - The rounding tolerance, which assumes a limit on a message's losses (`maxRetries`). Each of under 1e9 messages
+//   exceeds that limit with probability 2^-80: under 1e-15 in all.
 
 /** The greatest chance that one test raises a false alarm. */
 export const ALPHA = 1e-10;

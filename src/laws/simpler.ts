@@ -121,7 +121,7 @@ export const SAMPLE_MOVES: Move<Sampling>[] = [
     TINY_LISTS.filter(({ length }) => length < samples.length).flatMap((list) =>
       [p, ...PLAIN_PS].map((value) => ({ samples: list, p: value })),
     ),
-  // A fault may lie at either end of the list, or need both.
+  // Keep the start of the list, its end, or both ends, since a fault may need any of those.
   ({ samples }) =>
     smallerSizes(samples.length).flatMap((size) => [
       { samples: samples.slice(0, size) },

@@ -28,11 +28,11 @@ export function maxOrZero(values: ArrayLike<number>): number {
 }
 
 /**
- * Returns a function that bounds the rounding error of delay `i`. Each of `retries` timeouts, and 6 other operations,
- * adds at most one ulp of the clock. The port's clock may start one interval late, or at an `origin` other than 0.
- *
- * A port may also compute send times by repeated addition. A blocked message then gets one more rounding error for each
- * message that it waits behind. Pass `queued` to override how many those are, for a changed simulator.
+ * Returns a function that bounds the rounding error of delay `i` by (retries + 6 + queued) × ulp(clock).
+ * - Each timeout rounds once, and so do 6 other operations.
+ * - `queued` is how many messages this one waits behind. Each adds an error if the port computes send times by repeated
+ *   addition. By default it is estimated from the longest delay.
+ * - `clock` is the delivery time counted from `origin`, plus one interval in case the port sends message 0 that late.
  */
 export function roundingBound(
   { intervalMs }: SimConfig,
@@ -67,7 +67,10 @@ export const PERCENT_FORMULAS: readonly ((p: number, n: number) => number)[] = [
   (p, n) => p * 0.01 * n,
 ];
 
-/** Computes p% of n exactly, with `p` read as its shortest decimal. Returns the ceiling, and whether it was exact. */
+/**
+ * Computes p% of n exactly, with `p` read as its shortest decimal. Returns the ceiling, and whether the product is an
+ * integer.
+ */
 export function decimalRank(p: number, n: number): { rank: number; isWhole: boolean } {
   const [mantissa, exponent] = Math.max(p, 0).toExponential().split("e");
   const digits = mantissa.replace(".", "");

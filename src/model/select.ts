@@ -62,7 +62,10 @@ function countIntoBuckets({ values, count, min }: Scan, scale: number, buckets: 
   for (let i = 0; i < count; i++) counts[((values[i] - min) * scale) | 0]++;
 }
 
-/** Keeps only the `size` samples of one bucket. Writes never pass reads, so it can work in place. */
+/**
+ * Keeps only the `size` samples of one bucket. The write index never overtakes the read index, so `members` may be the
+ * same buffer as `values`.
+ */
 function keepBucket({ values, min }: Scan, scale: number, bucket: number, size: number): Scan {
   const members = getBuffer(size);
   for (let i = 0, found = 0; found < size; i++) {

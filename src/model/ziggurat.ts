@@ -10,7 +10,10 @@ interface UniformSource {
   float64(): number;
 }
 
-/** Each table has an entry for each layer. Layer 0 is the base, with the tail. The others run from the top down. */
+/**
+ * Each table has an entry for each layer. Layer 0 is the bottom one, with the tail. Layer 1 is the top one, and higher
+ * numbers go down from there.
+ */
 interface Layers {
   /** If a word's magnitude is below this, its x is under the density at any height in the layer. */
   readonly acceptBelow: Uint32Array;

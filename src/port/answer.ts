@@ -4,7 +4,9 @@ import { isName, type Json, jsonNumber, losesDigits, NAME_RULE, parseNamed } fro
 import { maxAnswerLength, type Request } from "./request.ts";
 import { excerpt, Tail } from "./text.ts";
 
-/** Room for 50 characters a number in the longest answer that is asked for. */
+/**
+ * The limit on a line's length. It allows 50 characters for each number of the longest answer that holcheck asks for.
+ */
 const LONGEST_LINE = 60_000_000;
 /**
  * How many characters of a line to read before deciding whether it is an answer. Leading white space and a byte-order
@@ -69,7 +71,7 @@ export class AnswerReader {
   #extendLine(piece: string): void {
     if (this.#isAfterReturn) {
       if (piece.trim() === "") return;
-      // On a terminal this text would overwrite what came before the carriage return, as in a progress display.
+      // Discard the text before a carriage return as chatter. A terminal would overwrite it, as in a progress display.
       this.#kind = "chatter";
       this.endLine();
     }
@@ -180,7 +182,7 @@ function readFields(line: string, request: Request, most: number): Float64Array 
   return new Float64Array(fields.map((field) => readNumber(field, request)));
 }
 
-/** The numbers of an answer line. Throws a `PortError` where it does not answer the request. */
+/** Parses an answer line. Throws a `PortError` if the line is not a valid answer to the request. */
 export function readAnswer(line: string, request: Request): Answer {
   if (line.length > LONGEST_LINE) {
     throw new PortError("malformed", `The answer runs past ${LONGEST_LINE} characters without a newline.`, { request });

@@ -174,7 +174,7 @@ export class BatchPort implements Port {
     });
     const ending = await child.ended;
     for (let text = file.readMore(); text !== ""; text = file.readMore()) inFile.reader.push(text);
-    // After a crash, a last line with no newline is only part of an answer.
+    // Accept a last line with no newline only after a clean exit. After a crash it is only part of an answer.
     if (ending.status === 0) for (const { reader } of [inFile, onStdout]) reader.endLine();
     const chatter = `${inFile.reader.unanswered}\n${onStdout.reader.unanswered}`.trim();
     return { lines: answers(), answeredMs, ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
@@ -200,7 +200,7 @@ export class BatchPort implements Port {
   #waitFor(done: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
     if (this.#startMs === undefined) return settlesWithin(done, 1000 * this.#settings.startupTimeout);
     const wholeCost = requests.reduce((sum, request) => sum + costOf(request), 0);
-    // Until an answer comes, the port may be keeping them all for the end.
+    // Until an answer comes, allow time for the whole round, since the port may write all its answers at the end.
     const awaitedCost = (): number => (answers().length === 0 ? wholeCost : maxCost(requests.slice(answers().length)));
     return this.#timer.waitFor(done, awaitedCost, START_MARGIN * this.#startMs);
   }

@@ -86,7 +86,7 @@ export function copyResult(result: unknown, request: Request): Answer {
   return withNamed(Float64Array.from(summaryValues(result, request)), furtherIn(result as object));
 }
 
-/** Returns a new config object for a run, with a deep copy of each field that the team added. */
+/** Returns a new config object for a run, with a deep copy of each extra field. */
 export function configFor(run: SimulateRequest): SimConfig {
   return { ...plainConfig(run), ...(run.further && structuredClone(run.further)) };
 }
@@ -119,7 +119,8 @@ export function askFunctions(functions: PortFunctions): Ask {
   return (request) => {
     const answer = last.then(async () => {
       const result = call(functions, request);
-      // Even one `await` would give another property its turn to call the same function.
+      // Copy a synchronous result at once. During an `await`, another fast-check test could call the same function and
+      // overwrite its array.
       return copyResult("then" in Object(result) ? await result : result, request);
     });
     last = answer.catch(() => {});

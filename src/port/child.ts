@@ -37,7 +37,10 @@ interface SpawnOptions {
  * longer.
  */
 const DRAIN_MS = 1000;
-/** Signals that a user or the system sends to end a process. If a shell wraps the port, they show as status 128 + n. */
+/**
+ * Signals that a user or the system sends to end a process. `statuses` are those with which a shell that wraps the port
+ * reports SIGKILL and SIGTERM: 128 + the signal's number.
+ */
 const EXTERNAL_KILL = { signals: ["SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"], statuses: [137, 143] };
 
 /** Unsets the variables with which npx ran holcheck. An npx in the port's command would otherwise inherit them. */

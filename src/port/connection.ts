@@ -33,9 +33,12 @@ export const NOT_PORTED = "not-ported";
 
 /** The unnamed numbers of an answer, in order. */
 export type Answer = Float64Array & {
-  /** The extra results that a team added to its summary. For a `fields` request: each extra field, with its default. */
+  /**
+   * The extra values that a modified simulator has in its summary. For a `fields` request: each extra field, with its
+   * default.
+   */
   readonly named?: Named;
-  /** The name of a further result that has an integer too large for a double to hold, if there is one. */
+  /** The name of an extra summary value that has an integer too large for a double to hold, if there is one. */
   readonly inexactName?: string;
 };
 

@@ -41,7 +41,10 @@ export class Conversation implements Connection {
     });
   }
 
-  /** Whether every request has been written to the pipe. If they overfill its buffer, the port must have read some. */
+  /**
+   * Whether every request has been written to the pipe. If the requests exceed the pipe's buffer, true also proves that
+   * the port is reading.
+   */
   get isAllSent(): boolean {
     return this.#unsent.length === 0 && this.child.stdin?.writableLength === 0;
   }
@@ -68,8 +71,7 @@ export class Conversation implements Connection {
     if (inTime && this.ending) {
       const isCleanExit = this.ending.status === 0;
       const hint = isCleanExit ? " It must read requests, of any length, until the end of its input." : "";
-      // If the port exits after one answer, this request fails only as the second one. Record the first, to reproduce
-      // that.
+      // It takes two requests to reproduce a port that exits after one answer, so report the first request as well.
       const before = isCleanExit && this.#answered.length === 1 ? this.#answered : [];
       const message = `The port ${describeEnding(this.ending)} instead of answering.${hint}`;
       return new PortError(classifyExit(this.ending), message, { ...details, before });

@@ -1,5 +1,5 @@
-// Finds the request that ends a port's process. It need not be the first unanswered one, since earlier answers may have
-// been lost in the process's output buffer.
+// Finds the request that ends a port's process. That request need not be the first unanswered one, since earlier
+// answers may have been lost in the process's output buffer.
 import type { PortError } from "./connection.ts";
 import type { Request } from "./request.ts";
 

@@ -1,4 +1,4 @@
-// The optional request `fields`. A port answers it with the fields that a team has added to the simulator's config.
+// The optional request `fields`. A port answers it with its extra config fields: those that the book's simulator lacks.
 import { type Ask, PortError } from "./connection.ts";
 import type { Named } from "./named.ts";
 import { functionOf, type MetaRequest } from "./request.ts";

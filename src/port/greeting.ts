@@ -12,21 +12,24 @@ import { type Request, singleMessageRun } from "./request.ts";
 const SEVEN_THIRDS = 7 / 3;
 /** The usual greeting. Its samples are integers, so that a port in any locale can parse them. */
 export const MEAN_GREETING: Request = { name: "mean", samples: [1, 2, 4], p: 50 };
-/** Requests whose answer is 7/3 with no arithmetic at all. They tell a port that prints badly from a wrong mean. */
+/**
+ * Requests whose answer is 7/3 with no arithmetic at all. If these answers are wrong too, the fault is in printing and
+ * not in `mean`.
+ */
 const PRECISION_PROBES: Record<FunctionName, Request> = {
   percentile: { name: "percentile", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
   mean: { name: "mean", p: 50, samples: [SEVEN_THIRDS] },
   summarize: { name: "summarize", p: 50, samples: [SEVEN_THIRDS, SEVEN_THIRDS, SEVEN_THIRDS] },
   simulate: singleMessageRun(SEVEN_THIRDS),
 };
-/** The exit status of cmd.exe, and of the stand-in for `python`, where the program is not installed. */
+/** The exit status of cmd.exe, or of the Microsoft Store's `python` stub, if the program is not installed. */
 const NOT_FOUND_ON_WINDOWS = 9009;
 const LOOKS_LIKE_THE_ANSWER = /2[.,]333/;
 
 export interface GreetingOptions {
   /** The functions that may be asked for. */
   readonly functions: readonly FunctionName[];
-  /** Set only for a team's own simulator: values for the fields that it adds to the config, which it may need. */
+  /** Set only for the user's modified simulator: values for its extra config fields, which it may need. */
   readonly further?: Named;
 }
 
@@ -46,9 +49,10 @@ function isShortened(value: number): boolean {
 }
 
 /**
- * Returns the number in a reply that should be 7/3, or undefined if the port lacks the function. A team's changed
- * simulator may refuse the request, or round its results on purpose. So for that, this ignores delays, and takes the
- * last number of a statistic's answer, which is a sample if the port prints its samples back.
+ * Returns the number in a reply that should be 7/3, or undefined if the port lacks the function.
+ *
+ * A modified simulator (`further` is set) may refuse the request, or round its results on purpose. So ignore its delays,
+ * and test the last number of a statistic's answer. That is a sample, if the port prints its samples back.
  */
 function numberToTest(reply: Reply, request: Request, { further }: GreetingOptions): number | undefined {
   if (reply instanceof PortError) {

@@ -1,9 +1,10 @@
-// The `name=value` words of the protocol. A team may add fields to its simulator's config ("further fields") and to its
-// summary ("further results"). Both travel as such words, with JSON as the value.
+// The `name=value` words of the protocol. Users who modify the simulator may add fields to its config, and values to
+// its summary. The code and the docs call these "further fields" and "further results". Both are sent as such words,
+// with JSON as the value.
 
 export type Named<Value = Json> = Readonly<Record<string, Value>>;
 
-/** The value of a further field or result. */
+/** The value of an extra config field or summary entry. */
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
 
 /** JSON has no NaN or infinity, so those are written as text. */

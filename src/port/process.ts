@@ -18,8 +18,9 @@ export interface ProcessSettings extends TimeoutOptions, GreetingOptions {
 const PIPE_FILL_BYTES = 512_000;
 /**
  * The waits, in seconds, of the test in `#greet` for a port that does not flush. All but `afterClosing` shrink if the
- * startup timeout is under a minute. The two `silences` differ, so that a port with a constant startup time cannot
- * finish starting just as stdin closes in both tries.
+ * startup timeout is under a minute. The test waits for an answer (`silences`), closes stdin, and sees whether the
+ * answer comes only then. Its two tries wait for different times, so that a slow start cannot coincide with the closing
+ * twice.
  */
 const FLUSH_WAITS = { beforeFilling: 2, silences: [4, 16], afterClosing: 1 };
 

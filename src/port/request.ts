@@ -5,7 +5,10 @@ import { refuse, validateFinite, validateRun, validateSeed } from "../model/vali
 import { formatNamed, isJson, isName, type Named, parseNamed } from "./named.ts";
 
 interface BaseRequest {
-  /** True if the request is sent at every --depth, whatever its size and magnitudes. A team's own cases are. */
+  /**
+   * True if the request is sent at every --depth, whatever its size and magnitudes. The user's cases from --cases have
+   * this set.
+   */
   readonly anyDepth?: boolean;
 }
 
@@ -13,8 +16,8 @@ export interface SimulateRequest extends SimConfig, BaseRequest {
   readonly name: "simulate";
   readonly streams: number;
   /**
-   * The fields that a team has added to the config. If this is set, even to `{}`, the request is for a team's own
-   * simulator, which may answer with more or fewer delays than `count`.
+   * Extra config fields, which the book's simulator lacks. If this is set, even to `{}`, the request is for the user's
+   * modified simulator, which may answer with more or fewer delays than `count`.
    */
   readonly further?: Named;
 }
@@ -86,7 +89,7 @@ export function parseRequest(line: string): Request {
   return line.includes("=") ? { ...run, further: parseNamed(fields, JSON.parse) } : run;
 }
 
-/** Returns the values of the fields that the team added, or `{}` if the request has none. */
+/** Returns the values of the extra config fields, or `{}` if the request has none. */
 export function furtherOf(request: Request): Named {
   return (request.name === "simulate" && request.further) || {};
 }
@@ -107,7 +110,7 @@ export function cutTo<R extends Request>(request: R, size: number): R {
 }
 
 /**
- * Returns the loss rate to use in estimates, which divide by 1 − loss. A team's own case may have a loss rate of 1 or
+ * Returns the loss rate to use in estimates, which divide by 1 − loss. A case from --cases may have a loss rate of 1 or
  * more. A simulator that answers it must limit its attempts, so 0.99 (a hundred attempts) stands in for it.
  */
 export function effectiveLoss({ lossRate }: SimulateRequest): number {
@@ -133,14 +136,17 @@ export function resultLength(request: Request): number {
   return request.name === "summarize" ? 4 : 1;
 }
 
-/** The most numbers that an answer may have. A team's own simulator may deliver a message many times. */
+/** The most numbers that an answer may have. A modified simulator may deliver a message many times. */
 export function maxAnswerLength(request: Request): number {
   return request.name === "simulate" && request.further
     ? 16 * sizeOf(request) + 1000
     : Math.max(...answerLengths(request));
 }
 
-/** Returns the valid lengths of an answer of the book's simulator: without the echo of the samples, and with it. */
+/**
+ * Returns the valid lengths of an answer of the book's simulator: the result alone, or the result followed by the
+ * samples.
+ */
 export function answerLengths(request: Request): number[] {
   const length = resultLength(request);
   return "samples" in request && request.samples.length > 0 ? [length, length + request.samples.length] : [length];

@@ -25,13 +25,19 @@ interface QueuedRequest {
 
 /** How many stalls are blamed on the machine and retried. One more stops the session, and the port is `unchecked`. */
 const MAX_STALLS = 3;
-/** When the total `costOf` the history exceeds this, its older half is dropped. A default check costs a little less. */
+/**
+ * If the history's total cost (see `costOf`) exceeds this, its older half is dropped. A default check costs a little
+ * less.
+ */
 const MAX_HISTORY_COST = 6e6;
 
 export class Session {
   readonly port: Port;
   readonly warnings = new Set<string>();
-  /** The requests that the current process has answered. The array is append-only, so callers may keep a reference. */
+  /**
+   * The requests that the current process has answered, less any old ones dropped for MAX_HISTORY_COST. The array is
+   * only appended to or replaced, so callers may keep a reference.
+   */
   history: Request[] = [];
   /** Set once communication with the port has broken down. No more requests are sent after that. */
   stoppedBy?: PortError;
@@ -88,8 +94,8 @@ export class Session {
   }
 
   /**
-   * Waits for queued requests, then kills the process, so that it writes no coverage data. The next request restarts
-   * it.
+   * Waits for queued requests, then kills the process, so that its requests do not count in the port's code coverage.
+   * The next request restarts the port.
    */
   async drainAndKill(): Promise<void> {
     await this.#serving;

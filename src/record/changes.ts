@@ -1,5 +1,5 @@
 // Says how a program differs from the recording that `record` is about to replace, since nobody can review the diff of
-// that file. It judges the program on the earlier cases, just as `check --reference` judges a port.
+// that file. It checks the program against the earlier cases, just as `check --reference` checks a port.
 import { judgeCase } from "../check/judge/attempt.ts";
 import type { Failure } from "../check/judge/failure.ts";
 import { UNKNOWN_PROFILE } from "../check/judge/profile.ts";
@@ -22,7 +22,10 @@ interface Comparison {
   readonly message?: string;
 }
 
-/** Returns the values that each further result has in the summaries of a single sample that both recordings have. */
+/**
+ * For each extra summary value, returns what it is on the small requests (up to 3 samples) that both recordings have.
+ * They are used to detect a renamed value.
+ */
 function resultValues({ cases }: Recording, other: Recording): FieldValues {
   const isSmall = ({ request }: RecordedCase): boolean => request.name === "summarize" && sizeOf(request) <= 3;
   const otherLines = new Set(other.cases.filter(isSmall).map(({ request }) => formatRequest(request)));

@@ -1,4 +1,4 @@
-// Makes sure that a recording tests the fields that a team has added to its config: every value is answered in some
+// Makes sure that a recording tests the extra config fields of the user's simulator: every value is answered in some
 // run, every field changes some answer, and every value from --invalid is refused.
 import type { FieldValues, Question } from "../check/plan/recording.ts";
 import { describeError } from "../port/connection.ts";
@@ -34,7 +34,9 @@ export function requireEveryValue(fields: FieldValues, runs: readonly Asked[]): 
   }
 }
 
-/** Changes one field in each of `runs` to its next value, until that changes an answer. Returns that changed run. */
+/**
+ * Changes one field in each of `runs` to its next value, until an answer changes. Returns the run whose answer changed.
+ */
 async function findEffect(recorder: Recorder, field: string, values: readonly Json[], runs: readonly Asked[]) {
   const nextValue = ({ request }: Asked): Json =>
     values[(values.indexOf(furtherOf(request)[field]) + 1) % values.length];

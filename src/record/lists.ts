@@ -64,8 +64,8 @@ function roundingTies(): number[] {
 
 /**
  * Returns the requests whose samples are stored in the file as text. They have every whole number up to 1,000, so that
- * some sample equals a limit in the team's code, as in a count of stalls. Each number is also summarised alone, so that
- * a finding can show just that sample.
+ * some sample equals a limit in the user's simulator, as in a count of stalls. Each number is also summarised alone, so
+ * that a finding can show just that sample.
  */
 export function shortLists(): SamplesRequest[] {
   const shuffled = [0, ...shuffledRange(1000, 1)];
@@ -82,11 +82,11 @@ export function pickEvenly<T>(items: readonly T[], count: number): T[] {
 }
 
 /**
- * Records the statistics of some of the program's own runs. In real use its statistics get just such lists, with any
- * markers of dropped messages in them. `names` are the functions to ask.
+ * Records the statistics of some of the program's own runs. In real use its statistics get just such lists, including
+ * any sentinel delays ("markers") that stand for dropped messages. `names` are the functions to ask.
  */
 export async function recordOwnDelays(recorder: Recorder, runs: readonly Asked[], names: readonly FunctionName[]) {
-  // 0 and -1 are common markers too, although they need no special handling anywhere else.
+  // Count 0 and negative delays too: they are common markers, although they need no special handling anywhere else.
   const hasMarker = ({ delays, recorded }: Asked) => delays?.some((x) => isMarker(x, recorded.marker) || x <= 0);
   const lists = [runs.filter(hasMarker), runs.filter((run) => !hasMarker(run))].flatMap((some) => {
     const all = some.flatMap(({ delays }) => (delays?.length ? [[...delays]] : []));
@@ -103,7 +103,8 @@ export async function recordOwnDelays(recorder: Recorder, runs: readonly Asked[]
     .map((request) => ({ check: "compare/samples", request: { ...request, anyDepth: true } }));
   const asked = await recorder.askInLimits(questions);
 
-  // If a function lets NaN through, it is not meant for that list, and no port should have to match it there.
+  // Drop a case if its samples have NaN and the function returns NaN for them. The function is not meant for such a
+  // list, so no port should have to match it.
   const gaveNaN = questions.filter((_, i) => asked[i].recorded.answer.includes(Number.NaN));
   return asked.filter((_, i) => {
     const { name, samples } = questions[i].request;

@@ -1,5 +1,5 @@
-// Finds the loss rate above which a team's simulator stops being usable. With uncapped backoff, for example, its
-// timeouts overflow at high loss, and a right port would be blamed for not overflowing in the same way. With other
+// Finds the loss rate above which the user's modified simulator stops being usable. With uncapped backoff, for example,
+// its timeouts overflow at high loss, and a right port would be blamed for not overflowing in the same way. With other
 // designs, a run takes hours. Such runs are left out of the recording.
 import { isMarker } from "../check/judge/difference.ts";
 import type { LossLimit } from "../check/plan/recording.ts";
@@ -22,7 +22,7 @@ const BAND_FACTOR = 0.8;
  */
 export function hasRunawayDelay(run: SimulateRequest, delays: Float64Array, marker?: number): boolean {
   const timeouts = Math.max(RUNAWAY.timeouts, maxRetries(run.lossRate));
-  // A team's simulator may put a floor under a tiny timeout, so count each as at least 1 ms.
+  // A modified simulator may put a floor under a tiny timeout, so count each as at least 1 ms.
   const limit = Math.min(timeouts * Math.max(rtoOf(run), 1), RUNAWAY.ms);
   let previous = 0;
   for (const delay of delays) {
@@ -34,8 +34,8 @@ export function hasRunawayDelay(run: SimulateRequest, delays: Float64Array, mark
 }
 
 /**
- * Returns the loss rate by which a request is compared with the limits, or 0 if no limit applies to it. A costly run
- * gets 0.999999, so that it is asked last, and only if its field values have no limit at all.
+ * Returns the loss rate used to order a request and to compare it with the limits, or 0 if it is exempt from them. A
+ * costly run counts as at least 0.999999, so it goes last, and nearly any limit on its field values skips it.
  */
 function rankingLoss(request: Request): number {
   if (request.name !== "simulate" || request.anyDepth || request.lossRate <= ORDINARY_LOSS) return 0;
@@ -57,7 +57,7 @@ export function groupByLoss<T extends { request: Request }>(items: readonly T[])
   return bands.filter(Boolean);
 }
 
-/** Whether runs with each of this request's field values have run away at its loss rate, or at a lower one. */
+/** True if, for every extra field of this request, some run with the same value ran away at this loss rate or lower. */
 export function isBeyondLimits(request: Request, limits: readonly LossLimit[]): boolean {
   const reached = limits.filter(({ lossRate }) => lossRate <= rankingLoss(request));
   const hasRunAway = ([name, value]: [string, unknown]): boolean =>

@@ -1,4 +1,5 @@
-// Records a team's own cases: the requests in the file of --cases, or those in the recording that is being replaced.
+// Records the cases that the user wrote: the requests in the file of --cases, or those in the recording that is being
+// replaced.
 import { comparisonCheckFor } from "../check/checks/table.ts";
 import type { FieldValues, Recording } from "../check/plan/recording.ts";
 import type { FunctionName } from "../model/functions.ts";
@@ -17,7 +18,7 @@ export interface OwnCase {
   readonly place: string;
 }
 
-/** Returns the own cases of an earlier recording. A field that has been renamed gets its new name in them. */
+/** Returns the user's cases from an earlier recording, with each renamed field under its new name. */
 export function carryOverCases(earlier: Recording, fields: FieldValues): OwnCase[] {
   const names = matchNames(earlier.fields, fields);
   return earlier.ownCases.map((request) => {
@@ -36,7 +37,7 @@ export function respellCase({ request, place }: OwnCase, fields: FieldValues): O
   throw new UsageError(`${place}: the program does not take the field ${unknown}: ${describeListedFields(fields)}.`);
 }
 
-/** Asks for the cases of these functions. A field that a case leaves out gets its first value. */
+/** Records the cases that call one of `functions`. A field that a case leaves out gets its first value. */
 export async function recordOwnCases(
   recorder: Recorder,
   cases: readonly OwnCase[],

@@ -1,5 +1,5 @@
 // Lists the requests that `record` sends first: those from the checks against the book that suit any simulator, and
-// those of runs.ts and lists.ts. Each run gets a random value for each field that the team has added.
+// those of runs.ts and lists.ts. Each run gets a random value for each extra config field.
 import { seededRng } from "../check/checks/cases/rng.ts";
 import { Observations } from "../check/checks/observations.ts";
 import type { Plan } from "../check/checks/plan.ts";
@@ -33,7 +33,10 @@ function isRecordable(request: Request, depth: Depth): boolean {
   return hasUsualSamples && formatRequest(request).length <= MAX_LINE_LENGTH;
 }
 
-/** `search` has the values of `record --seed` and `--runs`. They choose the everyday runs, and the fields' values. */
+/**
+ * Lists the requests to record. `search` has `record --seed` and `--runs`: the seed for the random realistic runs
+ * (`everydayRuns`) and for the values of the extra fields, and the number of those runs.
+ */
 export async function listQuestions(
   { settings, selection }: Plan,
   fields: FieldValues,
@@ -43,7 +46,7 @@ export async function listQuestions(
   const profile = await profileOfGo(depth, settings.seed);
   const context = { settings, selection, profile, seen: new Observations(), restarts: false };
   const rng = seededRng(search.seed);
-  // Each field is drawn independently, so a thousand runs try most combinations of three values many times.
+  // Pick each field's value at random. A thousand runs then cover most value combinations of any three fields.
   const drawValues = (): Named =>
     Object.fromEntries(Object.entries(fields).map(([name, all]) => [name, all[rng.integer(0, all.length - 1)]]));
   const wrap = (requests: readonly Request[]) => requests.map((request) => ({ request }));

@@ -24,7 +24,7 @@ import { EVERYDAY_RUN_COUNT, longRunsForEachValue } from "./runs.ts";
 import { recordSubstitutes } from "./substitutes.ts";
 import { chooseValues, requireSameFields, type Values } from "./values.ts";
 
-/** What the options --field, --invalid and --cases give. */
+/** The values of the options --field, --invalid and --cases. */
 export interface GivenValues extends Values {
   readonly cases?: readonly OwnCase[];
 }
@@ -64,7 +64,7 @@ function requireAnswersTo(name: FunctionName, asked: readonly Asked[]): void {
   throw new UsageError(`The selected checks have no case of ${name} to record. Select the group compare as well.`);
 }
 
-/** Records the runs that depend on what the program did with the first ones, `runs`. */
+/** Records the runs that are chosen from the program's answers to the first runs, `runs`. */
 async function recordMoreRuns(recorder: Recorder, plan: Plan, values: Values, runs: readonly Asked[]) {
   const { depth } = plan.settings;
   const check = "compare/counts";
@@ -113,7 +113,8 @@ export async function record(
   earlier: Recording | undefined,
   options: CheckPortOptions,
 ): Promise<RecordResult> {
-  // --seed and --runs apply to the everyday runs alone. The cases from the book's checks keep their defaults.
+  // --seed and --runs apply only to the random realistic runs (`everydayRuns`). The cases from the book's checks keep
+  // their defaults.
   const plan = planCheck(readOptions({ ...options, seed: undefined, runs: undefined }, "command line"), command);
   const { depth, onProgress } = plan.settings;
   const search = { seed: readOptions(options).seed, runs: options.runs ?? EVERYDAY_RUN_COUNT[depth] };

@@ -19,7 +19,7 @@ export interface Asked extends Question {
   readonly delays?: Float64Array;
 }
 
-/** A run with up to `all` delays is stored whole. Of a longer one, the `first` few and `spread` more are stored. */
+/** A run of up to 48 delays is stored whole. A longer one keeps its first 8, and 16 more that are evenly spaced. */
 const STORED_DELAYS = { all: 48, first: 8, spread: 16 };
 const MAX_DELAYS_AS_SAMPLES = 200;
 const REFUSAL: Recorded = { answer: [], refused: true };
@@ -46,7 +46,10 @@ function summarizeStatistic(request: SamplesRequest, answer: Answer, marker?: nu
   return { answer: [...answer.subarray(0, resultLength(request))], named, marker, changesSamples };
 }
 
-/** Whether the adapter could not pass a run on, as with -1 streams for an unsigned field. The simulator never saw it. */
+/**
+ * Whether the adapter rejected a run before calling the simulator, as with -1 streams for an unsigned field. The
+ * adapter then answers `unsupported` with a reason (`hasReason`).
+ */
 export function isUnsent({ request, error }: Pick<Asked, "request" | "error">): boolean {
   return request.name === "simulate" && error?.details.hasReason === true;
 }
@@ -60,7 +63,7 @@ export class Recorder {
   /** The loss rates at which the program has run away, hung or crashed so far. */
   lossLimits: readonly LossLimit[] = [];
   readonly #session: Session;
-  /** For each huge delay seen so far, whether it is a marker for a dropped message. */
+  /** For each huge delay seen so far, whether it is a "marker": a sentinel for a dropped message. */
   readonly #markerTests = new Map<number, Promise<boolean>>();
   #fatalError?: PortError;
 

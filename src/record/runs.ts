@@ -1,4 +1,4 @@
-// The `simulate` requests that are made for a recording. It also takes those from the checks against the book.
+// The `simulate` requests that are made for a recording. A recording also has the requests of the ordinary checks.
 import { LONGEST_RUN } from "../check/checks/cases/large.ts";
 import type { Rng } from "../check/checks/cases/rng.ts";
 import { typicalRuns, varyField } from "../check/checks/cases/run-edges.ts";
@@ -12,7 +12,8 @@ import { type SimulateRequest, singleMessageRun } from "../port/request.ts";
 
 /**
  * Limits in milliseconds: on a run's RTT, jitter, interval and timeout, and on the time at which it ends. The checks
- * against the book go far beyond these. There a team's Go might loop over ticks for hours, or overflow an int32.
+ * against the book go far beyond these. At such times a modified simulator might loop over ticks for hours, or overflow
+ * an int32.
  */
 const USUAL_TIMES = { min: 0.01, max: 60_000, end: 1e7 };
 export const TIME_LIMITS = { quick: USUAL_TIMES, normal: USUAL_TIMES, deep: { min: 0.01, max: 3_600_000, end: 1e9 } };
@@ -20,12 +21,13 @@ export const TIME_LIMITS = { quick: USUAL_TIMES, normal: USUAL_TIMES, deep: { mi
 const ROUND_RUN_COUNT = 600;
 /** The default of `record --runs`. */
 export const EVERYDAY_RUN_COUNT: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
-/** Beyond that default, one everyday run in this many is as long as the longest. */
+/** Beyond that default, one in this many of the `everydayRuns` has the largest message count. */
 const LONG_RUN_PERIOD = 50;
 
 /**
- * On the first three links, delays are multiples of 1, 10 and 50 ms, so some equal a round limit in a team's code. The
- * fourth has a factor of 0, which selects the default factor. That default may depend on the team's own fields.
+ * On the first three links, delays are multiples of 1, 10 and 50 ms, so some equal a round limit in the user's
+ * simulator. The fourth has a factor of 0, which selects the default factor. That default may depend on the extra
+ * config fields.
  */
 const ROUND_LINKS = [
   { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },
@@ -73,7 +75,8 @@ function numbersIn(value: Json): number[] {
 
 /** Returns runs in which some delay is exactly `target` milliseconds. */
 function runsWithDelay(target: number): SimulateRequest[] {
-  // With other times, the sums would round, and a right port that adds in another order could miss the target.
+  // Unless the target is a multiple of 1/1024, use only a one-message run. Sums of other times would round, and a right
+  // port that adds in another order could miss the target.
   if (!Number.isInteger(1024 * target)) return [singleMessageRun(target)];
   // The trip, the timeout and the interval are each one step, so every delay is a whole number of steps.
   const lossy = [2, 4, 2, 4, 8, 2, 4, 8].map((steps, i) => {
@@ -104,7 +107,10 @@ function longestCount(depth: Depth): number {
   return Math.min(LONGEST_RUN[depth], LONGEST_RUN.normal);
 }
 
-/** Returns random runs like those that a team studies. Its own limits, such as a send window, are set for such runs. */
+/**
+ * Returns random runs with realistic settings. Limits in the user's simulator, such as a send window, are tuned for
+ * such runs, and so take effect in them.
+ */
 export function everydayRuns(total: number, depth: Depth, { integer }: Rng): SimulateRequest[] {
   const oneOf = (values: readonly number[]): number => values[integer(0, values.length - 1)];
   const anyInt64 = (): bigint => (BigInt(integer(-(2 ** 31), 2 ** 31 - 1)) << 32n) + BigInt(integer(0, 2 ** 32 - 1));
@@ -126,8 +132,9 @@ export function everydayRuns(total: number, depth: Depth, { integer }: Rng): Sim
 }
 
 /**
- * Long runs with ordinary times, since most of the book's have unusual ones. Each is at most 4 times the one before, so
- * that its timeout can be estimated. The last has a stream for each message, so that no blocking hides a wrong arrival.
+ * Long runs with ordinary times, since most long runs of the checks have unusual times. Each is at most 4 times the one
+ * before, so that its timeout can be estimated. The last has a stream for each message, so that no blocking hides a
+ * wrong arrival.
  */
 export const LONG_RUNS = typicalRuns(1, [
   ...varyField("count", [8200, 32_800, LONGEST_RUN.normal]),

@@ -1,4 +1,4 @@
-// A team's simulator may refuse whole ranges of runs, such as all with more than 25% loss. A recording of just those
+// A modified simulator may refuse whole ranges of runs, such as all with more than 25% loss. A recording of just those
 // refusals would hardly test it. So for each refused run, this finds a similar run that the program does answer.
 import type { Depth } from "../check/report.ts";
 import { formatValue } from "../port/named.ts";
@@ -9,7 +9,10 @@ import { hasUsualTimes } from "./runs.ts";
 /** The fields that are tried one at a time, the likeliest reason for a refusal first. */
 const SWAPPED_FIELDS = ["lossRate", "streams", "jitterMs", "rtoFactor", "intervalMs", "rttMs", "seed"] as const;
 
-/** Whether a run has moderate loss, and times that still suit it if it is made as long as the longest run. */
+/**
+ * Whether a run has moderate loss, and times small enough to stay in range if its message count is raised to the
+ * largest.
+ */
 function canBeTemplate(run: Request): run is SimulateRequest {
   if (run.name !== "simulate") return false;
   return run.lossRate >= 0.01 && run.lossRate <= 0.5 && run.count >= 10 && run.intervalMs <= 50 && run.rttMs <= 600;

@@ -1,4 +1,4 @@
-// Chooses the values to try for each field that a team has added to its config. They come from --field and --invalid,
+// Chooses the values to try for each extra config field of the user's simulator. They come from --field and --invalid,
 // or else from the recording that is being replaced.
 import { isDeepStrictEqual } from "node:util";
 import { quote } from "shlex";
@@ -61,8 +61,8 @@ export function chooseValues(names: readonly string[], given: Values, earlier: V
 }
 
 /**
- * `listed` is the program's answer to `fields`. Throws unless it has every field that is given, and every field and
- * member in it has a value.
+ * Throws if the user gave a field that the program does not list, or if a listed field or nested field has no value.
+ * `listed` is the program's answer to the `fields` request.
  */
 export function requireSameFields(listed: Named, given: Values, { fields }: Values): void {
   const [unknown] = namesMissingFrom(listed, { ...given.fields, ...given.invalid });

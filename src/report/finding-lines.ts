@@ -18,14 +18,13 @@ const MAX_PASTE_LENGTH = 400;
 /** An answer with more numbers than this is cut to those that matter. */
 const MAX_SHOWN = 100;
 
-/** The options that make holcheck find it again. */
+/** Returns the command-line options that reproduce a finding. */
 function optionsFor({ check, stage, verdict }: Finding, report: Report, shell: Shell): string[] {
   const { require, seed, runs, depth, allowed, functions, batch, reference: recordingFile } = report;
   const skipped = FUNCTION_NAMES.filter((name) => !functions.includes(name));
-  // The earlier requests that a fault of state needs may belong to other checks, and so may the request that broke the
-  // conversation. So the command must run every check, and not just the one that failed.
+  // Use --only unless the fault is in kept state or in the protocol. Those may need requests from other checks.
   const standsAlone = stage !== "state" && !check.startsWith("protocol/");
-  // A wrong answer fails without `--require exact`, which would be refused beside a single law.
+  // Omit `--require exact` for a wrong answer. It fails anyway, and the option is refused if --only selects just a law.
   const needsRequire = require === "equivalent" || (require === "exact" && verdict !== "wrong");
   return [
     standsAlone ? `--only ${check}` : [],
@@ -53,24 +52,26 @@ function requestRows(finding: Finding, report: Report, style: Style, shell: Shel
   if (requests.length === 0) return [];
   const isLong =
     offset > 0 || (isShort && actual.length > 0 && sizeOf(parseRequest(requests[requests.length - 1])) > MAX_SHOWN);
-  // A further result may hold many numbers in one word, so a summary is not cut by counting words.
+  // Never cut a summary by counting words, since an extra summary value may hold many numbers in one word.
   const needsWindow = isLong && finding.stage !== "summary";
   const canPipe = isShort && !report.batch && (!needsWindow || shell.filters);
   if (port && canPipe) {
-    // Only the deciding answer is of interest, and of a long one only the window.
+    // Filter the output to the last answer, and a long answer to the values that the finding shows.
     const lastLine = requests.length > 1 && actual.length > 0 ? shell.filters?.lastLine : undefined;
     const fields = needsWindow ? shell.filters?.fields(offset + 2, offset + 1 + actual.length) : undefined;
     return [["run", [shell.print(requests), port, lastLine, fields].filter(Boolean).join(" | ")]];
   }
   const inReport: Line[] = [["requests", whereToFind(requests, style)]];
-  // Functions in this process never see a line of the protocol.
+  // For functions in this process, describe the earlier requests in words, since they never see the protocol's lines.
   const label = finding.stage === "state" ? "after" : "with";
   if (!port) return isShort ? requests.slice(0, -1).map((request) => [label, requestInWords(request)]) : inReport;
   const shown = isShort ? requests.map((request): Line => ["request", request]) : inReport;
   return [...shown, ["run", `${style.holcheck} check ${optionsFor(finding, report, shell).join(" ")} -- ${port}`]];
 }
 
-/** The deciding request in named fields, and what the expected values rest on. */
+/**
+ * Returns the failing request in words, and a line on where the expected values come from if that is not Go's draws.
+ */
 export function requestLines({ requests, basis }: Finding): string[] {
   const restsOn = basis ? [`The expected values come from ${escapeControls(basis)}.`] : [];
   return [...requests.slice(-1).map(requestInWords), ...restsOn];
@@ -81,7 +82,10 @@ function valuesOf({ offset, names }: Finding, values: readonly JsonNumber[]): st
   return `${offset > 0 ? `(from ${offset}) ` : ""}${values.join(" ")}`;
 }
 
-/** Everything but the request and the table. */
+/**
+ * Returns a finding's labelled lines: the values, the nearest passing request, how to reproduce it, and the port's
+ * output.
+ */
 export function findingLines(finding: Finding, report: Report, style: Style, shell = SHELL): string[] {
   const { expected, actual, messages, nearest, output } = finding;
   const answers = Object.entries(messages.length > 0 ? {} : { expected, actual });
@@ -90,16 +94,17 @@ export function findingLines(finding: Finding, report: Report, style: Style, she
   );
   if (nearest) rows.push(["passes", requestInWords(nearest)]);
   rows.push(...requestRows(finding, report, style, shell));
-  // Against a recording, the user needs the request as a line to paste into --cases. With a command, `run` has it.
+  // Against a recording, the user needs the request as a line to paste into --cases. If the port is a command, the
+  // `run` row already has that line.
   const line = finding.requests.at(-1);
   if (report.reference && !report.command && line && line.length <= MAX_PASTE_LENGTH) rows.push(["request", line]);
-  // The bar keeps a CI runner from reading a port's line as a command.
+  // The `|` prefix stops a CI runner from treating a line of the port's output as a workflow command.
   const lines = output ? escapeControls(output).split("\n") : [];
   rows.push(...lines.map((line, i): Line => [i === 0 ? "output" : "", `| ${line}`]));
   return rows.map(([label, text]) => label.padEnd(10) + text);
 }
 
-/** All that stands under a finding's sentences in plain text, with an empty line on each side of a table. */
+/** Returns the plain-text lines that follow a finding's message: the request, the table and the labelled lines. */
 export function evidenceLines(finding: Finding, report: Report, style: Style): string[] {
   const table = messageTable(finding);
   const [request, ...basis] = requestLines(finding);

@@ -18,7 +18,7 @@ export function toJunit(report: Report, style: Style): string {
     errors: countOf("error"),
     time: report.checks.reduce((sum, { seconds = 0 }) => sum + seconds, 0).toFixed(3),
   };
-  // Load xmlbuilder lazily. That takes about 5% of a quick check's time, and most checks write no XML.
+  // Load xmlbuilder lazily. Loading it takes about 5% of a quick check's time, and most checks write no XML.
   const { create }: typeof import("xmlbuilder") = createRequire(import.meta.url)("xmlbuilder");
   const root = create("testsuites", { encoding: "UTF-8" }).att(totals);
   const name = `holcheck: ${report.verdict}${report.complete ? "" : " (incomplete)"}`;

@@ -5,8 +5,8 @@ import { messageTable, type Rows } from "./table.ts";
 import { findingTitle, foundBy, headline, notesOn, partLines } from "./wording.ts";
 
 /**
- * Escapes Markdown outside code spans. A sentence may quote the value of a user's own field, but such a value has no
- * backtick, so every code span is holcheck's own.
+ * Escapes Markdown outside code spans. Leaving code spans as they are is safe: a quoted value of the user's never has a
+ * backtick, so it cannot open or close one.
  */
 function escapeMarkdown(sentence: string): string {
   return sentence.replace(/`[^`]*`|[\\<[*_~&$@]/g, (found) => (found.length > 1 ? found : `\\${found}`));

@@ -1,4 +1,4 @@
-// What every format says, in the same words.
+// The sentences that all report formats share.
 import { type Finding, functionOfPart, PART_IDS, type Report } from "../check/report.ts";
 import type { Verdict } from "../check/verdict.ts";
 import { optionFor } from "../port/caller.ts";
@@ -19,7 +19,7 @@ const MEANINGS: Record<Verdict, string> = {
 
 const inCode = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(", ");
 
-/** A user's path as a code span, which it cannot end. */
+/** Formats a path as a code span. Backticks are escaped, so that the path cannot end the span. */
 function pathInCode(path: string): string {
   return `\`${oneLine(path).replaceAll("`", "\\u{60}")}\``;
 }
@@ -29,7 +29,7 @@ function largestSizes({ covered: { largest } }: Report): string {
   return sizes.filter((size) => !size.startsWith("0 ")).join(" and ") || "0 samples";
 }
 
-/** A verdict against a recording says nothing of any request that is not in it. */
+/** Says what the verdict means. For a recording, it adds that a pass holds only for the recorded cases. */
 function meaningOf(report: Report): string {
   const { verdict, reference: recordingFile } = report;
   if (!recordingFile || verdict === "unchecked") return MEANINGS[verdict];
@@ -43,7 +43,7 @@ function meaningOf(report: Report): string {
     : `${meaning}${orTolerance}. That holds for its cases, of up to ${largestSizes(report)}`;
 }
 
-/** The verdict, and the rest of its line. */
+/** Returns the report's first line in two pieces: the verdict, and the text after it. */
 export function headline(report: Report, { caller }: Style): [string, string] {
   const { verdict, complete, passed, require, checks, allowed, tolerance, functions, uncompared } = report;
   const excused = [...allowed, ...(tolerance === null ? [] : [`a tolerance of ${tolerance} ms`])];
@@ -52,7 +52,7 @@ export function headline(report: Report, { caller }: Style): [string, string] {
   const ran = checks.filter(({ status }) => status !== "skipped");
   const compared = functions.filter((name) => !uncompared.includes(name));
   if (verdict === "exact" && compared.length === 0) {
-    // The check of the conversation is always among them.
+    // The protocol check always runs, so any second check is a law or a statistical test.
     const outcome = ran.length > 1 ? "the laws hold" : "the port answers";
     return [outcome, `${partial}: no function was compared with the reference.`];
   }
@@ -77,7 +77,7 @@ export function findingTitle({ part, cause, stage, verdict }: Finding): string {
   return `${place ? `${place}: ` : ""}${cause ?? unnamed[verdict]} (${verdict})`;
 }
 
-/** For a port that falls short: the parts with no fault seen, and those that its faults hide. */
+/** For a port that fails, returns lines that list the parts with no fault seen, and the parts that its faults hide. */
 export function partLines({ parts, passed, verdict, functions }: Report): string[] {
   if (passed || verdict === "unchecked" || PART_IDS.every((id) => parts[id] === "hidden")) return [];
   const asked = PART_IDS.filter((id) => functions.includes(functionOfPart(id)));
@@ -110,7 +110,9 @@ function whatWasReached(report: Report): Note[] {
   return [["Reached", `${branches}, with up to ${largestSizes(report)}.${lacking}`]];
 }
 
-/** For a reader of a failing log who has never heard of holcheck. */
+/**
+ * Says what the reference is and which docs to read, for someone who finds a failing log and does not know holcheck.
+ */
 export function docsPointer({ reference: recordingFile }: Report): string {
   if (recordingFile) {
     return (
@@ -144,7 +146,10 @@ export function describeFinding(finding: Finding, report: Report, style: Style):
   return [findingTitle(finding), finding.message, ...evidenceLines(finding, report, style), ...advice].join("\n");
 }
 
-/** The findings behind a failed check. One that has none of its own was cut short, most often by a missing answer. */
+/**
+ * Returns the findings that explain a failed check. If none names the check, it was cut short, most often by a missing
+ * answer. Then this returns the findings about missing answers, or else the first finding, with a `preface`.
+ */
 export function findingsBehind(id: string, report: Report): { findings: Finding[]; preface: string[] } {
   const own = report.findings.filter(({ checks }) => checks.includes(id));
   if (own.length > 0) return { findings: own, preface: [] };

@@ -63,11 +63,9 @@ export interface ExperimentCause extends Cause {
    * earlier requests.
    */
   readonly triedFor: readonly (PartId | "state")[];
-  /**
-   * The simulator with this mistake built in, if that is possible. The search for further faults then allows for it.
-   */
+  /** The simulator with this mistake built in, if it can be simulated. Later searches then expect the mistake. */
   readonly variant?: Variant;
-  /** True for a mistake in how numbers are stored, parsed or printed, which affects every part. */
+  /** True if the mistake is not specific to one part of the port, such as a mistake in parsing or printing numbers. */
   readonly hasNoPart?: boolean;
   /**
    * Runs the experiment, and returns whether it proves the cause. If its own requests show the cause more clearly than

@@ -1,6 +1,6 @@
 // Descriptions of faults that match no named cause, such as "A loss adds 0.5 × rtoFactor × RTT to the delay." The 0.5
 // is solved from one of the port's delays. Each description comes with a `Variant`, a simulator that does what it says.
-// A finding uses the description only if that simulator predicts the port's answers to further requests.
+// A finding uses the description only if that simulator predicts the port's answers to more requests.
 import { rtoOf } from "../../model/config.ts";
 import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { mean, percentile } from "../../model/statistics.ts";

@@ -76,14 +76,14 @@ function timeStepCause([unit, timeStep]: [string, number]): ExperimentCause {
 }
 
 /**
- * Returns a request whose right answer is `x` itself, so that only parsing or printing can change it. It is for the
- * same statistic as `like`, or else a run.
+ * Returns a request whose right answer is `x` itself, so that only parsing or printing can change it. If `like` calls a
+ * statistic, the request calls the same one. Otherwise it is a one-message run.
  */
 function identityRequest(x: number, like: Request): Request {
   return "samples" in like ? { ...like, samples: [x], p: 50 } : singleMessageRun(x);
 }
 
-/** Whether two fresh processes give different delays on the seed of `failure`, or on seed 1 if that is left out. */
+/** Whether two fresh processes give different delays on the seed of `failure`, or on seed 1 if `failure` is omitted. */
 async function differsBetweenStarts(port: PortAccess, failure?: Failure): Promise<boolean> {
   const seed = failure ? (failingRequest(failure) as SimulateRequest).seed : 1;
   const [first] = await port.askAfresh({ ...UNBLOCKED_RUN, seed });

@@ -18,8 +18,7 @@ export class Dispatcher {
   /** For each cause that --allow names, the test cases that were not sent because of it. */
   readonly leftOut = new Map<string, Case[]>();
   /**
-   * The functions whose answers did not echo (repeat) the samples. Without the echo, holcheck cannot tell if the port
-   * modifies its input.
+   * The functions that did not print their samples back after the result, so holcheck cannot tell if they modify them.
    */
   readonly withoutEcho = new Set<FunctionName>();
   readonly #plan: Plan;
@@ -62,8 +61,8 @@ export class Dispatcher {
    * Returns the function that `check` sends its requests with.
    *
    * Once a port function has crashed in this check, its new cases are not started. A case for which `hasBegun` returns
-   * true may still send its other requests, since it may be about to show another bug. `anyFunction` permits requests
-   * to every selected function, and not only to those of this check.
+   * true may still send its other requests, since that case may be about to show another bug. `anyFunction` permits
+   * requests to every selected function, and not only to those of this check.
    */
   askFor(check: string, { hasBegun = (): boolean => false, anyFunction = false } = {}): Ask {
     const send: Ask = async (request) => {

@@ -68,7 +68,8 @@ export class FailureLog {
 
   /**
    * Stores a failure if there is room. Two failures are of one kind if they agree in all the fields of `kind` below.
-   * `origin` is "audit" if the failure came from also comparing a law's answer with the reference.
+   * `origin` is "audit" if the request was sent for a law or to identify the port, and its answer then differed from
+   * the reference's.
    */
   add(failed: FailedCase, origin: "case" | "audit"): void {
     const { verdict, part, isStateBug, errorKind, cause, departure, requests } = failed.failure;

@@ -1,4 +1,5 @@
-// The step before the checks. It finds out what their cases depend on, such as where the port's draws come from.
+// The step before the checks. It finds out the facts about the port that their cases depend on, such as where its draws
+// come from.
 import { lacksOptionalRequest } from "../../port/fields.ts";
 import { UNKNOWN_PROFILE } from "../judge/profile.ts";
 import { CONVERSATION_CHECK, selectedFunctions } from "../plan/selection.ts";

@@ -14,7 +14,6 @@ export async function findUnneededAllowances(port: Port, plan: Plan, outcome: Ou
   if ([...tallies.values()].some(({ isFinished }) => !isFinished)) return [];
   const session = new Session(port);
 
-  // `--allow changes-input` excludes no cases, so it never gets this warning.
   const isNeedless = async (cause: string): Promise<boolean> => {
     if (cause === FAILS_AT_EXIT) return !failedAtExit;
     const functions = selectedFunctions(plan.selection);
@@ -27,6 +26,7 @@ export async function findUnneededAllowances(port: Port, plan: Plan, outcome: Ou
       hasFailed ||= isCutShort || !isAtLeast(failure?.verdict ?? "exact", plan.settings.require);
     });
     await Promise.all(attempts);
+    // An allowance that excluded no cases, such as `changes-input`, is never reported.
     return cases.length > 0 && !hasFailed;
   };
 

@@ -31,11 +31,13 @@ export interface Outcome {
   readonly compared: ReadonlySet<string>;
   /** The result of every case of a recording. `failed` keeps only some of the failures. */
   readonly recorded: ReadonlyMap<Request, RecordedResult>;
-  /** The fields in the recording that the port's answer to `fields` lacks. */
+  /** The extra config fields that the recording has and the port does not list. */
   readonly missingFields: readonly string[];
   /** For each cause that --allow names, the test cases that were not sent because of it. */
   readonly leftOut: ReadonlyMap<string, readonly Case[]>;
-  /** The functions that did not print their samples after an answer. */
+  /**
+   * The functions that did not print their samples back after the result, so holcheck cannot tell if they modify them.
+   */
   readonly withoutEcho: ReadonlySet<FunctionName>;
   readonly warnings: readonly string[];
   /** Whether a request from --replay still failed, so that no check ran. */

@@ -20,7 +20,10 @@ import type { Check } from "./check.ts";
 import type { Identification, Reference } from "./reference.ts";
 import { CHECKS } from "./table.ts";
 
-/** Why a check is skipped. A right simulator that drops messages would break every law, so no law runs. */
+/**
+ * Reasons for skipping a check. No law runs against a recording: a modified simulator may rightly break the laws, for
+ * example by dropping messages.
+ */
 const NO_LAWS = "no law or test of chance runs against a recording";
 const NO_CASES = "the recording has no case for it";
 
@@ -48,7 +51,10 @@ function requireCases({ file, cases }: RecordingFile, settings: Settings, select
   throw new UsageError(`${file} has no cases of ${missing.join(" or ")}${cure}`);
 }
 
-/** Asks for the port's fields, and measures when its clock starts. Its draws need no identifying for a recording. */
+/**
+ * Asks which extra config fields the port has, and measures when its clock starts. A recording has the expected
+ * answers, so the port's generator need not be identified.
+ */
 async function identify(ask: Ask, recorded: FieldValues, further: Named): Promise<Identification> {
   const askWithFields: Ask = (request) => ask({ ...request, further } as Request);
   const [fields, clock] = await Promise.all([
@@ -62,7 +68,8 @@ async function identify(ask: Ask, recorded: FieldValues, further: Named): Promis
   const errors = [
     ...(stale ? [new PortError("broken", stale, { request: FIELDS_REQUEST, cause: STALE_RECORDING })] : []),
     ...fields.errors,
-    // The requests that measure the clock are not recorded, so the team's own simulator may refuse them too.
+    // Ignore refusals of the requests that measure the clock. They were never recorded, so the user's Go might refuse
+    // them too.
     ...clock.errors.filter(({ errorKind }) => errorKind !== "error"),
   ];
   const profile = { ...UNKNOWN_PROFILE, clockOrigin: clock.result ?? 0 };
@@ -83,7 +90,8 @@ export function recordedReference(recording: RecordingFile, settings: Settings, 
   const checks = CHECKS.map((check) => withRecordedCases(check, cases));
   const answeredRun = cases.find(({ request, refused }) => request.name === "simulate" && !refused);
   const further = answeredRun ? furtherOf(answeredRun.request) : {};
-  // A team's own cases are recorded under any --only, so they do not show that their check was recorded.
+  // Do not count cases marked `anyDepth`, such as those from --cases. They can be recorded even if --only excluded
+  // their check.
   const recordedChecks = new Set(cases.filter(({ request }) => !request.anyDepth).map(({ check }) => check));
   const limits = describeLossLimits(lossLimits);
   const bySize = cases.toSorted((a, b) => sizeOf(a.request) - sizeOf(b.request));

@@ -1,5 +1,5 @@
-// The `Reference` is what a port is compared with: the book's simulator, which is defined here, or a recording of a
-// team's own simulator (see recorded.ts). It says which checks there are, and how to identify a port.
+// The `Reference` is what a port is compared with: the book's simulator, which is defined here, or a recording of the
+// user's modified simulator (see recorded.ts). It says which checks there are, and how to identify a port.
 import { WORKING_RANGE } from "../../laws/range.ts";
 import type { Ask, PortError } from "../../port/connection.ts";
 import type { Named } from "../../port/named.ts";
@@ -17,7 +17,7 @@ import { CHECKS } from "./table.ts";
 /** The result of the first few requests to a port. Their answers and errors are judged later, with the checks. */
 export interface Identification {
   readonly profile: DrawProfile;
-  /** The fields in the recording that the port's answer to `fields` lacks. */
+  /** The extra config fields that the recording has and the port does not list. */
   readonly missingFields?: readonly string[];
   readonly answers: ReadonlyMap<Request, Float64Array>;
   readonly errors: readonly PortError[];
@@ -33,7 +33,7 @@ export interface Reference {
   readonly hasAllChecks: boolean;
   /** True for the book only. Its logic is known, so a finding can name a part of the port, such as `jitter`. */
   readonly hasParts: boolean;
-  /** For a recording: values for the team's added config fields that the recorded program accepts. */
+  /** For a recording: values for the extra config fields that the recorded program accepts. */
   readonly further?: Named;
   identify(ask: Ask, settings: Settings): Promise<Identification>;
   /** Returns a similar case with about a quarter of the messages or samples, to measure the port's speed on. */

@@ -128,8 +128,8 @@ class Runner {
       for (const testCase of this.#casesOf(check, context)) {
         const cost = Math.max(costOfCase(testCase), isBatch ? 0 : MIN_CASE_COST);
         const judged = this.#judge(check.id, testCase);
-        // A bug in holcheck would reject this promise. It is thrown where the promise is awaited, and must not go
-        // unhandled until then.
+        // If a bug in holcheck rejects this promise, the error is thrown where it is awaited. Mark it as handled until
+        // then.
         judged.catch(() => {});
         inFlight.push({ cost, judged });
         load += cost;
@@ -193,7 +193,7 @@ class Runner {
     let first: Request | undefined;
     const askPort = this.#dispatcher.askFor(check, { hasBegun: () => first !== undefined });
     const ask: Ask = async (request) => {
-      // A law derives further requests from its input, such as one with doubled times. Those may exceed the depth.
+      // A law derives more requests from its input, such as one with doubled times. Skip any that exceed --depth.
       if (testCase.kind === "law" && !isWithinDepth(request, judging.depth))
         throw new NotSent("beyond the depth", true);
       try {
@@ -216,7 +216,7 @@ class Runner {
     const onPrediction = (run: Request, prediction: Prediction): unknown => predictions.set(run, prediction);
     const judging = { ...this.#judging, onPrediction };
     const judged = await this.#runCase(check, testCase, judging);
-    // A "second start" case repeats an earlier request, whose answer was compared with the reference then.
+    // Do not audit a "second start" case. It repeats an earlier request, whose answer was already compared.
     const isCompared = isComparison(testCase) || testCase.kind === "second start";
     if (!isCompared && !judged.failure) await this.#audit(judged.answers, judging);
     this.#coverage.noteCase(judged.answers, predictions);

@@ -17,9 +17,10 @@ const NEEDS_HISTORY_NOTE = "It happens only after the earlier requests.";
 const PLAIN_RUN = { lossRate: 0, rttMs: 2, jitterMs: 1, rtoFactor: 2, count: 2, intervalMs: 1, streams: 1 };
 
 /**
- * Returns the requests to try on a fresh process, ending with the witness's own. A failure that depends on the port's
- * state cannot be shrunk step by step, since each try changes that state. So if such a failure broke a law, a fixed
- * minimal request is tried first: for a run, on seed 1 and then on the seed that failed.
+ * Returns the requests to try on a fresh process. Usually that is just the witness's request.
+ *
+ * If a law failed because the port keeps state, fixed minimal requests come first (for a run: on seed 1, then on the
+ * failing seed). They stand in for shrinking, which cannot work here since each try changes the state.
  */
 function requestsToTry({ origin, request, failure }: Witness): Request[] {
   if (!failure.isStateBug || origin.testCase.kind !== "law") return [request];
@@ -31,9 +32,8 @@ function requestsToTry({ origin, request, failure }: Witness): Request[] {
 async function failAfterHistory(prober: Prober, before: Request[], { test, request }: Witness): Judgement {
   const failure = await prober.runAfresh(before, (ask) => test(ask, request));
   if (failure?.verdict !== "wrong") return undefined;
-  // Some bugs strike at the nth request. The greeting, which holcheck sends as a process starts, counts towards n, so
-  // the reported requests must include it. Such a bug is likely if it takes over two earlier requests, or ends in an
-  // error.
+  // If the bug may depend on how many requests came before, also report the greeting (the request sent at startup),
+  // which counts as one. Assume so if the bug needs three or more earlier requests, or needs any and ends in an error.
   const mayCountRequests = before.length > 2 || (before.length > 0 && failure.kind === "error");
   const { greeting } = prober.session.port;
   const earlier = mayCountRequests && greeting ? [greeting, ...before] : before;

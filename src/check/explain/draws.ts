@@ -47,7 +47,8 @@ export async function recoverDrawSource(prober: Prober, model: Model, failed: re
 
 /**
  * For an `equivalent` witness with no known cause, compares the port's `random` with Go's generator. Returns a witness
- * that shows the first draw that differs. If none does, or the port has no `random`, it only says what to look at.
+ * that shows the first draw that differs. If no draw differs, or the port has no `random`, the witness gets advice on
+ * what to look at instead.
  */
 export async function findFirstOtherDraw(prober: Prober, witness: Witness): Promise<Witness> {
   const { request, failure } = witness;

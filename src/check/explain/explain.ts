@@ -3,8 +3,9 @@
 // A witness (witness.ts) is a request that shows one fault. A part is one stage of a port, such as "jitter" or
 // "delivery" (`PART_IDS`). A cause is a known mistake, such as "full-rtt".
 //
-// The only state here is `found`, the witnesses examined so far. From it, fault-effects.ts derives the model, which is the
-// reference with the named causes built in, and which parts are still worth searching.
+// The only state here is `found`, the witnesses examined so far. From `found`, fault-effects.ts derives two things:
+// - the model: the reference with the named causes built in;
+// - the parts that are left to search.
 import { FUNCTION_NAMES, type FunctionName } from "../../model/functions.ts";
 import type { Port } from "../../port/connection.ts";
 import { excerpt } from "../../port/text.ts";
@@ -50,8 +51,8 @@ async function examineWitness(prober: Prober, [first, ...others]: readonly Witne
  * built into the model, and the search continues with whatever that model does not predict.
  */
 async function explainFunction(prober: Prober, failed: FailedCase[], found: Witness[]): Promise<void> {
-  // Each turn normally finds a fault in a new part. But a cause may belong to another part than the suspected one,
-  // which then stays open and would be picked again. The limit on turns prevents an endless loop.
+  // Each turn normally finds a fault in a new part. But if the cause belongs to another part than the suspected one,
+  // the suspected part would be picked again forever. So limit the turns.
   for (let turn = 0; turn < PART_IDS.length; turn++) {
     const withCauses = buildModel(prober.plainModel, found, failingFunction(failed[0]));
     const model = await recoverDrawSource(prober, withCauses, failed);

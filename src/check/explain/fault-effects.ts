@@ -1,8 +1,10 @@
 // Works out what follows from the faults found so far (`found`): which causes to build into the model of the port,
 // which failures still need explaining, and the state of each part of the port (`PART_IDS`).
 //
-// A part is faulty once it has a finding. It is hidden if a fault elsewhere spoils its answers. Otherwise it is open:
-// the search may still find a fault in it. A guard is a rule for an odd input, such as "streams below 1 mean 1".
+// A part is "open" while the search may still find a fault in it. In the report, it ends up as one of:
+// - faulty: it has a finding;
+// - hidden: it was not checked, or a fault elsewhere may spoil its answers;
+// - sound: it was checked, and is neither faulty nor hidden.
 import type { FunctionName } from "../../model/functions.ts";
 import { CHANGES_INPUT } from "../../port/connection.ts";
 import type { GuardCause } from "../causes/cause.ts";
@@ -26,10 +28,11 @@ export function missingGuard({ cause }: Witness): GuardCause | undefined {
 /** Whether a fault may show in the answers of a function. */
 function affectsFunction(fault: Witness, name: FunctionName): boolean {
   const { kind, isStateBug, requests } = fault.failure;
-  // A crash that needs earlier requests may hit any function. So may a named cause that belongs to no part, such as
-  // "number-text", unless the model has it built in. Changing its input is a fault of the one function that does it.
   const cause = causeOf(fault);
+  // A named cause with no part, such as "number-text", may affect any function, unless the model has it built in.
+  // CHANGES_INPUT is the exception: it affects only the function that modifies its input.
   const isNamedWithoutPart = cause !== undefined && cause !== CHANGES_INPUT && !fault.part && !fault.guess;
+  // An error or crash may affect any function if it needs earlier requests to show.
   if (kind === "error" ? requests.length > 1 : isNamedWithoutPart && !isStateBug) return true;
   // `summarize` is built on `percentile` and `mean`, so their faults affect it too.
   return failingFunction(fault) === name || (name === "summarize" && failingFunction(fault) !== "simulate");
@@ -65,13 +68,11 @@ export function buildModel(start: Model, found: readonly Witness[], name: Functi
   return guesses.reduce(withGuess, { ...start, ignoresInputChanges });
 }
 
-/**
- * Whether a known fault ends the search in `part`. Each part gets one finding, except that a function that modifies its
- * arguments may get a second for a wrong answer. An undefined `part` stands for the faults that belong to no part, such
- * as a crash.
- */
+/** Whether to stop searching `part` because of `fault`. Each part normally gets one finding. */
 function closesPart(fault: Witness, part: PartId | undefined): boolean {
+  // An undefined `part` stands for the faults that belong to no part, such as a crash.
   if (!part) return !fault.part && !isAccountedFor(fault);
+  // A function that modifies its input may get a second finding, for a wrong answer.
   return (fault.part === part && causeOf(fault) !== CHANGES_INPUT) || hidesPart(fault, part);
 }
 
@@ -84,10 +85,12 @@ function mayFollowFrom(fault: Witness, witness: Witness): boolean {
       // Nearly any fault breaks some law. The exception is a named fault in the delivery, since laws are then retested
       // on runs in which nothing blocks.
       return !(fault.part === "delivery" && fault.guess);
+    // A guard is a rule for an odd input, such as "streams below 1 mean 1".
     case "guard":
       // A tiny error on an input that needs a guard may be rounding that the known fault causes.
       if (isSlightError(witness.failure)) return true;
-      // A guard is tested against the model and with delivery switched off, so these two faults cannot affect it.
+      // Faults built into the model, and delivery faults, cannot affect the test of a guard: it compares with the
+      // model, and has delivery switched off.
       if (isAccountedFor(fault) || fault.part === "delivery") return false;
       // A fault with no known cause, such as a timeout that adds the jitter, may also give wrong values on an input
       // that needs a guard. But it does not explain an error or a crash in `simulate`.
@@ -109,7 +112,8 @@ export function isOpen(witness: Witness, found: readonly Witness[]): boolean {
  */
 function partsInDoubt(wrong: readonly Witness[], failed: readonly FailedCase[], { settings }: Plan): PartId[] {
   const hasOtherDraws = failed.some(({ failure }) => failure.verdict === "equivalent");
-  // A bug in deciding losses can make Go's draws look like another generator's. Finding it clears the generator.
+  // A bug in deciding losses can make Go's draws look like another generator's. If such a bug was found, the generator
+  // is no longer suspected.
   const disguisedGoDraws = ({ part, model, guess }: Witness): boolean =>
     part === "retransmission" && (guess ?? model).source === "go" && model.judging.profile.source !== "go";
   const mayBeGenerator = !wrong.some(disguisedGoDraws);

@@ -60,7 +60,10 @@ function sampleWitnesses(pool: readonly Witness[]): Witness[] {
   return chosen;
 }
 
-/** Turns the last requests of a broken law into witnesses that compare with the reference. They are not judged yet. */
+/**
+ * Turns the last requests of a broken law into witnesses that compare with the reference. The comparisons are not run
+ * yet.
+ */
 function splitIntoComparisons({ origin, failure: { requests }, model }: Witness): Witness[] {
   const all = [...requestsBefore(origin), ...requests];
   return requests.slice(-MAX_LAW_REQUESTS).map((request) => {

@@ -12,10 +12,7 @@ import { isAtLeast } from "../verdict.ts";
 import type { RunTable } from "./run-table.ts";
 import { causeOf, testsProperty, type Witness } from "./witness.ts";
 
-/**
- * A finding shows `length` values of an answer. If the first wrong value is not among the first `length`, the values
- * shown start `before` places ahead of it.
- */
+/** A finding shows 6 values of an answer. If the first wrong value is further in, they start 2 places before it. */
 const SHOWN_VALUES = { length: 6, before: 2 };
 /** The fields of a `Mismatch`. A finding shows those that its failure has, whatever the kind. */
 type MismatchFields = Partial<Omit<Mismatch, "kind">>;
@@ -44,7 +41,7 @@ function describeBasis({ failure, model }: Witness): string | undefined {
 
 /**
  * Returns labels for the values shown of a statistic's answer, starting at `offset`: "p50", "p99" and so on, then
- * "samples[0]" and so on for the samples that the port echoes. Returns undefined for a run, or for a single value.
+ * "samples[0]" and so on for the samples that the port prints back. Returns undefined for a run, or for a single value.
  */
 function nameValues({ failure }: Witness, offset: number): string[] | undefined {
   const request = failure.requests.at(-1);
@@ -67,7 +64,7 @@ function stageOf({ part, failure }: Witness): Stage {
   const isAgainstGo = failure.kind === "mismatch" && failure.source === "go";
   if (isAgainstGo && failure.verdict === "equivalent" && failure.departure === "seed") return "seeding";
   if ((failure.part ?? part) === "delivery") return "delivery";
-  // Apart from "delivery", a judge sets `failure.part` only if the draws, or the use made of them, are wrong.
+  // Delivery was handled above, so any other `failure.part` means a problem with the draws or with how they are used.
   if (failure.part || part === "generator") return "draws";
   return part ? "arrival" : "delays";
 }
@@ -83,8 +80,8 @@ function failedChanceLaw(witness: Witness): string | undefined {
 }
 
 /**
- * Returns a hint if the run has a team's added field with a name like `maxRTO`. Adapters match field names
- * case-insensitively, but an in-process port that reads `config.maxRto` silently gets undefined.
+ * Returns a spelling hint if an extra config field has consecutive capitals, such as `maxRTO`. Adapters match field
+ * names case-insensitively, but an in-process port that reads `config.maxRto` silently gets undefined.
  */
 function spellingHint({ failure }: Witness): string | undefined {
   const run = failure.requests.at(-1);

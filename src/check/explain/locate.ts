@@ -27,7 +27,7 @@ interface Suspect extends Pick<Witness, "part" | "cause"> {
 }
 
 /**
- * The limit on steps of the search. Judging a control may report a failure of another request, which has the part
+ * The limit on steps of the search. Testing a control may report a failure of another request, which has the part
  * switched on again, so the search could otherwise loop forever.
  */
 const MAX_STEPS = 12;

@@ -52,7 +52,7 @@ export function withGuess(model: Model, guess: Guess): Model {
   return { ...model, source: guess.source, guesses: [...model.guesses, guess] };
 }
 
-/** Returns the context in which the judges compare a port with this model, instead of with the reference. */
+/** Returns the context in which a port is compared with this model, instead of with the reference. */
 export function contextFor({ judging, source, guesses }: Model): JudgingContext & { variant: Variant } {
   const variant = combineVariants(guesses.map((guess) => guess.variant));
   return { ...judging, profile: { ...judging.profile, source }, variant };
@@ -124,13 +124,13 @@ export function makeTest(testCase: Case, model: Model): Test {
   const judge = hasCauses ? makeResidualTest(testCase, model) : makeCaseTest(testCase, model.judging, model);
   return (ask, request) => {
     if (request.name !== "simulate") return judge(ask, request);
-    // A law ignores the model, so it would fail again on a cause that is already known. A run in which no message can
-    // block avoids that, if the cause is in the delivery.
+    // Laws do not know about the causes already found. If there are any, use a run with no blocking, so that a known
+    // delivery bug cannot fail the law again.
     if (testCase.kind !== "compare")
       return judge(ask, hasCauses ? withStreamPerMessage(withWideSpacing(request)) : request);
-    // The model may have Go's draws although the checks concluded that the port has its own. The checks' judge would
-    // then excuse every wrong run as having other draws, so compare directly. The exception is an unusual seed, such as
-    // a negative one, on which the port may really have other draws.
+    // The model may have Go's draws although the checks concluded that the port has its own. `judge` would then excuse
+    // any mismatch as other draws, so compare with the prediction directly. Keep `judge` for an unusual seed, such as a
+    // negative one, since there the port may really have other draws.
     const comparesDirectly = model.source !== model.judging.profile.source && isOrdinarySeed(request.seed);
     return comparesDirectly ? makePredictionTest(model)(ask, request) : judge(ask, request);
   };

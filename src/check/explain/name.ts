@@ -69,7 +69,7 @@ async function nameByModel(
     const { cause } = guess;
     const shown = await showWrongValue(prober, witness, model, proof);
     // Setting `guess` builds the cause into the model for later searches. That needs a cause with an id. For a run it
-    // also needs known draws, since without them only the laws can judge it.
+    // also needs known draws, since without them no delay can be predicted.
     const joinsModel = cause.id !== undefined && (model.source !== "unknown" || request.name !== "simulate");
     const located = { ...shown.failure, part: cause.part ?? shown.failure.part };
     return { ...shown, failure: located, part: cause.part ?? shown.part, cause, guess: joinsModel ? guess : undefined };

@@ -20,7 +20,7 @@ interface Field {
 const LABELS = { jitterMs: "Jitter", lossRate: "Loss", intervalMs: "Interval", rttMs: "RTT", rtoFactor: "Factor" };
 /**
  * A request with at most this many messages or samples is not varied in length. Most faults need two or three to show
- * at all, so it says nothing that fewer pass.
+ * at all, so it is no help to learn that a shorter request passes.
  */
 const MAX_TRIVIAL_SIZE = 3;
 
@@ -92,7 +92,8 @@ function roundMidpoint(a: number, b: number, isWhole: boolean): number | undefin
 
 function countsAsPass(result: Failure | undefined, { failure }: Witness): boolean {
   // `equivalent` counts as a pass, since it is the best that a port with its own generator can get. `close` does not,
-  // and nor does a run that leaves the port's usual draws: either may be a milder form of the same fault.
+  // and nor does a run on which the port used other draws than usual (`departure`): either may be a milder form of the
+  // same fault.
   return !result || (failure.verdict === "wrong" && result.verdict === "equivalent" && !result.departure);
 }
 

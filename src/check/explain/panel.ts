@@ -19,7 +19,7 @@ function takeGenerated<T>(values: Iterator<T>): T[] {
 }
 
 function makeSamplings(): Sampling[] {
-  // Some definitions of a rank differ only on more than 100 samples, and only if that is no whole number of hundreds.
+  // Add long lists: some definitions of a rank differ only if there are over 100 samples, and not a multiple of 100.
   const lists = [101, 150, 500, 1237].map((n) => Array.from({ length: n }, (_, i) => (i * 77) % n));
   const ranks = lists.flatMap((samples) => [0.55, 33.3, 99.9].map((p) => ({ p, samples })));
   // Lists in many orders, so that a cause about ties, signs or sorting is also tested on lists unlike the failing one.

@@ -91,7 +91,7 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
 
   const startBudget: Prober["startBudget"] = ({ verdict }) => {
     const spent = (): number => costSent + port.starts * BUDGET.costOfStart;
-    // Under --batch each try starts a process. That is worth it for a `wrong` failure, so the others get no budget.
+    // Under --batch each try starts a process. Only a `wrong` failure is worth that, so the others get no budget.
     const maxCost = spent() + (port.isBatch && verdict !== "wrong" ? 0 : BUDGET.cost);
     const deadline = nowMs() + BUDGET.ms;
     const isLate = (): boolean => nowMs() > deadline;

@@ -46,7 +46,8 @@ function listGuesses(causes: readonly ModelCause[], model: Model): Guess[] {
   // A variant replaces one step of the simulator, such as `wait`. If the model has already replaced that step, a second
   // variant would overwrite it. `input` steps are chained, so they never conflict.
   const replacedSteps = Object.keys(contextFor(model).variant).filter((step) => step !== "input");
-  // Inferred draws are solved from the port's delays using the guess's own jitter formula, so any formula would fit.
+  // Skip jitter variants if the draws are inferred. Such draws are solved from the port's delays using the guess's own
+  // jitter formula, so any formula would fit.
   if (source === "inferred") replacedSteps.push("jitter");
   return causes
     .flatMap((cause) => cause.variants.map((variant) => ({ cause, variant, source })))

@@ -45,7 +45,7 @@ function suggestTolerance(failing: readonly Request[], { recorded }: Outcome, { 
   ];
 }
 
-/** `failed` has the failures of one function. The result becomes that function's finding. */
+/** Returns a witness for the smallest of one function's failures, with notes on what the failures have in common. */
 export async function smallestWitness(
   prober: Prober,
   failed: readonly FailedCase[],
@@ -64,7 +64,7 @@ export async function smallestWitness(
   if (testCase.kind === "recorded" && testCase.recorded.refused && endsProcess(failure.errorKind)) {
     return withNote(witness, "The recorded program refuses this request. The port must answer `error`, and go on.");
   }
-  // After a crash or a hang most cases are never sent, so counting the failures would mislead.
+  // After a crash or a hang most cases are never sent, so leave out the counts of failures, which would mislead.
   if (failed.some((one) => endsProcess(one.failure.errorKind) || isHang(one.failure))) return witness;
 
   const judged = [...outcome.recorded].filter(([{ name: of }, { verdict }]) => of === name && verdict !== "unchecked");

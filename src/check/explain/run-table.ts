@@ -64,8 +64,8 @@ export async function makeRunTable(prober: Prober, { failure, model, part }: Wit
   if (run.name !== "simulate" || failure.kind !== "mismatch" || !failure.source) return { rows: [] };
   const { index, expected, source, verdict } = failure;
   const prediction = await ignorePortError(predict(prober.recall, run, source, contextFor(model)));
-  // The prediction may be inferred from another run of the port. If the port keeps state, it may differ from the one
-  // that the failure was judged by. Show no table then, since it would contradict the failure.
+  // A prediction may be inferred from a second run, so a port that keeps state may get another prediction now than when
+  // it failed. If so, show no table, since the table would contradict the failure.
   const isSame = prediction && Math.abs(prediction.delays[index] - expected[index]) <= prediction.bound(index);
   if (!isSame) return { rows: [] };
   return {

@@ -1,4 +1,4 @@
-// Shrinks a failing request: makes it as short, and its numbers as round, as still shows the same fault.
+// Shrinks a failing request: shortens it and rounds its numbers, for as long as it still shows the same fault.
 import { type Move, RUN_MOVES, SAMPLE_MOVES, SEEDED_MOVES, simplerBy } from "../../laws/simpler.ts";
 import { costOf, cutTo, type Request } from "../../port/request.ts";
 import { locateFault } from "./locate.ts";
@@ -46,7 +46,7 @@ async function shrinkOnce(
   tried: Set<string>,
 ): Promise<Witness | undefined> {
   const untried = listSimplerRequests(witness).filter((one) => !tried.has(requestKey(one)) && prober.mayAsk(one));
-  // Candidates for a crash are sent one at a time, since each that crashes costs further starts.
+  // Candidates for a crash are sent one at a time, since each that crashes costs more restarts.
   const roundCost = prober.session.port.isBatch && witness.failure.errorKind !== "crash" ? MAX_ROUND_COST : 0;
   while (untried.length > 0 && budget.isLeft()) {
     const round = untried.splice(0, Math.max(Math.floor(roundCost / costOf(untried[0])), 1));
@@ -60,8 +60,8 @@ async function shrinkOnce(
 }
 
 export async function shrinkWitness(prober: Prober, start: Witness): Promise<Witness> {
-  // A failure that depends on the port's state cannot be shrunk, since each try changes that state. A "first messages"
-  // case is a statistic over many seeds, and has no single request to shrink.
+  // Do not shrink a failure that depends on the port's state, since each try changes that state. Nor a "first messages"
+  // case, which is a statistic over many seeds, and has no single request to shrink.
   if (start.failure.isStateBug || start.origin.testCase.kind === "first messages") return start;
   const budget = prober.startBudget(start.failure);
   const tried = new Set<string>();

@@ -55,10 +55,11 @@ export function failsAlike(first: Failure, second: Failure): boolean {
 }
 
 /**
- * Whether `result`, the outcome of a control experiment, is better than the `original` failure. A pass or a milder
- * verdict is better, but `unchecked` is not. A slight error is better than a large one only if it is over 1,000 times
- * smaller. For example, being one clock tick off is slight in a long delay and not in a short one, yet is the same
- * fault.
+ * Whether `result`, from a variation of the failing request, is better than the `original` failure. A pass or a milder
+ * verdict is better, but `unchecked` is not.
+ *
+ * Going from a large error to a slight one counts only if the absolute error also shrank over 1,000-fold. "Slight" is
+ * relative to the value, so the same error can look slight merely because the delay is longer.
  */
 export function isImprovement(result: Failure | undefined, original: Failure): boolean {
   if (!result) return true;
@@ -77,7 +78,7 @@ export function findBlocker(failure: Failure): number | undefined {
   if (run.name !== "simulate" || verdict !== "wrong" || !actual || index === undefined) return undefined;
   const mismatch = failure.kind === "mismatch" ? failure : undefined;
   if (actual[index] <= (mismatch?.expected[index] ?? run.rttMs / 2)) return undefined;
-  // The failure's own tolerance may be wider, since it allows for causes named so far, such as a clock in ticks.
+  // Use the failure's tolerance if it is wider: it covers the port's known bugs, such as times rounded to whole ticks.
   const slack = Math.max(roundingTolerance().slack(run, actual)(index, 0), mismatch?.bound?.(index) ?? 0);
   for (let earlier = index - 1; earlier >= 0; earlier--) {
     const delayIfTogether = actual[earlier] - (index - earlier) * run.intervalMs;

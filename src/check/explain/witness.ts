@@ -72,7 +72,7 @@ export function testsProperty({ origin }: Witness): boolean {
   return !isComparison(origin.testCase);
 }
 
-/** Returns the id of the witness's cause, whether the explanation named it or the judge did. */
+/** Returns the id of the witness's cause, whether it was named by the explanation or already by the failed check. */
 export function causeOf({ cause, failure }: Witness): string | undefined {
   return cause?.id ?? failure.cause;
 }
@@ -97,14 +97,20 @@ export function categoryOf(witness: Witness): Category {
   return failure.verdict === "close" || isSlightError(failure) ? "rounding" : "wrong value";
 }
 
-/** Returns the witness moved to `request`, whose test gave `result`, or undefined unless that is a like failure. */
+/**
+ * Returns the witness moved to `request`, whose test gave `result`, or undefined unless `result` is the same kind of
+ * failure.
+ */
 export function moveWitness(witness: Witness, request: Request, result: Failure | undefined): Witness | undefined {
   if (!result || !failsAlike(witness.failure, result)) return undefined;
   // A comparison may report another request than it was given, such as a truncated run, so use the failure's.
   return { ...witness, failure: result, request: testsProperty(witness) ? request : failingRequest(result) };
 }
 
-/** Runs the witness's test on `request`. Returns the witness moved there, or undefined unless it fails alike. */
+/**
+ * Runs the witness's test on `request`. Returns the witness moved there, or undefined unless `request` fails in the
+ * same way.
+ */
 export async function retest(witness: Witness, ask: Ask, request: Request): Promise<Witness | undefined> {
   return moveWitness(witness, request, await witness.test(ask, request));
 }

@@ -48,8 +48,8 @@ export async function trackRequests<T>(ask: Ask, step: (ask: Ask) => Promise<T>)
 }
 
 /**
- * Calls the judge for this kind of case. Each sends its first requests before it awaits anything, so that the port gets
- * the cases in their order.
+ * Calls the function that tests this kind of case. Each sends its first requests before it awaits anything, so that the
+ * port gets the cases in their order.
  */
 function judgeByKind(testCase: Case, ask: Ask, judging: JudgingContext): Judgement {
   switch (testCase.kind) {

@@ -2,11 +2,14 @@ import type { LawId } from "../../laws/index.ts";
 import { costOf, type RandomRequest, type Request, type SimulateRequest } from "../../port/request.ts";
 import type { Recorded } from "../plan/recording.ts";
 
-/** A test case: a request, and how to judge its answer. It is plain data, so it can be stored and run again. */
+/**
+ * A test case: a request, and how to decide whether its answer is right. It is plain data, so it can be stored and run
+ * again.
+ */
 export type Case =
   /** The answer must match the reference, which is the book's simulator. */
   | { readonly kind: "compare"; readonly request: Request }
-  /** The answer must match `recorded`, which a team's own Go simulator gave. */
+  /** The answer must match `recorded`, which the user's modified Go simulator gave. */
   | { readonly kind: "recorded"; readonly request: Request; readonly recorded: Recorded }
   /** The property `law` must hold with this request as its input. */
   | { readonly kind: "law"; readonly law: LawId; readonly request: Request }

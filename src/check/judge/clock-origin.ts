@@ -2,14 +2,14 @@
 // more coarsely, and a port must not fail for that.
 //
 // A delay is the difference of two times on the clock, so it is a multiple of the clock's ulp (the gap between
-// neighbouring doubles). That holds whatever the simulator adds to a trip or multiplies it by.
+// neighbouring doubles). That holds however the simulator computes the trip time.
 import { WORKING_RANGE } from "../../laws/range.ts";
 import type { Ask } from "../../port/connection.ts";
 import { type SimulateRequest, singleMessageRun } from "../../port/request.ts";
 
 /**
- * One-way times from 0.005 to 7 ms, each of which needs all 53 bits. The chance that a clock rounds every one of them
- * to an even multiple of its ulp is 2^-24.
+ * One-way times from 0.005 to 7 ms, each of which needs all 53 bits. A delay reveals the clock's ulp only if it rounds
+ * to an odd multiple of that ulp. The chance that none of the 24 does is 2^-24.
  */
 const TRIPS = Array.from({ length: 24 }, (_, i) => (2 ** -6 / 3) * 1.37 ** i);
 
@@ -32,7 +32,8 @@ export async function measureClockOrigin(ask: Ask): Promise<number> {
   if (first === TRIPS[0]) return 0;
   const ulp = await measureUlp(ask, {});
   const origin = ulp * 2 ** 53;
-  // A clock that starts at 0 also reaches the length of a trip, and rounds there.
+  // An origin near the trip time is just the ordinary rounding of a clock that starts at 0. A huge origin is not
+  // accepted either: it is near or past the largest time that holcheck tests (`WORKING_RANGE`).
   if (!(origin > 4 * first) || origin > WORKING_RANGE.most / 2) return 0;
 
   // To confirm it, send a second message 0.7 × origin later. By then such a clock has passed `origin`, so its ulp has

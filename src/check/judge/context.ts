@@ -4,7 +4,7 @@ import type { Prediction } from "./prediction.ts";
 import type { DrawProfile } from "./profile.ts";
 import type { Variant } from "./variant.ts";
 
-/** What a judge needs in order to work out the right answer to a request. */
+/** What is needed to work out the right answer to a request. */
 export interface JudgingContext {
   /** What is known about the port's random draws. */
   readonly profile: DrawProfile;

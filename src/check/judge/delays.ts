@@ -16,7 +16,7 @@ export function compareDelays(run: SimulateRequest, expected: Expected, actual: 
   const difference = firstDifference(delays, actual, (i) => isWithin(bound(i), actual[i], delays[i]));
   if (!difference) return undefined;
   const { index, verdict, words } = difference;
-  // A recorded simulator may drop messages. Delay `i` then need not belong to message `i`.
+  // If the recorded simulator dropped messages, delay `i` need not belong to message `i`, so do not name a message.
   const message =
     delays.length === run.count ? `Message ${index} has a delay of ${words}` : `Delay ${index} is ${words}`;
   const requests = [...evidence, run];

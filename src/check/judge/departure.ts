@@ -38,7 +38,7 @@ function hasSameDraws({ trace: own, error }: Prediction, { trace }: Prediction, 
 
 /**
  * Sends a run that loses nothing, and looks at `PROBE_COUNT` of its messages, starting at `from`. Returns the share of
- * them whose jitter is not the one that `source` predicts.
+ * them whose jitter differs from what the port's usual draws (`wrongRun.prediction.source`) predict.
  */
 async function measureOtherJitter(wrongRun: WrongRun, seed: number | bigint, from: number): Promise<number> {
   const { ask, judging, prediction } = wrongRun;
@@ -47,21 +47,22 @@ async function measureOtherJitter(wrongRun: WrongRun, seed: number | bigint, fro
   const sources = [prediction.source, "inferred"] as const;
   const [known, inferred] = await Promise.all(sources.map((source) => predict(ask, probe, source, judging)));
   if (!inferred || inferred.failure) return 0;
-  // The probe needs more draws than `random` may be asked for. With no prediction, every message counts as different.
+  // If the probe needs too many draws to fetch from the port, there is no prediction: count every message as different.
   if (known?.source !== prediction.source) return 1;
   const messages = Array.from({ length: PROBE_COUNT }, (_, i) => from + i);
   return messages.filter((i) => !hasSameDraws(inferred, known, i)).length / PROBE_COUNT;
 }
 
 /**
- * Tests whether the port starts a run on its usual draws, but has left them by message `first`. Returns "seed" if that
- * happens only on this run's seed, "setting" if it also happens on another seed, and otherwise undefined.
+ * Tests whether the port switches to other draws partway through a run, by message `firstOther`. Returns "seed" if that
+ * happens only on this run's seed. Returns "setting" if it happens on another seed too, so that the run's length is the
+ * trigger. Otherwise returns undefined.
  */
 async function findLateDeparture(wrongRun: WrongRun, firstOther: number): Promise<Departure | undefined> {
   const { run, prediction, judging } = wrongRun;
   const { seed } = judging.profile.probe;
   const losses = prediction.trace.retries.subarray(0, firstOther + 1).reduce((sum, retries) => sum + retries, 0);
-  // The probe takes two draws for each message. By message `past`, it has taken as many as the run had by `first`.
+  // Find the probe's message by which it has taken as many draws (two per message) as the run had by `firstOther`.
   const index = firstOther + 1 + Math.ceil(losses / 2);
   const from = SPARE_MESSAGES + Math.min(index, Math.max(DEPTHS[judging.depth].largestSize, DEPTHS.normal.largestSize));
   if ((await measureOtherJitter(wrongRun, run.seed, from)) <= 0.5) return undefined;
@@ -107,7 +108,7 @@ export async function judgeDeparture(wrongRun: WrongRun): Judgement {
   const { ask, judging, run, actual, prediction, failure } = wrongRun;
   const [inferred, rounded] = await Promise.all([predict(ask, run, "inferred", judging), judgeThreshold(wrongRun)]);
   if (rounded) return rounded;
-  // `inferred` has the port's losses and jitter, as read from a second run. If that run is impossible, it is a bug.
+  // `inferred` is read from a second run of the port. If no draws could give that run's delays, the port has a bug.
   if (!inferred || inferred.failure) return failure;
   const first = inferred.trace.retries.findIndex((_, i) => !hasSameDraws(inferred, prediction, i));
   if (first < 0) return failure;

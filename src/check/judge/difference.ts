@@ -13,8 +13,8 @@ export function isSameNumber(a: number, b: number): boolean {
 }
 
 /**
- * Whether a delay only marks a dropped message. A team's simulator may use NaN or an infinity for that, or one huge
- * number such as math.MaxInt32, which is then `finiteMarker`.
+ * Whether a delay is a "marker": a sentinel that stands for a dropped message. A modified simulator may use NaN, an
+ * infinity, or one huge number such as math.MaxInt32. Pass that number as `finiteMarker`.
  */
 export function isMarker(delay: number, finiteMarker?: number): boolean {
   return !Number.isFinite(delay) || delay === finiteMarker;

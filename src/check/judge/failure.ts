@@ -4,7 +4,9 @@ import type { PartId } from "../report.ts";
 import type { Verdict } from "../verdict.ts";
 import type { DrawSource } from "./profile.ts";
 
-/** What makes a port leave its usual random draws: a run's "seed", or a "setting" (its loss rate, jitter or count). */
+/**
+ * What makes a port use other random draws than usual: a run's "seed", or a "setting" (its loss rate, jitter or count).
+ */
 export type Departure = "seed" | "setting";
 
 /** The fields that every kind of `Failure` has. */
@@ -17,9 +19,9 @@ interface FailureBase {
   readonly actual?: ArrayLike<number>;
   /** The index of the first wrong number in that answer, if one number can be blamed. */
   readonly index?: number;
-  /** The part of the port at fault, if the judge can tell without more requests, as from a broken law of delivery. */
+  /** The part of the port at fault, if that is known without more requests, as from a broken law of delivery. */
   readonly part?: PartId;
-  /** The id of the cause, such as "number-text", if the judge can tell without more requests. */
+  /** The id of the cause, such as "number-text", if that is known without more requests. */
   readonly cause?: string;
   /** True if the outcome depends on more than the request: on earlier requests, or on which process answers. */
   readonly isStateBug?: boolean;

@@ -20,7 +20,8 @@ function messagesToCompare({ trace, source }: Prediction): number[] {
   const all = [...trace.retries.keys()];
   const lost = all.filter((i) => trace.retries[i] > 0).slice(0, 16);
   const hasJitter = trace.jitters.some((draw) => draw > 0);
-  // A port may use the draws of its `random` at first and others later, so the last messages are compared too.
+  // A port may start on the draws that it reports for a `random` request, and switch later. So also compare the last
+  // messages.
   const last = source === "reported" ? all.slice(-PROBE_COUNT) : [];
   return [...all.slice(0, PROBE_COUNT), ...(hasJitter ? [] : lost), ...last];
 }

@@ -55,8 +55,8 @@ async function driftsFromSource(ask: Ask, source: DrawSource, judging: JudgingCo
   const probe = source === "reported" ? withStreamPerMessage({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
   const [known, actual] = await Promise.all([predict(ask, probe, source, judging), ask(probe)]);
   if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
-  // If only the draws differ, losses and jitter inferred from a second run predict this one. If they do not, it is a
-  // bug.
+  // If only the draws differ, the losses and jitter inferred from a second run predict this run. Otherwise the port has
+  // a bug, which is not drift.
   const inferred = await predict(ask, probe, "inferred", judging);
   if (!inferred || compareDelays(probe, inferred, actual)?.verdict === "wrong") return false;
   const gaps = inferred.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));

@@ -19,8 +19,7 @@ export async function inferTrace(ask: Ask, run: SimulateRequest, judging: Judgin
   const request = withStreamPerMessage({ ...run, ...CALIBRATION_TIMES, intervalMs, jitterMs });
   const actual = await ask(request);
   const changed = variant.input?.(request) ?? request;
-  // `variant` holds the port's known mistakes. Its delivery may add to a delay even if nothing blocks, so subtract
-  // that.
+  // A known delivery bug (in `variant`) may add time even if nothing blocks. Subtract that time.
   const added = variant.deliver?.(new Float64Array(run.count), changed);
   const unblocked = added ? actual.map((time, i) => time - added[i]) : actual;
   const delay = (retries: number, draw: number): number => unblockedDelay(variant, changed, retries, draw);

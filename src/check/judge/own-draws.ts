@@ -1,4 +1,4 @@
-// Judges for a port that has its own random generator, whose delays cannot be compared with Go's. Two are statistical
+// Tests for a port that has its own random generator, whose delays cannot be compared with Go's. Two are statistical
 // tests, and one compares the port with itself across a restart.
 import { findRandomnessBreach, findStartBreach } from "../../laws/randomness.ts";
 import { roundingTolerance } from "../../laws/tolerance.ts";

@@ -24,12 +24,13 @@ function predictFromTrace(known: KnownTrace, run: SimulateRequest, { variant, pr
   const deliver = variant?.deliver ?? deliverInOrder;
   const delays = draws && !variant?.deliver ? simulateOn(draws(), run, run.streams) : deliver(unblocked, run);
   const rounding = roundingBound(run, delays, maxOrZero(trace.retries), profile.clockOrigin);
-  // Delays that do not come from `simulateOn` have rounding errors of their own, so the tolerance is doubled. It is
-  // doubled for every variant, even an empty one. Otherwise a variant with a mistake could fit the port better than one
-  // without, merely through its wider tolerance.
+  // Double the tolerance unless the delays come straight from `simulateOn`, since other code rounds in its own way. All
+  // variants get the same doubling, even one that changes nothing, so that none fits best merely by a wider tolerance.
   const roundingFactor = draws && !variant ? 1 : 2;
-  // A port that counts time in ticks of `timeStep` may be a tick off in each term: the one-way time, the jitter, the
-  // send time, the delivery, each interval so far, and each timeout, where the RTO factor multiplies the error.
+  // Allow for a port that counts time in ticks of `timeStep`:
+  // - 5 ticks in all for the one-way time, the jitter, the send time and the delivery;
+  // - max(rtoFactor, 2) + 1 ticks for each timeout, since the factor multiplies the RTT's error;
+  // - 1 tick for each of the `i` intervals so far.
   const timeStep = variant?.timeStep ?? 0;
   const steps = timeStep && 5 + maxOrZero(trace.retries) * (Math.max(run.rtoFactor, 2) + 1);
   const bound = (i: number): number =>

@@ -13,7 +13,7 @@ export type DrawSource = "go" | "reported" | "inferred";
 export interface DrawProfile {
   /**
    * It is "unknown" if no source fits, as in an event-driven port whose order of draws depends on the times. Only the
-   * laws can judge such a port's runs.
+   * laws can test such a port's runs.
    */
   readonly source: DrawSource | "unknown";
   /** A run on which the port's delays were seen to come from that source. */
@@ -31,8 +31,8 @@ export interface DrawProfile {
 }
 
 /**
- * The times for runs that reveal a port's draws. They add up without rounding, and with them the common mistakes in the
- * timeout or the one-way time give delays that no draws could give.
+ * The times for runs that reveal a port's draws. They add up without rounding, and are chosen so that the common
+ * mistakes in the timeout or the one-way time cannot be mistaken for other draws.
  */
 export const CALIBRATION_TIMES = { rttMs: 512, rtoFactor: 3, jitterMs: 128 };
 /**

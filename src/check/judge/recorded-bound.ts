@@ -5,7 +5,7 @@ import { rtoOf } from "../../model/config.ts";
 import { effectiveLoss, type SimulateRequest } from "../../port/request.ts";
 
 /**
- * The default of --tolerance, in milliseconds. A team's simulator may pause or sort its delays, so the clock behind a
+ * The default of --tolerance, in milliseconds. A modified simulator may pause or sort its delays, so the clock behind a
  * delay may be far later than index × interval, and round more coarsely. Half a nanosecond covers a clock of ten days.
  */
 const HALF_NANOSECOND = 5e-7;
@@ -22,8 +22,9 @@ export interface DelaySlack {
 export type DelayBound = (i: number) => number;
 
 /**
- * Estimates how many attempts went into a delay: as many timeouts as fit in it. A team's timeout may be shorter than
- * the book's, so this assumes the one-way time at most, and adds twice the mean number of attempts.
+ * Estimates how many attempts went into a delay: as many timeouts as fit in it. A modified simulator's timeout may be
+ * shorter than the book's, so this assumes a timeout of at most the one-way time. It then adds twice the mean number of
+ * attempts.
  */
 function estimateAttempts(run: SimulateRequest, delay: number): number {
   const lossRate = effectiveLoss(run);
@@ -32,7 +33,8 @@ function estimateAttempts(run: SimulateRequest, delay: number): number {
 }
 
 /**
- * Returns the bound for each delay of a run. `delays` must have 0 in place of each dropped message's marker.
+ * Returns the bound for each delay of a run. `delays` must have 0 in place of the sentinel delay of each dropped
+ * message (see `isMarker`).
  *
  * Pass "send window" to allow for a message that waits behind every earlier one, whatever the interval, and so collects
  * a rounding error from each of their attempts. With "book", messages wait only as they do in the book's simulator.

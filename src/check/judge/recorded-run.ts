@@ -39,7 +39,7 @@ function compareStored(
   const failure = compareDelays(run, { delays, bound: (i) => (delays[i] === marker ? 0 : bound(i)) }, actual);
   if (failure?.kind !== "mismatch") return undefined;
 
-  // A finding may show only stored delays as expected: the unbroken ones at the start, or else the wrong one alone.
+  // Only stored delays can be shown as expected: the consecutive ones from index 0, or else just the wrong one.
   const { index } = failure;
   const leading = answer.filter((_, i) => indices[i] === i);
   if (index < leading.length) return { ...failure, expected: leading };
@@ -54,6 +54,7 @@ function compareRun(
 ): Failure | undefined {
   const { answer, long, marker } = recorded;
   const unmarked = actual.map((delay) => (isMarker(delay, marker) ? 0 : delay));
+  // The worst case: each message collects the rounding errors of all earlier messages.
   const queuedBound = makeDelayBound(run, unmarked, slack, "send window");
   const storedFailure = compareStored(run, recorded, actual, queuedBound);
   const wrongStored = storedFailure?.verdict === "wrong" ? storedFailure : undefined;
@@ -64,8 +65,9 @@ function compareRun(
   if (wrongStored) sentences.push(wrongStored.message);
   // The sums add nothing if one of the leading delays is wrong, since that is the first difference.
   if (long && (!wrongStored || wrongStored.start !== undefined)) {
-    // Summed over thousands of delays, queuedBound would hide a real bug. If rounding errors really do pile up, they
-    // show in the stored delays too. So allow for them only as far as they show. Schemas 1 and 2 have no `sums`.
+    // Summed over thousands of delays, queuedBound is loose enough to hide a real bug. So cap it at plainBound plus a
+    // multiple of the largest error in the stored delays. Old recordings (schemas 1 and 2) have no `sums`, and get no
+    // cap.
     const plainBound = makeDelayBound(run, unmarked, slack, "book");
     const piledUp = long.sums ? UNSTORED_ERROR_FACTOR * largestStoredError(recorded, actual) : Infinity;
     const stretch = firstWrongStretch(long, actual, marker, (i) => Math.min(queuedBound(i), plainBound(i) + piledUp));

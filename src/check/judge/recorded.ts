@@ -1,4 +1,4 @@
-// Compares a port's answer with the one in a recording of a team's own simulator.
+// Compares a port's answer with the one in a recording of the user's modified simulator.
 import type { Answer, Ask } from "../../port/connection.ts";
 import { formatValue, namesMissingFrom, respellNames } from "../../port/named.ts";
 import type { Request, SamplesRequest } from "../../port/request.ts";
@@ -12,14 +12,17 @@ import { flattenPair, makeStatisticBound, type ValuePair } from "./results.ts";
 import { STALE_RECORDING, whyStale } from "./stale.ts";
 import { compareStatistics, type Expectation, expectStatistics } from "./statistics.ts";
 
-/** Compares the statistic's own numbers, then the numbers inside its further results, and then the echoed samples. */
+/**
+ * Compares three things in turn: the statistic's standard numbers, the numbers in any extra summary values
+ * (`furtherNumbers`), and the samples that the port prints back after its result.
+ */
 function compareNumbers(
   request: SamplesRequest,
   { answer: recordedNumbers, marker, changesSamples }: Recorded,
   answer: Answer,
   furtherNumbers: readonly ValuePair[],
 ): Failure | undefined {
-  // The markers of dropped messages are left out here, since a huge one would widen every tolerance.
+  // Leave out the sentinels for dropped messages (`isMarker`), since a huge one would widen every tolerance.
   const samples = request.samples.filter((sample) => !isMarker(sample, marker));
   let bound: ((value: number) => number) | undefined;
   const expectNear = (value: number): Expectation => ({
@@ -29,8 +32,8 @@ function compareNumbers(
       return value !== marker && isWithin(bound(value), actual, value);
     },
   });
-  // If the recorded value equals the book's, use the book's tolerance. Otherwise the team's formula may sum or
-  // interpolate, so use the general one. If the team's value is only another rounding of the book's, such as the
+  // If the recorded value equals the book's, use the book's tolerance. Otherwise the recorded program's formula may sum
+  // or interpolate, so use the general one. If the recorded value is only another rounding of the book's, such as the
   // neighbouring rank, accept the book's roundings as well.
   const expectations = expectStatistics({ ...request, samples }, {}).map((book, i): Expectation => {
     const { value, roundsTo } = expectNear(recordedNumbers[i]);
@@ -41,7 +44,7 @@ function compareNumbers(
   const differing = furtherNumbers.filter(({ expected, actual }) => expected !== actual);
   expectations.push(...differing.map(({ expected }) => expectNear(Number(expected))));
   const named = Object.fromEntries(differing.map(({ path, actual }) => [path, Number(actual)]));
-  // If the recorded program changed its samples, the port may too, so its echo of them is cut off.
+  // If the recorded program changed its samples, the port may too, so ignore the samples that the port prints back.
   const compared = changesSamples ? answer.subarray(0, recordedNumbers.length) : answer;
   return compareStatistics(request, compared, expectations, named);
 }

@@ -1,4 +1,4 @@
-// Helps to compare further results with the recorded ones. A further result is a field that a team has added to its
+// Helps to compare further results with the recorded ones. A further result is a field that the user has added to its
 // summary, such as `p90`. It may be any JSON value.
 import { maxOrZero } from "../../laws/tolerance.ts";
 import { mean } from "../../model/statistics.ts";
@@ -43,22 +43,22 @@ export function flattenPair({ path, expected, actual }: ValuePair): ValuePair[] 
 }
 
 /**
- * Returns a function that gives the rounding tolerance for a statistic of these samples, whose formula is unknown.
- *
- * Any statistic may sum or interpolate, so it gets 16 ulps for each sample, and for two more. The variance needs more:
- * computed as mean(x²) − mean(x)², it is off by up to n·ε·max(x)², however small it is. The standard deviation is then
- * off by that error divided by its own value. Only a value that is the variance or the deviation gets that much.
+ * Returns a function that gives the rounding tolerance for a statistic of these samples, whose formula is unknown. A
+ * value that is the samples' variance or standard deviation gets more than the others.
  */
 export function makeStatisticBound(samples: readonly number[]): (value: number) => number {
   const n = samples.length;
   const scale = maxOrZero(samples.map(Math.abs));
+  // A variance computed as mean(x²) − mean(x)² may be off by about n·ε·max(x)², however small the variance is.
   const varianceError = (n + 2) * 2 ** -50 * scale ** 2;
   const average = mean(samples);
   const squares = samples.reduce((sum, x) => sum + (x - average) ** 2, 0);
   const isVariance = (value: number): boolean => [n, n - 1].some((by) => isWithin(varianceError, value, squares / by));
   return (value) => {
+    // Any statistic may sum or interpolate, so it gets 16 × (n + 2) ulps.
     const sumError = (n + 2) * 2 ** -48 * Math.max(scale, Math.abs(value));
     const isDeviation = value >= 0 && varianceError > 0 && isVariance(value ** 2);
+    // A standard deviation may be off by the variance's error divided by the deviation.
     const deviationError = isDeviation ? varianceError / Math.max(value, Math.sqrt(varianceError)) : 0;
     return sumError + Math.max(deviationError, isVariance(value) ? varianceError : 0);
   };

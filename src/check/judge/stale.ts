@@ -1,5 +1,5 @@
-// Detects a stale recording. If a port has a field, a member of one, or a result that the recording lacks, then it has a
-// feature that no recorded case tests.
+// Detects a stale recording. If a port has a config field, a nested field or a summary value that the recording lacks,
+// then it has a feature that no recorded case tests.
 import { findSpelling, formatValue, isObject, type Json, type Named } from "../../port/named.ts";
 import { excerpt } from "../../port/text.ts";
 import type { FieldValues } from "../plan/recording.ts";
@@ -24,7 +24,10 @@ function unsetMembersIn(path: string, example: Json, values: readonly Json[]): s
   });
 }
 
-/** `listed` is a program's answer to `fields`, with the names spelled as in `values`. */
+/**
+ * Returns the paths of the nested fields that a program lists and that none of `values` sets. `listed` is its answer to
+ * the `fields` request, with the names spelled as in `values`.
+ */
 export function findUnsetMembers(listed: Named, values: FieldValues): string[] {
   return Object.entries(values).flatMap(([name, tried]) => unsetMembersIn(name, listed[name], tried));
 }

@@ -52,7 +52,8 @@ function expectPercentiles(
   const sorted = sort?.(samples) ?? new Float64Array(samples).sort();
   const n = sorted.length;
   if (!percentile) return ps.map((p) => expectOneOf(roundedIndices(p, n).map((index) => sorted[index])));
-  // A variant (a faulty percentile that the explanation tries out) may interpolate between two samples, which rounds.
+  // A variant (a faulty percentile that the explanation tries out) may interpolate between two samples, so allow for
+  // the rounding in that.
   const slack = n * 2 ** -48 * Math.max(Math.abs(sorted[0]), Math.abs(sorted[n - 1]));
   const isWithinSlack = (value: number, got: number): boolean =>
     Math.abs(got - value) <= slack && !sorted.includes(value);
@@ -77,7 +78,7 @@ export function expectStatistics(request: SamplesRequest, variant: Variant): Exp
   if (request.name === "percentile") return expectPercentiles(samples, [request.p], variant);
   const ps = variant.summary ?? SUMMARY_PERCENTILES;
   const [p50, p99, p100] = expectPercentiles(samples, ps, variant);
-  // A port with a faulty percentile may still find its maximum by a loop of its own, and get that right.
+  // Expect the true maximum even if the percentile is faulty, since a port may find the maximum by a separate loop.
   const greatest =
     variant.max?.(samples) ??
     (variant.sort || variant.percentile ? expectPercentiles(samples, [100], {})[0] : p100).value;
@@ -85,7 +86,7 @@ export function expectStatistics(request: SamplesRequest, variant: Variant): Exp
   return [p50, p99, ps[2] === 100 ? max : p100, expectMean(samples, variant)];
 }
 
-/** A port may print its samples after its answer. This compares that echo with the samples that were sent. */
+/** Compares the "echo", the samples that a port may print back after its result, with the samples that were sent. */
 function compareEcho(request: SamplesRequest, actual: Float64Array, values: number[]): Failure | undefined {
   const { name, samples: sent } = request;
   const echo = actual.subarray(values.length);
@@ -109,7 +110,7 @@ function compareEcho(request: SamplesRequest, actual: Float64Array, values: numb
 
 /**
  * Compares a statistic's answer with `expectations`: one for each number of the answer, and then one for each entry of
- * `named`. If the port echoes its samples, they must be unchanged.
+ * `named`. If the port prints its samples back, they must be unchanged.
  */
 export function compareStatistics(
   request: SamplesRequest,

@@ -10,8 +10,8 @@ type Stretch = readonly [from: number, to: number];
 /** The golden ratio less 1. Its multiples, modulo 1, are spread more evenly than those of any other number. */
 const GOLDEN = 0.6180339887498949;
 /**
- * What the marker of a dropped message counts as in a sum. Adding the marker itself would swamp the real delays. These
- * are negative, so no real delay has them.
+ * Some simulators report a dropped message as a sentinel delay, or "marker": an infinity, NaN or a huge number. That
+ * would swamp a sum, so these values replace it. They are negative, so no real delay equals them.
  */
 const STAND_INS: Record<string, number> = { Infinity: -1000, "-Infinity": -2000, NaN: -3000 };
 const FINITE_MARKER_STAND_IN = -4000;

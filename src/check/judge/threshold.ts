@@ -48,8 +48,8 @@ export function hasDrawNearLossRate(wrongRun: WrongRun, gap: number): boolean {
 }
 
 /**
- * Returns a `close` failure if the port parses the last bit of the loss rate wrongly, which would flip a tie. To see
- * that, it sends the same number as the RTT of a one-message run, whose delay must be exactly half of it.
+ * Returns a `close` failure if the port parses the last bit of the loss rate wrongly, which would flip a tie. To find
+ * out, this sends the same number as the RTT of a one-message run, whose delay must be exactly half of it.
  */
 async function judgeLossParsing({ ask, run }: WrongRun): Judgement {
   const half = run.lossRate / 2;

@@ -25,8 +25,8 @@ export function whyExcluded(
 }
 
 /**
- * Wraps `ask` to hide that the port modified its input. It drops the samples that the port echoes after its result, and
- * turns an error that was only about such a side effect back into the answer.
+ * Wraps `ask` to hide that the port modified its input. It drops the samples that the port prints back after its
+ * result, and turns an error that was only about such a side effect back into the answer.
  */
 export function ignoreInputChanges(ask: Ask): Ask {
   return async (request) => {

@@ -29,7 +29,7 @@ export interface CheckPortOptions {
   reference?: string;
   /** With `reference` only: milliseconds by which a delay may differ from the recorded one, and still be `close`. */
   tolerance?: number;
-  /** For a command that takes its requests from a file, a round at a time. */
+  /** Passes the requests in a file instead of over a pipe, and starts a new process for each group of them. */
   batch?: boolean;
   /** Seconds for each answer. By default the wait grows with the request and the port's speed. */
   timeout?: number;

@@ -1,5 +1,5 @@
-// Reads and writes a recording: the file in which `holcheck record` stores the answers of a team's own simulator.
-// docs/recordings.md describes the format.
+// Reads and writes a recording: the file in which `holcheck record` stores the answers of the user's modified
+// simulator. docs/recordings.md describes the format.
 import { statSync } from "node:fs";
 import * as v from "valibot";
 import { simulate } from "../../model/simulate.ts";
@@ -28,9 +28,9 @@ export interface LongRun {
 export interface Recorded {
   readonly answer: readonly number[];
   readonly long?: LongRun;
-  /** The results that the team has added to its summary. */
+  /** The extra values that the program has in its summary, beyond the book's four. */
   readonly named?: Named;
-  /** A huge finite number, among the delays or the samples, that only marks a dropped message. */
+  /** A huge finite number, among the delays or the samples, that is a sentinel for a dropped message. */
   readonly marker?: number;
   /** True if the program changed the samples that it was given. */
   readonly changesSamples?: boolean;
@@ -48,10 +48,10 @@ export interface Question {
 
 export interface RecordedCase extends Question, Recorded {}
 
-/** For each field that the team has added to its config: the values to try. */
+/** For each extra config field (one that the book's simulator lacks): the values to try. */
 export type FieldValues = Named<readonly Json[]>;
 
-/** A loss rate that the recorded program is not meant for, if its added fields have the values in `further`. */
+/** A loss rate that the recorded program is not meant for, if its extra config fields have the values in `further`. */
 export interface LossLimit {
   readonly lossRate: number;
   readonly further: Named;
@@ -62,7 +62,7 @@ export interface Recording {
   readonly fields: FieldValues;
   /** The values that the program must refuse. */
   readonly invalid: FieldValues;
-  /** The team's own cases, from --cases. Unlike their copies in `cases`, they have only the fields that the team gave. */
+  /** The user's cases, from --cases. Unlike their copies in `cases`, they have only the fields that the user gave. */
   readonly ownCases: readonly Request[];
   /** The values of --seed and --runs that it was recorded with. Missing before schema 4. */
   readonly seed?: number;

@@ -9,7 +9,7 @@ type ChanceLaw = keyof typeof CHANCE_LAWS;
 export interface ReplayedFinding {
   readonly check: string;
   readonly requests: readonly Request[];
-  /** Set if the finding came from a statistical test, so that no single delay is wrong: the test to run again. */
+  /** The statistical test to run again, if the finding came from one. */
   readonly law?: ChanceLaw;
 }
 

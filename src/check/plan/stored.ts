@@ -54,8 +54,8 @@ function requestSchema(validate: (request: Request, line: string) => void): v.Ge
 /** A request that the book's simulator can answer. */
 export const BOOK_REQUEST = requestSchema(validateRequest);
 
-/** A request to a team's own simulator. It may have values that the book's refuses, such as a loss rate of 1. */
+/** A request to the user's modified simulator. It may have values that the book's refuses, such as a loss rate of 1. */
 export const TEAM_REQUEST = requestSchema((request, line) => {
-  // A damaged number is parsed as NaN, and so is not written back as it stood.
+  // Detect a damaged number by a round trip: it parses as NaN, and so formats differently.
   if (!line.startsWith(formatRequest({ ...request, further: {} } as Request))) throw new Error("this is not a request");
 });

@@ -1,4 +1,4 @@
-// Cases for the statistical tests, which judge a port whose random draws are not Go's. Most take all their draws from
+// Cases for the statistical tests, which check a port whose random draws are not Go's. Most take all their draws from
 // one seed, since in Go and Java the draws of consecutive seeds are correlated.
 import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
 import { withStreamPerMessage } from "../../../laws/law.ts";
@@ -24,7 +24,7 @@ const LINKS: Partial<SimulateRequest>[] = [
   { lossRate: 0.003, count: 40_000, jitterMs: 0 },
   { lossRate: 0.8, count: 50_000 },
   { lossRate: 0.05, count: 50_000, rttMs: 60, jitterMs: 10, rtoFactor: 2 },
-  // These two show a loss rate that is rounded up, or down, to a thousandth.
+  // These two catch a port that rounds the loss rate up, or down, to a thousandth.
   { lossRate: 1e-9, count: 50_000, jitterMs: 0 },
   { lossRate: 0.00045, count: 100_000, jitterMs: 0 },
   { lossRate: 0.2, count: 200_000 },
@@ -32,7 +32,7 @@ const LINKS: Partial<SimulateRequest>[] = [
 const MAX_DEPARTING_LINKS = 24;
 /**
  * Limits the send attempts in a run whose loss rate is near 1. `departingLinks` exceeds the limit only if the port
- * needed a longer run to depart from its usual draws.
+ * needed a longer run before it switched to other draws.
  */
 const MAX_ATTEMPTS = 4e6;
 

@@ -19,9 +19,11 @@ function listSubsets(size: number, from: readonly number[]): number[][] {
 }
 
 /**
- * Returns rows such that, for any `strength` inputs and any one class of each, some row has those classes. Rows that
- * satisfy `isPreferred` are used if the search finds any. The first classes of the first input get the fewest rows, so
- * put the costly ones there.
+ * Returns rows that cover every combination of classes of any `strength` inputs. Rows that satisfy `isPreferred` are
+ * used if the search finds any.
+ *
+ * Put the costly classes first in the first input. They are covered first, while each row still covers many new
+ * combinations, so they get the fewest rows.
  */
 export function coveringRows<C extends Classes>(
   classes: C,

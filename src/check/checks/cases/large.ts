@@ -38,7 +38,8 @@ export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): 
 
 /**
  * The lengths of the large sample lists. Each is at most four times the previous one, so that its timeout can be
- * estimated from that one. A port may be slow on only one ordering of samples, so every ordering gets every length.
+ * estimated from the previous list's time. A port may be slow on only one ordering of samples, so every ordering gets
+ * every length.
  */
 const SAMPLE_SIZES: Record<Depth, number[]> = {
   quick: [10_000],

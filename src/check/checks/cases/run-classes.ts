@@ -175,7 +175,7 @@ export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">):
 
 export function* bulkRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
   const rng = seededRng(seed);
-  // Loss near 1 would cost ten times as much as any other class.
+  // Leave out loss near 1, which would cost ten times as much as any other class.
   const classes = { ...RUN_CLASSES, count: ["thousands"], loss: ["none", "tiny", "light", "heavy"] } as const;
   const rows = coveringRows(classes, depth === "deep" ? 2 : 1, rng.fraction, (row) => rowCanBlock(row, 10_000));
   for (const [i, count] of BULK_COUNTS[depth].entries()) yield generateRun(rows[i % rows.length], rng, [], count);

@@ -39,7 +39,7 @@ export const varyField = (
 
 /**
  * Returns runs with boundary message counts. 273 and 607 are the lags of Go's lagged Fibonacci generator, and 304
- * messages with jitter take at least 608 draws.
+ * messages with jitter take at least 608 draws, one more than the generator's 607 words of state.
  */
 export function countEdgeRuns({ seed, depth }: Settings): SimulateRequest[] {
   const limits = depth === "quick" ? [64, 256, 607] : [8, 16, 32, 64, 128, 256, 273, 512, 607, 1000, 1024];
@@ -131,8 +131,8 @@ export function tieRuns(_: Settings, { source, firstDraws, leastDraw, resolution
     const run = { ...TYPICAL_RUN, seed, count: 2, jitterMs: i % 2 };
     // A port with its own generator may be off by one `resolution` (the gap between its possible draws), so stay two away.
     const gap = Math.max(2 * resolution, 2 * ulp(draw), 2 ** -52);
-    // Rounding lets a port decide the adjacent doubles either way. So add a rate just far enough away that the port
-    // must decide as Go does: above the draw for some seeds, and below it for others.
+    // If the rate is within rounding of the draw, a port may count a loss or not. So also test a rate just outside that
+    // margin: above the draw for some seeds, and below it for others.
     const decisiveRate = draw + (i % 4 < 2 ? 4 : -4) * THRESHOLD_ROUNDING;
     const lossRates = source === "go" ? [draw + ulp(draw), draw, draw - gap, decisiveRate] : [draw + gap, draw - gap];
     return draw > 2 ** -10 ? lossRates.map((lossRate) => ({ ...run, lossRate })) : [];
