@@ -35,6 +35,15 @@ function fieldTraits(failing: readonly Request[]): Trait[] {
   });
 }
 
+/** Returns a trait for the run's exact loss rate, and one for its number of streams. Either may be a limit. */
+function exactValueTraits(run: Request): Trait[] {
+  if (run.name !== "simulate") return [];
+  return [
+    [`a loss rate of ${run.lossRate}`, (other) => other.name === "simulate" && other.lossRate === run.lossRate],
+    [`a stream count of ${run.streams}`, (other) => other.name === "simulate" && other.streams === run.streams],
+  ];
+}
+
 function smallestSize(requests: readonly Request[]): number {
   return requests.reduce((size, request) => Math.min(size, sizeOf(request)), Infinity);
 }
@@ -53,9 +62,8 @@ export function findSharedTraits(
   failing: readonly Request[],
   passing: readonly Request[],
 ): { words: string; lookalikes: readonly Request[] } {
-  const shared = [...fieldTraits(failing), ...BUILT_IN_TRAITS, sizeTrait(failing)].filter(([, has]) =>
-    failing.every(has),
-  );
+  const candidates = [...fieldTraits(failing), ...BUILT_IN_TRAITS, ...exactValueTraits(failing[0]), sizeTrait(failing)];
+  const shared = candidates.filter(([, has]) => failing.every(has));
   const picked: string[] = [];
   let lookalikes = passing;
   while (picked.length < MAX_TRAITS) {

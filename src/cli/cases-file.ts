@@ -7,6 +7,7 @@ import type { Named } from "../port/named.ts";
 import { type Request, type SimulateRequest, sizeOf } from "../port/request.ts";
 import { excerpt, oneLine } from "../port/text.ts";
 import type { OwnCase } from "../record/own-cases.ts";
+import { firstValues } from "../record/values.ts";
 import { UsageError } from "../usage-error.ts";
 import { parseField } from "./field.ts";
 import * as value from "./values.ts";
@@ -51,14 +52,12 @@ function parseFields(texts: readonly string[]): Named {
   const fields = texts.reduce((earlier: FieldValues, text) => parseField(text, earlier), {});
   const repeated = Object.keys(fields).find((name) => fields[name].length > 1);
   if (repeated) value.reject(`The field ${repeated} has more than one value. Write a line for each.`);
-  return Object.fromEntries(Object.entries(fields).map(([name, [only]]) => [name, only]));
+  return firstValues(fields);
 }
 
 function parseRun(words: readonly string[], further: Named): SimulateRequest {
   if (words.length !== 8) value.reject(`It has ${words.length} numbers, and needs the 8 of \`${RUN_FORMAT}\`.`);
-  const [, lossRate, rttMs, jitterMs, rtoFactor, , intervalMs] = words.map((word, i) =>
-    i > 0 ? parseNumber(word) : 0,
-  );
+  const [lossRate, rttMs, jitterMs, rtoFactor, , intervalMs] = words.slice(1).map(parseNumber);
   const [seed, count, streams] = [value.seed(words[0]), parseInt32(words[5]), parseInt32(words[7])];
   return { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams, further };
 }
@@ -80,9 +79,8 @@ export function readCasesFile(path: string): OwnCase[] {
   try {
     if (statSync(path).size > LIMITS.bytes) value.reject("The file of cases may have up to 10 MB.");
     const cases: OwnCase[] = [];
-    for (const [i, text] of readText(path)
-      .split(/\r\n?|\n/)
-      .entries()) {
+    const lines = readText(path).split(/\r\n?|\n/);
+    for (const [i, text] of lines.entries()) {
       const line = text.trim();
       if (line === "" || line.startsWith("#")) continue;
       place = `${oneLine(path)}, line ${i + 1}`;

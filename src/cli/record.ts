@@ -10,7 +10,7 @@ import { openOutput, tryWriting } from "../report/files.ts";
 import { pluralize } from "../report/request-words.ts";
 import { SHELL } from "../report/shell.ts";
 import { UsageError } from "../usage-error.ts";
-import { parseField as parse } from "./field.ts";
+import { parseField } from "./field.ts";
 import { addPortOptions, parseSeed, refuseStrayWords, withProgress } from "./port-options.ts";
 import type { Terminal } from "./terminal.ts";
 import { integerIn } from "./values.ts";
@@ -59,9 +59,8 @@ async function runRecord(file: string, command: string[], flags: Flags, terminal
     record(command, { fields, invalid, cases }, earlier, { ...options, onProgress }),
   );
   const bytes = tryWriting(`the recording ${file}`, () => writeRecording(file, result.recording));
-  terminal.stdout.write(
-    `${escapeControls(describeResult(file, bytes, result, flags, terminal.holcheck).join("\n"))}\n`,
-  );
+  const lines = describeResult(file, bytes, result, flags, terminal.holcheck);
+  terminal.stdout.write(`${escapeControls(lines.join("\n"))}\n`);
 }
 
 /** `args` is the whole command line. */
@@ -75,9 +74,13 @@ export function addRecord(program: Command, args: readonly string[], terminal: T
     .option(
       "--field <name=values>",
       "values to try for a further field, such as mode=normal,fast; by default those in the file; repeatable",
-      parse,
+      parseField,
     )
-    .option("--invalid <name=values>", "values that your simulator must refuse, such as backoff=0.5; repeatable", parse)
+    .option(
+      "--invalid <name=values>",
+      "values that your simulator must refuse, such as backoff=0.5; repeatable",
+      parseField,
+    )
     .option("--cases <file>", "requests of your own to record, one a line; by default those in the recording")
     .option("--seed <n|random>", "draws other everyday runs, and other values for the fields; by default 1", parseSeed)
     .option("--runs <n>", "how many everyday runs to draw; by default 400, or 40 when quick", integerIn(1, MAX_RUNS));

@@ -55,6 +55,12 @@ export function findSpelling(named: Named<unknown>, name: string): string | unde
   return Object.hasOwn(named, name) ? name : Object.keys(named).find((key) => isSameName(key, name));
 }
 
+/** Like `named[name]`, but ignores case and underscores. */
+export function lookUp<T>(named: Named<T>, name: string): T | undefined {
+  const spelling = findSpelling(named, name);
+  return spelling === undefined ? undefined : named[spelling];
+}
+
 /**
  * Returns `given` with its keys spelled as in `wanted`. The Go adapter flattens a nested struct, so if `wanted` has
  * `fecGroup`, a port's `fec={"group":4}` becomes `fecGroup=4`.

@@ -10,7 +10,7 @@ import { type Ask, withNamed } from "../port/connection.ts";
 import { formatRequest, furtherOf, type Request, sizeOf } from "../port/request.ts";
 import type { Session } from "../port/session.ts";
 import { excerpt } from "../port/text.ts";
-import { matchNames, type NameMap, renameKeys } from "./values.ts";
+import { matchNames, type NameMap, renameFields, renameKeys } from "./values.ts";
 
 /** The ways in which an answer can differ, as the words that follow a count such as "3 of 1,200". */
 const CHANGE_KINDS = ["answers changed", "requests are newly refused", "answers changed by rounding alone"] as const;
@@ -60,11 +60,13 @@ function compareCases(session: Session, cases: readonly RecordedCase[], fields: 
     return withNamed(answer.subarray(), renameKeys(answer.named ?? {}, oldResultNames));
   };
   return cases.map(async (old): Promise<Comparison> => {
-    const request = { ...old.request, further: renameKeys(furtherOf(old.request), fields) };
+    // The output shows `request`, which still has any field that is gone, since the earlier answer depends on it.
+    const request = renameFields(old.request, fields);
+    const sent = { ...old.request, further: renameKeys(furtherOf(old.request), fields) };
     const recorded = { ...old, named: renameKeys(renameKeys(old.named ?? {}, results), oldResultNames) };
     const context = { profile: UNKNOWN_PROFILE, depth: "deep" } as const;
-    const { failure, isCutShort } = await judgeCase({ kind: "recorded", request, recorded }, ask, context);
-    if (!failure) return { request, kind: isCutShort ? "no answer" : undefined };
+    const { failure, isCutShort } = await judgeCase({ kind: "recorded", request: sent, recorded }, ask, context);
+    if (!failure) return isCutShort ? { request, kind: "no answer", message: session.stoppedBy?.message } : { request };
     // After a crash or a hang the comparison is void, so stop sending.
     hasFailed ||= classify(failure) === "no answer";
     const output =
@@ -74,9 +76,10 @@ function compareCases(session: Session, cases: readonly RecordedCase[], fields: 
 }
 
 function describeFunction(name: string, comparisons: readonly Comparison[]): string[] {
+  // The messages were written for a port that fails a check, so reword them.
   const show = ({ request, message = "" }: Comparison): string[] => [
     `  ${excerpt(formatRequest(request))}`,
-    `  ${message.replaceAll(", not ", "; before, it was ")}`,
+    `  ${message.replaceAll(", not ", "; before, it was ").replace(/(?<=[Tt]he )port\b/g, "new program")}`,
   ];
   const unanswered = comparisons.filter(({ kind }) => kind === "no answer");
   if (unanswered.length > 0) {
@@ -105,6 +108,11 @@ export async function describeChanges(session: Session, earlier: Recording, reco
     ...describeNames("field", earlier.fields, recording.fields, fields),
     ...describeNames("result", oldResults, newResults, results),
   ];
+  const ownCases = new Set(recording.ownCases.map(formatRequest));
+  const lostCases = earlier.ownCases
+    .map((one) => formatRequest(renameFields(one, fields)))
+    .filter((line) => !ownCases.has(line));
+  lines.push(...lostCases.map((line) => `Your case is gone: ${excerpt(line)}`));
   for (const name of FUNCTION_NAMES) {
     const [before, after] = [earlier, recording].map(({ cases }) =>
       cases.filter(({ request }) => request.name === name),

@@ -5,8 +5,7 @@ import { describeError } from "../port/connection.ts";
 import type { Json } from "../port/named.ts";
 import { formatRequest, furtherOf, sizeOf } from "../port/request.ts";
 import { UsageError } from "../usage-error.ts";
-import { pickEvenly } from "./lists.ts";
-import { type Asked, isSameAnswer, isUnsent, type Recorder } from "./recorder.ts";
+import { type Asked, isSameAnswer, isUnsent, pickEvenly, type Recorder } from "./recorder.ts";
 import { formatField } from "./values.ts";
 
 /** The search for a run that a field affects tries this many runs at a time. */

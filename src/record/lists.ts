@@ -1,13 +1,10 @@
 // The requests to `percentile`, `mean` and `summarize` that are made for a recording. A long list of samples is the
 // delays of a run of the book's simulator, so the file needs to store only that run.
 import { percentileRequests, requestsForSamples, shuffledRange } from "../check/checks/cases/sample-edges.ts";
-import { isMarker } from "../check/judge/difference.ts";
 import type { Question } from "../check/plan/recording.ts";
 import { BOOK } from "../model/config.ts";
-import type { FunctionName } from "../model/functions.ts";
 import { simulate } from "../model/simulate.ts";
 import type { SamplesRequest, SimulateRequest } from "../port/request.ts";
-import type { Asked, Recorder } from "./recorder.ts";
 
 /**
  * The lengths of the long lists. Each is at most four times the one before, so that its timeout can be estimated. A port
@@ -57,9 +54,21 @@ function listsWithOneOutlier(): number[][] {
  * Returns numbers that lie halfway between two values with 0, 1, 2 or 3 decimals. Languages round such ties differently.
  * Some are exact ties, such as 45.625. Others, such as 45.615, are ties only in decimal, and lie just off one in binary.
  */
-function roundingTies(): number[] {
-  const fractions = [0.5, 0.25, 0.75, 0.125, 0.375, 0.625, 0.875, 0.0625, 0.1875, 0.15, 0.45, 0.005, 0.615, 0.0005];
-  return [-2, 0, 1, 2, 45, 130].flatMap((whole) => fractions.map((fraction) => Number((whole + fraction).toFixed(4))));
+function roundingTies(wholeParts: readonly number[]): number[] {
+  const fractions = [0.5, 0.25, 0.75, 0.125, 0.375, 0.625, 0.875, 0.0625, 0.1875, 0.075, 0.15, 0.45, 0.615, 0.0005];
+  return wholeParts.flatMap((whole) => fractions.map((fraction) => Number((whole + fraction).toFixed(4))));
+}
+
+/**
+ * Returns lists in which the share of samples that equal `outlier` is such a tie, as a fraction or as a percentage. For
+ * example, 1 of 16 is 6.25%. A summary may round the share of messages that stalled, or that were dropped.
+ */
+export function listsWithTiedShare(outlier: number): number[][] {
+  const shares = ["1/2", "1/4", "1/8", "5/8", "1/16", "15/16", "1/32", "3/40", "23/80", "57/80", "29/200"];
+  return shares.map((share) => {
+    const [count, length] = share.split("/").map(Number);
+    return Array(length).fill(1).fill(outlier, 0, count);
+  });
 }
 
 /**
@@ -71,44 +80,11 @@ export function shortLists(): SamplesRequest[] {
   const shuffled = [0, ...shuffledRange(1000, 1)];
   const sorted = shuffled.toSorted((a, b) => a - b);
   const bothSigns = shuffledRange(2600, 1).map((sample) => sample - 1600);
-  const lists = [...roundingTies().map((tie) => [tie]), shuffled, sorted, bothSigns, ...listsWithOneOutlier()];
-  const singles = sorted.map((sample): SamplesRequest => ({ name: "summarize", samples: [sample], p: 50 }));
-  return [...singles, ...lists.flatMap((samples) => requestsForSamples(samples))];
-}
-
-/** Returns up to `count` items, evenly spaced through the list. */
-export function pickEvenly<T>(items: readonly T[], count: number): T[] {
-  return items.filter((_, i) => i % Math.ceil(items.length / count) === 0);
-}
-
-/**
- * Records the statistics of some of the program's own runs. In real use its statistics get just such lists, including
- * any sentinel delays ("markers") that stand for dropped messages. `names` are the functions to ask.
- */
-export async function recordOwnDelays(recorder: Recorder, runs: readonly Asked[], names: readonly FunctionName[]) {
-  // Count 0 and negative delays too: they are common markers, although they need no special handling anywhere else.
-  const hasMarker = ({ delays, recorded }: Asked) => delays?.some((x) => isMarker(x, recorded.marker) || x <= 0);
-  const lists = [runs.filter(hasMarker), runs.filter((run) => !hasMarker(run))].flatMap((some) => {
-    const all = some.flatMap(({ delays }) => (delays?.length ? [[...delays]] : []));
-    const [short, long] = [all.filter(({ length }) => length <= 24), all.filter(({ length }) => length > 100)];
-    return [...pickEvenly(short, 24), ...pickEvenly(long, 2)];
-  });
-  // Languages sort NaN to different places. P0.1 and P100 show whether the program's percentile lets NaN through.
-  const requests = lists.flatMap((samples) => [
-    ...requestsForSamples(samples),
-    ...percentileRequests(samples, samples.includes(Number.NaN) ? [0.1, 100] : []),
-  ]);
-  const questions = requests
-    .filter(({ name }) => names.includes(name))
-    .map((request) => ({ check: "compare/samples", request: { ...request, anyDepth: true } }));
-  const asked = await recorder.askInLimits(questions);
-
-  // Drop a case if its samples have NaN and the function returns NaN for them. The function is not meant for such a
-  // list, so no port should have to match it.
-  const gaveNaN = questions.filter((_, i) => asked[i].recorded.answer.includes(Number.NaN));
-  return asked.filter((_, i) => {
-    const { name, samples } = questions[i].request;
-    const isSameCall = ({ request }: (typeof questions)[0]) => request.name === name && request.samples === samples;
-    return !(samples.includes(Number.NaN) && gaveNaN.some(isSameCall));
-  });
+  const singleTies = roundingTies([-2, 0, 1, 2, 45, 130]).map((tie) => [tie]);
+  // A summary may also round a ratio of two percentiles, such as P99 / P50.
+  const tiedRatios = roundingTies([0, 1, 2]).map((tie) => [2000, Math.round(2000 * tie)]);
+  const lists = [...singleTies, shuffled, sorted, bothSigns, ...listsWithOneOutlier()];
+  const summarized = [...sorted.map((sample) => [sample]), ...tiedRatios, ...listsWithTiedShare(60_000)];
+  const summaries = summarized.map((samples): SamplesRequest => ({ name: "summarize", samples, p: 50 }));
+  return [...summaries, ...lists.flatMap((samples) => requestsForSamples(samples))];
 }

@@ -10,7 +10,7 @@ import { formatRequest, functionOf, furtherOf, type Request } from "../port/requ
 import { excerpt } from "../port/text.ts";
 import { UsageError } from "../usage-error.ts";
 import { type Asked, isUnsent, type Recorder } from "./recorder.ts";
-import { matchNames } from "./values.ts";
+import { firstValues, matchNames, renameFields } from "./values.ts";
 
 export interface OwnCase {
   readonly request: Request;
@@ -21,11 +21,10 @@ export interface OwnCase {
 /** Returns the user's cases from an earlier recording, with each renamed field under its new name. */
 export function carryOverCases(earlier: Recording, fields: FieldValues): OwnCase[] {
   const names = matchNames(earlier.fields, fields);
-  return earlier.ownCases.map((request) => {
-    const renamed = Object.entries(furtherOf(request)).map(([name, value]) => [names.get(name) ?? name, value]);
-    const place = `The earlier recording has the case \`${excerpt(formatRequest(request))}\`, which --cases would replace`;
-    return { request: { ...request, further: Object.fromEntries(renamed) }, place };
-  });
+  return earlier.ownCases.map((request) => ({
+    request: renameFields(request, names),
+    place: `Edit the earlier recording's case \`${excerpt(formatRequest(request))}\`, and give it with --cases`,
+  }));
 }
 
 /** Returns the case with its fields spelled as in `fields`. Throws if it has a field that the program does not take. */
@@ -44,16 +43,12 @@ export async function recordOwnCases(
   fields: FieldValues,
   functions: readonly FunctionName[],
 ): Promise<Asked[]> {
-  const firstValues = Object.fromEntries(Object.entries(fields).map(([name, [first]]) => [name, first]));
   const questions = cases
     .filter(({ request }) => functions.includes(functionOf(request)))
     .map(({ request, place }) => {
-      const further = request.name === "simulate" && { further: { ...firstValues, ...request.further } };
-      return {
-        place,
-        check: comparisonCheckFor(functionOf(request)),
-        request: { ...request, ...further, anyDepth: true },
-      };
+      const further = request.name === "simulate" && { further: { ...firstValues(fields), ...request.further } };
+      const check = comparisonCheckFor(functionOf(request));
+      return { place, check, request: { ...request, ...further, anyDepth: true } };
     });
   try {
     const asked = await recorder.askInLimits(questions);

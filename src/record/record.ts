@@ -15,14 +15,14 @@ import { Session } from "../port/session.ts";
 import { UsageError } from "../usage-error.ts";
 import { describeChanges } from "./changes.ts";
 import { recordEffects, recordInvalid, requireEveryValue } from "./fields.ts";
-import { recordOwnDelays } from "./lists.ts";
 import { isBeyondLimits } from "./loss-limits.ts";
 import { carryOverCases, type OwnCase, recordOwnCases, respellCase } from "./own-cases.ts";
+import { recordOwnDelays } from "./own-delays.ts";
 import { listQuestions } from "./questions.ts";
 import { type Asked, isSameAnswer, isUnsent, Recorder } from "./recorder.ts";
 import { EVERYDAY_RUN_COUNT, longRunsForEachValue } from "./runs.ts";
 import { recordSubstitutes } from "./substitutes.ts";
-import { chooseValues, requireSameFields, type Values } from "./values.ts";
+import { chooseValues, firstValues, requireSameFields, type Values } from "./values.ts";
 
 /** The values of the options --field, --invalid and --cases. */
 export interface GivenValues extends Values {
@@ -102,8 +102,7 @@ function toUsageError({ errorKind, message, details }: PortError): UsageError {
 /** Returns the first value of each field that is given or was recorded before. */
 function firstKnownValues(given: Values, earlier: Values): Named {
   const names = [...Object.keys(earlier.fields), ...namesMissingFrom(earlier.fields, given.fields)];
-  const { fields } = chooseValues(names, given, earlier);
-  return Object.fromEntries(names.map((name) => [name, fields[name][0]]));
+  return firstValues(chooseValues(names, given, earlier).fields);
 }
 
 /** `earlier` is the recording that this one replaces. Throws a `UsageError` if no sound recording can be made. */

@@ -59,6 +59,11 @@ export function isSameAnswer(a: Asked, b?: Asked): boolean {
   return a.error?.errorKind === b?.error?.errorKind && isDeepStrictEqual(a.recorded, b?.recorded);
 }
 
+/** Returns up to `count` items, evenly spaced through the list. */
+export function pickEvenly<T>(items: readonly T[], count: number): T[] {
+  return items.filter((_, i) => i % Math.ceil(items.length / count) === 0);
+}
+
 export class Recorder {
   /** The loss rates at which the program has run away, hung or crashed so far. */
   lossLimits: readonly LossLimit[] = [];
@@ -98,7 +103,7 @@ export class Recorder {
     try {
       const answer = await this.#session.ask(request, isWanted);
       if ("samples" in request) {
-        return { ...question, recorded: summarizeStatistic(request, answer, await this.#markerAmong(request.samples)) };
+        return { ...question, recorded: summarizeStatistic(request, answer, await this.#markerAmong(request)) };
       }
       const run = request as SimulateRequest;
       const marker = hasRunawayDelay(run, answer) ? await this.#markerIn(run, answer) : undefined;
@@ -136,8 +141,10 @@ export class Recorder {
     return (await this.#markerTests.get(huge)) ? huge : undefined;
   }
 
-  async #markerAmong(samples: readonly number[]): Promise<number | undefined> {
-    for (const [huge, isMarker] of this.#markerTests) if (samples.includes(huge) && (await isMarker)) return huge;
+  async #markerAmong({ samples, anyDepth }: SamplesRequest): Promise<number | undefined> {
+    // Only the program's own delays and a team's own cases can have a marker, and both have `anyDepth`.
+    if (!anyDepth) return undefined;
+    for (const [huge, isMarker] of this.#markerTests) if ((await isMarker) && samples.includes(huge)) return huge;
     return undefined;
   }
 }

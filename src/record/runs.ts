@@ -9,6 +9,7 @@ import { rtoOf } from "../model/config.ts";
 import { simulate } from "../model/simulate.ts";
 import type { Json, Named } from "../port/named.ts";
 import { type SimulateRequest, singleMessageRun } from "../port/request.ts";
+import { firstValues } from "./values.ts";
 
 /**
  * Limits in milliseconds: on a run's RTT, jitter, interval and timeout, and on the time at which it ends. The checks
@@ -92,8 +93,7 @@ function runsWithDelay(target: number): SimulateRequest[] {
  * other fields at their first values, which usually switch them off, and with the other fields left to be drawn.
  */
 export function runsAtFieldValues(fields: FieldValues, depth: Depth): SimulateRequest[] {
-  const firstValues = Object.fromEntries(Object.entries(fields).map(([name, [first]]) => [name, first]));
-  const others: Named[] = Object.keys(fields).length > 1 ? [firstValues, {}] : [{}];
+  const others: Named[] = Object.keys(fields).length > 1 ? [firstValues(fields), {}] : [{}];
   return Object.entries(fields).flatMap(([name, values]) =>
     values.flatMap((value) => {
       const targets = [...new Set(numbersIn(value))].flatMap((number) => [number, number / 1e6]);

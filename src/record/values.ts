@@ -5,7 +5,8 @@ import { quote } from "shlex";
 import { findUnsetMembers } from "../check/judge/stale.ts";
 import type { FieldValues, Recording } from "../check/plan/recording.ts";
 import { describeListedFields } from "../port/fields.ts";
-import { findSpelling, formatValue, type Json, type Named, namesMissingFrom } from "../port/named.ts";
+import { findSpelling, formatValue, type Json, lookUp, type Named, namesMissingFrom } from "../port/named.ts";
+import { furtherOf, type Request } from "../port/request.ts";
 import { UsageError } from "../usage-error.ts";
 
 /** The values of --field and of --invalid. */
@@ -40,21 +41,27 @@ export function renameKeys<T>(named: Named<T>, names: NameMap): Named<T> {
   return Object.fromEntries(kept.map(([name, value]) => [names.get(name), value]));
 }
 
-function lookUp(field: string, from: FieldValues): readonly Json[] | undefined {
-  const spelling = findSpelling(from, field);
-  return spelling === undefined ? undefined : from[spelling];
+/** Returns the request with each renamed field under its new name. A field that is gone keeps its old name. */
+export function renameFields(request: Request, names: NameMap): Request {
+  const renamed = Object.entries(furtherOf(request)).map(([name, value]) => [names.get(name) ?? name, value]);
+  return request.name === "simulate" ? { ...request, further: Object.fromEntries(renamed) } : request;
+}
+
+/** Returns the first value of each field. Teams usually list the value that switches a feature off first. */
+export function firstValues(fields: FieldValues): Named {
+  return Object.fromEntries(Object.entries(fields).map(([name, [first]]) => [name, first]));
 }
 
 /** Returns the values for each field in `names`. Those that are given replace the earlier ones. */
 export function chooseValues(names: readonly string[], given: Values, earlier: Values): Values {
   const fields = Object.fromEntries(
-    names.map((name) => [name, lookUp(name, given.fields) ?? lookUp(name, earlier.fields) ?? []]),
+    names.map((name) => [name, lookUp(given.fields, name) ?? lookUp(earlier.fields, name) ?? []]),
   );
   const earlierInvalid = renameKeys(earlier.invalid, matchNames(earlier.fields, fields));
   const invalid: Record<string, readonly Json[]> = {};
   for (const name of names) {
     const isStillInvalid = (value: Json): boolean => !fields[name].some((valid) => isDeepStrictEqual(valid, value));
-    const values = lookUp(name, given.invalid) ?? lookUp(name, earlierInvalid)?.filter(isStillInvalid);
+    const values = lookUp(given.invalid, name) ?? lookUp(earlierInvalid, name)?.filter(isStillInvalid);
     if (values?.length) invalid[name] = values;
   }
   return { fields, invalid };

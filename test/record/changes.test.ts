@@ -64,8 +64,19 @@ describe.concurrent("recording again says", () => {
       'if (streams === 2 && count === 3) throw new Error("no"); const delays',
     ]);
     expect(lines.filter((line) => line.startsWith("simulate"))).toEqual([
-      expect.stringMatching(/^simulate: 2 of \d+ requests are newly refused\. All have more than one stream/),
+      expect.stringMatching(
+        /^simulate: 2 of \d+ requests are newly refused\. All have (more than one stream|a stream count of 2)/,
+      ),
       expect.stringMatching(/^simulate: \d+ of \d+ answers changed by rounding alone\./),
+    ]);
+  });
+
+  test("which value of a dropped field the changed runs had", async () => {
+    const lines = await changesFor(["maxBackoff: 0, ", "", "<= maxBackoff", "<= 0"]);
+    expect(lines.slice(0, 3)).toEqual([
+      "The field maxBackoff is gone.",
+      expect.stringContaining("maxBackoff 4 or 64"),
+      expect.stringMatching(/ maxBackoff=(4|64) /),
     ]);
   });
 

@@ -41,10 +41,12 @@ describe.concurrent("a team's own case", () => {
     const renamed = starterWith(VALIDATING.map((text) => text.replaceAll("maxAttempts", "tries")));
     const again = (values, more = "") => recordOf(renamed, [`tries=${values}`], `${FEW} ${more}`, file);
     const ownCases = () => JSON.parse(readFileSync(file, "utf8")).source.ownCases;
-    expect((await again("0,2")).stderr).toMatch(/has the case `simulate 7 .*does not take the field maxAttempts/);
+    expect((await again("0,2")).stderr).toMatch(
+      /case `simulate 7 .*give it with --cases.*does not take the field maxAttempts/,
+    );
     await again("0,1,3", "--skip summarize");
     expect(ownCases()).toEqual(["simulate 7 0 2 0 2 1 1 1 tries=3", "summarize 45.625"]);
-    await again("0,1,3", "--cases /dev/null");
+    expect((await again("0,1,3", "--cases /dev/null")).stdout).toContain("Your case is gone: summarize 45.625\n");
     expect(ownCases()).toEqual([]);
   });
 

@@ -3,6 +3,7 @@ import { ARRIVAL, JITTER, LOOP, MEAN, PICK, SENT, SORT, STREAM, TIMEOUT } from "
 
 const PUSH = "delays.push(delivery - sent);";
 const EPOCH = "const sent = 1.7e12 + i * intervalMs;";
+const HALF_TO_EVEN = "((x) => (x % 2 === 0.5 ? x - 0.5 : Math.round(x)))(";
 const taking = (...names) => [
   "intervalMs }, streams) {",
   `intervalMs, ${names.join(", ")} }, streams) {`,
@@ -239,7 +240,7 @@ export const CHANGED = {
     ],
     bugs: {
       "has no duplicates": ["i % 3 === 2", "false"],
-      "rounds half to even": ["Math.round(", "((x) => (x % 2 === 0.5 ? x - 0.5 : Math.round(x)))("],
+      "rounds half to even": ["Math.round(", HALF_TO_EVEN],
       "is playable at the limit": ["< 200", "<= 200"],
       "has a wrong quartile": ["[25,", "[24,"],
       "has no grade": ['"needs work"', '""'],
@@ -262,9 +263,13 @@ function marking(marker) {
       `${skip} if (samples.length === 0)`,
       "return samples.length === 0 ?",
       `/* mean */ ${skip} return samples.length === 0 ?`,
+      ...summarizing(
+        `dropped: Math.round((1000 * samples.filter((x) => Object.is(x, ${marker})).length) / (samples.length || 1)) / 10`,
+      ),
     ],
     bugs: {
       "counts the dropped messages in its mean": [`/* mean */ ${skip}`, ""],
+      "rounds the share of drops half to even": ["Math.round(", HALF_TO_EVEN],
       "ignores a limit above 16": ["let lost = 0;", "let lost = 0; if (maxAttempts > 16) maxAttempts = 0;"],
       "has one late delay half a second too long": [
         "return delays;",
@@ -303,11 +308,13 @@ export const FITTED = {
     edits: [
       "return delays;",
       "return delays.sort((a, b) => a - b);",
-      ...summarizing("shown: Math.round(100 * percentile(samples, 99)) / 100"),
+      ...summarizing(`shown: Math.round(100 * percentile(samples, 99)) / 100,
+        tail: Math.round((100 * percentile(samples, 99)) / (percentile(samples, 50) || 1)) / 100`),
     ],
     bugs: {
       "rounds with toFixed": ["Math.round(100 * percentile(samples, 99)) / 100", "+percentile(samples, 99).toFixed(2)"],
-      "rounds half to even": ["Math.round(100", "((x) => (x % 2 === 0.5 ? x - 0.5 : Math.round(x)))(100"],
+      "rounds half to even": ["shown: Math.round(", `shown: ${HALF_TO_EVEN}`],
+      "rounds a ratio half to even": ["tail: Math.round(", `tail: ${HALF_TO_EVEN}`],
     },
   },
   "backoff whose cap can be switched off": {

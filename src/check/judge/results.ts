@@ -2,7 +2,7 @@
 // summary, such as `p90`. It may be any JSON value.
 import { maxOrZero } from "../../laws/tolerance.ts";
 import { mean } from "../../model/statistics.ts";
-import { findSpelling, formatValue, isObject, type Json, jsonNumber, type Named } from "../../port/named.ts";
+import { findSpelling, formatValue, isObject, type Json, jsonNumber, lookUp, type Named } from "../../port/named.ts";
 import { excerpt } from "../../port/text.ts";
 import { isWithin } from "./difference.ts";
 
@@ -36,7 +36,7 @@ export function flattenPair({ path, expected, actual }: ValuePair): ValuePair[] 
   if (isObject(expected) && isObject(actual) && hasSameKeys(expected, actual)) {
     return Object.entries(expected).flatMap(([key, member]) => {
       const memberPath = `${path}[${excerpt(formatValue(key))}]`;
-      return flattenPair({ path: memberPath, expected: member, actual: actual[findSpelling(actual, key) as string] });
+      return flattenPair({ path: memberPath, expected: member, actual: lookUp(actual, key) as Json });
     });
   }
   return [{ path, expected: normalize(expected), actual: normalize(actual) }];

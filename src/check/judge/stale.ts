@@ -1,6 +1,6 @@
 // Detects a stale recording. If a port has a config field, a nested field or a summary value that the recording lacks,
 // then it has a feature that no recorded case tests.
-import { findSpelling, formatValue, isObject, type Json, type Named } from "../../port/named.ts";
+import { formatValue, isObject, type Json, lookUp, type Named } from "../../port/named.ts";
 import { excerpt } from "../../port/text.ts";
 import type { FieldValues } from "../plan/recording.ts";
 
@@ -18,8 +18,7 @@ function unsetMembersIn(path: string, example: Json, values: readonly Json[]): s
   if (!isObject(example) || objects.length === 0) return [];
   return Object.entries(example).flatMap(([key, member]) => {
     if (key === ANY_KEY) return unsetMembersIn(path, member, objects.flatMap(Object.values));
-    const setting = objects.filter((object) => findSpelling(object, key));
-    const given = setting.map((object) => object[findSpelling(object, key) as string]);
+    const given = objects.map((object) => lookUp(object, key)).filter((value) => value !== undefined);
     return given.length > 0 ? unsetMembersIn(`${path}.${key}`, member, given) : [`${path}.${key}`];
   });
 }

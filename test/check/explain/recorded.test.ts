@@ -24,6 +24,7 @@ describe("the finding", () => {
   test.each([
     [["rtoFactor > 0", "rtoFactor >= 0"], "have an RTO factor at or below 0"],
     [[SENT, "const sent = (i & 4095) * intervalMs;"], "or more messages"],
+    [["const delays", "if (streams === 16) return []; const delays"], "have a stream count of 16"],
     [["samples, 90", "samples, 91"], "or more samples"],
   ])("on %j says %s", async (edits, words) => {
     expect((await check(edits)).findings).toMatchObject([{ message: expect.stringContaining(words) }]);
