@@ -1,12 +1,14 @@
 // The command line, and memory.
 import { execFileSync, execSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ADAPTER, buildGo, HOST } from "../scripts/build-go.ts";
 
 const BIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const PROGRAM = new URL("../dist/cli/program.js", import.meta.url);
+const WALK_GO = new URL("../docs/kcp.go", import.meta.url);
 const LIBRARY = new URL("../dist/index.js", import.meta.url);
 
 /** The median time of a command, in milliseconds. */
@@ -23,6 +25,24 @@ function time(command: string[], rounds: number): number {
 function peak(code: string): number {
   const program = `import * as holcheck from "${LIBRARY}"; ${code}; process.stdout.write(String(process.resourceUsage().maxRSS));`;
   return Math.round(Number(execFileSync("sh", ["-c", `node --input-type=module -e "$0"; true`, program])) * 0.001024);
+}
+
+/** Time and memory of a nightly search, at two sizes that show whether they grow in proportion. */
+function benchSearch(folder: string, port: string[]): void {
+  const measure = (...args: string[]): string => {
+    const start = performance.now();
+    const silent = "{ write() {} }";
+    const terminal = `{ stdout: ${silent}, stderr: process.stderr, holcheck: "" }`;
+    const megabytes = peak(
+      `await (await import("${PROGRAM}")).run(${JSON.stringify([...args, "--", ...port])}, ${terminal})`,
+    );
+    return `${Math.round((performance.now() - start) / 1000)} s, ${megabytes} MB`;
+  };
+  const rows = [5000, 20_000].map((runs) => {
+    const file = join(folder, `${runs}.json`);
+    return { runs, record: measure("record", file, "--runs", `${runs}`), check: measure("check", "--reference", file) };
+  });
+  console.table(rows);
 }
 
 export function benchCommands(directory: string): void {
@@ -58,6 +78,14 @@ export function benchCommands(directory: string): void {
   const withField = edit("field", "interval, streams):", "interval, streams, extra=0):\\n    rtt += extra");
   const ofFive = join(folder, "five.json");
   execFileSync("node", [BIN, "record", ofFive, "--field", "extra=0,1,2,3,4", "--", ...withField]);
+  const recordAfresh = (port: string[], ...options: string[]): number =>
+    time(["sh", "-c", 'rm -f "$0"; exec node "$@"', recording, BIN, "record", recording, ...options, "--", ...port], 3);
+  // A Go that loses an attempt if any of four fragments is lost. At 99% loss it would never end.
+  const fragments = join(folder, "fragments");
+  const lostIfAny = "math.Min(math.Min(draw(), draw()), math.Min(draw(), draw())) < link.LossRate";
+  mkdirSync(fragments);
+  writeFileSync(join(fragments, "hol.go"), readFileSync(WALK_GO, "utf8").replace("draw() < link.LossRate", lostIfAny));
+  const unset = ["mode=normal", "backoff=null", "maxAttempts=0"].flatMap((field) => ["--field", field]);
   const bare = time(["node", "-e", ""], 21);
   const peakOfCheck = (options: object, port = native): number =>
     peak(`await holcheck.checkPort({ command: ${JSON.stringify(port)} }, ${JSON.stringify(options)})`);
@@ -73,7 +101,9 @@ export function benchCommands(directory: string): void {
     "check --depth quick, Python (ms)": time(check(python, "--depth", "quick"), 5),
     "check --depth deep, Python (ms)": time(check(python, "--depth", "deep"), 1),
     "check --batch, Python (ms)": time(check(python, "--batch"), 3),
-    "record, Go (ms)": time(["node", BIN, "record", recording, "--", ...native], 3),
+    "record, a Go that would hang at high loss (ms)": recordAfresh(buildGo(fragments, ADAPTER, HOST).command, ...unset),
+    "record, Go (ms)": recordAfresh(native),
+    "record again, Go (ms)": time(["node", BIN, "record", recording, "--", ...native], 3),
     "its recording (kB)": Math.round(statSync(recording).size / 1000),
     "check --reference, Go (ms)": time(check(native, "--reference", recording), 3),
     "check --reference, Python (ms)": time(check(python, "--reference", recording), 3),
@@ -86,5 +116,6 @@ export function benchCommands(directory: string): void {
     "check --runs 20000, peak (MB)": peakOfCheck({ runs: 20_000 }),
     "check --depth deep, peak (MB)": peakOfCheck({ depth: "deep" }),
   });
+  benchSearch(folder, native);
   rmSync(folder, { recursive: true });
 }
