@@ -10,7 +10,7 @@ import { type Command, validateCommand } from "./port/command.ts";
 import { type Ask, describeError, PortError } from "./port/connection.ts";
 import { askFields, describeListedFields } from "./port/fields.ts";
 import { makePort } from "./port/kinds.ts";
-import { findSpelling, type Named, respellNames } from "./port/named.ts";
+import { type ByName, findSpelling, respellNames } from "./port/named.ts";
 import { validateRequest } from "./port/request.ts";
 import { Session } from "./port/session.ts";
 import { excerpt } from "./port/text.ts";
@@ -50,7 +50,7 @@ const CEILING_SECONDS = 60;
  * Returns the config's extra fields (those not in RUN_FIELDS), under the names that the port uses. Throws if the port's
  * answer to the `fields` request does not list one of them.
  */
-async function extractFurther(config: SimConfig, listed: () => Promise<Named | undefined>): Promise<Named> {
+async function extractFurther(config: SimConfig, listed: () => Promise<ByName | undefined>): Promise<ByName> {
   const entries = Object.entries(config).filter(([key, value]) => !RUN_FIELDS.includes(key) && value !== undefined);
   if (entries.length === 0) return {};
   const fields = await listed();
@@ -78,7 +78,7 @@ export async function openPort(options: OpenPortOptions): Promise<OpenPort> {
     validateRequest(request);
     return session.askOrFail(request).catch(rethrow);
   };
-  let fields: Promise<Named | undefined> | undefined;
+  let fields: Promise<ByName | undefined> | undefined;
   const simulate: OpenPort["simulate"] = async (config, streams) => {
     const run = { ...plainConfig(config), name: "simulate", streams } as const;
     const further = await extractFurther(config, () => (fields ??= askFields(session.askOrFail).catch(rethrow)));

@@ -49,16 +49,16 @@ function listSkipReasons(checks: readonly CheckResult[]): string[] {
 
 function blindSpots({ settings, reference }: Plan, { coverage, withoutEcho, judging }: Outcome): string[] {
   const { messages, samples } = coverage.summary().largest;
-  const larger = Object.entries({ messages, samples })
+  const tooBig = Object.entries({ messages, samples })
     .filter(([, most]) => most > 0)
     .map(([noun, most]) => `more than ${most.toLocaleString("en-US")} ${noun}`)
     .join(" or ");
   const notes = settings.allow.map((cause) => `${cause}, which is allowed`);
   if (settings.tolerance !== undefined)
     notes.push(`errors of up to ${settings.tolerance} ms in a delay, which are allowed`);
-  if (larger) notes.push(...reference.blindSpots(larger, settings, messages > 0 ? judging.profile : undefined));
-  const silent = FUNCTION_NAMES.filter((name) => withoutEcho.has(name)).map((name) => `\`${name}\``);
-  if (silent.length > 0) notes.push(`whether ${silent.join(" or ")} changes its samples: the port does not echo them`);
+  if (tooBig) notes.push(...reference.blindSpots(tooBig, settings, messages > 0 ? judging.profile : undefined));
+  const noEcho = FUNCTION_NAMES.filter((name) => withoutEcho.has(name)).map((name) => `\`${name}\``);
+  if (noEcho.length > 0) notes.push(`whether ${noEcho.join(" or ")} changes its samples: the port does not echo them`);
   return notes;
 }
 

@@ -7,7 +7,7 @@ import { conversationFailure, type FailedCase } from "./checks/failure-log.ts";
 import type { Outcome, Tally } from "./checks/outcome.ts";
 import type { Plan } from "./checks/plan.ts";
 import { CHECKS } from "./checks/table.ts";
-import { CONVERSATION_CHECK, selectedFunctions, whyRequireUnmet } from "./plan/selection.ts";
+import { PROTOCOL_CHECK_ID, selectedFunctions, whyRequireUnmet } from "./plan/selection.ts";
 import type { CheckResult } from "./report.ts";
 import { isAtLeast, type Requirement, type Verdict, worstVerdict } from "./verdict.ts";
 
@@ -46,7 +46,7 @@ export function resultsOf(tallies: ReadonlyMap<string, Tally>, require: Requirem
  * that was not made. Otherwise returns undefined.
  */
 function whyInconclusive({ settings }: Plan, { tallies }: Outcome, uncompared: FunctionName[]): string | undefined {
-  const others = [...tallies].filter(([id]) => id !== CONVERSATION_CHECK).map(([, tally]) => tally);
+  const others = [...tallies].filter(([id]) => id !== PROTOCOL_CHECK_ID).map(([, tally]) => tally);
   if (others.some(({ isFinished, verdict }) => !isFinished || !isAtLeast(verdict, settings.require))) return undefined;
   if (others.length > 0 && others.every(({ skipped }) => skipped)) {
     return "No selected check applies to this port. Select others.";
@@ -54,7 +54,7 @@ function whyInconclusive({ settings }: Plan, { tallies }: Outcome, uncompared: F
   return whyRequireUnmet(settings, uncompared);
 }
 
-/** Returns the failures that belong to no single check, such as a bad exit. They count against CONVERSATION_CHECK. */
+/** Returns the failures that belong to no single check, such as a bad exit. They count against PROTOCOL_CHECK_ID. */
 function findProtocolFailures(plan: Plan, outcome: Outcome, uncompared: FunctionName[]): FailedCase[] {
   const { stoppedBy, failedAtExit } = outcome;
   const failures: FailedCase[] = [];
@@ -75,7 +75,7 @@ export function settleVerdict(plan: Plan, outcome: Outcome): Settled {
   const tallies = new Map(
     [...outcome.tallies].map(([id, tally]): [string, Tally] => {
       if (surplus.length > 0 && !tally.skipped) return [id, { ...tally, verdict: "unchecked" }];
-      const extraVerdicts = id === CONVERSATION_CHECK ? protocolFailures.map(({ failure }) => failure.verdict) : [];
+      const extraVerdicts = id === PROTOCOL_CHECK_ID ? protocolFailures.map(({ failure }) => failure.verdict) : [];
       return [id, { ...tally, verdict: worstVerdict([tally.verdict, ...extraVerdicts]) }];
     }),
   );

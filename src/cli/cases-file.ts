@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { split } from "shlex";
 import type { FieldValues } from "../check/plan/recording.ts";
 import { readText } from "../check/plan/stored.ts";
-import type { Named } from "../port/named.ts";
+import type { ByName } from "../port/named.ts";
 import { type Request, type SimulateRequest, sizeOf } from "../port/request.ts";
 import { excerpt, oneLine } from "../port/text.ts";
 import type { OwnCase } from "../record/own-cases.ts";
@@ -48,14 +48,14 @@ function parseSample(word: string): number {
 }
 
 /** Each text is `name=value`, and is read as --field reads it. */
-function parseFields(texts: readonly string[]): Named {
+function parseFields(texts: readonly string[]): ByName {
   const fields = texts.reduce((earlier: FieldValues, text) => parseField(text, earlier), {});
   const repeated = Object.keys(fields).find((name) => fields[name].length > 1);
   if (repeated) value.reject(`The field ${repeated} has more than one value. Write a line for each.`);
   return firstValues(fields);
 }
 
-function parseRun(words: readonly string[], further: Named): SimulateRequest {
+function parseRun(words: readonly string[], further: ByName): SimulateRequest {
   if (words.length !== 8) value.reject(`It has ${words.length} numbers, and needs the 8 of \`${RUN_FORMAT}\`.`);
   const [lossRate, rttMs, jitterMs, rtoFactor, , intervalMs] = words.slice(1).map(parseNumber);
   const [seed, count, streams] = [value.seed(words[0]), parseInt32(words[5]), parseInt32(words[7])];
@@ -86,7 +86,7 @@ export function readCasesFile(path: string): OwnCase[] {
       place = `${oneLine(path)}, line ${i + 1}`;
       const request = parseCase(line);
       if (sizeOf(request) > LIMITS.size) value.reject("A case may have up to 1,000,000 messages or samples.");
-      if (cases.push({ request, place }) > LIMITS.cases) value.reject("There may be up to 1,000 cases.");
+      if (cases.push({ request, prefix: place }) > LIMITS.cases) value.reject("There may be up to 1,000 cases.");
     }
     return cases;
   } catch (error) {

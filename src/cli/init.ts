@@ -67,7 +67,7 @@ function writeStarter(given: string, directory: string, { stdout, holcheck, tarb
     const hint = `Choose one of ${LANGUAGES}; docs/porting.md covers other languages.`;
     throw new UsageError(`there is no starter for "${given}". ${hint}`);
   }
-  const { ownPort, toolchains, configs = [] } = STARTERS[language];
+  const { existingPortHint, toolchains, configs = [] } = STARTERS[language];
   const kcp = language === "go" ? findKcp(resolve(directory)) : undefined;
   const files = readStarter(language, kcp ?? KCP_PLACEHOLDER);
   const userConfigs = tryWriting(directory, () => findUserConfigs(directory, configs));
@@ -96,14 +96,14 @@ function writeStarter(given: string, directory: string, { stdout, holcheck, tarb
     : `First change the import "${KCP_PLACEHOLDER}" to your kcp package. The folder must be inside your module.`;
   const lines = [
     `Wrote ${[...files.keys()].join(", ")} to ${directory === "." ? "this folder" : directory}.`,
-    ownPort ? `If you have a port already, ${ownPort}.` : imports,
+    existingPortHint ? `If you have a port already, ${existingPortHint}.` : imports,
     ...userConfigs.flatMap(({ config, own }) => [
       "",
       `Your ${own} was left as it is. ${config.needs}`,
       ...config.lines.map((line) => `    ${line}`),
     ]),
     ...commands,
-    ...(ownPort ? [] : ["", GO_NOTES]),
+    ...(existingPortHint ? [] : ["", GO_NOTES]),
   ];
   stdout.write(`${escapeControls(lines.join("\n"))}\n`);
 }

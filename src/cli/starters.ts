@@ -34,7 +34,7 @@ export interface Config {
 export interface Starter {
   readonly aliases: readonly string[];
   /** Tells users how to plug in their existing port. */
-  readonly ownPort?: string;
+  readonly existingPortHint?: string;
   readonly configs?: readonly Config[];
   readonly toolchains: readonly Toolchain[];
 }
@@ -62,7 +62,7 @@ const sources = (pathTo: PathQuoter, extension: string): string =>
 export const STARTERS: Record<string, Starter> = {
   typescript: {
     aliases: ["ts"],
-    ownPort: "import it in model.test.ts; docs/typescript.md shows how to fit other names and classes",
+    existingPortHint: "import it in model.test.ts; docs/typescript.md shows how to fit other names and classes",
     configs: [
       {
         name: "tsconfig.json",
@@ -90,7 +90,7 @@ export const STARTERS: Record<string, Starter> = {
   },
   csharp: {
     aliases: ["c#", "cs", "dotnet", "mono", "unity"],
-    ownPort: inPlaceOf("Model.cs"),
+    existingPortHint: inPlaceOf("Model.cs"),
     toolchains: toolchains(
       {
         name: ".NET",
@@ -106,7 +106,7 @@ export const STARTERS: Record<string, Starter> = {
   },
   java: {
     aliases: [],
-    ownPort: inPlaceOf("Model.java"),
+    existingPortHint: inPlaceOf("Model.java"),
     toolchains: toolchains({
       build: (pathTo) => `javac -d ${pathTo("classes")} ${sources(pathTo, "java")}`,
       check: (pathTo) => `-- java -cp ${pathTo("classes")} Adapter`,
@@ -114,7 +114,7 @@ export const STARTERS: Record<string, Starter> = {
   },
   lua: {
     aliases: ["luajit"],
-    ownPort: inPlaceOf("model.lua"),
+    existingPortHint: inPlaceOf("model.lua"),
     toolchains: toolchains(
       { name: "Lua 5.4", check: (pathTo) => `-- lua ${pathTo("adapter.lua")}` },
       { name: "LuaJIT", check: (pathTo) => `-- luajit ${pathTo("adapter.lua")}` },
@@ -122,7 +122,7 @@ export const STARTERS: Record<string, Starter> = {
   },
   godot: {
     aliases: ["gdscript"],
-    ownPort: inPlaceOf("model.gd"),
+    existingPortHint: inPlaceOf("model.gd"),
     toolchains: toolchains({
       name: "Godot 3 (it does not run on Godot 4)",
       check: (pathTo) => `--batch -- godot3-server --script ${pathTo("adapter.gd")}`,
@@ -130,17 +130,17 @@ export const STARTERS: Record<string, Starter> = {
   },
   node: {
     aliases: ["js", "javascript", "nodejs"],
-    ownPort: inPlaceOf("model.mjs"),
+    existingPortHint: inPlaceOf("model.mjs"),
     toolchains: toolchains({ check: (pathTo) => `-- node ${pathTo("adapter.mjs")}` }),
   },
   python: {
     aliases: ["py", "python3"],
-    ownPort: inPlaceOf("model.py"),
+    existingPortHint: inPlaceOf("model.py"),
     toolchains: toolchains({ check: (pathTo, shell) => `-- ${shell.python} ${pathTo("adapter.py")}` }),
   },
   cpp: {
     aliases: ["c++", "cxx"],
-    ownPort: inPlaceOf("model.hpp"),
+    existingPortHint: inPlaceOf("model.hpp"),
     toolchains: toolchains(
       {
         name: "GCC or Clang",
@@ -156,7 +156,7 @@ export const STARTERS: Record<string, Starter> = {
   },
   rust: {
     aliases: ["rs"],
-    ownPort: inPlaceOf("model.rs"),
+    existingPortHint: inPlaceOf("model.rs"),
     toolchains: toolchains({
       build: (pathTo, shell) => `rustc --edition 2021 -O -o ${program(pathTo, shell)} ${pathTo("main.rs")}`,
       check: runProgram,

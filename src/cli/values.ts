@@ -92,8 +92,8 @@ export function listOf<T>(parse: Parser<T>, fractional = true): (text: string, e
   return (text, earlier = []) => {
     // Reject a likely decimal comma (0,05 or 33,3 or 2,5%) or thousands separator (1,000).
     const [pair, first, second, unit] = /^(\d+),(\d+)\s*(\D*)$/.exec(normalize(text)) ?? [];
-    const falling = fractional && second?.length === 1 && Number(first) > Number(second) && second !== "0";
-    if (pair && (/^0\d/.test(second) || falling || unit === "%")) {
+    const looksDecimal = fractional && second?.length === 1 && Number(first) > Number(second) && second !== "0";
+    if (pair && (/^0\d/.test(second) || looksDecimal || unit === "%")) {
       const one = second === "000" ? first + second : `${first}.${second}`;
       reject(`For one value write ${one}${unit}; for two, "${first}${unit}, ${Number(second)}${unit}".`);
     }

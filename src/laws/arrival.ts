@@ -13,13 +13,13 @@ import type { Tolerance } from "./tolerance.ts";
  * clock stays below 2^53.
  */
 export async function testOneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const [D] = await delaysOf(port, run);
+  const [delays] = await delaysOf(port, run);
   const oneWay = run.rttMs / 2;
-  const ulps = Number.isInteger(oneWay) && hasExactSendTimes(run, D) ? 0 : 1;
-  const slack = tolerance.slack(run, D);
+  const ulps = Number.isInteger(oneWay) && hasExactSendTimes(run, delays) ? 0 : 1;
+  const slack = tolerance.slack(run, delays);
   return firstBreach(
     run.count,
-    (i) => oneWay - D[i] <= slack(i, ulps),
+    (i) => oneWay - delays[i] <= slack(i, ulps),
     (i) => `Message ${i} takes less than the one-way time of ${oneWay}.`,
   );
 }
@@ -33,19 +33,19 @@ export function describeImpossibleDelay(run: Run, i: number): string {
 }
 
 /** If no message waits, a delay is the one-way time + k timeouts + a jitter in range, within k / 2 + 2 ulp. */
-export async function testSupport(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const [G] = await delaysOf(port, withStreamPerMessage(run));
+export async function testPossibleDelays(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
+  const [unblocked] = await delaysOf(port, withStreamPerMessage(run));
   const rto = run.lossRate > 0 ? rtoOf(run) : 0;
   const limit = Math.max(run.jitterMs, 0);
-  const slack = tolerance.slack(run, G);
+  const slack = tolerance.slack(run, unblocked);
   const fits = (i: number, timeouts: number): boolean => {
-    const jitter = G[i] - run.rttMs / 2 - timeouts * rto;
+    const jitter = unblocked[i] - run.rttMs / 2 - timeouts * rto;
     return Math.max(-jitter, jitter - limit) <= slack(i, timeouts / 2 + 2);
   };
   return firstBreach(
     run.count,
     (i) => {
-      const timeouts = rto > 0 ? Math.max(Math.floor((G[i] - run.rttMs / 2) / rto), 0) : 0;
+      const timeouts = rto > 0 ? Math.max(Math.floor((unblocked[i] - run.rttMs / 2) / rto), 0) : 0;
       return fits(i, 0) || fits(i, timeouts) || fits(i, timeouts + 1);
     },
     (i) => describeImpossibleDelay(run, i),
@@ -98,15 +98,15 @@ function applyDefaults(run: Run): Run {
   return { ...run, rtoFactor, streams: streamsOf(run), jitterMs: Math.max(run.jitterMs, 0) };
 }
 
-export function isGuarded(run: Run): boolean {
+export function hasOutOfRangeValue(run: Run): boolean {
   return Object.entries(applyDefaults(run)).some(([field, value]) => value !== run[field as keyof Run]);
 }
 
 /** Streams below 1 act as 1, a factor at or below 0 as 2, and jitter below 0 as 0. */
 export async function testGuards(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
-  const [expected, D] = await delaysOf(port, applyDefaults(run), run);
+  const [expected, delays] = await delaysOf(port, applyDefaults(run), run);
   const slack = tolerance.slack(run, expected);
   const message = (i: number) =>
     `Writing out the default of a guarded value changes the delay of message ${i}. In the reference it changes nothing.`;
-  return firstMismatch(D, expected, (i) => slack(i, 0), message);
+  return firstMismatch(delays, expected, (i) => slack(i, 0), message);
 }

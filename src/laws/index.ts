@@ -44,7 +44,7 @@ export const RUN_LAWS = {
   "seed-matters": runLaw(testSeedMatters, "The seed changes the delays", GENERATOR_PART),
   "loss-matters": runLaw(testLossMatters, "The loss rate changes the delays", GENERATOR_PART),
   "one-way-floor": runLaw(arrival.testOneWayFloor, "A delay is at least the one-way time"),
-  support: runLaw(arrival.testSupport, "An unblocked delay is a trip, whole timeouts and jitter"),
+  support: runLaw(arrival.testPossibleDelays, "An unblocked delay is a trip, whole timeouts and jitter"),
   "stream-order": runLaw(delivery.testStreamOrder, "Delivery on each stream is monotonic", DELIVERY_PART),
   recurrence: runLaw(delivery.testRecurrence, "A message waits for the one ahead of it, and no longer", DELIVERY_PART),
   "no-loss": runLaw(delivery.testNoLoss, "With no loss and little jitter, streams make no difference", {
@@ -60,7 +60,7 @@ export const RUN_LAWS = {
   "slower-link": runLaw(arrival.testSlowerLink, "A slower link never lowers a delay", { applies: arrival.canSlowDown }),
   guards: runLaw(arrival.testGuards, "Guarded values act as their defaults", {
     inputs: (scope) => runs({ ...scope, guards: true }),
-    applies: arrival.isGuarded,
+    applies: arrival.hasOutOfRangeValue,
   }),
 };
 

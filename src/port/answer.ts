@@ -38,7 +38,7 @@ export class AnswerReader {
   }
 
   /** The last few lines that the port has printed since its last answer. */
-  get unanswered(): string {
+  get recentChatter(): string {
     return `${this.#chatter}\n${excerpt(this.#line)}`.trim();
   }
 
@@ -169,7 +169,7 @@ function readDecimals(line: string, most: number): Float64Array | undefined {
   return count === most ? numbers : numbers.slice(0, count);
 }
 
-function readFields(line: string, request: Request, most: number): Float64Array {
+function readWordsSlowly(line: string, request: Request, most: number): Float64Array {
   const [first, ...fields] = line.trim().split(/\s+/, most + 2);
   if (first === "unsupported" && fields.length > 0) {
     const message = "The adapter cannot serve this request, and says why.";
@@ -191,7 +191,7 @@ export function readAnswer(line: string, request: Request): Answer {
   const mayHaveNames = (request.name === "summarize" || request.name === "fields") && line.startsWith("ok");
   const words = (mayHaveNames && line.includes("=") && line.match(NAMED)?.map((word) => word.trim())) || [];
   const plain = words.length > 0 ? line.replace(NAMED, "") : line;
-  const numbers = readDecimals(plain, most) ?? readFields(plain, request, most);
+  const numbers = readDecimals(plain, most) ?? readWordsSlowly(plain, request, most);
   requireLength(request, numbers.length);
   const badName = words.find((word) => !isName(word.split("=")[0]));
   if (badName) {

@@ -42,7 +42,7 @@ function withStderr(reply: Reply, stderr: string): Reply {
 }
 
 export class BatchPort implements Port {
-  readonly restarts = true;
+  readonly canReset = true;
   readonly isBatch = true;
   starts = 0;
   readonly #command: Command;
@@ -176,7 +176,7 @@ export class BatchPort implements Port {
     for (let text = file.readMore(); text !== ""; text = file.readMore()) inFile.reader.push(text);
     // Accept a last line with no newline only after a clean exit. After a crash it is only part of an answer.
     if (ending.status === 0) for (const { reader } of [inFile, onStdout]) reader.endLine();
-    const chatter = `${inFile.reader.unanswered}\n${onStdout.reader.unanswered}`.trim();
+    const chatter = `${inFile.reader.recentChatter}\n${onStdout.reader.recentChatter}`.trim();
     return { lines: answers(), answeredMs, ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
   }
 
@@ -192,12 +192,12 @@ export class BatchPort implements Port {
   }
 
   async #waitForExit(ended: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
-    if (!this.#lingers) return this.#waitFor(ended, requests, answers);
+    if (!this.#lingers) return this.#waitWithTimeout(ended, requests, answers);
     const answered = settlesBefore(ended, () => answers().length >= requests.length);
-    return (await this.#waitFor(answered, requests, answers)) && settlesWithin(ended, LINGER_MS);
+    return (await this.#waitWithTimeout(answered, requests, answers)) && settlesWithin(ended, LINGER_MS);
   }
 
-  #waitFor(done: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
+  #waitWithTimeout(done: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
     if (this.#startMs === undefined) return settlesWithin(done, 1000 * this.#settings.startupTimeout);
     const wholeCost = requests.reduce((sum, request) => sum + costOf(request), 0);
     // Until an answer comes, allow time for the whole round, since the port may write all its answers at the end.

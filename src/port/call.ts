@@ -11,7 +11,7 @@ import {
 } from "../model/functions.ts";
 import { refuse } from "../model/validate.ts";
 import { type Answer, type Ask, PortError, requireLength, unsupportedError, withNamed } from "./connection.ts";
-import { isName, type Json, jsonNumberReplacer, type Named } from "./named.ts";
+import { type ByName, isName, type Json, jsonNumberReplacer } from "./named.ts";
 import type { Request, SamplesRequest, SimulateRequest } from "./request.ts";
 
 function typeInWords(value: unknown): string {
@@ -73,7 +73,7 @@ function copyOfResult(value: unknown): Json {
 }
 
 /** Returns the keys of a summary other than p50, p99, max and mean. */
-function furtherIn(summary: object): Named {
+function furtherIn(summary: object): ByName {
   const isFurther = (key: string): boolean => isName(key) && !SUMMARY_FIELDS.some((field) => field === key);
   const entries = Object.entries(summary).filter(([key, value]) => isFurther(key) && typeof value !== "function");
   return Object.fromEntries(entries.map(([key, value]) => [key, copyOfResult(value)]));

@@ -1,5 +1,5 @@
 // The interfaces and errors shared by every kind of port: a process on a pipe, a batch process, or plain functions.
-import type { Named } from "./named.ts";
+import type { ByName } from "./named.ts";
 import { answerLengths, formatRequest, maxAnswerLength, type Request } from "./request.ts";
 import { excerpt } from "./text.ts";
 
@@ -22,7 +22,7 @@ export type PortErrorKind =
   | "surplus"
   | "broken";
 
-export function endsProcess(errorKind: PortErrorKind | undefined): boolean {
+export function isCrashOrKill(errorKind: PortErrorKind | undefined): boolean {
   return errorKind === "crash" || errorKind === "killed";
 }
 
@@ -37,12 +37,12 @@ export type Answer = Float64Array & {
    * The extra values that a modified simulator has in its summary. For a `fields` request: each extra field, with its
    * default.
    */
-  readonly named?: Named;
+  readonly named?: ByName;
   /** The name of an extra summary value that has an integer too large for a double to hold, if there is one. */
   readonly inexactName?: string;
 };
 
-export function withNamed(numbers: Float64Array, named: Named = {}): Answer {
+export function withNamed(numbers: Float64Array, named: ByName = {}): Answer {
   return Object.keys(named).length > 0 ? Object.assign(numbers, { named }) : numbers;
 }
 
@@ -108,7 +108,7 @@ export interface Port {
   /** Starts the port. Rejects with a `PortError` if it does not start. */
   connect(): Promise<Connection>;
   /** True if each connection starts with no state from the previous one. */
-  readonly restarts: boolean;
+  readonly canReset: boolean;
   /** True if each `exchange` starts a new process (--batch). */
   readonly isBatch?: boolean;
   /** Returns how many of these requests may go in the next `exchange`. If absent, there is no limit. */

@@ -67,7 +67,7 @@ export class Conversation implements Connection {
     const inTime = await this.#timer.waitFor(answered, () => maxCost(this.#awaited.map(({ request }) => request)));
     if (this.#surplus || this.#awaited.length === 0) return this.#surplus;
     const [{ request }] = this.#awaited;
-    const details = { request, output: `${this.reader.unanswered}\n${this.child.stderr}`.trim() };
+    const details = { request, output: `${this.reader.recentChatter}\n${this.child.stderr}`.trim() };
     if (inTime && this.ending) {
       const isCleanExit = this.ending.status === 0;
       const hint = isCleanExit ? " It must read requests, of any length, until the end of its input." : "";

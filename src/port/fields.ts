@@ -1,6 +1,6 @@
 // The optional request `fields`. A port answers it with its extra config fields: those that the book's simulator lacks.
 import { type Ask, PortError } from "./connection.ts";
-import type { Named } from "./named.ts";
+import type { ByName } from "./named.ts";
 import { functionOf, type MetaRequest } from "./request.ts";
 
 export const FIELDS_REQUEST: MetaRequest = { name: "fields", count: 0 };
@@ -11,7 +11,7 @@ export function lacksOptionalRequest({ errorKind, details: { request } }: PortEr
 }
 
 /** Returns each added field with an example value, or undefined if the port does not answer `fields`. */
-export async function askFields(ask: Ask): Promise<Named | undefined> {
+export async function askFields(ask: Ask): Promise<ByName | undefined> {
   try {
     return (await ask(FIELDS_REQUEST)).named ?? {};
   } catch (error) {
@@ -21,6 +21,6 @@ export async function askFields(ask: Ask): Promise<Named | undefined> {
 }
 
 /** Returns the end of an error message about a field that the port does not list. */
-export function describeListedFields(fields: Named<unknown>): string {
+export function describeListedFields(fields: ByName<unknown>): string {
   return `its \`fields\` lists ${Object.keys(fields).join(", ") || "none"}`;
 }

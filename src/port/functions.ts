@@ -159,5 +159,5 @@ export function functionPort(port: PortFunctions, timeout?: number): Port {
     timeout: timeout ?? (inspector.url() ? Infinity : undefined),
     caller: "library",
   });
-  return { connect: async () => new FunctionConnection(port, timer), restarts: false, starts: 0 };
+  return { connect: async () => new FunctionConnection(port, timer), canReset: false, starts: 0 };
 }

@@ -5,7 +5,7 @@ import { type Caller, optionFor } from "./caller.ts";
 import { classifyExit, describeEnding, type Ending } from "./child.ts";
 import type { Command } from "./command.ts";
 import { PortError, type Reply } from "./connection.ts";
-import type { Named } from "./named.ts";
+import type { ByName } from "./named.ts";
 import { CRLF_SHEBANG, hasCrlfShebang, whyNoStart } from "./no-start.ts";
 import { type Request, singleMessageRun } from "./request.ts";
 
@@ -30,7 +30,7 @@ export interface GreetingOptions {
   /** The functions that may be asked for. */
   readonly functions: readonly FunctionName[];
   /** Set only for the user's modified simulator: values for its extra config fields, which it may need. */
-  readonly further?: Named;
+  readonly further?: ByName;
 }
 
 function precisionProbes({ functions, further }: GreetingOptions): Request[] {

@@ -2,7 +2,7 @@
 // its summary. The code and the docs call these "further fields" and "further results". Both are sent as such words,
 // with JSON as the value.
 
-export type Named<Value = Json> = Readonly<Record<string, Value>>;
+export type ByName<Value = Json> = Readonly<Record<string, Value>>;
 
 /** The value of an extra config field or summary entry. */
 export type Json = null | boolean | number | string | readonly Json[] | { readonly [key: string]: Json };
@@ -20,7 +20,7 @@ export function jsonNumberReplacer(_key: string, value: unknown): unknown {
   return typeof value === "number" ? jsonNumber(value) : value;
 }
 
-export function isObject(value: unknown): value is Named {
+export function isObject(value: unknown): value is ByName {
   return Object.prototype.toString.call(value) === "[object Object]";
 }
 
@@ -51,12 +51,12 @@ export function isSameName(a: string, b: string): boolean {
 }
 
 /** Returns the key of `named` that is the same name as `name`, or undefined if there is none. */
-export function findSpelling(named: Named<unknown>, name: string): string | undefined {
+export function findSpelling(named: ByName<unknown>, name: string): string | undefined {
   return Object.hasOwn(named, name) ? name : Object.keys(named).find((key) => isSameName(key, name));
 }
 
 /** Like `named[name]`, but ignores case and underscores. */
-export function lookUp<T>(named: Named<T>, name: string): T | undefined {
+export function lookUp<T>(named: ByName<T>, name: string): T | undefined {
   const spelling = findSpelling(named, name);
   return spelling === undefined ? undefined : named[spelling];
 }
@@ -65,7 +65,7 @@ export function lookUp<T>(named: Named<T>, name: string): T | undefined {
  * Returns `given` with its keys spelled as in `wanted`. The Go adapter flattens a nested struct, so if `wanted` has
  * `fecGroup`, a port's `fec={"group":4}` becomes `fecGroup=4`.
  */
-export function respellNames(wanted: Named<unknown>, given: Named): Named {
+export function respellNames(wanted: ByName<unknown>, given: ByName): ByName {
   const entriesOf = ([name, value]: [string, Json]): [string, Json][] => {
     const spelling = findSpelling(wanted, name);
     if (spelling || !isObject(value)) return [[spelling ?? name, value]];
@@ -76,7 +76,7 @@ export function respellNames(wanted: Named<unknown>, given: Named): Named {
 }
 
 /** The names in `named` that `other` lacks. */
-export function namesMissingFrom(other: Named<unknown>, named: Named<unknown>): string[] {
+export function namesOnlyInSecond(other: ByName<unknown>, named: ByName<unknown>): string[] {
   return Object.keys(named).filter((name) => !findSpelling(other, name));
 }
 
@@ -96,12 +96,12 @@ export function formatValue(value: Json): string {
 }
 
 /** Returns a `name=value` word for each entry. */
-export function formatNamed(named: Named): string[] {
+export function formatNamed(named: ByName): string[] {
   return Object.entries(named).map(([name, value]) => `${name}=${formatValue(value)}`);
 }
 
 /** Parses the words that have an equals sign, and ignores the others. `read` parses a value. */
-export function parseNamed(words: readonly string[], read: (text: string) => Json): Named {
+export function parseNamed(words: readonly string[], read: (text: string) => Json): ByName {
   const pairs = words.filter((word) => word.includes("=")).map((word) => word.split(/=(.*)/s));
   return Object.fromEntries(pairs.map(([name, value]) => [name, read(value)]));
 }

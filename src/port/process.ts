@@ -35,7 +35,7 @@ function repeatToFillPipe(greeting: Request): Request[] {
 }
 
 export class ProcessPort implements Port {
-  readonly restarts = true;
+  readonly canReset = true;
   readonly greeting: Request;
   starts = 0;
   readonly #command: Command;
@@ -125,7 +125,7 @@ export class ProcessPort implements Port {
 
   #whySilent({ ending, reader, child }: Conversation): PortError {
     const ifLate = whyLate(this.#settings, "read a line from stdin, answer on stdout and flush");
-    const silence = { ending, chatter: reader.unanswered, stderr: `${child.stderr}` };
+    const silence = { ending, chatter: reader.recentChatter, stderr: `${child.stderr}` };
     return whyNoFirstAnswer(silence, this.#command, this.greeting, ifLate);
   }
 }

@@ -2,7 +2,7 @@
 import type { SimConfig } from "../model/config.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { refuse, validateFinite, validateRun, validateSeed } from "../model/validate.ts";
-import { formatNamed, isJson, isName, type Named, parseNamed } from "./named.ts";
+import { type ByName, formatNamed, isJson, isName, parseNamed } from "./named.ts";
 
 interface BaseRequest {
   /**
@@ -19,7 +19,7 @@ export interface SimulateRequest extends SimConfig, BaseRequest {
    * Extra config fields, which the book's simulator lacks. If this is set, even to `{}`, the request is for the user's
    * modified simulator, which may answer with more or fewer delays than `count`.
    */
-  readonly further?: Named;
+  readonly further?: ByName;
 }
 
 export interface SamplesRequest extends BaseRequest {
@@ -90,7 +90,7 @@ export function parseRequest(line: string): Request {
 }
 
 /** Returns the values of the extra config fields, or `{}` if the request has none. */
-export function furtherOf(request: Request): Named {
+export function furtherOf(request: Request): ByName {
   return (request.name === "simulate" && request.further) || {};
 }
 

@@ -1,6 +1,6 @@
 // Makes sure that a recording tests the extra config fields of the user's simulator: every value is answered in some
 // run, every field changes some answer, and every value from --invalid is refused.
-import type { FieldValues, Question } from "../check/plan/recording.ts";
+import type { FieldValues, ToRecord } from "../check/plan/recording.ts";
 import { describeError } from "../port/connection.ts";
 import type { Json } from "../port/named.ts";
 import { formatRequest, furtherOf, sizeOf } from "../port/request.ts";
@@ -13,8 +13,8 @@ const SEARCH_BATCH_SIZE = 200;
 /** Each invalid value is recorded in this many runs, of up to this many messages. */
 const INVALID_RUNS = { count: 6, maxMessages: 100 };
 
-function withValue({ check, request }: Question, field: string, value: Json): Question {
-  return { check, request: { ...request, further: { ...furtherOf(request), [field]: value } } as Question["request"] };
+function withValue({ check, request }: ToRecord, field: string, value: Json): ToRecord {
+  return { check, request: { ...request, further: { ...furtherOf(request), [field]: value } } as ToRecord["request"] };
 }
 
 function eachValue(fields: FieldValues): [field: string, value: Json][] {

@@ -1,7 +1,7 @@
 // The requests to `percentile`, `mean` and `summarize` that are made for a recording. A long list of samples is the
 // delays of a run of the book's simulator, so the file needs to store only that run.
 import { percentileRequests, requestsForSamples, shuffledRange } from "../check/checks/cases/sample-edges.ts";
-import type { Question } from "../check/plan/recording.ts";
+import type { ToRecord } from "../check/plan/recording.ts";
 import { BOOK } from "../model/config.ts";
 import { simulate } from "../model/simulate.ts";
 import type { SamplesRequest, SimulateRequest } from "../port/request.ts";
@@ -31,7 +31,7 @@ const LINKS: { link: Partial<SimulateRequest>; maxLength: number }[] = [
   { link: { lossRate: 0.05, rttMs: 2, jitterMs: 0, intervalMs: 100 }, maxLength: 131_102 },
 ];
 
-export function* longLists(largestSize: number): Generator<Omit<Question, "check">> {
+export function* longLists(largestSize: number): Generator<Omit<ToRecord, "check">> {
   for (const count of SIZES.filter((size) => size <= largestSize)) {
     for (const { link } of LINKS.filter(({ maxLength }) => count <= maxLength)) {
       const samplesFrom: SimulateRequest = { name: "simulate", ...BOOK, streams: 1, ...link, seed: count, count };

@@ -5,7 +5,7 @@ import type { FieldValues, Recording } from "../check/plan/recording.ts";
 import type { FunctionName } from "../model/functions.ts";
 import { describeError, PortError } from "../port/connection.ts";
 import { describeListedFields } from "../port/fields.ts";
-import { namesMissingFrom, respellNames } from "../port/named.ts";
+import { namesOnlyInSecond, respellNames } from "../port/named.ts";
 import { formatRequest, functionOf, furtherOf, type Request } from "../port/request.ts";
 import { excerpt } from "../port/text.ts";
 import { UsageError } from "../usage-error.ts";
@@ -15,7 +15,7 @@ import { firstValues, matchNames, renameFields } from "./values.ts";
 export interface OwnCase {
   readonly request: Request;
   /** Where the case comes from, for an error message, such as "cases.txt, line 3". */
-  readonly place: string;
+  readonly prefix: string;
 }
 
 /** Returns the user's cases from an earlier recording, with each renamed field under its new name. */
@@ -23,17 +23,17 @@ export function carryOverCases(earlier: Recording, fields: FieldValues): OwnCase
   const names = matchNames(earlier.fields, fields);
   return earlier.ownCases.map((request) => ({
     request: renameFields(request, names),
-    place: `Edit the earlier recording's case \`${excerpt(formatRequest(request))}\`, and give it with --cases`,
+    prefix: `Edit the earlier recording's case \`${excerpt(formatRequest(request))}\`, and give it with --cases`,
   }));
 }
 
 /** Returns the case with its fields spelled as in `fields`. Throws if it has a field that the program does not take. */
-export function respellCase({ request, place }: OwnCase, fields: FieldValues): OwnCase {
-  if (request.name !== "simulate") return { request, place };
+export function respellCase({ request, prefix }: OwnCase, fields: FieldValues): OwnCase {
+  if (request.name !== "simulate") return { request, prefix };
   const further = respellNames(fields, furtherOf(request));
-  const [unknown] = namesMissingFrom(fields, further);
-  if (!unknown) return { request: { ...request, further }, place };
-  throw new UsageError(`${place}: the program does not take the field ${unknown}: ${describeListedFields(fields)}.`);
+  const [unknown] = namesOnlyInSecond(fields, further);
+  if (!unknown) return { request: { ...request, further }, prefix };
+  throw new UsageError(`${prefix}: the program does not take the field ${unknown}: ${describeListedFields(fields)}.`);
 }
 
 /** Records the cases that call one of `functions`. A field that a case leaves out gets its first value. */
@@ -45,10 +45,10 @@ export async function recordOwnCases(
 ): Promise<Asked[]> {
   const questions = cases
     .filter(({ request }) => functions.includes(functionOf(request)))
-    .map(({ request, place }) => {
+    .map(({ request, prefix }) => {
       const further = request.name === "simulate" && { further: { ...firstValues(fields), ...request.further } };
       const check = comparisonCheckFor(functionOf(request));
-      return { place, check, request: { ...request, ...further, anyDepth: true } };
+      return { prefix, check, request: { ...request, ...further, anyDepth: true } };
     });
   try {
     const asked = await recorder.askInLimits(questions);
@@ -57,6 +57,6 @@ export async function recordOwnCases(
     return asked;
   } catch (error) {
     const culprit = error instanceof PortError && questions.find(({ request }) => request === error.details.request);
-    throw culprit ? new UsageError(`${culprit.place}: ${describeError(error as PortError)}`) : error;
+    throw culprit ? new UsageError(`${culprit.prefix}: ${describeError(error as PortError)}`) : error;
   }
 }

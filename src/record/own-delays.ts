@@ -26,7 +26,7 @@ function chooseLists(runs: readonly Asked[]): number[][] {
 }
 
 /** `runs` are the recorded runs to take delays from, and `names` are the functions to ask. */
-export async function recordOwnDelays(recorder: Recorder, runs: Asked[], names: readonly FunctionName[]) {
+export async function recordDelayStats(recorder: Recorder, runs: Asked[], names: readonly FunctionName[]) {
   const requests = chooseLists(runs).flatMap((samples) => {
     // Languages sort NaN to different ends. P0.1 and P100 show whether the program's percentile can return it.
     const extremes = percentileRequests(samples, samples.includes(Number.NaN) ? [0.1, 100] : []);

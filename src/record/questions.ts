@@ -7,14 +7,14 @@ import { CHECKS } from "../check/checks/table.ts";
 import { profileOfGo } from "../check/judge/identify.ts";
 import { THRESHOLD_ROUNDING } from "../check/judge/threshold.ts";
 import { DEPTHS } from "../check/plan/depth.ts";
-import { whyLeftOut } from "../check/plan/exclusions.ts";
-import type { FieldValues, Question } from "../check/plan/recording.ts";
+import { whyExcludedAtDepth } from "../check/plan/exclusions.ts";
+import type { FieldValues, ToRecord } from "../check/plan/recording.ts";
 import type { Depth } from "../check/report.ts";
 import { firstDraws } from "../model/go-random.ts";
-import type { Named } from "../port/named.ts";
+import type { ByName } from "../port/named.ts";
 import { formatRequest, type Request, type SimulateRequest } from "../port/request.ts";
 import { longLists, shortLists } from "./lists.ts";
-import { everydayRuns, hasUsualTimes, LONG_RUNS, roundRuns, runsAtFieldValues, TIME_LIMITS } from "./runs.ts";
+import { everydayRuns, hasUsualTimes, LONG_RUNS, roundNumberRuns, runsAtFieldValues, TIME_LIMITS } from "./runs.ts";
 
 /** The longest request from the book's checks to record, in characters. Longer ones would make up most of the file. */
 const MAX_LINE_LENGTH = 2500;
@@ -34,40 +34,40 @@ function isRecordable(request: Request, depth: Depth): boolean {
 }
 
 /**
- * Lists the requests to record. `search` has `record --seed` and `--runs`: the seed for the random realistic runs
+ * Lists the requests to record. `everyday` has `record --seed` and `--runs`: the seed for the random realistic runs
  * (`everydayRuns`) and for the values of the extra fields, and the number of those runs.
  */
 export async function listQuestions(
   { settings, selection }: Plan,
   fields: FieldValues,
-  search: { seed: number; runs: number },
-): Promise<Question[]> {
+  everyday: { seed: number; runs: number },
+): Promise<ToRecord[]> {
   const { depth } = settings;
   const profile = await profileOfGo(depth, settings.seed);
-  const context = { settings, selection, profile, seen: new Observations(), restarts: false };
-  const rng = seededRng(search.seed);
+  const context = { settings, selection, profile, seen: new Observations(), canReset: false };
+  const rng = seededRng(everyday.seed);
   // Pick each field's value at random. A thousand runs then cover most value combinations of any three fields.
-  const drawValues = (): Named =>
+  const drawValues = (): ByName =>
     Object.fromEntries(Object.entries(fields).map(([name, all]) => [name, all[rng.integer(0, all.length - 1)]]));
   const wrap = (requests: readonly Request[]) => requests.map((request) => ({ request }));
-  const addedToCheck: Record<string, Omit<Question, "check">[]> = {
+  const addedToCheck: Record<string, Omit<ToRecord, "check">[]> = {
     "compare/runs": wrap([
-      ...roundRuns(),
+      ...roundNumberRuns(),
       ...runsAtFieldValues(fields, depth),
-      ...everydayRuns(search.runs, depth, rng),
+      ...everydayRuns(everyday.runs, depth, rng),
     ]),
     "compare/counts": wrap(LONG_RUNS),
     "compare/samples": wrap(shortLists()),
     "compare/sample-counts": [...longLists(DEPTHS[depth].largestSize)],
   };
 
-  const questions: Question[] = [];
+  const questions: ToRecord[] = [];
   for (const { id: check, cases, pairs } of CHECKS.filter(({ id, compares }) => selection.has(id) && compares)) {
     // The runs of one group get the same values, so that a pair of runs still differs in a single field.
-    const add = (...group: Omit<Question, "check">[]): void => {
+    const add = (...group: Omit<ToRecord, "check">[]): void => {
       const drawn = drawValues();
       for (const { request, samplesFrom } of group) {
-        if (whyLeftOut(request, selection.get(check) ?? [], settings)) continue;
+        if (whyExcludedAtDepth(request, selection.get(check) ?? [], settings)) continue;
         const further = request.name === "simulate" && { further: { ...drawn, ...request.further } };
         questions.push({ check, samplesFrom, request: { ...request, ...further } });
       }

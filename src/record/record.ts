@@ -9,7 +9,7 @@ import type { FunctionName } from "../model/functions.ts";
 import { describeError, NOT_PORTED, PortError } from "../port/connection.ts";
 import { askFields } from "../port/fields.ts";
 import { makePort } from "../port/kinds.ts";
-import { type Named, namesMissingFrom } from "../port/named.ts";
+import { type ByName, namesOnlyInSecond } from "../port/named.ts";
 import { functionOf, furtherOf, sizeOf } from "../port/request.ts";
 import { Session } from "../port/session.ts";
 import { UsageError } from "../usage-error.ts";
@@ -17,7 +17,7 @@ import { describeChanges } from "./changes.ts";
 import { recordEffects, recordInvalid, requireEveryValue } from "./fields.ts";
 import { isBeyondLimits } from "./loss-limits.ts";
 import { carryOverCases, type OwnCase, recordOwnCases, respellCase } from "./own-cases.ts";
-import { recordOwnDelays } from "./own-delays.ts";
+import { recordDelayStats } from "./own-delays.ts";
 import { listQuestions } from "./questions.ts";
 import { type Asked, isSameAnswer, isUnsent, Recorder } from "./recorder.ts";
 import { EVERYDAY_RUN_COUNT, longRunsForEachValue } from "./runs.ts";
@@ -100,8 +100,8 @@ function toUsageError({ errorKind, message, details }: PortError): UsageError {
 }
 
 /** Returns the first value of each field that is given or was recorded before. */
-function firstKnownValues(given: Values, earlier: Values): Named {
-  const names = [...Object.keys(earlier.fields), ...namesMissingFrom(earlier.fields, given.fields)];
+function firstKnownValues(given: Values, earlier: Values): ByName {
+  const names = [...Object.keys(earlier.fields), ...namesOnlyInSecond(earlier.fields, given.fields)];
   return firstValues(chooseValues(names, given, earlier).fields);
 }
 
@@ -116,7 +116,7 @@ export async function record(
   // their defaults.
   const plan = planCheck(readOptions({ ...options, seed: undefined, runs: undefined }, "command line"), command);
   const { depth, onProgress } = plan.settings;
-  const search = { seed: readOptions(options).seed, runs: options.runs ?? EVERYDAY_RUN_COUNT[depth] };
+  const everydayOptions = { seed: readOptions(options).seed, runs: options.runs ?? EVERYDAY_RUN_COUNT[depth] };
   const functions = selectedFunctions(plan.selection);
   const hasRuns = functions.includes("simulate");
   const further = firstKnownValues(given, earlier ?? NO_VALUES);
@@ -132,13 +132,13 @@ export async function record(
     const fusing = await ignorePortError(session.ask({ name: "fusing", count: 1 }));
 
     onProgress("recording");
-    let asked = await recorder.askInLimits(await listQuestions(plan, values.fields, search));
+    let asked = await recorder.askInLimits(await listQuestions(plan, values.fields, everydayOptions));
     const runsSoFar = (): Asked[] => asked.filter(({ request }) => request.name === "simulate");
     // A bad value of one field may get every run refused, so check the values before the functions.
     if (hasRuns) requireEveryValue(values.fields, runsSoFar());
     for (const name of functions) requireAnswersTo(name, asked);
     if (hasRuns) asked = asked.concat(await recordMoreRuns(recorder, plan, values, runsSoFar()));
-    asked = asked.concat(await recordOwnDelays(recorder, runsSoFar(), plan.selection.get("compare/samples") ?? []));
+    asked = asked.concat(await recordDelayStats(recorder, runsSoFar(), plan.selection.get("compare/samples") ?? []));
     asked = asked.concat(await recordOwnCases(recorder, ownCases, values.fields, functions));
 
     onProgress("asking again on a second start");
@@ -146,7 +146,7 @@ export async function record(
     await requireRepeat(recorder, kept);
     const recording: Recording = {
       depth,
-      ...search,
+      ...everydayOptions,
       ...values,
       lossLimits: recorder.lossLimits,
       ownCases: ownCases.map(({ request }) => request),

@@ -4,14 +4,14 @@ import { isSameNumber } from "../check/judge/difference.ts";
 import { digest } from "../check/judge/digest.ts";
 import { ignorePortError } from "../check/judge/failure.ts";
 import { stretchSums } from "../check/judge/stretches.ts";
-import type { LossLimit, Question, Recorded } from "../check/plan/recording.ts";
-import { type Answer, endsProcess, NotSent, PortError } from "../port/connection.ts";
+import type { LossLimit, Recorded, ToRecord } from "../check/plan/recording.ts";
+import { type Answer, isCrashOrKill, NotSent, PortError } from "../port/connection.ts";
 import { type Request, resultLength, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
 import type { Session } from "../port/session.ts";
 import { addLimit, groupByLoss, hasRunawayDelay, isBeyondLimits } from "./loss-limits.ts";
 
 /** A question with the program's reply. */
-export interface Asked extends Question {
+export interface Asked extends ToRecord {
   readonly recorded: Recorded;
   /** Set if the program gave no numbers: it refused the request, or its adapter could not pass the request on. */
   readonly error?: PortError;
@@ -80,8 +80,8 @@ export class Recorder {
    * Asks a fresh process. The result has one entry for each question, which is undefined if the question is beyond
    * `lossLimits`. Throws a `PortError` for a crash, a hang or a bad answer that no loss limit excuses.
    */
-  async askEach(questions: readonly Question[]): Promise<(Asked | undefined)[]> {
-    const replies = new Map<Question, Asked | undefined>();
+  async askEach(questions: readonly ToRecord[]): Promise<(Asked | undefined)[]> {
+    const replies = new Map<ToRecord, Asked | undefined>();
     for (const band of groupByLoss(questions)) {
       await Promise.all(band.map(async (question) => replies.set(question, await this.#ask(question))));
     }
@@ -93,11 +93,11 @@ export class Recorder {
   }
 
   /** Like `askEach`, but without the questions that are beyond `lossLimits`. */
-  async askInLimits(questions: readonly Question[]): Promise<Asked[]> {
+  async askInLimits(questions: readonly ToRecord[]): Promise<Asked[]> {
     return (await this.askEach(questions)).filter((asked) => asked !== undefined);
   }
 
-  async #ask({ check, request, samplesFrom }: Question): Promise<Asked | undefined> {
+  async #ask({ check, request, samplesFrom }: ToRecord): Promise<Asked | undefined> {
     const question = { check, request, samplesFrom };
     const isWanted = (): boolean => !this.#fatalError && !isBeyondLimits(request, this.lossLimits);
     try {
@@ -114,7 +114,7 @@ export class Recorder {
       if (error instanceof NotSent) return undefined;
       if (!(error instanceof PortError)) throw error;
       if (error.errorKind === "error" || isUnsent({ request, error })) return { ...question, recorded: REFUSAL, error };
-      const hasDied = error.errorKind === "hang" || endsProcess(error.errorKind);
+      const hasDied = error.errorKind === "hang" || isCrashOrKill(error.errorKind);
       if (!hasDied || !this.#tryAddLimit(request)) this.#fatalError ??= error;
       return undefined;
     }

@@ -7,7 +7,7 @@ import type { Depth } from "../check/report.ts";
 import { maxOrZero } from "../laws/tolerance.ts";
 import { rtoOf } from "../model/config.ts";
 import { simulate } from "../model/simulate.ts";
-import type { Json, Named } from "../port/named.ts";
+import type { ByName, Json } from "../port/named.ts";
 import { type SimulateRequest, singleMessageRun } from "../port/request.ts";
 import { firstValues } from "./values.ts";
 
@@ -19,7 +19,7 @@ import { firstValues } from "./values.ts";
 const USUAL_TIMES = { min: 0.01, max: 60_000, end: 1e7 };
 export const TIME_LIMITS = { quick: USUAL_TIMES, normal: USUAL_TIMES, deep: { min: 0.01, max: 3_600_000, end: 1e9 } };
 
-const ROUND_RUN_COUNT = 600;
+const ROUND_NUMBER_RUN_COUNT = 600;
 /** The default of `record --runs`. */
 export const EVERYDAY_RUN_COUNT: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
 /** Beyond that default, one in this many of the `everydayRuns` has the largest message count. */
@@ -30,7 +30,7 @@ const LONG_RUN_PERIOD = 50;
  * simulator. The fourth has a factor of 0, which selects the default factor. That default may depend on the extra
  * config fields.
  */
-const ROUND_LINKS = [
+const ROUND_NUMBER_LINKS = [
   { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },
   { rttMs: 20, rtoFactor: 0.5, intervalMs: 10 },
   { rttMs: 100, rtoFactor: 0.5, intervalMs: 50 },
@@ -52,8 +52,8 @@ export function hasUsualTimes(run: SimulateRequest, depth: Depth): boolean {
  * Returns runs of a few messages with round times. A failure against a recording cannot be shrunk, so these give its
  * finding a small case to show. The lists that they cycle through have coprime lengths, to give many combinations.
  */
-export function roundRuns(): SimulateRequest[] {
-  const runs = Array.from({ length: ROUND_RUN_COUNT }, (_, i): SimulateRequest => {
+export function roundNumberRuns(): SimulateRequest[] {
+  const runs = Array.from({ length: ROUND_NUMBER_RUN_COUNT }, (_, i): SimulateRequest => {
     const cycle = <T>(values: readonly T[]): T => values[i % values.length];
     const count = cycle([1, 2, 3, 2, 1, 3, 6]);
     return {
@@ -61,7 +61,7 @@ export function roundRuns(): SimulateRequest[] {
       seed: 1 + i,
       lossRate: cycle([0.5, 0.9, 0.5, 0.75, 0, 0.9, 0.5, 0.25, 0.9, 0.5, 0.75]),
       jitterMs: cycle([0, 0, 10]),
-      ...cycle(ROUND_LINKS),
+      ...cycle(ROUND_NUMBER_LINKS),
       count,
       streams: count > 1 ? cycle([1, 1, 1, 2]) : 1,
     };
@@ -93,7 +93,7 @@ function runsWithDelay(target: number): SimulateRequest[] {
  * other fields at their first values, which usually switch them off, and with the other fields left to be drawn.
  */
 export function runsAtFieldValues(fields: FieldValues, depth: Depth): SimulateRequest[] {
-  const others: Named[] = Object.keys(fields).length > 1 ? [firstValues(fields), {}] : [{}];
+  const others: ByName[] = Object.keys(fields).length > 1 ? [firstValues(fields), {}] : [{}];
   return Object.entries(fields).flatMap(([name, values]) =>
     values.flatMap((value) => {
       const targets = [...new Set(numbersIn(value))].flatMap((number) => [number, number / 1e6]);
@@ -145,9 +145,9 @@ export const LONG_RUNS = typicalRuns(1, [
  * Returns a few runs of the longest size that together have every value of every field. `accepted` has combinations of
  * values that the program is known to answer. Except at depth quick, each run simulates nearly two hours.
  */
-export function longRunsForEachValue(accepted: readonly Named[], depth: Depth): SimulateRequest[] {
-  const chosen: Named[] = [];
-  const newValuesIn = (values: Named): number =>
+export function longRunsForEachValue(accepted: readonly ByName[], depth: Depth): SimulateRequest[] {
+  const chosen: ByName[] = [];
+  const newValuesIn = (values: ByName): number =>
     Object.keys(values).filter((name) => !chosen.some((one) => one[name] === values[name])).length;
   // Greedy set cover: take the combination with the most values that are still missing.
   for (let left = accepted; left.length > 0; left = left.filter((values) => newValuesIn(values) > 0)) {

@@ -5,7 +5,7 @@ import { quote } from "shlex";
 import { findUnsetMembers } from "../check/judge/stale.ts";
 import type { FieldValues, Recording } from "../check/plan/recording.ts";
 import { describeListedFields } from "../port/fields.ts";
-import { findSpelling, formatValue, type Json, lookUp, type Named, namesMissingFrom } from "../port/named.ts";
+import { type ByName, findSpelling, formatValue, type Json, lookUp, namesOnlyInSecond } from "../port/named.ts";
 import { furtherOf, type Request } from "../port/request.ts";
 import { UsageError } from "../usage-error.ts";
 
@@ -23,7 +23,7 @@ export function formatField(name: string, values: readonly Json[]): string {
 /** Matches old names with new ones. If a name is gone, and a new name has the same values, that counts as a rename. */
 export function matchNames(before: FieldValues, after: FieldValues): NameMap {
   const sorted = (values: readonly Json[]): string[] => values.map(formatValue).sort();
-  const unmatched = new Set(namesMissingFrom(before, after));
+  const unmatched = new Set(namesOnlyInSecond(before, after));
   const matches = new Map<string, string>();
   for (const [name, values] of Object.entries(before)) {
     const hasSameValues = (other: string): boolean => isDeepStrictEqual(sorted(after[other]), sorted(values));
@@ -36,7 +36,7 @@ export function matchNames(before: FieldValues, after: FieldValues): NameMap {
 }
 
 /** Returns the entries under their new names, without those that are gone. */
-export function renameKeys<T>(named: Named<T>, names: NameMap): Named<T> {
+export function renameKeys<T>(named: ByName<T>, names: NameMap): ByName<T> {
   const kept = Object.entries(named).filter(([name]) => names.has(name));
   return Object.fromEntries(kept.map(([name, value]) => [names.get(name), value]));
 }
@@ -48,7 +48,7 @@ export function renameFields(request: Request, names: NameMap): Request {
 }
 
 /** Returns the first value of each field. Teams usually list the value that switches a feature off first. */
-export function firstValues(fields: FieldValues): Named {
+export function firstValues(fields: FieldValues): ByName {
   return Object.fromEntries(Object.entries(fields).map(([name, [first]]) => [name, first]));
 }
 
@@ -71,8 +71,8 @@ export function chooseValues(names: readonly string[], given: Values, earlier: V
  * Throws if the user gave a field that the program does not list, or if a listed field or nested field has no value.
  * `listed` is the program's answer to the `fields` request.
  */
-export function requireSameFields(listed: Named, given: Values, { fields }: Values): void {
-  const [unknown] = namesMissingFrom(listed, { ...given.fields, ...given.invalid });
+export function requireSameFields(listed: ByName, given: Values, { fields }: Values): void {
+  const [unknown] = namesOnlyInSecond(listed, { ...given.fields, ...given.invalid });
   if (unknown) throw new UsageError(`The program does not take the field ${unknown}: ${describeListedFields(listed)}.`);
   const asOption = (name: string): string => `--field ${quote(`${formatField(name, [listed[name]])},...`)}`;
   const missing = Object.keys(listed).filter((name) => fields[name].length === 0);

@@ -45,7 +45,7 @@ function whereToFind(requests: readonly string[], { caller, jsonFile }: Style): 
   return `${lines}, too long to show; ${optionFor(caller, "report", "holcheck.json")} writes them whole`;
 }
 
-function requestRows(finding: Finding, report: Report, style: Style, shell: Shell): Line[] {
+function reproductionRows(finding: Finding, report: Report, style: Style, shell: Shell): Line[] {
   const { requests, offset, actual } = finding;
   const port = report.command && oneLine(shell.join(report.command));
   const isShort = requests.join().length <= MAX_PASTE_LENGTH;
@@ -72,7 +72,7 @@ function requestRows(finding: Finding, report: Report, style: Style, shell: Shel
 /**
  * Returns the failing request in words, and a line on where the expected values come from if that is not Go's draws.
  */
-export function requestLines({ requests, basis }: Finding): string[] {
+export function describeFailingRequest({ requests, basis }: Finding): string[] {
   const restsOn = basis ? [`The expected values come from ${escapeControls(basis)}.`] : [];
   return [...requests.slice(-1).map(requestInWords), ...restsOn];
 }
@@ -93,7 +93,7 @@ export function findingLines(finding: Finding, report: Report, style: Style, she
     values.length > 0 ? [[label, valuesOf(finding, values)]] : [],
   );
   if (nearest) rows.push(["passes", requestInWords(nearest)]);
-  rows.push(...requestRows(finding, report, style, shell));
+  rows.push(...reproductionRows(finding, report, style, shell));
   // Against a recording, the user needs the request as a line to paste into --cases. If the port is a command, the
   // `run` row already has that line.
   const line = finding.requests.at(-1);
@@ -107,7 +107,7 @@ export function findingLines(finding: Finding, report: Report, style: Style, she
 /** Returns the plain-text lines that follow a finding's message: the request, the table and the labelled lines. */
 export function evidenceLines(finding: Finding, report: Report, style: Style): string[] {
   const table = messageTable(finding);
-  const [request, ...basis] = requestLines(finding);
+  const [request, ...basis] = describeFailingRequest(finding);
   const rest = findingLines(finding, report, style);
   const shown = [...(request ? ["", request] : []), ...(table.length > 0 ? alignColumns(table) : []), ...basis];
   return [...shown, ...(table.length > 0 && rest.length > 0 ? [""] : []), ...rest];

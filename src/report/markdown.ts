@@ -1,5 +1,5 @@
 import type { Finding, Report } from "../check/report.ts";
-import { findingLines, requestLines } from "./finding-lines.ts";
+import { describeFailingRequest, findingLines } from "./finding-lines.ts";
 import type { Style } from "./style.ts";
 import { messageTable, type Rows } from "./table.ts";
 import { findingTitle, foundBy, headline, notesOn, partLines } from "./wording.ts";
@@ -29,7 +29,7 @@ function toTable([headings, ...rows]: Rows, left = 0): string[] {
 
 function findingBlocks(finding: Finding, report: Report, style: Style): string[] {
   const marked = messageTable(finding).map((row) => row.map((cell) => (cell === "<" ? "**first wrong**" : cell)));
-  const [request, ...basis] = requestLines(finding);
+  const [request, ...basis] = describeFailingRequest(finding);
   return [
     `${escapeMarkdown(finding.message)} ${foundBy(finding)}`,
     ...(request ? [`Request: ${escapeMarkdown(request)}`] : []),

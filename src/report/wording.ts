@@ -56,13 +56,13 @@ export function headline(report: Report, { caller }: Style): [string, string] {
     const outcome = ran.length > 1 ? "the laws hold" : "the port answers";
     return [outcome, `${partial}: no function was compared with the reference.`];
   }
-  const needsGate = verdict === "close" || verdict === "equivalent";
-  const gate = needsGate ? ` This ${passed ? "meets" : "is below"} ${optionFor(caller, "require", require)}.` : "";
+  const mayPass = verdict === "close" || verdict === "equivalent";
+  const passNote = mayPass ? ` This ${passed ? "meets" : "is below"} ${optionFor(caller, "require", require)}.` : "";
   if ((verdict === "exact" || verdict === "close") && uncompared.length > 0) {
     const scope = compared.length > 0 ? ` in ${inCode(compared)} only` : "";
-    return [verdict, `${scope}${partial}: ${inCode(uncompared)} was not compared with the reference.${gate}`];
+    return [verdict, `${scope}${partial}: ${inCode(uncompared)} was not compared with the reference.${passNote}`];
   }
-  return [verdict, `${partial}: ${meaningOf(report)}.${gate}`];
+  return [verdict, `${partial}: ${meaningOf(report)}.${passNote}`];
 }
 
 export function findingTitle({ part, cause, stage, verdict }: Finding): string {

@@ -103,7 +103,7 @@ export function build(edits, { generator = "go", random = true } = {}) {
 
 /** A port in this process, with a new copy wherever the checker would start a new process. */
 export function restartable(make, timeout = 10) {
-  return { restarts: true, starts: 0, connect: () => functionPort(make(), timeout).connect() };
+  return { canReset: true, starts: 0, connect: () => functionPort(make(), timeout).connect() };
 }
 
 /** A port whose replies pass through `change`. An error that ends a process, given in place of a reply, does so. */

@@ -47,7 +47,7 @@ export interface PortAccess {
    * Whether a restart really clears the port's state. If false, `askAfresh` may still see the effects of earlier
    * requests.
    */
-  readonly restarts: boolean;
+  readonly canReset: boolean;
   /** Returns the answers in order. A request that was sent before gets its cached answer. */
   askAll(...requests: Request[]): Promise<Float64Array[]>;
   /** Restarts the port, and then sends every request. */

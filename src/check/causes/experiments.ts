@@ -9,7 +9,7 @@ import { type Request, type SamplesRequest, type SimulateRequest, singleMessageR
 import { TYPICAL_RUN } from "../checks/cases/run-edges.ts";
 import { type Failure, failingRequest } from "../judge/failure.ts";
 import { PROBE } from "../judge/profile.ts";
-import { NUMBER_TEXT } from "../judge/statistics.ts";
+import { NUMBER_TEXT_CAUSE } from "../judge/statistics.ts";
 import type { PartId } from "../report.ts";
 import { type Cause, type ExperimentCause, type PortAccess, RUN_PARTS } from "./cause.ts";
 
@@ -88,7 +88,7 @@ async function differsBetweenStarts(port: PortAccess, failure?: Failure): Promis
   const seed = failure ? (failingRequest(failure) as SimulateRequest).seed : 1;
   const [first] = await port.askAfresh({ ...UNBLOCKED_RUN, seed });
   const [second] = await port.askAfresh({ ...UNBLOCKED_RUN, seed });
-  return port.restarts && first.some((delay, i) => Math.abs(delay - second[i]) > ROUNDING_MS);
+  return port.canReset && first.some((delay, i) => Math.abs(delay - second[i]) > ROUNDING_MS);
 }
 
 /**
@@ -127,7 +127,7 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
     async proves(port) {
       const run = { ...DRAWLESS_RUN, rttMs: 2, intervalMs: 10, count: 3 };
       const [, second, third] = await port.askAfresh(run, run, { ...run, count: 2, intervalMs: 4 });
-      return port.restarts && isDeepStrictEqual([...second, ...third], [21, 11, 1, 21, 17]);
+      return port.canReset && isDeepStrictEqual([...second, ...third], [21, 11, 1, 21, 17]);
     },
   },
   {
@@ -190,7 +190,7 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
     },
   },
   {
-    id: NUMBER_TEXT,
+    id: NUMBER_TEXT_CAUSE,
     message: "The port loses the last bit of some numbers as it reads or prints them.",
     hasNoPart: true,
     explainsRounding: true,
@@ -199,14 +199,14 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
       const request = failingRequest(failure);
       // Collect the request's numbers, to pass each through the port unchanged. `identityRequest` sends x as an RTT of
       // 2x, so a run's fields are halved here. The port then parses the same text as in the failing request.
-      const read =
+      const requestNumbers =
         "samples" in request ? request.samples.slice(0, 100) : Object.values(request).map((x) => Number(x) / 2);
       const expected = failure.kind === "mismatch" ? [failure.expected[failure.index]] : [];
-      const numbers = [...expected, ...read].filter((x) => x > 1e-6 && x < 1e12);
+      const numbers = [...expected, ...requestNumbers].filter((x) => x > 1e-6 && x < 1e12);
       // 0.001 is a control, which any parser reads correctly. If it changes too, the reason is something else, such as
       // a clock that starts at a Unix time.
-      const [plain, ...answers] = await port.askAll(...[0.001, ...numbers].map((x) => identityRequest(x, request)));
-      return plain[0] === 0.001 && answers.some(([got], i) => got !== numbers[i]);
+      const [control, ...answers] = await port.askAll(...[0.001, ...numbers].map((x) => identityRequest(x, request)));
+      return control[0] === 0.001 && answers.some(([got], i) => got !== numbers[i]);
     },
   },
 ];

@@ -13,7 +13,7 @@ export interface CaseContext {
   /** What the checks of earlier phases found out about the port. */
   readonly seen: Observations;
   /** True if the port can be restarted with no state left over. False for functions in this process. */
-  readonly restarts: boolean;
+  readonly canReset: boolean;
   readonly selection: Selection;
 }
 
@@ -21,7 +21,7 @@ export interface CaseContext {
  * The checks run in three phases: comparisons and laws, then statistical tests, then a restart of the port. A phase
  * begins only when every case of the previous phase has been judged.
  */
-export const PHASES = ["main", "chance", "second start"] as const;
+export const PHASES = ["main", "statistical", "second start"] as const;
 
 export interface Check extends Selectable {
   readonly title: string;

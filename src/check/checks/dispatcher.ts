@@ -1,12 +1,12 @@
 // Sends the checks' requests to the port. It drops the requests that the options exclude, and stops sending to a
 // function that has hung or keeps crashing.
 import type { FunctionName } from "../../model/functions.ts";
-import { type Ask, endsProcess, PortError } from "../../port/connection.ts";
+import { type Ask, isCrashOrKill, PortError } from "../../port/connection.ts";
 import { functionOf, type Request, resultLength } from "../../port/request.ts";
 import type { Session } from "../../port/session.ts";
 import type { Case } from "../judge/case.ts";
 import { isWithinDepth } from "../plan/depth.ts";
-import { findAllowance, whyLeftOut, withExclusions } from "../plan/exclusions.ts";
+import { findAllowance, whyExcludedAtDepth, withExclusions } from "../plan/exclusions.ts";
 import { selectedFunctions } from "../plan/selection.ts";
 import type { Plan } from "./plan.ts";
 
@@ -34,7 +34,7 @@ export class Dispatcher {
    * request may call any selected function.
    */
   exclusionOf(request: Request, check?: string): string | undefined {
-    return whyLeftOut(request, this.#functionsOf(check), this.#plan.settings);
+    return whyExcludedAtDepth(request, this.#functionsOf(check), this.#plan.settings);
   }
 
   /**
@@ -76,7 +76,7 @@ export class Dispatcher {
         if (hasSamples && answer.length === resultLength(request)) this.withoutEcho.add(name);
         return answer;
       } catch (error) {
-        if (error instanceof PortError && endsProcess(error.errorKind)) this.#crashes.push({ check, name });
+        if (error instanceof PortError && isCrashOrKill(error.errorKind)) this.#crashes.push({ check, name });
         throw error;
       }
     };

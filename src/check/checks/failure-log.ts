@@ -4,7 +4,7 @@ import { MEAN_GREETING } from "../../port/greeting.ts";
 import { costOf, type Request } from "../../port/request.ts";
 import { type Case, isComparison } from "../judge/case.ts";
 import { type Failure, toFailure } from "../judge/failure.ts";
-import { CONVERSATION_CHECK } from "../plan/selection.ts";
+import { PROTOCOL_CHECK_ID } from "../plan/selection.ts";
 import { findCheck } from "./table.ts";
 
 /**
@@ -38,7 +38,7 @@ export function failedDrawTest({ check }: FailedCase): boolean {
 export function conversationFailure(error: PortError, requests: readonly Request[]): FailedCase {
   const testCase: Case = { kind: "compare", request: error.details.request ?? MEAN_GREETING };
   const history = { requests, end: requests.length };
-  return { check: CONVERSATION_CHECK, testCase, failure: toFailure(error), answers: new Map(), history };
+  return { check: PROTOCOL_CHECK_ID, testCase, failure: toFailure(error), answers: new Map(), history };
 }
 
 /**

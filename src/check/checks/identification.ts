@@ -2,7 +2,7 @@
 // come from.
 import { lacksOptionalRequest } from "../../port/fields.ts";
 import { UNKNOWN_PROFILE } from "../judge/profile.ts";
-import { CONVERSATION_CHECK, selectedFunctions } from "../plan/selection.ts";
+import { PROTOCOL_CHECK_ID, selectedFunctions } from "../plan/selection.ts";
 import type { Dispatcher } from "./dispatcher.ts";
 import type { Plan } from "./plan.ts";
 import type { Identification } from "./reference.ts";
@@ -11,6 +11,6 @@ const NOTHING_ASKED: Identification = { profile: UNKNOWN_PROFILE, answers: new M
 
 export async function identifyPort(dispatcher: Dispatcher, plan: Plan): Promise<Identification> {
   if (!selectedFunctions(plan.selection).includes("simulate")) return NOTHING_ASKED;
-  const found = await plan.reference.identify(dispatcher.askFor(CONVERSATION_CHECK), plan.settings);
+  const found = await plan.reference.identify(dispatcher.askFor(PROTOCOL_CHECK_ID), plan.settings);
   return { ...found, errors: found.errors.filter((error) => !lacksOptionalRequest(error)) };
 }

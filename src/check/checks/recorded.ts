@@ -3,7 +3,7 @@
 import { optionFor } from "../../port/caller.ts";
 import { type Ask, PortError } from "../../port/connection.ts";
 import { askFields, FIELDS_REQUEST } from "../../port/fields.ts";
-import { type Named, namesMissingFrom, respellNames } from "../../port/named.ts";
+import { type ByName, namesOnlyInSecond, respellNames } from "../../port/named.ts";
 import { functionOf, furtherOf, type Request, sizeOf } from "../../port/request.ts";
 import { MAX_SIZE_GROWTH } from "../../port/timeout.ts";
 import { UsageError } from "../../usage-error.ts";
@@ -12,10 +12,10 @@ import type { Case } from "../judge/case.ts";
 import { measureClockOrigin } from "../judge/clock-origin.ts";
 import { UNKNOWN_PROFILE } from "../judge/profile.ts";
 import { findUnsetMembers, STALE_RECORDING, whyStale } from "../judge/stale.ts";
-import { whyLeftOut } from "../plan/exclusions.ts";
+import { whyExcludedAtDepth } from "../plan/exclusions.ts";
 import type { Settings } from "../plan/options.ts";
 import { describeLossLimits, type FieldValues, type RecordedCase, type RecordingFile } from "../plan/recording.ts";
-import { CONVERSATION_CHECK, type Selection, selectedFunctions } from "../plan/selection.ts";
+import { PROTOCOL_CHECK_ID, type Selection, selectedFunctions } from "../plan/selection.ts";
 import type { Check } from "./check.ts";
 import type { Identification, Reference } from "./reference.ts";
 import { CHECKS } from "./table.ts";
@@ -33,7 +33,7 @@ function asCase(recorded: RecordedCase): Case {
 
 function withRecordedCases(check: Check, cases: readonly RecordedCase[]): Check {
   const own = cases.filter((recorded) => recorded.check === check.id).map(asCase);
-  const whyAbsent = own.length > 0 || check.id === CONVERSATION_CHECK ? undefined : check.compares ? NO_CASES : NO_LAWS;
+  const whyAbsent = own.length > 0 || check.id === PROTOCOL_CHECK_ID ? undefined : check.compares ? NO_CASES : NO_LAWS;
   return { ...check, whyAbsent, skip: undefined, cases: () => own };
 }
 
@@ -42,7 +42,7 @@ function requireCases({ file, cases }: RecordingFile, settings: Settings, select
   const isKnown = ({ check, request }: RecordedCase): boolean =>
     CHECKS.some(({ id, compares, functions }) => id === check && compares && functions.includes(functionOf(request)));
   if (!cases.every(isKnown)) throw new UsageError(`${file} cannot be the reference: \`record\` writes no such case.`);
-  const sent = cases.filter(({ check, request }) => !whyLeftOut(request, selection.get(check) ?? [], settings));
+  const sent = cases.filter(({ check, request }) => !whyExcludedAtDepth(request, selection.get(check) ?? [], settings));
   const missing = selectedFunctions(selection).filter((name) => !sent.some(({ request }) => request.name === name));
   if (missing.length === 0) return;
   const cure = cases.some(({ request }) => request.name === missing[0])
@@ -55,15 +55,15 @@ function requireCases({ file, cases }: RecordingFile, settings: Settings, select
  * Asks which extra config fields the port has, and measures when its clock starts. A recording has the expected
  * answers, so the port's generator need not be identified.
  */
-async function identify(ask: Ask, recorded: FieldValues, further: Named): Promise<Identification> {
+async function identify(ask: Ask, recorded: FieldValues, further: ByName): Promise<Identification> {
   const askWithFields: Ask = (request) => ask({ ...request, further } as Request);
   const [fields, clock] = await Promise.all([
     trackRequests(ask, askFields),
     trackRequests(askWithFields, measureClockOrigin),
   ]);
   const listed = respellNames(recorded, fields.result ?? {});
-  const missingFields = fields.result ? namesMissingFrom(listed, recorded) : [];
-  const unrecorded = [...namesMissingFrom(recorded, listed), ...findUnsetMembers(listed, recorded)];
+  const missingFields = fields.result ? namesOnlyInSecond(listed, recorded) : [];
+  const unrecorded = [...namesOnlyInSecond(recorded, listed), ...findUnsetMembers(listed, recorded)];
   const stale = whyStale("field", unrecorded, missingFields);
   const errors = [
     ...(stale ? [new PortError("broken", stale, { request: FIELDS_REQUEST, cause: STALE_RECORDING })] : []),
@@ -103,8 +103,8 @@ export function recordedReference(recording: RecordingFile, settings: Settings, 
     further,
     identify: (ask) => identify(ask, fields, further),
     smallerThan: (testCase) => smallerThan(bySize, testCase),
-    blindSpots: (larger) => [
-      `any request that the recording lacks, such as one with ${larger}`,
+    blindSpots: (tooBig) => [
+      `any request that the recording lacks, such as one with ${tooBig}`,
       ...(limits ? [`runs at a loss rate that the recorded program is not meant for: ${limits}`] : []),
       ...(omitted ? [`requests that the reference refused as it was recorded: ${omitted}`] : []),
     ],

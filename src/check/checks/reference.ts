@@ -2,7 +2,7 @@
 // user's modified simulator (see recorded.ts). It says which checks there are, and how to identify a port.
 import { WORKING_RANGE } from "../../laws/range.ts";
 import type { Ask, PortError } from "../../port/connection.ts";
-import type { Named } from "../../port/named.ts";
+import type { ByName } from "../../port/named.ts";
 import { cutTo, type Request, sizeOf } from "../../port/request.ts";
 import { MAX_SIZE_GROWTH } from "../../port/timeout.ts";
 import { trackRequests } from "../judge/attempt.ts";
@@ -34,15 +34,15 @@ export interface Reference {
   /** True for the book only. Its logic is known, so a finding can name a part of the port, such as `jitter`. */
   readonly hasParts: boolean;
   /** For a recording: values for the extra config fields that the recorded program accepts. */
-  readonly further?: Named;
+  readonly further?: ByName;
   identify(ask: Ask, settings: Settings): Promise<Identification>;
   /** Returns a similar case with about a quarter of the messages or samples, to measure the port's speed on. */
   smallerThan(testCase: Case): Case | undefined;
   /**
-   * Returns the report's notes on what was not tested. `larger` is a phrase such as "more than 10,000 messages".
+   * Returns the report's notes on what was not tested. `tooBig` is a phrase such as "more than 10,000 messages".
    * `profile` is undefined if no `simulate` request was sent.
    */
-  blindSpots(larger: string, settings: Settings, profile?: DrawProfile): string[];
+  blindSpots(tooBig: string, settings: Settings, profile?: DrawProfile): string[];
 }
 
 export const BOOK_REFERENCE: Reference = {
@@ -58,9 +58,9 @@ export const BOOK_REFERENCE: Reference = {
   },
   smallerThan: (one) =>
     ({ ...one, request: cutTo(one.request, Math.ceil(sizeOf(one.request) / MAX_SIZE_GROWTH)) }) as Case,
-  blindSpots(larger, { depth }, profile) {
+  blindSpots(tooBig, { depth }, profile) {
     const range = `times and samples outside ${WORKING_RANGE.least.toExponential()} to ${WORKING_RANGE.most.toExponential()}`;
-    const ofDepth = `at depth ${depth}: ${larger}${DEPTHS[depth].extremes ? "" : `, and ${range}`}`;
+    const ofDepth = `at depth ${depth}: ${tooBig}${DEPTHS[depth].extremes ? "" : `, and ${range}`}`;
     if (!profile || knowsDraws(profile)) return [ofDepth];
     const why = profile.offersRandom
       ? "`simulate` does not spend the draws of `random` in Go's order"

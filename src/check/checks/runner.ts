@@ -1,14 +1,14 @@
 // The loop that runs the checks. It pipelines the cases, so that the port works on one while another is judged.
 import type { FunctionName } from "../../model/functions.ts";
 import { nowMs } from "../../port/clock.ts";
-import { type Ask, endsProcess, NotSent } from "../../port/connection.ts";
+import { type Ask, isCrashOrKill, NotSent } from "../../port/connection.ts";
 import { functionOf, type Request } from "../../port/request.ts";
 import { type CaseResult, judgeCase } from "../judge/attempt.ts";
 import { type Case, costOfCase, isComparison } from "../judge/case.ts";
 import type { JudgingContext } from "../judge/context.ts";
 import type { Prediction } from "../judge/prediction.ts";
 import { depthFor, isWithinDepth } from "../plan/depth.ts";
-import { CONVERSATION_CHECK } from "../plan/selection.ts";
+import { PROTOCOL_CHECK_ID } from "../plan/selection.ts";
 import { worstVerdict } from "../verdict.ts";
 import { type CaseContext, type Check, PHASES, whySkipped } from "./check.ts";
 import { Coverage } from "./coverage.ts";
@@ -50,7 +50,7 @@ class Runner {
   readonly #failures = new FailureLog();
   readonly #coverage = new Coverage();
   readonly #seen = new Observations();
-  readonly #climb: SizeRamp;
+  readonly #sizeRamp: SizeRamp;
   readonly #compared = new Set<string>();
   readonly #recorded = new Map<Request, RecordedResult>();
   #lastJudgedAt = nowMs();
@@ -59,9 +59,9 @@ class Runner {
     this.#dispatcher = dispatcher;
     this.#plan = plan;
     this.#judging = judging;
-    this.#climb = new SizeRamp(plan.reference);
+    this.#sizeRamp = new SizeRamp(plan.reference);
     this.#tallies = talliesFor(plan.selection, true);
-    this.#tally(CONVERSATION_CHECK).cases = 1;
+    this.#tally(PROTOCOL_CHECK_ID).cases = 1;
   }
 
   /** Judges the cases of --replay. Returns true if any is still wrong. */
@@ -78,7 +78,7 @@ class Runner {
   async runPhases({ profile, answers, errors, isCutShort }: Identification): Promise<void> {
     const { session } = this.#dispatcher;
     const { settings, selection, reference } = this.#plan;
-    const context: CaseContext = { settings, selection, profile, seen: this.#seen, restarts: session.port.restarts };
+    const context: CaseContext = { settings, selection, profile, seen: this.#seen, canReset: session.port.canReset };
     for (const error of errors) {
       this.#noteFailure({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
     }
@@ -117,7 +117,7 @@ class Runner {
     const window = isBatch ? MAX_IN_FLIGHT.batch : MAX_IN_FLIGHT.pipe;
     const inFlight: { cost: number; judged: Promise<Judged> }[] = [];
     let load = 0;
-    const countUntil = async (most: number): Promise<void> => {
+    const drainToLoad = async (most: number): Promise<void> => {
       while (inFlight.length > 0 && load > most) {
         const [{ cost, judged }] = inFlight.splice(0, 1);
         this.#countCase(await judged);
@@ -133,10 +133,10 @@ class Runner {
         judged.catch(() => {});
         inFlight.push({ cost, judged });
         load += cost;
-        if (load > window) await countUntil(window);
+        if (load > window) await drainToLoad(window);
       }
     }
-    await countUntil(-1);
+    await drainToLoad(-1);
   }
 
   /**
@@ -145,7 +145,7 @@ class Runner {
    */
   *#casesOf(check: Check, context: CaseContext): Generator<Case> {
     const { id } = check;
-    if (id === CONVERSATION_CHECK) return;
+    if (id === PROTOCOL_CHECK_ID) return;
     const { settings, selection } = this.#plan;
     const dispatcher = this.#dispatcher;
     const tally = this.#tally(id);
@@ -171,7 +171,7 @@ class Runner {
         tally.isFinished = false;
         break;
       }
-      yield* this.#climb.stepsBelow(testCase);
+      yield* this.#sizeRamp.stepsBelow(testCase);
       yield testCase;
     }
     tally.skipped = whyEmpty;
@@ -206,7 +206,7 @@ class Runner {
     if (isComparison(testCase) && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
     // The explanation may need the requests that the process answered before this case, so find where they end in its
     // history. A request that crashed the port is not in the history, so then all of the history came before it.
-    const isAllBefore = !result.failure || endsProcess(result.failure.errorKind);
+    const isAllBefore = !result.failure || isCrashOrKill(result.failure.errorKind);
     const end = isAllBefore ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
     return { ...result, check, testCase, history: { requests: history, end } };
   }

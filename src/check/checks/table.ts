@@ -11,7 +11,7 @@ import type { Case } from "../judge/case.ts";
 import { type DrawProfile, knowsDraws } from "../judge/profile.ts";
 import { isWithinDepth } from "../plan/depth.ts";
 import type { Settings } from "../plan/options.ts";
-import { CONVERSATION_CHECK } from "../plan/selection.ts";
+import { PROTOCOL_CHECK_ID } from "../plan/selection.ts";
 import * as chance from "./cases/chance.ts";
 import { fixtureRequests } from "./cases/fixtures.ts";
 import { asRequest, generateInputs } from "./cases/generated.ts";
@@ -23,7 +23,7 @@ import { combinedSamples } from "./cases/sample-classes.ts";
 import * as sampleEdges from "./cases/sample-edges.ts";
 import type { CaseContext, Check } from "./check.ts";
 
-const RUNS: FunctionName[] = ["simulate"];
+const SIM: FunctionName[] = ["simulate"];
 const STATISTICS: FunctionName[] = ["percentile", "mean", "summarize"];
 
 export const GO_DRAWS_SKIP_REASON = "the port matches Go's draws, which says more";
@@ -32,7 +32,7 @@ const unlessGoDraws: Check["skip"] = ({ profile }) => profile.source !== "go" &&
 const unlessRandom: Check["skip"] = ({ profile }) => !profile.offersRandom && "the port does not answer `random`";
 const unlessGoDrawsAndRandom: Check["skip"] = (context) => unlessGoDraws(context) || unlessRandom(context);
 const unlessDrawsKnown: Check["skip"] = ({ profile }) => !knowsDraws(profile) && "the port's draws are not known";
-const unlessDrawsIgnoreTimes: Check["skip"] = ({ profile }) =>
+const ifDrawsDependOnTimes: Check["skip"] = ({ profile }) =>
   profile.source === "unknown" && "the port's draws depend on the times";
 
 /**
@@ -51,8 +51,8 @@ function skipIfGoDraws({ profile, selection, seen }: CaseContext): string | fals
  * they are skipped for a port whose draws may depend on those.
  */
 const LAW_SKIPS: Partial<Record<LawId, Check["skip"]>> = {
-  scaling: unlessDrawsIgnoreTimes,
-  "slower-link": unlessDrawsIgnoreTimes,
+  scaling: ifDrawsDependOnTimes,
+  "slower-link": ifDrawsDependOnTimes,
   prefix: ({ profile }) => !knowsDraws(profile) && "the port's draws may depend on the count",
 };
 
@@ -100,13 +100,13 @@ function fixtureCheck(name: string, title: string, functions: readonly FunctionN
  * Builds a statistical test of the port's randomness. Its id starts with `statistics/`, but elsewhere in the code
  * "statistic" means a percentile, a mean or a summary.
  */
-function chanceCheck(name: string, title: string, cases: Check["cases"], skip: Check["skip"] = skipIfGoDraws): Check {
-  return { id: `statistics/${name}`, title, functions: RUNS, phase: "chance", testsDraws: true, skip, cases };
+function statsCheck(name: string, title: string, cases: Check["cases"], skip: Check["skip"] = skipIfGoDraws): Check {
+  return { id: `statistics/${name}`, title, functions: SIM, phase: "statistical", testsDraws: true, skip, cases };
 }
 
 function* variedRuns(settings: Settings): Generator<Request> {
   yield* combinedRuns(settings);
-  for (const run of generateInputs(runs, settings, "runs")) yield asRequest(run, RUNS);
+  for (const run of generateInputs(runs, settings, "runs")) yield asRequest(run, SIM);
 }
 
 function* sizedSamples(settings: Settings): Generator<Request> {
@@ -122,7 +122,7 @@ const STATE_LAWS = LAW_IDS.filter((name) => getLaw(name).testsState);
  * first requests, which find out what generator it uses.
  */
 const PROTOCOL_CHECK: Check = {
-  id: CONVERSATION_CHECK,
+  id: PROTOCOL_CHECK_ID,
   title: "The port starts, and answers each request once and in full",
   functions: FUNCTION_NAMES,
   cases: () => [],
@@ -132,21 +132,21 @@ export const CHECKS: readonly Check[] = [
   PROTOCOL_CHECK,
   ...STATE_LAWS.map(lawCheck),
   {
-    ...comparison("state/runs", "Runs that differ in one field", RUNS, (settings) => runPairs(settings).flat()),
+    ...comparison("state/runs", "Runs that differ in one field", SIM, (settings) => runPairs(settings).flat()),
     pairs: ({ settings }) => runPairs(settings),
   },
   comparison("state/samples", "Samples that differ in one place", STATISTICS, sampleEdges.samplePairs),
 
-  { ...fixtureCheck("generator", "Go's draws", RUNS, unlessGoDrawsAndRandom), needsRandom: true },
+  { ...fixtureCheck("generator", "Go's draws", SIM, unlessGoDrawsAndRandom), needsRandom: true },
   fixtureCheck("book", "The book's runs and their statistics", FUNCTION_NAMES),
   ...LAW_IDS.filter((name) => !STATE_LAWS.includes(name) && name !== "guards").map(lawCheck),
   fixtureCheck("counterexamples", "Counterexamples to the usual wordings of the laws", FUNCTION_NAMES),
-  fixtureCheck("ties", "A draw equal to the loss rate", RUNS, unlessGoDraws),
+  fixtureCheck("ties", "A draw equal to the loss rate", SIM, unlessGoDraws),
 
-  comparison("compare/runs", "Combinations of loss, jitter, times and streams, and generated runs", RUNS, variedRuns),
-  comparison("compare/times", "Times that are tiny, huge, whole and fractional", RUNS, runEdges.timeEdgeRuns),
-  comparison("compare/loss", "Loss from 0 to nearly 1", RUNS, runEdges.lossEdgeRuns),
-  comparison("compare/ties", "Loss rates at a draw, and on both sides of it", RUNS, runEdges.tieRuns, unlessDrawsKnown),
+  comparison("compare/runs", "Combinations of loss, jitter, times and streams, and generated runs", SIM, variedRuns),
+  comparison("compare/times", "Times that are tiny, huge, whole and fractional", SIM, runEdges.timeEdgeRuns),
+  comparison("compare/loss", "Loss from 0 to nearly 1", SIM, runEdges.lossEdgeRuns),
+  comparison("compare/ties", "Loss rates at a draw, and on both sides of it", SIM, runEdges.tieRuns, unlessDrawsKnown),
   comparison("compare/ranks", "Both sides of each rank", ["percentile"], sampleEdges.rankEdgeRequests),
   comparison(
     "compare/samples",
@@ -159,39 +159,39 @@ export const CHECKS: readonly Check[] = [
       yield* combinedSamples(settings);
     },
   ),
-  comparison("compare/counts", "Message counts around integer widths and buffer sizes", RUNS, function* (settings) {
+  comparison("compare/counts", "Message counts around integer widths and buffer sizes", SIM, function* (settings) {
     yield* runEdges.countEdgeRuns(settings);
     yield* bulkRuns(settings);
     yield* longestRuns(settings);
   }),
-  comparison("compare/streams", "Stream counts around integer widths", RUNS, runEdges.streamEdgeRuns),
+  comparison("compare/streams", "Stream counts around integer widths", SIM, runEdges.streamEdgeRuns),
   comparison("compare/sample-counts", "Sample counts around integer widths and buffer sizes", STATISTICS, sizedSamples),
-  fixtureCheck("long", "Long runs", RUNS),
+  fixtureCheck("long", "Long runs", SIM),
 
-  fixtureCheck("seeds", "Extreme seeds", RUNS),
-  comparison("compare/seeds", "Seeds across int64", RUNS, function* (settings) {
+  fixtureCheck("seeds", "Extreme seeds", SIM),
+  comparison("compare/seeds", "Seeds across int64", SIM, function* (settings) {
     for (const seed of EDGE_SEEDS) yield { ...runEdges.TYPICAL_RUN, seed };
     for (const seed of generateInputs(() => anySeed, settings, "seeds")) yield { ...runEdges.TYPICAL_RUN, seed };
   }),
-  comparison("compare/guards", "Each guard of a run, with every two other classes", RUNS, guardedRuns),
+  comparison("compare/guards", "Each guard of a run, with every two other classes", SIM, guardedRuns),
   fixtureCheck("guards", "Every guard", FUNCTION_NAMES),
   lawCheck("guards"),
   comparison("compare/sample-guards", "No samples, and p outside 0 to 100", STATISTICS, sampleEdges.guardRequests),
   fixtureCheck("percentiles", "Edges of the statistics", STATISTICS),
 
-  chanceCheck("randomness", getLaw("randomness").title, chance.linkCases),
-  chanceCheck("seeds", "Every seed gives sound draws, from the first message on", chance.seedCases),
-  { ...chanceCheck("distribution", getLaw("distribution").title, chance.distributionCases), testsDraws: false },
-  chanceCheck("draws", "The port's own draws are uniform", chance.drawCases, (context) =>
+  statsCheck("randomness", getLaw("randomness").title, chance.linkCases),
+  statsCheck("seeds", "Every seed gives sound draws, from the first message on", chance.seedCases),
+  { ...statsCheck("distribution", getLaw("distribution").title, chance.distributionCases), testsDraws: false },
+  statsCheck("draws", "The port's own draws are uniform", chance.drawCases, (context) =>
     context.profile.source === "go" ? GO_DRAWS_SKIP_REASON : unlessRandom(context),
   ),
   {
     id: "state/fresh-process",
     title: "A second start gives the same delays",
-    functions: RUNS,
+    functions: SIM,
     phase: "second start",
     skip: (context) =>
-      skipIfGoDraws(context) || (!context.restarts && "functions in this process cannot be started again"),
+      skipIfGoDraws(context) || (!context.canReset && "functions in this process cannot be started again"),
     cases: ({ seen, settings }) =>
       [...seen.earlyRuns.values()]
         .filter(({ request }) => isWithinDepth(request, settings.depth))

@@ -6,7 +6,7 @@ import type { RandomRequest } from "../../port/request.ts";
 import { TYPICAL_RUN } from "../checks/cases/run-edges.ts";
 import { type FailedCase, failedDrawTest } from "../checks/failure-log.ts";
 import { type Failure, ignorePortError } from "../judge/failure.ts";
-import { DRAW_ERROR } from "../judge/known-draws.ts";
+import { DRAW_TOLERANCE } from "../judge/known-draws.ts";
 import { type DrawSource, knowsDraws } from "../judge/profile.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
 import { contextFor, type Model, makePredictionTest } from "./model.ts";
@@ -39,7 +39,7 @@ export async function recoverDrawSource(prober: Prober, model: Model, failed: re
   if (knowsDraws(contextFor(model).profile) || !failed.some(failedDrawTest)) return model;
   const jitterOnlyRun = withWideSpacing(isolatePart("jitter", TYPICAL_RUN));
   for (const source of knownSources(model)) {
-    const miss = await makePredictionTest({ ...model, source })(prober.recall, jitterOnlyRun);
+    const miss = await makePredictionTest({ ...model, source })(prober.askCached, jitterOnlyRun);
     if (!miss) return { ...model, source };
   }
   return model;
@@ -50,16 +50,16 @@ export async function recoverDrawSource(prober: Prober, model: Model, failed: re
  * that shows the first draw that differs. If no draw differs, or the port has no `random`, the witness gets advice on
  * what to look at instead.
  */
-export async function findFirstOtherDraw(prober: Prober, witness: Witness): Promise<Witness> {
+export async function findFirstDifferingDraw(prober: Prober, witness: Witness): Promise<Witness> {
   const { request, failure } = witness;
   if (failure.verdict !== "equivalent" || !("seed" in request)) return witness;
   const seed = isOrdinarySeed(request.seed) ? 1 : request.seed;
   const random: RandomRequest = { name: "random", seed, count: DRAWS_TO_COMPARE };
-  const actual = prober.plainModel.judging.profile.offersRandom && (await ignorePortError(prober.recall(random)));
+  const actual = prober.plainModel.judging.profile.offersRandom && (await ignorePortError(prober.askCached(random)));
   if (!actual) return { ...witness, advice: GENERAL_ADVICE };
 
   const expected = firstDraws(seed, DRAWS_TO_COMPARE);
-  if (actual.every((draw, i) => Math.abs(draw - expected[i]) <= DRAW_ERROR)) {
+  if (actual.every((draw, i) => Math.abs(draw - expected[i]) <= DRAW_TOLERANCE)) {
     const message =
       `The first ${DRAWS_TO_COMPARE.toLocaleString("en-US")} draws of \`random\` for seed ${seed} are Go's, ` +
       "but the delays of `simulate` do not follow from them as the reference's do.";

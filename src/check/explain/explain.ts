@@ -15,7 +15,7 @@ import type { Plan } from "../checks/plan.ts";
 import { allPartsHidden, PART_IDS, type Report } from "../report.ts";
 import { compareVerdicts, isAtLeast, type Requirement, worstVerdict } from "../verdict.ts";
 import { confirmWitness } from "./confirm.ts";
-import { findFirstOtherDraw, recoverDrawSource } from "./draws.ts";
+import { findFirstDifferingDraw, recoverDrawSource } from "./draws.ts";
 import { assessParts, buildModel, faultsBehind } from "./fault-effects.ts";
 import { findNextWitnesses } from "./find.ts";
 import { toFindings } from "./findings.ts";
@@ -43,7 +43,7 @@ async function examineWitness(prober: Prober, [first, ...others]: readonly Witne
   const confirmed = await confirmWitness(prober, small);
   const named = await nameCause(prober, confirmed, others);
   if (named.cause || named.failure.cause) return named;
-  return findFirstOtherDraw(prober, await findNearestPass(prober, named));
+  return findFirstDifferingDraw(prober, await findNearestPass(prober, named));
 }
 
 /**

@@ -15,9 +15,9 @@ import { CATEGORIES, categoryOf, findGuard, retest, testsProperty, toWitness, ty
  * Limits on how many witnesses are passed to `locateFault`, which sends the port extra requests for each. `cost` is
  * their total size in messages.
  */
-const SAMPLE_LIMITS = { perCheck: 5, cost: 80_000 };
+const WITNESS_LIMITS = { perGroup: 5, cost: 80_000 };
 /** Larger than any message index, so that a broken law sorts after every wrong value. */
-const LAW_DISTANCE = 1e9;
+const LAW_SORT_OFFSET = 1e9;
 /** How many of a broken law's requests are compared with the reference, counting from its last. */
 const MAX_LAW_REQUESTS = 4;
 
@@ -27,7 +27,7 @@ const MAX_LAW_REQUESTS = 4;
  */
 function distanceToFault(witness: Witness): number {
   const { request, failure, origin } = witness;
-  if (testsProperty(witness) || request.name === "random") return LAW_DISTANCE + costOfCase(origin.testCase);
+  if (testsProperty(witness) || request.name === "random") return LAW_SORT_OFFSET + costOfCase(origin.testCase);
   return request.name === "simulate" ? Math.min(failure.index ?? Infinity, request.count) : sizeOf(request);
 }
 
@@ -36,24 +36,24 @@ function plainestFirst(a: Witness, b: Witness): number {
 }
 
 /**
- * Picks witnesses within `SAMPLE_LIMITS`. For variety it goes round-robin: the plainest of each check, then the second
+ * Picks witnesses within `WITNESS_LIMITS`. For variety it goes round-robin: the plainest of each check, then the second
  * plainest of each, and so on.
  */
 function sampleWitnesses(pool: readonly Witness[]): Witness[] {
   const taken = new Map<string, number>();
-  const rounds: Witness[][] = Array.from({ length: SAMPLE_LIMITS.perCheck }, () => []);
+  const rounds: Witness[][] = Array.from({ length: WITNESS_LIMITS.perGroup }, () => []);
   for (const witness of pool.toSorted(plainestFirst)) {
     const { kind, errorKind, departure } = witness.failure;
     const group = [errorKind ?? witness.origin.check, departure, findGuard(witness)?.id].join();
     const round = taken.get(group) ?? 0;
     // A request that crashes the port costs a restart, so only one witness is taken for each kind of error.
-    if (round < (kind === "error" ? 1 : SAMPLE_LIMITS.perCheck)) rounds[round].push(witness);
+    if (round < (kind === "error" ? 1 : WITNESS_LIMITS.perGroup)) rounds[round].push(witness);
     taken.set(group, round + 1);
   }
   const chosen: Witness[] = [];
   let cost = 0;
   for (const witness of rounds.flat()) {
-    if (chosen.length > 0 && cost + costOf(witness.request) > SAMPLE_LIMITS.cost) continue;
+    if (chosen.length > 0 && cost + costOf(witness.request) > WITNESS_LIMITS.cost) continue;
     chosen.push(witness);
     cost += costOf(witness.request);
   }
@@ -74,7 +74,7 @@ function splitIntoComparisons({ origin, failure: { requests }, model }: Witness)
 
 /** Retests the witness under its model. Returns it with the new failure, or an empty list if its verdict changed. */
 async function judgeAgain(prober: Prober, { origin, test, model }: Witness): Promise<Witness[]> {
-  const failure = await test(prober.recall, origin.testCase.request);
+  const failure = await test(prober.askCached, origin.testCase.request);
   return failure?.verdict === origin.failure.verdict ? [toWitness({ ...origin, failure }, model)] : [];
 }
 
@@ -116,7 +116,7 @@ export async function findNextWitnesses(
   for (const category of CATEGORIES) {
     const pending = pool.filter((witness) => categoryOf(witness) === category && isOpen(witness, found));
     // A broken law is retested under the model only now, when it is needed, since that may send a long run.
-    const refresh = async (one: Witness) => (category === "law" ? retest(one, prober.recall, one.request) : one);
+    const refresh = async (one: Witness) => (category === "law" ? retest(one, prober.askCached, one.request) : one);
     const failing = sampleWitnesses(pending).map(refresh);
     const located = await Promise.all(failing.map(async (witness) => locateFault(prober, await witness)));
     const open = located.filter((witness) => witness !== undefined).filter((witness) => isOpen(witness, found));

@@ -103,7 +103,7 @@ function adviceFor(witness: Witness, { settings: { caller, require }, command }:
 }
 
 export function toFinding(witness: Witness, plan: Plan, table: RunTable = { rows: [] }): Finding {
-  const { origin, failure, part, nearest } = witness;
+  const { origin, failure, part, nearestPassing: nearest } = witness;
   const { index = 0, start = 0, expected = [], actual = [] }: MismatchFields = failure;
   const offset = Math.max(index < SHOWN_VALUES.length ? 0 : index - SHOWN_VALUES.before, start);
   const sliceShown = (values: ArrayLike<number>): JsonNumber[] =>

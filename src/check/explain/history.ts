@@ -22,7 +22,7 @@ export async function shrinkHistory(history: readonly Request[], budget: Budget,
   let requests = history.slice(-1);
   let failure = await replay(requests);
   while (!failure && requests.length < history.length) {
-    requests = budget.isLeft() ? history.slice(-GROWTH_FACTOR * requests.length) : [...history];
+    requests = budget.hasRemaining() ? history.slice(-GROWTH_FACTOR * requests.length) : [...history];
     failure = await replay(requests);
   }
   if (!failure) return undefined;
@@ -31,7 +31,7 @@ export async function shrinkHistory(history: readonly Request[], budget: Budget,
   let tries = 0;
   for (let chunk = requests.length >> 1; chunk > 0; chunk >>= 1) {
     for (let at = 0; at < requests.length && chunk < requests.length; ) {
-      if (tries++ === MAX_TRIES || !budget.isLeft()) return failure;
+      if (tries++ === MAX_TRIES || !budget.hasRemaining()) return failure;
       const shorter = requests.toSpliced(at, chunk);
       const again = await replay(shorter);
       if (again) [requests, failure] = [shorter, again];

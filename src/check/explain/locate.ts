@@ -11,7 +11,7 @@ import type { Request, SamplesRequest, SimulateRequest } from "../../port/reques
 import { type GuardCause, RUN_PARTS } from "../causes/cause.ts";
 import type { Failure } from "../judge/failure.ts";
 import { isOrdinarySeed } from "../judge/seeds.ts";
-import { NUMBER_TEXT } from "../judge/statistics.ts";
+import { NUMBER_TEXT_CAUSE } from "../judge/statistics.ts";
 import { functionOfPart, PART_IDS } from "../report.ts";
 import { isolatePart, withWideSpacing } from "./parts.ts";
 import type { Prober } from "./prober.ts";
@@ -78,7 +78,7 @@ function pickSuspect(witness: Witness): Suspect {
   const lastPart = name === "random" ? "generator" : PART_IDS.findLast((part) => functionOfPart(part) === name);
   const cause = suspectedGuard(witness);
   if (cause) return { part: cause.part ?? lastPart, cause, controls: [{ ...request, ...cause.change(request) }] };
-  const hasNoPart = failure.kind === "error" || failure.isStateBug || failure.cause === NUMBER_TEXT;
+  const hasNoPart = failure.kind === "error" || failure.isStateBug || failure.cause === NUMBER_TEXT_CAUSE;
   const part = hasNoPart ? undefined : lastPart;
   if (name === "summarize" && !testsProperty(witness)) return { part, controls: summaryControls(request, failure) };
   if (name !== "simulate" || hasNoPart) return { part };
@@ -97,7 +97,7 @@ export async function locateFault(prober: Prober, start: Witness | undefined): P
     const witness = next;
     const { part, cause, controls = [] } = pickSuspect(witness);
     const sent = controls.filter(prober.mayAsk);
-    const results = await Promise.all(sent.map((control) => witness.test(prober.recall, control)));
+    const results = await Promise.all(sent.map((control) => witness.test(prober.askCached, control)));
     if (results.every((result) => isImprovement(result, witness.failure))) return { ...witness, part, cause };
     next = results.map((result, i) => moveWitness(witness, sent[i], result)).find((moved) => moved !== undefined);
   }

@@ -47,7 +47,7 @@ async function showWrongValue(prober: Prober, witness: Witness, model: Model, pr
     return withIt ? undefined : without;
   };
   const [request] = proof.shownBy;
-  const failure = await test(prober.recall, request);
+  const failure = await test(prober.askCached, request);
   const origin = { ...witness.origin, testCase: { kind: "compare", request } } as const;
   const located = await locateFault(prober, failure && { ...witness, origin, test, request, failure });
   return located ? shrinkWitness(prober, located) : witness;
@@ -102,7 +102,7 @@ async function listDescriptions(prober: Prober, model: Model, part: PartId): Pro
   if (!fitTo) return FIXED_DESCRIPTIONS[part]?.() ?? [];
   const run = isolatePart(part, FITTING_RUN);
   const source = model.source === "unknown" ? "go" : model.source;
-  const pending = Promise.all([prober.recall(run), predict(prober.recall, run, source, contextFor(model))]);
+  const pending = Promise.all([prober.askCached(run), predict(prober.askCached, run, source, contextFor(model))]);
   const [delays, prediction] = (await ignorePortError(pending)) ?? [];
   if (!delays || !prediction) return [];
   const { retries, jitters } = prediction.trace;

@@ -103,25 +103,25 @@ function countsAsPass(result: Failure | undefined, { failure }: Witness): boolea
  */
 async function bisectField(prober: Prober, start: Witness, field: Field, budget: Budget): Promise<Witness | undefined> {
   const at = field.requestAt;
-  const candidates = budget.isLeft() ? field.candidates.filter((value) => prober.mayAsk(at(value))) : [];
-  const results = await Promise.all(candidates.map((value) => start.test(prober.recall, at(value))));
+  const candidates = budget.hasRemaining() ? field.candidates.filter((value) => prober.mayAsk(at(value))) : [];
+  const results = await Promise.all(candidates.map((value) => start.test(prober.askCached, at(value))));
   let passing = candidates.find((_, i) => countsAsPass(results[i], start));
   if (passing === undefined) return undefined;
 
   let [failing, witness] = [field.value, start];
-  while (budget.isLeft()) {
+  while (budget.hasRemaining()) {
     const middle = roundMidpoint(passing, failing, field.isWhole);
     if (middle === undefined || !prober.mayAsk(at(middle))) break;
-    const result = await start.test(prober.recall, at(middle));
+    const result = await start.test(prober.askCached, at(middle));
     const moved = moveWitness(start, at(middle), result);
     if (countsAsPass(result, start)) passing = middle;
     else if (moved) [failing, witness] = [middle, moved];
     else break;
   }
-  return withNote({ ...witness, nearest: at(passing) }, field.sentence(passing, failing));
+  return withNote({ ...witness, nearestPassing: at(passing) }, field.sentence(passing, failing));
 }
 
-/** Returns the witness with `nearest` and a note on the boundary, or unchanged if no boundary is found. */
+/** Returns the witness with `nearestPassing` and a note on the boundary, or unchanged if no boundary is found. */
 export async function findNearestPass(prober: Prober, witness: Witness): Promise<Witness> {
   const { failure, model, isUnconfirmed } = witness;
   // In the note, "passes" must mean that the answer is right. Obeying one law does not show that, and nor does matching

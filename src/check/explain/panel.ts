@@ -32,17 +32,17 @@ function makeSamplings(): Sampling[] {
 /** The generated inputs are the same for every failure, so they are cached on first use. */
 const cache: { samplings?: Sampling[]; runs?: Run[] } = {};
 
-/** Returns typical runs, generated runs, and `shown` on other seeds, with the parts after `part` switched off. */
-function makeRuns(shown: SimulateRequest, part: PartId): SimulateRequest[] {
+/** Returns typical runs, generated runs, and `failing` on other seeds, with the parts after `part` switched off. */
+function makeRuns(failing: SimulateRequest, part: PartId): SimulateRequest[] {
   cache.runs ??= takeGenerated(valuesOf(runs(PANEL_SCOPE), "panel"));
-  const oddSeeds = isOrdinarySeed(shown.seed) ? [] : EDGE_SEEDS.map((seed) => ({ seed }));
+  const edgeSeeds = isOrdinarySeed(failing.seed) ? [] : EDGE_SEEDS.map((seed) => ({ seed }));
   // Use as many messages as the failing run, but from 12 to 100. Allow fewer than 12 if the loss rate is so high that
   // each takes thousands of attempts.
-  const count = Math.max(Math.min(shown.count, 100), Math.min(12, Math.ceil(40_000 * (1 - shown.lossRate))));
+  const count = Math.max(Math.min(failing.count, 100), Math.min(12, Math.ceil(40_000 * (1 - failing.lossRate))));
   const all = [
-    ...typicalRuns(1, [{}, { lossRate: 0 }, { jitterMs: 0 }, { count: 1000 }, ...oddSeeds]),
-    ...cache.runs.map((run) => ({ ...shown, ...run })),
-    ...[11, 12, 13, 14, 15, 16, 17, 18].map((seed) => ({ ...shown, seed, count, jitterMs: seed % 2 })),
+    ...typicalRuns(1, [{}, { lossRate: 0 }, { jitterMs: 0 }, { count: 1000 }, ...edgeSeeds]),
+    ...cache.runs.map((run) => ({ ...failing, ...run })),
+    ...[11, 12, 13, 14, 15, 16, 17, 18].map((seed) => ({ ...failing, seed, count, jitterMs: seed % 2 })),
   ];
   // Unless the fault is in the delivery, space every other run's messages too far apart to block. Those runs stay
   // usable if the port has a second bug that puts all messages on one stream.
@@ -57,9 +57,9 @@ function nudgeLossRate(run: SimulateRequest): SimulateRequest[] {
   return run.lossRate > 0 ? [1 - 2 ** -45, 1 + 2 ** -45].map((by) => ({ ...run, lossRate: run.lossRate * by })) : [];
 }
 
-/** Returns the panel for a fault in `part`: generated requests, and variations of the failing request, `shown`. */
-export function makePanel(shown: Request, part: PartId): Request[] {
-  if (shown.name === "simulate") return [...nudgeLossRate(shown), ...makeRuns(shown, part)];
+/** Returns the panel for a fault in `part`: generated requests, and variations of the failing request, `failing`. */
+export function makePanel(failing: Request, part: PartId): Request[] {
+  if (failing.name === "simulate") return [...nudgeLossRate(failing), ...makeRuns(failing, part)];
   cache.samplings ??= makeSamplings();
-  return cache.samplings.map((sampling) => ({ ...shown, ...sampling }));
+  return cache.samplings.map((sampling) => ({ ...failing, ...sampling }));
 }

@@ -10,7 +10,7 @@ import type { Plan } from "../checks/plan.ts";
 import type { JudgingContext } from "../judge/context.ts";
 import { digest } from "../judge/digest.ts";
 import type { Failure } from "../judge/failure.ts";
-import { whyLeftOut, withExclusions } from "../plan/exclusions.ts";
+import { whyExcludedAtDepth, withExclusions } from "../plan/exclusions.ts";
 import { selectedFunctions } from "../plan/selection.ts";
 import type { Model } from "./model.ts";
 
@@ -26,7 +26,7 @@ const BUDGET = { cost: 800_000, costOfStart: 35_000, ms: 20_000 };
 const MAX_STARTS = 300;
 
 export interface Budget {
-  isLeft(): boolean;
+  hasRemaining(): boolean;
   /** Whether the time limit has passed. It is the only limit that depends on the machine's speed. */
   isLate(): boolean;
 }
@@ -36,7 +36,7 @@ export interface Prober extends PortAccess {
   /** The reference as the checks used it, with no known mistake built in. */
   readonly plainModel: Model;
   /** Sends a request, or returns the cached answer if it was sent before. */
-  readonly recall: Ask;
+  readonly askCached: Ask;
   /** Whether the user's options, such as --skip, --allow and --depth, permit this request. */
   readonly mayAsk: (request: Request) => boolean;
   /** Restarts the port, sends `history` without waiting for its answers, and then runs `step`, with no cache. */
@@ -76,7 +76,7 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
     return session.ask(request, () => port.starts < lastStart);
   };
   const ask = withExclusions(send, functions, settings.allow);
-  const recall = memoizeAsk(ask, failed);
+  const askCached = memoizeAsk(ask, failed);
 
   const runAfresh: Prober["runAfresh"] = async (history, step) => {
     await session.drainAndKill();
@@ -95,16 +95,16 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
     const maxCost = spent() + (port.isBatch && verdict !== "wrong" ? 0 : BUDGET.cost);
     const deadline = nowMs() + BUDGET.ms;
     const isLate = (): boolean => nowMs() > deadline;
-    return { isLate, isLeft: () => spent() < maxCost && !isLate() && !session.stoppedBy };
+    return { isLate, hasRemaining: () => spent() < maxCost && !isLate() && !session.stoppedBy };
   };
 
   return {
     session,
     plainModel: { judging, source: judging.profile.source, guesses: [], ignoresInputChanges: false },
-    restarts: port.restarts,
-    recall,
-    mayAsk: (request) => !whyLeftOut(request, functions, settings),
-    askAll: (...requests) => Promise.all(requests.map((request) => recall(request))),
+    canReset: port.canReset,
+    askCached,
+    mayAsk: (request) => !whyExcludedAtDepth(request, functions, settings),
+    askAll: (...requests) => Promise.all(requests.map((request) => askCached(request))),
     askAfresh: (...requests) => runAfresh([], () => Promise.all(requests.map((request) => ask(request)))),
     runAfresh,
     startBudget,

@@ -28,16 +28,16 @@ const MIN_CONFIRMATIONS = 3;
 const MAX_COST = { witness: 50_000, panel: 10_000 };
 
 /**
- * Returns `shown`, the request that a guess must predict first, and `part`, the last part of the port that the panel's
+ * Returns `failing`, the request that a guess must predict first, and `part`, the last part of the port that the panel's
  * requests keep switched on.
  */
-function pickFirstRequest(witness: Witness, part: PartId): { shown: Request; part: PartId } {
+function pickFirstRequest(witness: Witness, part: PartId): { failing: Request; part: PartId } {
   const request = failingRequest(witness.failure);
-  if (!testsProperty(witness) || request.name !== "simulate") return { shown: request, part };
+  if (!testsProperty(witness) || request.name !== "simulate") return { failing: request, part };
   // A statistical law needs a long run, but a guess can be tested on its first few messages. A fault that seems to be
   // in the generator may be in how the draws are used, so its panel keeps both loss and jitter switched on.
   const count = Math.min(request.count, 24, Math.ceil(12_000 * (1 - request.lossRate)));
-  return { shown: isolatePart(part, cutTo(request, count)), part: part === "generator" ? "retransmission" : part };
+  return { failing: isolatePart(part, cutTo(request, count)), part: part === "generator" ? "retransmission" : part };
 }
 
 /** Returns a guess for each variant of each cause, except those that conflict with the model. */
@@ -59,7 +59,7 @@ function listGuesses(causes: readonly ModelCause[], model: Model): Guess[] {
  * answer, or the wrong delay comes from blocking while another part is under test.
  */
 async function predicts(prober: Prober, model: Model, request: Request, part: PartId): Promise<boolean | undefined> {
-  const miss = await makePredictionTest(model)(prober.recall, request);
+  const miss = await makePredictionTest(model)(prober.askCached, request);
   if (!miss) return true;
   const isMasked = part !== "delivery" && findBlocker(miss) !== undefined;
   return miss.kind === "unsent" || isMasked ? undefined : false;
@@ -86,16 +86,16 @@ export async function proveCause(
   model: Model,
   [witness, ...others]: readonly Witness[],
 ): Promise<Proof | undefined> {
-  const { shown, part } = pickFirstRequest(witness, witness.part as PartId);
-  if (costOf(shown) > MAX_COST.witness) return undefined;
+  const { failing, part } = pickFirstRequest(witness, witness.part as PartId);
+  if (costOf(failing) > MAX_COST.witness) return undefined;
   const guesses = listGuesses(causes, model);
-  const fits = await Promise.all(guesses.map((guess) => predicts(prober, withGuess(model, guess), shown, part)));
+  const fits = await Promise.all(guesses.map((guess) => predicts(prober, withGuess(model, guess), failing, part)));
   if (!fits.includes(true)) return undefined;
 
   const isGuarded = (request: Request): boolean =>
     GUARD_CAUSES.some((guard) => !guard.onlyForErrors && guard.covers(request));
-  const panel = [...others.map(({ failure }) => failingRequest(failure)), ...makePanel(shown, part)].filter(
-    (request) => costOf(request) < MAX_COST.panel + costOf(shown) && !isGuarded(request) && prober.mayAsk(request),
+  const panel = [...others.map(({ failure }) => failingRequest(failure)), ...makePanel(failing, part)].filter(
+    (request) => costOf(request) < MAX_COST.panel + costOf(failing) && !isGuarded(request) && prober.mayAsk(request),
   );
   const before = await Promise.all(panel.map((request) => predicts(prober, model, request, part)));
   const missed = new Set(panel.filter((_, i) => before[i] === false));

@@ -2,7 +2,7 @@
 // or varied to find the cause. The finding shows the smallest failing case, and what all failing cases have in common.
 import type { FunctionName } from "../../model/functions.ts";
 import { optionFor } from "../../port/caller.ts";
-import { endsProcess } from "../../port/connection.ts";
+import { isCrashOrKill } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 import type { FailedCase } from "../checks/failure-log.ts";
 import type { Outcome } from "../checks/outcome.ts";
@@ -61,11 +61,11 @@ export async function smallestWitness(
     witness = { ...witness, failure: { ...witness.failure, message } };
   }
   const { testCase, failure } = smallest;
-  if (testCase.kind === "recorded" && testCase.recorded.refused && endsProcess(failure.errorKind)) {
+  if (testCase.kind === "recorded" && testCase.recorded.refused && isCrashOrKill(failure.errorKind)) {
     return withNote(witness, "The recorded program refuses this request. The port must answer `error`, and go on.");
   }
   // After a crash or a hang most cases are never sent, so leave out the counts of failures, which would mislead.
-  if (failed.some((one) => endsProcess(one.failure.errorKind) || isHang(one.failure))) return witness;
+  if (failed.some((one) => isCrashOrKill(one.failure.errorKind) || isHang(one.failure))) return witness;
 
   const judged = [...outcome.recorded].filter(([{ name: of }, { verdict }]) => of === name && verdict !== "unchecked");
   const failing = judged.filter(([, { verdict }]) => verdict === "wrong").map(([request]) => request);

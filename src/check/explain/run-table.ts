@@ -63,7 +63,7 @@ export async function makeRunTable(prober: Prober, { failure, model, part }: Wit
   const run = failingRequest(failure);
   if (run.name !== "simulate" || failure.kind !== "mismatch" || !failure.source) return { rows: [] };
   const { index, expected, source, verdict } = failure;
-  const prediction = await ignorePortError(predict(prober.recall, run, source, contextFor(model)));
+  const prediction = await ignorePortError(predict(prober.askCached, run, source, contextFor(model)));
   // A prediction may be inferred from a second run, so a port that keeps state may get another prediction now than when
   // it failed. If so, show no table, since the table would contradict the failure.
   const isSame = prediction && Math.abs(prediction.delays[index] - expected[index]) <= prediction.bound(index);

@@ -31,7 +31,7 @@ function listSimplerRequests(witness: Witness): Request[] {
 
 /** Returns the witness moved to `request`, if that fails in the same way and is traced to the same part and cause. */
 async function reproduceFault(prober: Prober, witness: Witness, request: Request): Promise<Witness | undefined> {
-  const other = await locateFault(prober, await retest(witness, prober.recall, request));
+  const other = await locateFault(prober, await retest(witness, prober.askCached, request));
   return other && other.part === witness.part && other.cause === witness.cause ? other : undefined;
 }
 
@@ -48,7 +48,7 @@ async function shrinkOnce(
   const untried = listSimplerRequests(witness).filter((one) => !tried.has(requestKey(one)) && prober.mayAsk(one));
   // Candidates for a crash are sent one at a time, since each that crashes costs more restarts.
   const roundCost = prober.session.port.isBatch && witness.failure.errorKind !== "crash" ? MAX_ROUND_COST : 0;
-  while (untried.length > 0 && budget.isLeft()) {
+  while (untried.length > 0 && budget.hasRemaining()) {
     const round = untried.splice(0, Math.max(Math.floor(roundCost / costOf(untried[0])), 1));
     const results = await Promise.all(round.map((request) => reproduceFault(prober, witness, request)));
     for (const [i, result] of results.entries()) {

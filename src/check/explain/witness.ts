@@ -32,7 +32,7 @@ export interface Witness {
   /** True if the shrunk request did not fail on a fresh process, so the witness fell back to the original case. */
   readonly isUnconfirmed?: boolean;
   /** A passing request that differs from `request` in one field. */
-  readonly nearest?: Request;
+  readonly nearestPassing?: Request;
   /** Sentences to append to the finding's message. */
   readonly notes: readonly string[];
   /** A pointer to the docs, for the finding's advice. */

@@ -7,7 +7,7 @@ import { compareDelays } from "./delays.ts";
 import { judgeDeparture, OTHER_DRAWS_MESSAGE } from "./departure.ts";
 import { firstDifference } from "./difference.ts";
 import type { Failure, Judgement } from "./failure.ts";
-import { checkDrawRange, DRAW_ERROR } from "./known-draws.ts";
+import { checkDrawRange, DRAW_TOLERANCE } from "./known-draws.ts";
 import { judgeLaw } from "./law.ts";
 import { predict } from "./predict.ts";
 import { PROBE_COUNT, probeWith } from "./profile.ts";
@@ -17,7 +17,7 @@ import { compareStatistics, expectStatistics } from "./statistics.ts";
  * A failing run is cut off after its first wrong delay if that saves at least this many messages. Telling a bug from
  * different random draws takes several more runs of the same length, so a short one is much cheaper.
  */
-const MIN_MESSAGES_SAVED = 500;
+const CUT_MARGIN = 500;
 
 /**
  * Judges a run by two laws, for a port whose draws cannot be worked out. Together they test everything except how often
@@ -46,15 +46,15 @@ async function compareRun(ask: Ask, run: SimulateRequest, judging: JudgingContex
     const [breach, actual] = await Promise.all([judgeByLaws(ask, run, judging), ask(run)]);
     return breach ?? compareWithGo(ask, run, actual, judging);
   }
-  const [first, actual] = await Promise.all([predict(ask, run, source, judging), ask(run)]);
-  const prediction = first ?? (await predict(ask, run, "inferred", judging));
+  const [fromSource, actual] = await Promise.all([predict(ask, run, source, judging), ask(run)]);
+  const prediction = fromSource ?? (await predict(ask, run, "inferred", judging));
   if (!prediction) return undefined;
   judging.onPrediction?.(run, prediction);
   const failure = compareDelays(run, prediction, actual);
   if (failure?.verdict !== "wrong") return source === "go" ? failure : compareWithGo(ask, run, actual, judging);
   if (!usesDraws(run) || prediction.source === "inferred" || prediction.failure) return failure;
   const count = (failure.index ?? run.count) + 1;
-  const isWorthCutting = run.count > 2 * count + MIN_MESSAGES_SAVED;
+  const isWorthCutting = run.count > 2 * count + CUT_MARGIN;
   const short = isWorthCutting ? await compareRun(ask, cutTo(run, count), judging) : undefined;
   return short?.verdict === "wrong" ? short : judgeDeparture({ run, actual, prediction, failure, ask, judging });
 }
@@ -70,10 +70,10 @@ async function compareDraws(ask: Ask, request: RandomRequest, judging: JudgingCo
   const impossible = checkDrawRange(request, actual);
   if (impossible || judging.profile.source !== "go") return impossible;
   const expected = firstDraws(request.seed, request.count);
-  const difference = firstDifference(expected, actual, (i) => Math.abs(actual[i] - expected[i]) <= DRAW_ERROR);
+  const difference = firstDifference(expected, actual, (i) => Math.abs(actual[i] - expected[i]) <= DRAW_TOLERANCE);
   if (!difference) return undefined;
-  const { index, verdict, words } = difference;
-  const message = `Draw ${index} of \`random\` is ${words} ${DRAW_HINTS[verdict]}`;
+  const { index, verdict, comparison } = difference;
+  const message = `Draw ${index} of \`random\` is ${comparison} ${DRAW_HINTS[verdict]}`;
   const values = { index, expected, actual };
   const failure: Failure = { kind: "mismatch", verdict, part: "generator", message, requests: [request], ...values };
   if (verdict === "close") return failure;

@@ -15,10 +15,10 @@ export function compareDelays(run: SimulateRequest, expected: Expected, actual: 
   if (failure) return failure;
   const difference = firstDifference(delays, actual, (i) => isWithin(bound(i), actual[i], delays[i]));
   if (!difference) return undefined;
-  const { index, verdict, words } = difference;
+  const { index, verdict, comparison } = difference;
   // If the recorded simulator dropped messages, delay `i` need not belong to message `i`, so do not name a message.
   const message =
-    delays.length === run.count ? `Message ${index} has a delay of ${words}` : `Delay ${index} is ${words}`;
+    delays.length === run.count ? `Message ${index} has a delay of ${comparison}` : `Delay ${index} is ${comparison}`;
   const requests = [...evidence, run];
   return { kind: "mismatch", verdict, message, requests, index, expected: delays, actual, source, bound };
 }

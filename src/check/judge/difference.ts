@@ -4,7 +4,7 @@ export interface Difference {
   readonly index: number;
   readonly verdict: "close" | "wrong";
   /** The two values as the end of a sentence, such as "5, not 2." */
-  readonly words: string;
+  readonly comparison: string;
 }
 
 /** Like `===`, except that NaN equals NaN. */
@@ -31,12 +31,12 @@ export function firstDifference(
   actual: ArrayLike<number>,
   isRounding: (i: number) => boolean,
 ): Difference | undefined {
-  const words = (i: number): string => `${actual[i]}, not ${expected[i]}`;
+  const comparison = (i: number): string => `${actual[i]}, not ${expected[i]}`;
   let rounded: Difference | undefined;
   for (let index = 0; index < expected.length; index++) {
     if (isSameNumber(actual[index], expected[index])) continue;
-    if (!isRounding(index)) return { index, verdict: "wrong", words: `${words(index)}.` };
-    rounded ??= { index, verdict: "close", words: `${words(index)}, by rounding alone.` };
+    if (!isRounding(index)) return { index, verdict: "wrong", comparison: `${comparison(index)}.` };
+    rounded ??= { index, verdict: "close", comparison: `${comparison(index)}, by rounding alone.` };
   }
   return rounded;
 }

@@ -89,7 +89,7 @@ type DrawLister = (seed: number, count: number) => Float64Array | Promise<Float6
  * Returns the profile's `firstDraws`, `leastDraw` and `resolution`. The checks use known draws to set a loss rate equal to a
  * draw, or next to it. `salt` picks the seeds.
  */
-async function sampleDraws(listDraws: DrawLister, depth: Depth, salt: number): Promise<Partial<DrawProfile>> {
+async function measureDraws(listDraws: DrawLister, depth: Depth, salt: number): Promise<Partial<DrawProfile>> {
   const ordinary = Array.from({ length: ORDINARY_SEEDS.max }, (_, i) => ordinarySeed(salt, i));
   const seeds: number[] = [];
   const wanted = depth === "quick" ? 10 : 24;
@@ -109,7 +109,7 @@ async function sampleDraws(listDraws: DrawLister, depth: Depth, salt: number): P
 
 /** The profile of a port that has Go's draws. */
 export async function profileOfGo(depth: Depth, salt: number): Promise<DrawProfile> {
-  return { ...UNKNOWN_PROFILE, ...(await sampleDraws(firstDraws, depth, salt)), resolution: 0, source: "go" };
+  return { ...UNKNOWN_PROFILE, ...(await measureDraws(firstDraws, depth, salt)), resolution: 0, source: "go" };
 }
 
 /** Estimates the resolution of the port's generator from the jitter of a long run. */
@@ -139,7 +139,7 @@ export async function identifyDraws(ask: Ask, depth: Depth, salt: number): Promi
   const [ownProbe, ownDrifts, sample, inferredProbe, resolution = base.resolution] = await Promise.all([
     reported && findMatchingProbe(ask, "reported", judging),
     reported && ignorePortError(driftsFromSource(ask, "reported", judging)),
-    reported && ignorePortError(sampleDraws(askDraws, depth, salt)),
+    reported && ignorePortError(measureDraws(askDraws, depth, salt)),
     findMatchingProbe(ask, "inferred", judging),
     // `resolution` matters only for loss rates very close to 1, which only --depth deep sends.
     depth === "deep" ? ignorePortError(measureResolution(ask, judging)) : undefined,

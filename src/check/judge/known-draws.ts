@@ -10,7 +10,7 @@ import type { KnownTrace } from "./prediction.ts";
 import type { Variant } from "./variant.ts";
 
 /** The tolerance for one draw. Go rounds 63 random bits to a float, and a right port may truncate them instead. */
-export const DRAW_ERROR = 2 ** -52;
+export const DRAW_TOLERANCE = 2 ** -52;
 
 /**
  * Returns how many draws to ask `random` for: five standard deviations more than the run needs on average. If they
@@ -35,7 +35,7 @@ function traceBy(take: NonNullable<Variant["takeDraws"]>, next: () => number | u
 }
 
 export function traceFromGo(run: SimulateRequest, { takeDraws }: Variant): KnownTrace {
-  const known = { source: "go" as const, error: () => DRAW_ERROR, evidence: [] };
+  const known = { source: "go" as const, error: () => DRAW_TOLERANCE, evidence: [] };
   const draws = (): Draws => goDraws(run.seed);
   if (!takeDraws) return { ...known, draws, trace: traceOn(draws, run) };
   const generator = goRandom(run.seed);
@@ -56,7 +56,7 @@ export function checkDrawRange(request: RandomRequest, actual: Float64Array): Fa
 export async function traceFromRandom(ask: Ask, run: SimulateRequest, { takeDraws }: Variant): Promise<KnownTrace> {
   const request: Request = { name: "random", seed: run.seed, count: drawsNeeded(run) };
   const list = await ask(request);
-  const known = { source: "reported" as const, error: () => DRAW_ERROR, evidence: [request] };
+  const known = { source: "reported" as const, error: () => DRAW_TOLERANCE, evidence: [request] };
   const failure = checkDrawRange(request, list);
   if (failure) return { ...traceFromGo(run, {}), ...known, failure };
   // On a draw of 1, holcheck's simulator draws again, as Go does, but the port need not. So give up on this list.

@@ -1,6 +1,6 @@
 // Compares a port's answer with the one in a recording of the user's modified simulator.
 import type { Answer, Ask } from "../../port/connection.ts";
-import { formatValue, namesMissingFrom, respellNames } from "../../port/named.ts";
+import { formatValue, namesOnlyInSecond, respellNames } from "../../port/named.ts";
 import type { Request, SamplesRequest } from "../../port/request.ts";
 import { excerpt } from "../../port/text.ts";
 import type { Recorded } from "../plan/recording.ts";
@@ -53,8 +53,8 @@ function judgeStatistic(request: SamplesRequest, recorded: Recorded, answer: Ans
   const wrong = (message: string): Failure => ({ kind: "violation", verdict: "wrong", message, requests: [request] });
   const { named: expectedResults = {} } = recorded;
   const results = respellNames(expectedResults, answer.named ?? {});
-  const missing = namesMissingFrom(results, expectedResults);
-  const stale = whyStale("result", namesMissingFrom(expectedResults, results), missing);
+  const missing = namesOnlyInSecond(results, expectedResults);
+  const stale = whyStale("result", namesOnlyInSecond(expectedResults, results), missing);
   if (missing.length > 0) return wrong(stale ?? `The summary has no ${missing.join(" and no ")}.`);
 
   const pairs = Object.entries(expectedResults).flatMap(([path, expected]) =>

@@ -2,7 +2,7 @@
 // summary, such as `p90`. It may be any JSON value.
 import { maxOrZero } from "../../laws/tolerance.ts";
 import { mean } from "../../model/statistics.ts";
-import { findSpelling, formatValue, isObject, type Json, jsonNumber, lookUp, type Named } from "../../port/named.ts";
+import { type ByName, findSpelling, formatValue, isObject, type Json, jsonNumber, lookUp } from "../../port/named.ts";
 import { excerpt } from "../../port/text.ts";
 import { isWithin } from "./difference.ts";
 
@@ -23,7 +23,7 @@ function normalize(value: Json): Json {
 }
 
 /** Whether each key of one object matches exactly one key of the other, ignoring case and underscores. */
-function hasSameKeys(expected: Named, actual: Named): boolean {
+function hasSameKeys(expected: ByName, actual: ByName): boolean {
   const matched = new Set(Object.keys(expected).map((key) => findSpelling(actual, key)));
   return !matched.has(undefined) && [expected, actual].every((one) => Object.keys(one).length === matched.size);
 }

@@ -1,6 +1,6 @@
 // Detects a stale recording. If a port has a config field, a nested field or a summary value that the recording lacks,
 // then it has a feature that no recorded case tests.
-import { formatValue, isObject, type Json, lookUp, type Named } from "../../port/named.ts";
+import { type ByName, formatValue, isObject, type Json, lookUp } from "../../port/named.ts";
 import { excerpt } from "../../port/text.ts";
 import type { FieldValues } from "../plan/recording.ts";
 
@@ -27,7 +27,7 @@ function unsetMembersIn(path: string, example: Json, values: readonly Json[]): s
  * Returns the paths of the nested fields that a program lists and that none of `values` sets. `listed` is its answer to
  * the `fields` request, with the names spelled as in `values`.
  */
-export function findUnsetMembers(listed: Named, values: FieldValues): string[] {
+export function findUnsetMembers(listed: ByName, values: FieldValues): string[] {
   return Object.entries(values).flatMap(([name, tried]) => unsetMembersIn(name, listed[name], tried));
 }
 

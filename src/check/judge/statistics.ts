@@ -5,14 +5,14 @@ import { SUMMARY_FIELDS, SUMMARY_PERCENTILES } from "../../model/functions.ts";
 import { scan, select } from "../../model/select.ts";
 import { mean } from "../../model/statistics.ts";
 import { CHANGES_INPUT } from "../../port/connection.ts";
-import type { Named } from "../../port/named.ts";
+import type { ByName } from "../../port/named.ts";
 import { resultLength, type SamplesRequest } from "../../port/request.ts";
 import { firstDifference, isSameNumber } from "./difference.ts";
 import type { Failure } from "./failure.ts";
 import type { Variant } from "./variant.ts";
 
 /** The id of the cause for a port that loses the last bit of a number as it parses or prints it. */
-export const NUMBER_TEXT = "number-text";
+export const NUMBER_TEXT_CAUSE = "number-text";
 const RANK_ROUNDING = "rank-rounding";
 
 /** The right value of one statistic, and which other values count as rounding. */
@@ -20,7 +20,7 @@ export interface Expectation {
   readonly value: number;
   /** Whether `got` differs from `value` by rounding alone. */
   readonly roundsTo: (got: number) => boolean;
-  /** For a value that differs by rounding, returns why: RANK_ROUNDING or NUMBER_TEXT. */
+  /** For a value that differs by rounding, returns why: RANK_ROUNDING or NUMBER_TEXT_CAUSE. */
   readonly causeOf?: (got: number) => string;
 }
 
@@ -35,7 +35,7 @@ function expectOneOf(
   return {
     value: values[0],
     roundsTo: (got) => values.some((value) => isWithinTextRounding(value, got) || isWithinSlack(value, got)),
-    causeOf: (got) => (values.includes(got) ? RANK_ROUNDING : NUMBER_TEXT),
+    causeOf: (got) => (values.includes(got) ? RANK_ROUNDING : NUMBER_TEXT_CAUSE),
   };
 }
 
@@ -96,7 +96,7 @@ function compareEcho(request: SamplesRequest, actual: Float64Array, values: numb
   const changed = echo.findIndex((got, i) => !isWithinTextRounding(sent[i], got));
   if (changed < 0) {
     const message = `Sample ${inexact} comes back as ${echo[inexact]}, not ${sent[inexact]}.`;
-    return { ...shown, verdict: "close", index: values.length + inexact, cause: NUMBER_TEXT, message };
+    return { ...shown, verdict: "close", index: values.length + inexact, cause: NUMBER_TEXT_CAUSE, message };
   }
   const index = values.length + changed;
   const sentInOrder = new Float64Array(sent).sort();
@@ -116,7 +116,7 @@ export function compareStatistics(
   request: SamplesRequest,
   answer: Float64Array,
   expectations: readonly Expectation[],
-  named: Named<number> = {},
+  named: ByName<number> = {},
 ): Failure | undefined {
   const { name, p } = request;
   const length = resultLength(request);
@@ -127,7 +127,7 @@ export function compareStatistics(
   const echoed = difference?.verdict === "wrong" ? undefined : compareEcho(request, answer, expected.slice(0, length));
   if (!difference || echoed?.verdict === "wrong") return echoed;
 
-  const { index, verdict, words } = difference;
+  const { index, verdict, comparison } = difference;
   const cause = verdict === "close" ? expectations[index].causeOf?.(actual[index]) : undefined;
   const subject = { percentile: `P${p}`, mean: "The mean", summarize: `The summary's ${names[index]}` }[name];
   const rule =
@@ -135,7 +135,7 @@ export function compareStatistics(
   return {
     kind: "mismatch",
     verdict,
-    message: `${subject} is ${words}${rule}`,
+    message: `${subject} is ${comparison}${rule}`,
     requests: [request],
     index,
     names,

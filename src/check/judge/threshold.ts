@@ -11,7 +11,7 @@ import { compareDelays } from "./delays.ts";
 import type { Failure, Judgement } from "./failure.ts";
 import { predict } from "./predict.ts";
 import type { Prediction } from "./prediction.ts";
-import { NUMBER_TEXT } from "./statistics.ts";
+import { NUMBER_TEXT_CAUSE } from "./statistics.ts";
 
 /** A run whose delays are not the predicted ones, with what is needed to send the port more requests about it. */
 export interface WrongRun {
@@ -58,7 +58,7 @@ async function judgeLossParsing({ ask, run }: WrongRun): Judgement {
   if (actual[0] === half || !isWithinTextRounding(half, actual[0])) return undefined;
   const message = `With an RTT of ${trip.rttMs}, the delay is ${actual[0]}, which is not exactly half of it.`;
   const values = { index: 0, expected: [half], actual };
-  return { kind: "mismatch", verdict: "close", cause: NUMBER_TEXT, message, requests: [trip], ...values };
+  return { kind: "mismatch", verdict: "close", cause: NUMBER_TEXT_CAUSE, message, requests: [trip], ...values };
 }
 
 /**

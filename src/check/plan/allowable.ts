@@ -4,7 +4,7 @@ import { CHANGES_INPUT, FAILS_AT_EXIT } from "../../port/connection.ts";
 import type { Request } from "../../port/request.ts";
 
 /** Whether a request has a seed that is negative, or too wide for an int32. */
-function hasOddSeed(request: Request): boolean {
+function hasNegativeOrWideSeed(request: Request): boolean {
   return "seed" in request && (request.seed < 0 || request.seed >= 2 ** 31);
 }
 
@@ -15,8 +15,8 @@ export const ALLOWABLE_CAUSES: Record<string, (request: Request) => boolean> = {
   "no-messages": (request) => request.name === "simulate" && request.count === 0,
   "no-samples": (request) => "samples" in request && request.samples.length === 0,
   "rank-guard": (request) => request.name === "percentile" && (request.p <= 0 || request.p > 100),
-  "seed-refused": hasOddSeed,
-  "seed-32-bits": hasOddSeed,
+  "seed-refused": hasNegativeOrWideSeed,
+  "seed-32-bits": hasNegativeOrWideSeed,
   "seed-sign": (request) => "seed" in request && request.seed < 0,
   "seed-as-float": (request) => "seed" in request && !Number.isSafeInteger(Number(request.seed)),
   // These two exclude no request. Allowing them ignores a side effect: modifying the input, or failing at exit.

@@ -47,7 +47,7 @@ export function withExclusions(ask: Ask, functions: readonly FunctionName[], all
 }
 
 /** Like `whyExcluded`, but also excludes a request that is too large or too extreme for --depth. */
-export function whyLeftOut(
+export function whyExcludedAtDepth(
   request: Request,
   functions: readonly FunctionName[],
   { depth, allow }: Settings,

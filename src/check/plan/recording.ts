@@ -3,11 +3,11 @@
 import { statSync } from "node:fs";
 import * as v from "valibot";
 import { simulate } from "../../model/simulate.ts";
-import { formatNamed, isJson, isName, isObject, type Json, jsonNumberReplacer, type Named } from "../../port/named.ts";
+import { type ByName, formatNamed, isJson, isName, isObject, type Json, jsonNumberReplacer } from "../../port/named.ts";
 import { formatRequest, type Request, resultLength, type SimulateRequest } from "../../port/request.ts";
 import type { Depth } from "../report.ts";
 import { DEPTH_NAMES } from "./depth.ts";
-import { BOOK_REQUEST, readStored, readText, TEAM_REQUEST } from "./stored.ts";
+import { BOOK_REQUEST, RECORDING_REQUEST, readStored, readText } from "./stored.ts";
 
 /** How many stretches a long run is cut into. The recording has a weighted sum of each; see judge/stretches.ts. */
 export const STRETCH_COUNT = 16;
@@ -29,7 +29,7 @@ export interface Recorded {
   readonly answer: readonly number[];
   readonly long?: LongRun;
   /** The extra values that the program has in its summary, beyond the book's four. */
-  readonly named?: Named;
+  readonly named?: ByName;
   /** A huge finite number, among the delays or the samples, that is a sentinel for a dropped message. */
   readonly marker?: number;
   /** True if the program changed the samples that it was given. */
@@ -39,22 +39,22 @@ export interface Recorded {
 }
 
 /** A request to record, and the id of the check that will send it. */
-export interface Question {
+export interface ToRecord {
   readonly check: string;
   readonly request: Request;
   /** If set, the request's samples are the delays of this run of the book's simulator. The file stores only the run. */
   readonly samplesFrom?: SimulateRequest;
 }
 
-export interface RecordedCase extends Question, Recorded {}
+export interface RecordedCase extends ToRecord, Recorded {}
 
 /** For each extra config field (one that the book's simulator lacks): the values to try. */
-export type FieldValues = Named<readonly Json[]>;
+export type FieldValues = ByName<readonly Json[]>;
 
 /** A loss rate that the recorded program is not meant for, if its extra config fields have the values in `further`. */
 export interface LossLimit {
   readonly lossRate: number;
-  readonly further: Named;
+  readonly further: ByName;
 }
 
 export interface Recording {
@@ -118,9 +118,9 @@ const RUN = v.pipe(
 );
 
 /** Like valibot's `record`, which cannot be used since it drops the valid field names `constructor` and `prototype`. */
-function namedOf<T>(value: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, Named<T>> {
+function namedOf<T>(value: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, ByName<T>> {
   return v.pipe(
-    v.custom<Named>(isObject),
+    v.custom<ByName>(isObject),
     v.transform((named): unknown[] => Object.entries(named)),
     v.array(v.tuple([NAME, value])),
     v.transform((entries) => Object.fromEntries(entries)),
@@ -132,7 +132,7 @@ const FIELD_VALUES = namedOf(v.pipe(v.array(VALUE), v.nonEmpty()));
 const CASE = v.pipe(
   v.object({
     name: v.string(),
-    request: TEAM_REQUEST,
+    request: RECORDING_REQUEST,
     anyDepth: v.optional(v.boolean()),
     samplesFrom: v.optional(RUN),
     answer: v.array(NUMBER),
@@ -151,10 +151,10 @@ const CASE = v.pipe(
     return { ...rest, check: name.split(" ")[0], request: anyDepth ? { ...request, anyDepth } : request, long };
   }),
   v.check(({ request }) => request.name !== "random", "`record` writes no such case"),
-  v.check(hasWholeAnswer, "its answer is not whole"),
+  v.check(hasCompleteAnswer, "its answer is not whole"),
 );
 
-function hasWholeAnswer({ request, answer, long, refused }: RecordedCase): boolean {
+function hasCompleteAnswer({ request, answer, long, refused }: RecordedCase): boolean {
   if (!long) return refused || request.name === "simulate" || answer.length === resultLength(request);
   const { length, indices, sha256, sums, sum } = long;
   const hasEveryKey = ![indices, sha256, sums ?? sum].includes(undefined);
@@ -171,7 +171,7 @@ const FILE = v.pipe(
       depth: v.picklist(DEPTH_NAMES),
       fields: FIELD_VALUES,
       invalid: v.optional(FIELD_VALUES, {}),
-      ownCases: v.optional(v.array(TEAM_REQUEST), []),
+      ownCases: v.optional(v.array(RECORDING_REQUEST), []),
       seed: v.optional(v.number()),
       runs: v.optional(COUNT),
       lossLimits: v.optional(v.array(v.object({ lossRate: v.number(), further: namedOf(VALUE) })), []),

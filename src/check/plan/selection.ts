@@ -5,7 +5,7 @@ import { UsageError } from "../../usage-error.ts";
 import type { Settings } from "./options.ts";
 
 /** The id of the check that the port starts and follows the protocol. It runs whatever is selected. */
-export const CONVERSATION_CHECK = "protocol/conversation";
+export const PROTOCOL_CHECK_ID = "protocol/conversation";
 
 /** The fields of a `Check` that selection uses. */
 export interface Selectable {
@@ -76,15 +76,15 @@ export function selectChecks(checks: readonly Selectable[], settings: Settings):
   }
   if (selection.size === 0) throw new UsageError("skip leaves no check to run.");
   // The protocol check is always added, since every other check relies on it. It calls only the functions they call.
-  const others = [...selection].filter(([id]) => id !== CONVERSATION_CHECK);
+  const others = [...selection].filter(([id]) => id !== PROTOCOL_CHECK_ID);
   const asked = others.length > 0 ? pickFunctions(others.flatMap(([, names]) => names)) : selectedFunctions(selection);
   const compared = checks.flatMap(({ id, compares }) => (compares && selection.get(id)) || []);
   const uncompared = asked.filter((name) => !compared.includes(name));
   const problem = whyRequireUnmet(settings, uncompared);
   if (problem) throw new UsageError(problem);
-  return new Map([[CONVERSATION_CHECK, asked], ...others]);
+  return new Map([[PROTOCOL_CHECK_ID, asked], ...others]);
 }
 
 export function selectedFunctions(selection: Selection): readonly FunctionName[] {
-  return selection.get(CONVERSATION_CHECK) ?? [];
+  return selection.get(PROTOCOL_CHECK_ID) ?? [];
 }

@@ -55,7 +55,7 @@ function requestSchema(validate: (request: Request, line: string) => void): v.Ge
 export const BOOK_REQUEST = requestSchema(validateRequest);
 
 /** A request to the user's modified simulator. It may have values that the book's refuses, such as a loss rate of 1. */
-export const TEAM_REQUEST = requestSchema((request, line) => {
+export const RECORDING_REQUEST = requestSchema((request, line) => {
   // Detect a damaged number by a round trip: it parses as NaN, and so formats differently.
   if (!line.startsWith(formatRequest({ ...request, further: {} } as Request))) throw new Error("this is not a request");
 });

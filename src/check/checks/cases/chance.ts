@@ -29,7 +29,7 @@ const LINKS: Partial<SimulateRequest>[] = [
   { lossRate: 0.00045, count: 100_000, jitterMs: 0 },
   { lossRate: 0.2, count: 200_000 },
 ];
-const MAX_DEPARTING_LINKS = 24;
+const MAX_DEPARTURE_LINKS = 24;
 /**
  * Limits the send attempts in a run whose loss rate is near 1. `departingLinks` exceeds the limit only if the port
  * needed a longer run before it switched to other draws.
@@ -45,9 +45,9 @@ function toRandomnessCase(run: SimulateRequest, { settings }: CaseContext): Case
  * Returns a sample of the link settings at which the port "departed": used other draws than it usually does. The sample
  * is spread evenly over the loss rates.
  */
-function departingLinks({ seen }: CaseContext): Partial<SimulateRequest>[] {
+function departureLinks({ seen }: CaseContext): Partial<SimulateRequest>[] {
   const runs = [...seen.departingSettings.values()].sort((a, b) => a.lossRate - b.lossRate);
-  const sampleSize = Math.min(runs.length, MAX_DEPARTING_LINKS);
+  const sampleSize = Math.min(runs.length, MAX_DEPARTURE_LINKS);
   return Array.from({ length: sampleSize }, (_, i) => {
     const { lossRate, jitterMs, count } = runs[Math.round((i * (runs.length - 1)) / Math.max(sampleSize - 1, 1))];
     const budgetCount = WARM_UP + Math.round(Math.min(20_000, MAX_ATTEMPTS * (1 - lossRate)));
@@ -63,7 +63,7 @@ export function linkCases(context: CaseContext): Case[] {
     { lossRate: 0.2, count: LONGEST_RUN.deep + 100_000 },
     ...extremeLossRates(depth, context.profile).map((lossRate) => ({ lossRate, jitterMs: 0, count: 2 * WARM_UP })),
   ];
-  const runs = typicalRuns(seed, [...LINKS, ...(depth === "deep" ? deepLinks : []), ...departingLinks(context)]);
+  const runs = typicalRuns(seed, [...LINKS, ...(depth === "deep" ? deepLinks : []), ...departureLinks(context)]);
   return runs.map((run) => toRandomnessCase(run, context));
 }
 

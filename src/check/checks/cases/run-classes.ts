@@ -39,12 +39,12 @@ const BULK_COUNTS: Record<Depth, number[]> = {
   deep: [10_001, 16_400, 32_800, 66_000, 100_003, ...Array(25).fill(131_200), 2 ** 18 + 50, 2 ** 19 + 50],
 };
 
-type GuardedValue = (rng: Rng) => Partial<SimulateRequest>;
+type OutOfRangeGenerator = (rng: Rng) => Partial<SimulateRequest>;
 /**
  * Generators of out-of-range values, which the reference replaces with a default (its "guards"). Streams come last,
  * since a port without that guard usually crashes, which ends the check.
  */
-const GUARDED_VALUES: GuardedValue[] = [
+const GUARDED_VALUES: OutOfRangeGenerator[] = [
   ({ fraction, between }) => ({ rtoFactor: fraction() < 0.5 ? 0 : -between(0.1, 5) }),
   ({ between }) => ({ jitterMs: -between(0.1, 50) }),
   ({ fraction, integer }) => ({ streams: fraction() < 0.5 ? 0 : -integer(1, 100) }),
@@ -104,7 +104,7 @@ export function canBlock(run: SimulateRequest): boolean {
 }
 
 /** Whether, with Go's draws, the run loses an attempt (if it has loss) and blocks a message (if `canBlock`). */
-export function isEventful(run: SimulateRequest): boolean {
+export function losesAndBlocks(run: SimulateRequest): boolean {
   const lossProbe = { ...run, rttMs: 2, rtoFactor: 2, jitterMs: run.jitterMs > 0 ? 1 : 0, intervalMs: 0 };
   if (run.lossRate > 0 && !simulate(lossProbe, run.count).some((delay) => delay > 4)) return false;
   if (!canBlock(run)) return true;
@@ -112,7 +112,7 @@ export function isEventful(run: SimulateRequest): boolean {
   return simulate(run, run.streams).some((delay, i) => delay > unblocked[i]);
 }
 
-/** Returns the run with a seed that makes it `isEventful`, or with the last seed tried if none does. */
+/** Returns the run with a seed that makes it pass `losesAndBlocks`, or with the last seed tried if none does. */
 function withEventfulSeed(run: SimulateRequest, { integer }: Rng): SimulateRequest {
   const first = integer(0, ORDINARY_SEEDS.max);
   const isTiny = run.lossRate > 0 && run.lossRate < 1e-6;
@@ -120,7 +120,7 @@ function withEventfulSeed(run: SimulateRequest, { integer }: Rng): SimulateReque
   let seeded = run;
   for (let i = first; i < first + tries; i++) {
     seeded = { ...run, seed: isTiny ? TINY_DRAW_SEEDS[i % tries] : 1 + (i % tries) };
-    if (isEventful(seeded)) break;
+    if (losesAndBlocks(seeded)) break;
   }
   return seeded;
 }
@@ -128,7 +128,7 @@ function withEventfulSeed(run: SimulateRequest, { integer }: Rng): SimulateReque
 function generateRun(
   row: RunRow,
   rng: Rng,
-  guards: GuardedValue[] = [],
+  guards: OutOfRangeGenerator[] = [],
   count = rng.integer(COUNTS[row.count][0], COUNTS[row.count][1]),
 ): SimulateRequest {
   const run = scaleTimes(generateLink(row, rng, count), row, rng);
@@ -159,7 +159,7 @@ export function* combinedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">)
 export function* guardedRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SimulateRequest> {
   const rng = seededRng(seed);
   const [factor, jitter, streams] = GUARDED_VALUES;
-  const runsWithGuards = (strength: number, ...guards: GuardedValue[]): SimulateRequest[] =>
+  const runsWithGuards = (strength: number, ...guards: OutOfRangeGenerator[]): SimulateRequest[] =>
     sortedRows(strength, rng).map((row) => generateRun(row, rng, guards));
   const strength = STRENGTH[depth] - 1;
   yield* typicalRuns(seed, varyField("rtoFactor", [0, -1, -1e-6, -1e12, -1e-300, -1e300]));

@@ -1,7 +1,7 @@
 // The search: which combinations of classes a port is sent, as read off the requests themselves.
 import { beforeAll, describe, expect, test } from "vitest";
 import { largeSamples, longestRuns } from "../../../../src/check/checks/cases/large.ts";
-import { canBlock, combinedRuns, isEventful, RUN_CLASSES } from "../../../../src/check/checks/cases/run-classes.ts";
+import { canBlock, combinedRuns, losesAndBlocks, RUN_CLASSES } from "../../../../src/check/checks/cases/run-classes.ts";
 import { TINY_DRAW_SEEDS } from "../../../../src/check/checks/cases/run-edges.ts";
 import { SAMPLE_CLASSES } from "../../../../src/check/checks/cases/sample-classes.ts";
 import { checkPort, goRandom, percentile, simulate as reference } from "../../../../src/index.ts";
@@ -97,7 +97,7 @@ test("every shape of large samples meets a low, a middle and a high p", () => {
 test("nearly every combined run loses and blocks where its classes allow", () => {
   const runs = [...combinedRuns({ seed: 1, depth: "normal" })];
   // What is left are runs of a few messages, for which none of the seeds tried will do.
-  expect(runs.filter(isEventful).length / runs.length).toBeGreaterThan(0.97);
+  expect(runs.filter(losesAndBlocks).length / runs.length).toBeGreaterThan(0.97);
   expect(runs.filter(canBlock).length / runs.length).toBeGreaterThan(0.5);
 });
 
