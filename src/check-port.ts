@@ -34,7 +34,9 @@ function validateFunctions(target: PortFunctions, isBatch: boolean): void {
   if (isBatch) throw new UsageError("batch is for a command, and this port is a set of functions");
 }
 
-/** Catches `checkPort({ simulate, require })`. Only a plain object is checked: a module or a class may have any keys. */
+/**
+ * Catches `checkPort({ simulate, require })`. Only a plain object is checked: a module or a class may have any keys.
+ */
 function refuseOptionsIn(target: Target): void {
   const isPlain = Object.getPrototypeOf(Object(target)) === Object.prototype && !(Symbol.toStringTag in Object(target));
   const misplaced = isPlain && OPTION_NAMES.find((name) => name in Object(target));

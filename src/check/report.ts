@@ -6,8 +6,9 @@ import type { Requirement, Verdict } from "./verdict.ts";
 export type Depth = "quick" | "normal" | "deep";
 
 /**
- * A coarser form of a finding's part, which only the report has. `answer` is for a missing answer, and `delays` for a
- * run that was not traced to a part.
+ * Where a finding lies, for the report. Unlike `PartId`, it merges trip, jitter and retransmission into `arrival`, and
+ * splits the generator into `seeding` and `draws`. It also has `state` for kept state, `answer` for a missing answer,
+ * and `delays` for a run that was not traced to a part.
  */
 export type Stage =
   "seeding" | "draws" | "arrival" | "delivery" | "delays" | "percentile" | "mean" | "summary" | "state" | "answer";
@@ -104,7 +105,7 @@ export interface CheckResult {
 
 export interface Covered {
   largest: { messages: number; streams: number; retransmissions: number; samples: number };
-  /** Branches and guards of the reference. */
+  /** The reference's branches and input defaults that some case exercised (`reached`), or that none did (`missed`). */
   reached: string[];
   missed: string[];
   /** For each name in `reached`, how many cases reached it. */
@@ -126,7 +127,7 @@ export interface Report {
   allowed: string[];
   /** The milliseconds by which a delay was allowed to differ, or null if the option `tolerance` was not given. */
   tolerance: number | null;
-  /** The functions that the port was asked for. */
+  /** The port's functions that were selected for checking. */
   functions: FunctionName[];
   /** The functions in `functions` that had no answer compared with the reference. */
   uncompared: FunctionName[];

@@ -50,7 +50,9 @@ function readStarter(language: string, kcp: string): Map<string, string> {
   return new Map(names.map(readStarterFile));
 }
 
-/** Returns the starter's config files of which `directory` already has its own version, with that file's name. */
+/**
+ * Finds config files that the user already has. Returns each as the starter's `config` and the user's file name, `own`.
+ */
 function findUserConfigs(directory: string, configs: readonly Config[]): { config: Config; own: string }[] {
   const present = existsSync(directory) ? readdirSync(directory) : [];
   return configs.flatMap((config) => {

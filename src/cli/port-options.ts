@@ -16,7 +16,9 @@ export function parseSeed(text: string): number | "random" {
   return value.reject(`It is too large. The seed of a check lies within ±${Number.MAX_SAFE_INTEGER}.`);
 }
 
-/** The help text names the defaults, but commander does not fill them in: a check must know which options were given. */
+/**
+ * The help text names the defaults, but commander does not fill them in: a check must know which options were given.
+ */
 export function addPortOptions(command: Command): Command {
   const { depth, startupTimeout } = DEFAULTS;
   return command

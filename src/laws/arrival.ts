@@ -1,5 +1,5 @@
-// Laws about the time that a message takes to arrive. `D` is a run's delays, and `G` is its delays with one stream per
-// message, so that none waits. An ulp is the gap between adjacent doubles, here at send time plus delay.
+// Laws about the time that a message takes to arrive. `unblocked` is a run's delays with one stream per message, so
+// that none waits. An ulp is the gap between adjacent doubles, here at send time plus delay.
 
 import { rtoOf } from "../model/config.ts";
 import type { Implementation } from "../model/functions.ts";
@@ -9,8 +9,8 @@ import { delaysOf, firstBreach, firstMismatch, pick, streamsOf, withStreamPerMes
 import type { Tolerance } from "./tolerance.ts";
 
 /**
- * A delay is at least the one-way time: within 1 ulp, and exactly if that time and the interval are integers and the
- * clock stays below 2^53.
+ * A delay is at least the one-way time. The tolerance is 1 ulp, or 0 if the one-way time and the interval are integers
+ * and the clock stays below 2^53.
  */
 export async function testOneWayFloor(port: Implementation, run: Run, tolerance: Tolerance): LawResult {
   const [delays] = await delaysOf(port, run);
@@ -52,7 +52,10 @@ export async function testPossibleDelays(port: Implementation, run: Run, toleran
   );
 }
 
-/** Whether the times can be scaled without underflow (a jitter draw may be 2^-63) or overflow (10^10 timeouts). */
+/**
+ * Whether the times can be scaled safely. They must not underflow when multiplied by a draw as small as 2^-63, or
+ * overflow after up to 10^10 timeouts.
+ */
 export function canScale(run: Run): boolean {
   const isSafe = (time: number): boolean => time <= 0 || (time > 1e-270 && time < 1e270);
   const hasSafeTimeout = run.rttMs === 0 || (rtoOf(run) > 0 && isSafe(rtoOf(run)));

@@ -42,7 +42,9 @@ export async function testNearestRank(port: Implementation, { samples, p }: Samp
   };
 }
 
-/** If p% of n involves no rounding, the rank is exactly its ceiling. `testNearestRank` alone would allow one rank more. */
+/**
+ * If p% of n involves no rounding, the rank is exactly its ceiling. `testNearestRank` alone would allow one rank more.
+ */
 export async function testRankCeiling(port: Implementation, input: Sampling, tolerance: Tolerance): LawResult {
   const { samples } = input;
   const eighths = pick(input, [4, 2, 6, 1, 3, 5, 7, 8]);

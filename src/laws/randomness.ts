@@ -11,8 +11,8 @@ import { ALPHA, describeAnomaly, isPlausibleCount, percent } from "./significanc
 import { maxOrZero, ulp } from "./tolerance.ts";
 
 /**
- * How many messages at the start of a run `findRandomnessBreach` leaves out of its counts. Many good generators start badly from
- * a small seed, so `findStartBreach` tests these messages separately, over many seeds.
+ * How many messages at the start of a run `findRandomnessBreach` leaves out of its counts. Many good generators start
+ * badly from a small seed, so `findStartBreach` tests these messages separately, over many seeds.
  */
 export const WARM_UP = 16;
 /** The resolution of a 15-bit generator, the coarsest in use. It is also the chance that two of its draws are equal. */

@@ -34,8 +34,8 @@ export type FractionalField = keyof typeof PLAIN_VALUES;
 export const FRACTIONAL_FIELDS = Object.keys(PLAIN_VALUES) as FractionalField[];
 
 /**
- * Returns simpler values for one field. For a value at or below 0, 0 and -1 are added last, so that such a value
- * survives shrinking only if the bug needs it.
+ * Returns simpler values for one field. If the value is <= 0, the ordinary values come first, and then 0 and -1. So
+ * shrinking leaves it <= 0 only if the bug needs that.
  */
 export function plainerValues(run: Run, field: FractionalField): number[] {
   const value = run[field];

@@ -1,9 +1,9 @@
 import { AHEAD, advance, type Block, reduceSeed, SLOTS, seedSlots } from "./source.ts";
 
 /**
- * A source of draws for one run. Each call writes the next batch into `block`, starting at slot `from`, and returns
- * the slot after the last one written. The caller must leave `block` unchanged between calls, and pass the previous
- * result as `from`, or 0 at the start and whenever the block was full.
+ * A source of draws for one run. A block is an array of SLOTS 64-bit generator outputs. Each call writes the next batch
+ * into `block`, starting at slot `from`, and returns the slot after the last one written. The caller must leave `block`
+ * unchanged between calls, and pass the previous result as `from`, or 0 at the start and whenever the block was full.
  */
 export type Draws = (block: Block, from: number) => number;
 
@@ -29,7 +29,10 @@ export function goDraws(seed: number | bigint): Draws {
 /** Thrown if a run needs more draws than were listed. */
 export class OutOfDraws extends Error {}
 
-/** Returns the numbers of `list`, each in [0, 1), as draws. They are cut to 63 bits, which is exact from 2^-11 up. */
+/**
+ * Returns the numbers of `list`, each in [0, 1), as draws. Each is stored as a 63-bit fraction, which loses nothing for
+ * values of 2^-11 or more. It ignores `from` and writes from slot 0, since only its last batch can be a partial block.
+ */
 export function listedDraws(list: ArrayLike<number>): Draws {
   let used = 0;
   return ({ words }) => {

@@ -3,7 +3,10 @@
 
 /** ln 2, split as high + low. `high` has few enough bits that `exponent * high` is exact. */
 const LN2 = { high: 0.6931471803691238, low: 1.9082149292705877e-10 };
-/** The polynomial in s² for ln((1 + s) / (1 - s)) / s - 2, split into odd and even powers, each highest first. */
+/**
+ * The coefficients of R(z) = ln((1 + s) / (1 - s)) / s - 2, where z = s², and s = f / (2 + f) as in `log` below. They
+ * are split into odd and even powers of z, each highest first.
+ */
 const ODD_COEFFICIENTS = [0.14798198605116586, 0.1818357216161805, 0.2857142874366239, 0.6666666666666735];
 const EVEN_COEFFICIENTS = [0.15313837699209373, 0.22222198432149784, 0.3999999999940942];
 

@@ -106,7 +106,7 @@ export function simulate(given: SimConfig, streams: number): Float64Array {
   validateRun(config, streams);
   const delays = simulateOn(goDraws(config.seed), config, streams);
   // Overflow from retransmissions depends on the draws, so look for it after the run. Skip the search if all three
-  // times are at most 1e290: adding such a time to the largest double rounds back to that double.
+  // times are at most 1e290. Such a step is under half an ulp of the largest double, so adding it never gives Infinity.
   const nearOverflow = Math.max(rtoOf(config), config.jitterMs, config.rttMs) > 1e290;
   if (nearOverflow && delays.includes(Infinity)) refuseOverflow();
   return delays;

@@ -11,7 +11,10 @@ export interface Summary {
   mean: number;
 }
 
-/** A pool of scratch buffers. A copy takes one out while it runs, because a getter on the samples could re-enter. */
+/**
+ * A pool of scratch buffers. `copyAsNumbers` removes its buffer from the pool while it copies, in case a getter on the
+ * samples calls back into this module.
+ */
 const freeWorkspaces = [workspace()];
 
 /** Copies the samples into a scratch buffer. A value that is not a number becomes NaN, and is never coerced. */

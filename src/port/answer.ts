@@ -23,8 +23,9 @@ const SCALAR = /"(?:\\.|[^"\\])*"|[^[\]{},:"]+/g;
 const NON_NUMERIC_JSON = /^(?:["[{]|(?:true|false|null)$)/;
 
 /**
- * Splits output into lines, and calls `onAnswer` with each answer. Any other line is "chatter", such as a log line. Only
- * the end of the chatter is kept, so memory stays bounded.
+ * Splits output into lines, and calls `onAnswer` with each answer. Any other line is "chatter", such as a log line.
+ * Memory stays bounded: only the end of the chatter is kept, and an answer that grows beyond LONGEST_LINE is passed to
+ * `onAnswer` unfinished.
  */
 export class AnswerReader {
   #onAnswer: (line: string) => void;
@@ -169,6 +170,7 @@ function readDecimals(line: string, most: number): Float64Array | undefined {
   return count === most ? numbers : numbers.slice(0, count);
 }
 
+/** Parses an answer word by word. It is the fallback for a line that `readDecimals` cannot read. */
 function readWordsSlowly(line: string, request: Request, most: number): Float64Array {
   const [first, ...fields] = line.trim().split(/\s+/, most + 2);
   if (first === "unsupported" && fields.length > 0) {

@@ -51,8 +51,8 @@ function isShortened(value: number): boolean {
 /**
  * Returns the number in a reply that should be 7/3, or undefined if the port lacks the function.
  *
- * A modified simulator (`further` is set) may refuse the request, or round its results on purpose. So ignore its delays,
- * and test the last number of a statistic's answer. That is a sample, if the port prints its samples back.
+ * A modified simulator (`further` is set) may refuse the request, or round its results on purpose. So ignore its
+ * delays, and test the last number of a statistic's answer. That is a sample, if the port prints its samples back.
  */
 function numberToTest(reply: Reply, request: Request, { further }: GreetingOptions): number | undefined {
   if (reply instanceof PortError) {

@@ -1,6 +1,7 @@
 // A timeout for synchronous code, such as a port's infinite loop. Timers cannot fire while it runs, but node:vm can
 // interrupt it from a watchdog thread. Starting that thread costs more than most calls of a port, so one watchdog
-// covers all the calls between two waits. For that, the code is written as a generator that yields in place of `await`.
+// covers a whole synchronous stretch of calls. The calling code is a generator that yields in place of `await`, so that
+// each stretch between two yields can be run inside node:vm.
 import { createContext, Script } from "node:vm";
 
 /** A coroutine: it yields each promise that it waits for, and is resumed with the promise's value. */

@@ -25,8 +25,8 @@ export function isObject(value: unknown): value is ByName {
 }
 
 /**
- * Whether a number's text is an integer that a double cannot hold, such as 2^53 + 1. The shortest text of a large
- * double, such as 9223372036854776000 for 2^63, is not exact either, but loses nothing.
+ * True if `text` is an integer that changes when parsed as a double, such as 2^53 + 1. False for a double's own
+ * shortest text, such as 9223372036854776000 for 2^63, since that prints back the same.
  */
 export function losesDigits(text: string): boolean {
   if (!/^[+-]?\d{16,}$/.test(text) || !Number.isFinite(Number(text))) return false;
@@ -44,7 +44,7 @@ export function isName(text: string): boolean {
 
 export const NAME_RULE = "A name has up to 64 ASCII letters, digits and underscores, and starts with a letter.";
 
-/** Names match in any case: maxBackoff, MaxBackoff and max_backoff are one name. */
+/** Compares names, ignoring case and underscores: maxBackoff, MaxBackoff and max_backoff are one name. */
 export function isSameName(a: string, b: string): boolean {
   const fold = (name: string): string => name.toLowerCase().replaceAll("_", "");
   return fold(a) === fold(b);

@@ -30,7 +30,8 @@ export function excerpt(line: string): string {
 }
 
 /**
- * Returns the indices of the lines to show: the last few that name an error, each with the next, then the last lines.
+ * Returns the indices of up to TAIL_LINES lines to show. It picks the last ERROR_LINES lines that name an error, and
+ * the line after each. It fills the rest from the end of the output.
  */
 function pickLines(lines: readonly string[]): number[] {
   const all = [...lines.keys()];

@@ -48,8 +48,8 @@ export class AdaptiveTimeout {
   }
 
   /**
-   * Call on the first answer of a batch port's round. Such a port may write all its answers at the end. So the wait for
-   * the first, less the time to start, may be the time of the whole round.
+   * Call on the first answer of a batch port's round. Such a port may write all its answers at the end. So count the
+   * time to the first answer, minus the startup time `startMs`, as a candidate for the slowest answer.
    */
   noteFirstAnswer(startMs: number): void {
     this.#longestMs = Math.max(this.#longestMs, this.#sinceAnswer.lap() - startMs);

@@ -21,7 +21,7 @@ function eachValue(fields: FieldValues): [field: string, value: Json][] {
   return Object.entries(fields).flatMap(([field, values]) => values.map((value): [string, Json] => [field, value]));
 }
 
-/** Throws if no run with some value was answered. Such a value is most likely mistyped. */
+/** Throws if any field value appears in no answered run. Such a value is most likely mistyped. */
 export function requireEveryValue(fields: FieldValues, runs: readonly Asked[]): void {
   for (const [field, value] of eachValue(fields)) {
     const withIt = runs.filter(({ request }) => furtherOf(request)[field] === value);
@@ -51,7 +51,9 @@ async function findEffect(recorder: Recorder, field: string, values: readonly Js
   );
 }
 
-/** For each field with several values, returns a run that differs from one of `runs` in that field and in its answer. */
+/**
+ * For each field with several values, returns a run that differs from one of `runs` in that field and in its answer.
+ */
 export async function recordEffects(recorder: Recorder, fields: FieldValues, runs: readonly Asked[]): Promise<Asked[]> {
   const found: Asked[] = [];
   for (const [field, values] of Object.entries(fields)) {

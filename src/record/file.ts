@@ -1,4 +1,5 @@
-// Reads and replaces the file that `record` writes to. No other kind of file is ever overwritten, and the write is atomic.
+// Reads and replaces the file that `record` writes to. No other kind of file is ever overwritten, and the write is
+// atomic.
 import { statSync, writeFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { formatRecording, type Recording, readRecording } from "../check/plan/recording.ts";

@@ -7,21 +7,22 @@ import { simulate } from "../model/simulate.ts";
 import type { SamplesRequest, SimulateRequest } from "../port/request.ts";
 
 /**
- * The lengths of the long lists. Each is at most four times the one before, so that its timeout can be estimated. A port
- * that rounds a rank to the nearest and not up gets P99.9 wrong at 600, 2,600 and 32,800, and P99.99 at 8,200 and 16,400.
+ * The lengths of the long lists. Each is at most four times the one before, so that its timeout can be estimated. A
+ * port that rounds a rank to the nearest and not up gets P99.9 wrong at 600, 2,600 and 32,800, and P99.99 at 8,200 and
+ * 16,400.
  */
 const SIZES = [257, 600, 1100, 2600, 8200, 16_400, 32_800, 131_102, 524_300, 1_048_606];
 /** To save time, a list longer than this is sent with two values of p, and not six. */
 const LONGEST_FOR_EVERY_P = 10_000;
 
 /**
- * Runs whose delays make lists of different shapes. `maxLength` is lower if the delays are fractional, so that no request
- * is longer than a megabyte.
+ * Runs whose delays make lists of different shapes. `maxLength` is lower if the delays are fractional, so that no
+ * request is longer than a megabyte.
  */
 const LINKS: { link: Partial<SimulateRequest>; maxLength: number }[] = [
   // A long tail, with no ties.
   { link: { streams: 4 }, maxLength: 32_800 },
-  // Whole numbers that fall in long stretches.
+  // Integers in long descending sequences.
   { link: { lossRate: 0.3, rttMs: 600, jitterMs: 0, intervalMs: 1 }, maxLength: Infinity },
   // Small whole numbers in no order, with many ties.
   { link: { lossRate: 0.8, rttMs: 2, rtoFactor: 0.5, jitterMs: 0, intervalMs: 100 }, maxLength: Infinity },
@@ -51,8 +52,9 @@ function listsWithOneOutlier(): number[][] {
 }
 
 /**
- * Returns numbers that lie halfway between two values with 0, 1, 2 or 3 decimals. Languages round such ties differently.
- * Some are exact ties, such as 45.625. Others, such as 45.615, are ties only in decimal, and lie just off one in binary.
+ * Returns numbers that lie halfway between two values with 0, 1, 2 or 3 decimals. Languages round such ties
+ * differently. Some are exact ties, such as 45.625. Others, such as 45.615, are ties only in decimal, and lie just off
+ * one in binary.
  */
 function roundingTies(wholeParts: readonly number[]): number[] {
   const fractions = [0.5, 0.25, 0.75, 0.125, 0.375, 0.625, 0.875, 0.0625, 0.1875, 0.075, 0.15, 0.45, 0.615, 0.0005];
@@ -60,8 +62,8 @@ function roundingTies(wholeParts: readonly number[]): number[] {
 }
 
 /**
- * Returns lists in which the share of samples that equal `outlier` is such a tie, as a fraction or as a percentage. For
- * example, 1 of 16 is 6.25%. A summary may round the share of messages that stalled, or that were dropped.
+ * Returns lists in which the share of samples that equal `outlier` is halfway between two rounded values, as a fraction
+ * or as a percentage. For example, 1 of 16 is 6.25%. A summary may round the share of stalled or dropped messages.
  */
 export function listsWithTiedShare(outlier: number): number[][] {
   const shares = ["1/2", "1/4", "1/8", "5/8", "1/16", "15/16", "1/32", "3/40", "23/80", "57/80", "29/200"];
@@ -72,9 +74,9 @@ export function listsWithTiedShare(outlier: number): number[][] {
 }
 
 /**
- * Returns the requests whose samples are stored in the file as text. They have every whole number up to 1,000, so that
- * some sample equals a limit in the user's simulator, as in a count of stalls. Each number is also summarised alone, so
- * that a finding can show just that sample.
+ * Returns the requests whose samples are stored in the file as text. They include every integer up to 1,000, so that
+ * one hits a threshold in the user's simulator, such as "a stall is over 200 ms", and tells `>` from `>=`. Each integer
+ * is also summarised alone, so that a finding can show just that sample.
  */
 export function shortLists(): SamplesRequest[] {
   const shuffled = [0, ...shuffledRange(1000, 1)];

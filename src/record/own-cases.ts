@@ -14,7 +14,7 @@ import { firstValues, matchNames, renameFields } from "./values.ts";
 
 export interface OwnCase {
   readonly request: Request;
-  /** Where the case comes from, for an error message, such as "cases.txt, line 3". */
+  /** The start of an error message about this case: its location, such as "cases.txt, line 3", or how to fix it. */
   readonly prefix: string;
 }
 

@@ -64,7 +64,7 @@ function requireAnswersTo(name: FunctionName, asked: readonly Asked[]): void {
   throw new UsageError(`The selected checks have no case of ${name} to record. Select the group compare as well.`);
 }
 
-/** Records the runs that are chosen from the program's answers to the first runs, `runs`. */
+/** Records follow-up runs, chosen from how the program answered the first batch, `runs`. */
 async function recordMoreRuns(recorder: Recorder, plan: Plan, values: Values, runs: readonly Asked[]) {
   const { depth } = plan.settings;
   const check = "compare/counts";
@@ -99,7 +99,7 @@ function toUsageError({ errorKind, message, details }: PortError): UsageError {
   return new UsageError(describeError(new PortError(errorKind, `${message} ${cure}`.trim(), details)));
 }
 
-/** Returns the first value of each field that is given or was recorded before. */
+/** For each extra field in the options or in the earlier recording, returns the first of its listed values. */
 function firstKnownValues(given: Values, earlier: Values): ByName {
   const names = [...Object.keys(earlier.fields), ...namesOnlyInSecond(earlier.fields, given.fields)];
   return firstValues(chooseValues(names, given, earlier).fields);

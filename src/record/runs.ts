@@ -22,13 +22,13 @@ export const TIME_LIMITS = { quick: USUAL_TIMES, normal: USUAL_TIMES, deep: { mi
 const ROUND_NUMBER_RUN_COUNT = 600;
 /** The default of `record --runs`. */
 export const EVERYDAY_RUN_COUNT: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
-/** Beyond that default, one in this many of the `everydayRuns` has the largest message count. */
+/** If --runs exceeds EVERYDAY_RUN_COUNT, one in this many of the extra runs has the largest message count. */
 const LONG_RUN_PERIOD = 50;
 
 /**
- * On the first three links, delays are multiples of 1, 10 and 50 ms, so some equal a round limit in the user's
- * simulator. The fourth has a factor of 0, which selects the default factor. That default may depend on the extra
- * config fields.
+ * On the first three links, delays are multiples of 1, 10 and 50 ms, so some exactly hit a threshold in the user's
+ * simulator, such as 200 ms. The fourth has a factor of 0, which selects the default factor. That default may depend on
+ * the extra config fields. The fifth sends all messages at once.
  */
 const ROUND_NUMBER_LINKS = [
   { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },
@@ -89,8 +89,9 @@ function runsWithDelay(target: number): SimulateRequest[] {
 
 /**
  * Any number among a field's values may be a time limit, such as a deadline, in milliseconds or in nanoseconds. This
- * returns runs with that value in which a delay equals the limit, to tell `>` from `>=`. Each run comes twice: with the
- * other fields at their first values, which usually switch them off, and with the other fields left to be drawn.
+ * returns runs with that value in which a delay equals the limit, to tell `>` from `>=`. If there are other fields,
+ * each run comes twice: once with them at their first values, which usually switch them off, and once with them unset,
+ * to be filled in later at random.
  */
 export function runsAtFieldValues(fields: FieldValues, depth: Depth): SimulateRequest[] {
   const others: ByName[] = Object.keys(fields).length > 1 ? [firstValues(fields), {}] : [{}];

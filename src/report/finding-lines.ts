@@ -52,7 +52,8 @@ function reproductionRows(finding: Finding, report: Report, style: Style, shell:
   if (requests.length === 0) return [];
   const isLong =
     offset > 0 || (isShort && actual.length > 0 && sizeOf(parseRequest(requests[requests.length - 1])) > MAX_SHOWN);
-  // Never cut a summary by counting words, since an extra summary value may hold many numbers in one word.
+  // The shell filter `fields`, below, selects output words by position. That fails for a summary, where one name=value
+  // word may hold many numbers.
   const needsWindow = isLong && finding.stage !== "summary";
   const canPipe = isShort && !report.batch && (!needsWindow || shell.filters);
   if (port && canPipe) {

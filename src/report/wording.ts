@@ -127,8 +127,8 @@ export function docsPointer({ reference: recordingFile }: Report): string {
 }
 
 /**
- * Returns the labelled lines at the end of a report. `isBrief` leaves out the lines on coverage, which matter only once
- * the port passes. `untested` has one entry for each "Not tested" line.
+ * Returns the labelled lines at the end of a report. `isBrief` leaves out the "Reached" and "Not tested" lines, which
+ * matter only once the port passes. `untested` has one entry for each "Not tested" line.
  */
 export function notesOn(report: Report, isBrief = false, untested = report.unchecked): Note[] {
   const unchecked = untested.map((note): Note => ["Not tested", `${note}.`]);

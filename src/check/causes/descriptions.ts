@@ -20,8 +20,8 @@ export interface Observation {
 }
 
 /**
- * The run that an `Observation` is taken from. Its times all differ, so that one is not mistaken for another, and some
- * of its messages are sure to be lost.
+ * The run that an `Observation` is taken from. Its RTT, jitter, timeout and interval have different values, so that a
+ * fitted formula cannot confuse them. Some of its messages are sure to be lost.
  */
 export const FITTING_RUN: SimulateRequest = {
   name: "simulate",
@@ -125,7 +125,7 @@ function describeSummary(): ModelCause[] {
   return [...replaced, swapFields(0, 1), swapFields(0, 2), swapFields(1, 2)];
 }
 
-/** The descriptions for the parts of a run. Their coefficients are solved from an `Observation`. */
+/** Descriptions of faults in `simulate`, by part of the port. Their coefficients are solved from an `Observation`. */
 export const FITTED_DESCRIPTIONS: Partial<Record<PartId, (observation: Observation) => ModelCause[]>> = {
   trip: describeTrip,
   jitter: describeJitter,

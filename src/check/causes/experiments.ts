@@ -92,9 +92,9 @@ async function differsBetweenStarts(port: PortAccess, failure?: Failure): Promis
 }
 
 /**
- * Returns a failure if the port's draws change with the number of streams, and otherwise false. A delivery bug can
- * change delays too, but only by adding a wait. So this looks for a message that arrives sooner on shared streams than
- * on its own stream. Every delay must also be RTT / 2 + whole timeouts + jitter, as it would be on other draws.
+ * Returns a failure if the port's draws change with the number of streams, and otherwise false. Blocking can only
+ * lengthen a delay, so a delay that is shorter on shared streams than on its own stream means different draws. To rule
+ * out other bugs, every delay must still be a possible one: RTT / 2 + whole timeouts + jitter.
  */
 async function changesWithStreams(port: PortAccess, streams: number): Promise<Failure | false> {
   const requests = [withStreamPerMessage(SPACED_RUN), { ...SPACED_RUN, streams }];
@@ -197,8 +197,8 @@ export const EXPERIMENT_CAUSES: readonly ExperimentCause[] = [
     triedFor: [...RUN_PARTS, "percentile", "mean", "summary"],
     async proves(port, failure) {
       const request = failingRequest(failure);
-      // Collect the request's numbers, to pass each through the port unchanged. `identityRequest` sends x as an RTT of
-      // 2x, so a run's fields are halved here. The port then parses the same text as in the failing request.
+      // Test whether each number of the failing request survives a round trip through the port. `identityRequest(x)`
+      // sends an RTT of 2x, so halve a run's fields to make the port parse their original text.
       const requestNumbers =
         "samples" in request ? request.samples.slice(0, 100) : Object.values(request).map((x) => Number(x) / 2);
       const expected = failure.kind === "mismatch" ? [failure.expected[failure.index]] : [];

@@ -60,9 +60,9 @@ export class Dispatcher {
   /**
    * Returns the function that `check` sends its requests with.
    *
-   * Once a port function has crashed in this check, its new cases are not started. A case for which `hasBegun` returns
-   * true may still send its other requests, since that case may be about to show another bug. `anyFunction` permits
-   * requests to every selected function, and not only to those of this check.
+   * After a port function crashes in this check, the check's requests to it are dropped, unless `hasBegun()` says that
+   * the current case has already started. Such a case may be about to show another bug. `anyFunction` permits requests
+   * to every selected function, and not only to those of this check.
    */
   askFor(check: string, { hasBegun = (): boolean => false, anyFunction = false } = {}): Ask {
     const send: Ask = async (request) => {

@@ -6,8 +6,8 @@ import type { Request, SimulateRequest } from "../../port/request.ts";
 import type { Failure } from "../judge/failure.ts";
 
 /**
- * Limits on what is stored. A stored seed or setting may get a statistical test, so the first two also limit the risk
- * of a false alarm.
+ * Limits on what is stored. Each stored seed or setting may get a statistical test, which can fail by chance. So
+ * MAX_SEEDS and MAX_SETTINGS also limit the risk of a false alarm.
  */
 const MAX_SEEDS = 32;
 const MAX_SETTINGS = 1000;

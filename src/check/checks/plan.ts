@@ -15,7 +15,7 @@ export interface Plan {
   readonly command: readonly string[] | null;
 }
 
-/** Throws a `UsageError` for a wrong call. */
+/** Throws a `UsageError` if the options are invalid. */
 export function planCheck(settings: Settings, command: readonly string[] | null): Plan {
   const selection = selectChecks(CHECKS, settings);
   const reference = settings.recording ? recordedReference(settings.recording, settings, selection) : BOOK_REFERENCE;

@@ -33,7 +33,10 @@ export interface Reference {
   readonly hasAllChecks: boolean;
   /** True for the book only. Its logic is known, so a finding can name a part of the port, such as `jitter`. */
   readonly hasParts: boolean;
-  /** For a recording: values for the extra config fields that the recorded program accepts. */
+  /**
+   * For a recording: the extra config fields of its first answered run. holcheck sends them with its own probe runs,
+   * since the port may need a valid value for each.
+   */
   readonly further?: ByName;
   identify(ask: Ask, settings: Settings): Promise<Identification>;
   /** Returns a similar case with about a quarter of the messages or samples, to measure the port's speed on. */

@@ -33,9 +33,9 @@ const MAX_IN_FLIGHT = { pipe: 400_000, batch: 8_000_000 };
 const MIN_CASE_COST = 2000;
 
 /**
- * Whether the failure of a case from --replay affects the verdict. `wrong` always does. `close` and `equivalent` do
- * only if the case's check compares answers with the reference, since a law accepts both. `unchecked` does not: it
- * means that the port lacks the function, which the ordinary checks will report.
+ * Whether the failure of a case from --replay affects the verdict. A `wrong` one always counts. A `close` or
+ * `equivalent` one counts only in a check that compares answers with the reference, since such a port passes the laws.
+ * An `unchecked` one never counts: the port lacks the function, which the ordinary checks will report.
  */
 function countsWhenReplayed({ check, failure }: Judged): boolean {
   if (!failure || failure.verdict === "unchecked") return false;
@@ -204,8 +204,8 @@ class Runner {
     };
     const result = await judgeCase(testCase, ask, judging);
     if (isComparison(testCase) && result.answers.has(testCase.request)) this.#compared.add(testCase.request.name);
-    // The explanation may need the requests that the process answered before this case, so find where they end in its
-    // history. A request that crashed the port is not in the history, so then all of the history came before it.
+    // To reproduce a state bug later, record how many requests this process answered before this case. `history` lists
+    // the answered requests, so one that crashed the port is not in it, and then all of `history` came before.
     const isAllBefore = !result.failure || isCrashOrKill(result.failure.errorKind);
     const end = isAllBefore ? history.length : Math.max(history.lastIndexOf(first as Request), 0);
     return { ...result, check, testCase, history: { requests: history, end } };
@@ -224,8 +224,8 @@ class Runner {
   }
 
   /**
-   * Compares answers that the port has already given with the reference. They come from a law or from identifying the
-   * port, which each look at only one property of an answer. A failure counts against compare/runs or compare/samples.
+   * Compares answers that the port has already given with the reference, in full. They were requested for a law or to
+   * identify the port, where only one property was tested. A failure counts against compare/runs or compare/samples.
    */
   async #audit(answers: ReadonlyMap<Request, Float64Array>, judging: JudgingContext): Promise<void> {
     const isAudited = (name: FunctionName): boolean =>

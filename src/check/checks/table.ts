@@ -23,6 +23,7 @@ import { combinedSamples } from "./cases/sample-classes.ts";
 import * as sampleEdges from "./cases/sample-edges.ts";
 import type { CaseContext, Check } from "./check.ts";
 
+/** The `functions` of a check that tests only `simulate`. */
 const SIM: FunctionName[] = ["simulate"];
 const STATISTICS: FunctionName[] = ["percentile", "mean", "summarize"];
 

@@ -1,5 +1,5 @@
-// Two steps of the explanation that concern the port's random draws. `recoverDrawSource` tests whether draws that the
-// checks could not identify are known after all. `findFirstOtherDraw` finds where the port's draws first differ from
+// Two steps in diagnosing a failure. `recoverDrawSource` tests whether a port whose draws were not identified really
+// uses Go's, or those of its own `random`. `findFirstDifferingDraw` finds where the port's draws first differ from
 // Go's.
 import { firstDraws } from "../../model/go-random.ts";
 import type { RandomRequest } from "../../port/request.ts";
@@ -46,9 +46,9 @@ export async function recoverDrawSource(prober: Prober, model: Model, failed: re
 }
 
 /**
- * For an `equivalent` witness with no known cause, compares the port's `random` with Go's generator. Returns a witness
- * that shows the first draw that differs. If no draw differs, or the port has no `random`, the witness gets advice on
- * what to look at instead.
+ * For a witness (a failing case) that is `equivalent` and has no known cause, compares the port's `random` with Go's
+ * generator. Returns a witness that shows the first draw that differs. If no draw differs, or the port has no `random`,
+ * the witness gets advice on what to look at instead.
  */
 export async function findFirstDifferingDraw(prober: Prober, witness: Witness): Promise<Witness> {
   const { request, failure } = witness;

@@ -1,6 +1,7 @@
-// Chooses which failed cases of one function to explain next. A witness (witness.ts) is such a case, with what is known
-// about it. The model is the reference with the causes named so far built in. A part is one stage of a port, such as
-// "jitter" (`PART_IDS`).
+// Chooses which failed cases of one function to explain next.
+// - A witness (witness.ts) is a failed case, with what is known about it.
+// - The model is the reference simulator, altered to have each bug already diagnosed, so that only new bugs show.
+// - A part is one stage of a port, such as "jitter" (`PART_IDS`).
 import { costOf, sizeOf } from "../../port/request.ts";
 import { type FailedCase, requestsBefore } from "../checks/failure-log.ts";
 import { costOfCase } from "../judge/case.ts";
@@ -36,8 +37,8 @@ function plainestFirst(a: Witness, b: Witness): number {
 }
 
 /**
- * Picks witnesses within `WITNESS_LIMITS`. For variety it goes round-robin: the plainest of each check, then the second
- * plainest of each, and so on.
+ * Picks witnesses within `WITNESS_LIMITS`. They are grouped by check (or kind of error), departure and guard. For
+ * variety it goes round-robin: the simplest of each group, then the second simplest of each, and so on.
  */
 function sampleWitnesses(pool: readonly Witness[]): Witness[] {
   const taken = new Map<string, number>();
@@ -61,8 +62,8 @@ function sampleWitnesses(pool: readonly Witness[]): Witness[] {
 }
 
 /**
- * Turns the last requests of a broken law into witnesses that compare with the reference. The comparisons are not run
- * yet.
+ * Testing a law may send several requests. This makes each of the last few a witness of its own, to be compared with
+ * the reference. The comparisons are not run yet.
  */
 function splitIntoComparisons({ origin, failure: { requests }, model }: Witness): Witness[] {
   const all = [...requestsBefore(origin), ...requests];
@@ -104,7 +105,7 @@ function earliestFirst(a: Witness, b: Witness): number {
 
 /**
  * Returns witnesses of the next fault that is not yet in `found`, or an empty list if there is none. It takes the first
- * of `CATEGORIES` that has any. The witnesses all point to the same part, the earliest, and the plainest comes first.
+ * of `CATEGORIES` that has any. All the returned witnesses blame the earliest faulty part. The simplest comes first.
  */
 export async function findNextWitnesses(
   prober: Prober,

@@ -20,8 +20,9 @@ function findingKey(witness: Witness): string {
 }
 
 /**
- * Returns the faults in `found` to blame for a failed case. A missing guard, such as "streams below 1 mean 1", is
- * blamed only if the case's request needs that guard, or if there is nothing else to blame.
+ * Returns the faults in `found` to blame for a failed case. A guard is a default for an out-of-range input, such as
+ * treating 0 streams as 1. A missing guard is blamed only if the request has such an input, or if there is nothing else
+ * to blame.
  */
 function blameFaults(failed: FailedCase, found: readonly Witness[], { settings }: Plan): Witness[] {
   const { verdict } = failed.failure;

@@ -19,16 +19,16 @@ import { findBlocker, isImprovement } from "./symptoms.ts";
 import { findGuard, moveWitness, testsProperty, type Witness } from "./witness.ts";
 
 /**
- * A part that may be at fault, or a guard that the port may lack (`cause`), such as "streams below 1 mean 1". It is
- * blamed if all its `controls` pass, or if it has none.
+ * A part that may be at fault. If `cause` is set, the suspect is a missing guard: a default for an out-of-range input,
+ * such as treating 0 streams as 1. The suspect is blamed if the port passes all its `controls`, or if it has none.
  */
 interface Suspect extends Pick<Witness, "part" | "cause"> {
   readonly controls?: readonly Request[];
 }
 
 /**
- * The limit on steps of the search. Testing a control may report a failure of another request, which has the part
- * switched on again, so the search could otherwise loop forever.
+ * The limit on steps of the search. The test of a control may send requests of its own and fail on one of those, in
+ * which the suspected part is switched on again. Without a limit, the search could then loop forever.
  */
 const MAX_STEPS = 12;
 
@@ -61,9 +61,9 @@ function summaryControls(request: SamplesRequest, { index = Infinity }: Failure)
 }
 
 /**
- * Returns the guard that the request needs, if it is time to suspect it. A delivery bug may show only with, say,
- * negative jitter, and so look like a missing jitter guard. So for a wrong value, the guard of an earlier part is
- * suspected only once delivery is switched off.
+ * Returns the guard to suspect, if any. For a wrong value, delivery is ruled out first: a delivery bug that shows only
+ * with negative jitter would look like a missing jitter guard. So a guard outside delivery is returned only if the
+ * request has delivery switched off, or if the port gave an error.
  */
 function suspectedGuard(witness: Witness): GuardCause | undefined {
   const { request, failure } = witness;

@@ -36,8 +36,8 @@ function modelsToTry({ request, failure, model }: Witness): Model[] {
 }
 
 /**
- * Once the cause is proved, replaces a witness that has no expected value, such as a broken law, with a short request
- * that has one wrong value. That is easier to read. Returns the witness unchanged if none is found.
+ * Call once the cause is proved. If the witness has no expected value to show (it broke a law, say), this returns a new
+ * witness on a short request with one wrong number, which is easier to read. If none is found, it returns the old one.
  */
 async function showWrongValue(prober: Prober, witness: Witness, model: Model, proof: Proof): Promise<Witness> {
   if (!testsProperty(witness) && witness.failure.kind === "mismatch") return witness;

@@ -32,7 +32,9 @@ function makeSamplings(): Sampling[] {
 /** The generated inputs are the same for every failure, so they are cached on first use. */
 const cache: { samplings?: Sampling[]; runs?: Run[] } = {};
 
-/** Returns typical runs, generated runs, and `failing` on other seeds, with the parts after `part` switched off. */
+/**
+ * Returns typical runs, generated runs, and the failing run on other seeds. The parts after `part` are switched off.
+ */
 function makeRuns(failing: SimulateRequest, part: PartId): SimulateRequest[] {
   cache.runs ??= takeGenerated(valuesOf(runs(PANEL_SCOPE), "panel"));
   const edgeSeeds = isOrdinarySeed(failing.seed) ? [] : EDGE_SEEDS.map((seed) => ({ seed }));
@@ -57,7 +59,7 @@ function nudgeLossRate(run: SimulateRequest): SimulateRequest[] {
   return run.lossRate > 0 ? [1 - 2 ** -45, 1 + 2 ** -45].map((by) => ({ ...run, lossRate: run.lossRate * by })) : [];
 }
 
-/** Returns the panel for a fault in `part`: generated requests, and variations of the failing request, `failing`. */
+/** Returns the panel for a fault in `part`: generated requests, and variations of the failing request. */
 export function makePanel(failing: Request, part: PartId): Request[] {
   if (failing.name === "simulate") return [...nudgeLossRate(failing), ...makeRuns(failing, part)];
   cache.samplings ??= makeSamplings();

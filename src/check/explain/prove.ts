@@ -1,7 +1,7 @@
-// Tests which known mistake, or cause, a port has. The model is the reference with the causes named so far built in,
-// and a `Guess` adds one more. A guess is accepted only if it predicts the port's failing answer, and three more
-// answers that the model alone gets wrong. Those come from the panel (panel.ts), a list of extra requests. One wrong
-// prediction rules a guess out.
+// Tests which known mistake, or cause, a port has. The model is the reference simulator, altered to have each bug
+// already diagnosed, and a `Guess` adds one more. A guess is accepted only if it predicts the port's failing answer,
+// and three more answers that the model alone gets wrong. Those come from the panel (panel.ts), a list of extra
+// requests. One wrong prediction rules a guess out.
 import { costOf, cutTo, type Request } from "../../port/request.ts";
 import type { ModelCause } from "../causes/cause.ts";
 import { GUARD_CAUSES } from "../causes/guards.ts";
@@ -22,14 +22,15 @@ export interface Proof {
 
 const MIN_CONFIRMATIONS = 3;
 /**
- * Size limits, in messages, for the failing request and for what a panel request may add to it. No known cause needs
- * more. The most costly is `retry-limit`, which shows only when nearly every attempt is lost.
+ * Size limits, in messages. `witness` is the largest failing request to diagnose, and `panel` is how much larger than
+ * the failing request a panel request may be. No known cause needs more. The most costly is `retry-limit`, which shows
+ * only when nearly every attempt is lost.
  */
 const MAX_COST = { witness: 50_000, panel: 10_000 };
 
 /**
- * Returns `failing`, the request that a guess must predict first, and `part`, the last part of the port that the panel's
- * requests keep switched on.
+ * Returns the first request to test guesses on, and the last part of the port that the panel should exercise. The
+ * panel's requests disable the later parts, for example by setting the loss rate to 0.
  */
 function pickFirstRequest(witness: Witness, part: PartId): { failing: Request; part: PartId } {
   const request = failingRequest(witness.failure);
@@ -99,8 +100,8 @@ export async function proveCause(
   );
   const before = await Promise.all(panel.map((request) => predicts(prober, model, request, part)));
   const missed = new Set(panel.filter((_, i) => before[i] === false));
-  // A run with no jitter may fit any source of draws. So if the model's source is not the one that the checks found, at
-  // least one confirming run must have jitter.
+  // If the model assumes another generator than the checks identified, require a confirming run with jitter. A run
+  // without jitter may match any generator.
   const showsSource = (request: Request): boolean =>
     model.source === model.judging.profile.source || (request.name === "simulate" && request.jitterMs > 0);
 

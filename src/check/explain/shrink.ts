@@ -23,8 +23,8 @@ function listSimplerRequests(witness: Witness): Request[] {
   const { request, failure } = witness;
   const firstBad = failure.index ?? Infinity;
   const cut = "count" in request && firstBad + 1 < request.count ? [cutTo(request, firstBad + 1)] : [];
-  // Keep the parts of the port after the faulty one switched off. A missing guard or a broken law is the exception,
-  // since it may need them in order to show.
+  // Disable the parts after the faulty one, for example by setting the loss rate to 0. Do not do so for a broken law or
+  // a missing guard (a default for an out-of-range input), which may show only with those parts.
   const part = witness.cause || testsProperty(witness) ? undefined : witness.part;
   return [...cut, ...simplerBy(movesFor(request), request)].map((simpler) => isolatePart(part, simpler));
 }

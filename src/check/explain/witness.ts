@@ -15,7 +15,7 @@ import { failsAlike, isSlightError } from "./symptoms.ts";
 export interface Witness {
   /** The failed test case that the witness was derived from. */
   readonly origin: FailedCase;
-  /** What the port is compared with: the reference, with the causes that were named earlier built in. */
+  /** What the port is compared with: the reference simulator, altered to have each bug already diagnosed. */
   readonly model: Model;
   /** `request` fails `test`, and `failure` says how. Shrinking runs the same test on other requests. */
   readonly test: Test;
@@ -27,7 +27,7 @@ export interface Witness {
    */
   readonly part?: PartId;
   readonly cause?: Cause;
-  /** The cause as a change to the simulator, if it can be built into the model for later searches. */
+  /** A simulator variant that reproduces this bug, if there is one. It joins the model in the search for more bugs. */
   readonly guess?: Guess;
   /** True if the shrunk request did not fail on a fresh process, so the witness fell back to the original case. */
   readonly isUnconfirmed?: boolean;
@@ -78,8 +78,8 @@ export function causeOf({ cause, failure }: Witness): string | undefined {
 }
 
 /**
- * Returns a guard, such as "streams below 1 mean 1", that the request needs and whose absence may explain the failure.
- * Returns undefined if there is none.
+ * If the request has an out-of-range input, such as 0 streams, returns the guard (the default for that input) that the
+ * port may lack. Returns undefined if no missing guard could explain the failure.
  */
 export function findGuard({ request, failure: { errorKind, cause, isStateBug } }: Witness): GuardCause | undefined {
   if (cause || isStateBug) return undefined;
@@ -89,7 +89,8 @@ export function findGuard({ request, failure: { errorKind, cause, isStateBug } }
 
 export function categoryOf(witness: Witness): Category {
   const { failure, origin } = witness;
-  // Many other faults also make two starts of a port differ, so a failed "second start" case counts as a law.
+  // A failed "second start" case is often a side effect of another fault. So file it under "law", which is examined
+  // late, and not under "state", which is examined first.
   if (failure.isStateBug && origin.testCase.kind !== "second start") return "state";
   if (testsProperty(witness)) return "law";
   if (findGuard(witness)) return "guard";

@@ -16,7 +16,8 @@ export type Case =
   /** The port's `random` must give uniform, independent numbers. */
   | { readonly kind: "draws"; readonly request: RandomRequest }
   /**
-   * The short run is sent once for each seed. Across them, each message must have the right rates of loss and jitter.
+   * `request` is sent once for each seed. Across the seeds, message 0, message 1 and so on must each show the expected
+   * loss rate and jitter.
    */
   | { readonly kind: "first messages"; readonly request: SimulateRequest; readonly seeds: readonly bigint[] }
   /** The answer must match `answer`, which the port gave before it was restarted. */

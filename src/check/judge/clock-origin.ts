@@ -37,7 +37,8 @@ export async function measureClockOrigin(ask: Ask): Promise<number> {
   if (!(origin > 4 * first) || origin > WORKING_RANGE.most / 2) return 0;
 
   // To confirm it, send a second message 0.7 × origin later. By then such a clock has passed `origin`, so its ulp has
-  // doubled. A port that rounds each delay to a fixed step keeps the same ulp, and one in float32 gets a far larger one.
+  // doubled. A port that rounds each delay to a fixed step keeps the same ulp, and one in float32 gets a far larger
+  // one.
   const laterUlp = await measureUlp(ask, { count: 2, intervalMs: 0.7 * origin });
   return laterUlp === 2 * ulp ? origin : 0;
 }

@@ -14,8 +14,9 @@ import { PROBE_COUNT, probeWith } from "./profile.ts";
 import { compareStatistics, expectStatistics } from "./statistics.ts";
 
 /**
- * A failing run is cut off after its first wrong delay if that saves at least this many messages. Telling a bug from
- * different random draws takes several more runs of the same length, so a short one is much cheaper.
+ * A failing run is judged again, cut off after its first wrong delay, if the full run is longer than twice the cut one
+ * plus this many messages. Telling a bug from different random draws takes several more runs of the same length, so a
+ * short one is much cheaper.
  */
 const CUT_MARGIN = 500;
 

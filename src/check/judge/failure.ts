@@ -5,7 +5,8 @@ import type { Verdict } from "../verdict.ts";
 import type { DrawSource } from "./profile.ts";
 
 /**
- * What makes a port use other random draws than usual: a run's "seed", or a "setting" (its loss rate, jitter or count).
+ * The input that made the port stop following its identified generator: the run's "seed", or a "setting" (its loss
+ * rate, jitter or count).
  */
 export type Departure = "seed" | "setting";
 
@@ -27,7 +28,7 @@ interface FailureBase {
   readonly isStateBug?: boolean;
   /** Set if the port took other random draws for this run than it usually does. */
   readonly departure?: Departure;
-  /** Set if a run would match its recording under a small --tolerance: the largest error among its stored delays. */
+  /** For a near miss against a recording: the largest error in a recorded delay, in ms. Used to suggest --tolerance. */
   readonly largestDifference?: number;
   /** Set only if `kind` is "error". It is declared here so that `failure.errorKind === "crash"` needs no narrowing. */
   readonly errorKind?: PortErrorKind;

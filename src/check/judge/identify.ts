@@ -55,8 +55,8 @@ async function driftsFromSource(ask: Ask, source: DrawSource, judging: JudgingCo
   const probe = source === "reported" ? withStreamPerMessage({ ...LONG_PROBE, count: 4000 }) : LONG_PROBE;
   const [known, actual] = await Promise.all([predict(ask, probe, source, judging), ask(probe)]);
   if (known?.source !== source || compareDelays(probe, known, actual)?.verdict !== "wrong") return false;
-  // If only the draws differ, the losses and jitter inferred from a second run predict this run. Otherwise the port has
-  // a bug, which is not drift.
+  // Work out the port's actual losses and jitter from a second run. If they predict this run, only the generator
+  // differs. If they do not, the port has a bug in its logic, so return false.
   const inferred = await predict(ask, probe, "inferred", judging);
   if (!inferred || compareDelays(probe, inferred, actual)?.verdict === "wrong") return false;
   const gaps = inferred.trace.jitters.map((draw, i) => Math.abs(draw - known.trace.jitters[i]));
@@ -86,8 +86,8 @@ function smallestGap(draws: Float64Array, error = 0): number {
 type DrawLister = (seed: number, count: number) => Float64Array | Promise<Float64Array>;
 
 /**
- * Returns the profile's `firstDraws`, `leastDraw` and `resolution`. The checks use known draws to set a loss rate equal to a
- * draw, or next to it. `salt` picks the seeds.
+ * Collects the first draw of several seeds, the smallest draw of one seed, and the smallest gap between that seed's
+ * draws. The checks use these to set a loss rate equal to a draw, or next to it. `salt` picks the seeds.
  */
 async function measureDraws(listDraws: DrawLister, depth: Depth, salt: number): Promise<Partial<DrawProfile>> {
   const ordinary = Array.from({ length: ORDINARY_SEEDS.max }, (_, i) => ordinarySeed(salt, i));

@@ -43,8 +43,8 @@ export function traceFromGo(run: SimulateRequest, { takeDraws }: Variant): Known
 }
 
 /**
- * Returns a failure if a draw is outside [0, 1]. Exactly 1 is tolerated, since C's rand() / RAND_MAX gives it now and
- * then, and it does no harm.
+ * Returns a failure if a draw is outside [0, 1]. The message asks for [0, 1), as the protocol does, but exactly 1 is
+ * tolerated: C's rand() / RAND_MAX gives it now and then, and it does no harm.
  */
 export function checkDrawRange(request: RandomRequest, actual: Float64Array): Failure | undefined {
   const index = actual.findIndex((draw) => !(draw >= 0 && draw <= 1));

@@ -5,8 +5,9 @@ import { rtoOf } from "../../model/config.ts";
 import { effectiveLoss, type SimulateRequest } from "../../port/request.ts";
 
 /**
- * The default of --tolerance, in milliseconds. A modified simulator may pause or sort its delays, so the clock behind a
- * delay may be far later than index × interval, and round more coarsely. Half a nanosecond covers a clock of ten days.
+ * The default of --tolerance, in milliseconds. A modified simulator may pause sending, or sort its output. Delay i may
+ * then be the difference of two timestamps far above i × interval, which have more rounding error. Half a nanosecond
+ * covers timestamps of up to ten days.
  */
 const HALF_NANOSECOND = 5e-7;
 
@@ -22,9 +23,9 @@ export interface DelaySlack {
 export type DelayBound = (i: number) => number;
 
 /**
- * Estimates how many attempts went into a delay: as many timeouts as fit in it. A modified simulator's timeout may be
- * shorter than the book's, so this assumes a timeout of at most the one-way time. It then adds twice the mean number of
- * attempts.
+ * Returns a high estimate of the attempts behind a delay: the delay divided by the timeout, plus a safety margin of
+ * twice the mean number of attempts. A modified simulator's timeout may be shorter than the book's, so this assumes a
+ * timeout of at most the one-way time.
  */
 function estimateAttempts(run: SimulateRequest, delay: number): number {
   const lossRate = effectiveLoss(run);
@@ -36,8 +37,8 @@ function estimateAttempts(run: SimulateRequest, delay: number): number {
  * Returns the bound for each delay of a run. `delays` must have 0 in place of the sentinel delay of each dropped
  * message (see `isMarker`).
  *
- * Pass "send window" to allow for a message that waits behind every earlier one, whatever the interval, and so collects
- * a rounding error from each of their attempts. With "book", messages wait only as they do in the book's simulator.
+ * If `queueing` is "send window", a message may queue behind all earlier ones, whatever the interval, and inherit the
+ * rounding errors of their attempts. If it is "book", messages wait only as they do in the book's simulator.
  */
 export function makeDelayBound(
   run: SimulateRequest,
@@ -52,7 +53,8 @@ export function makeDelayBound(
   const bookBound = roundingBound(run, delays, maxRetries(lossRate), dropped * run.intervalMs, earlierAttempts);
   if (clockOrigin === 0) return (i) => tolerance + Math.abs(bookBound(i));
 
-  // One rounding of a Unix time is 0.0005 ms. So count only the attempts that fit in the delay, and not maxRetries.
+  // The port's clock starts at a large value. If that is a Unix time, each attempt may add an error of 0.0005 ms.
+  // Allowing that for maxRetries attempts would be too loose, so estimate the real number of attempts.
   const originBound = roundingBound(run, delays, 0, clockOrigin, earlierAttempts);
   const perAttempt = Number.EPSILON * clockOrigin;
   return (i) => tolerance + Math.abs(bookBound(i)) + originBound(i) + perAttempt * estimateAttempts(run, delays[i]);

@@ -32,9 +32,10 @@ function compareNumbers(
       return value !== marker && isWithin(bound(value), actual, value);
     },
   });
-  // If the recorded value equals the book's, use the book's tolerance. Otherwise the recorded program's formula may sum
-  // or interpolate, so use the general one. If the recorded value is only another rounding of the book's, such as the
-  // neighbouring rank, accept the book's roundings as well.
+  // Choose the tolerance for each recorded value:
+  // - If it equals the book's value, use the book's tolerance.
+  // - Otherwise the recorded program may sum or interpolate, so use `makeStatisticBound`.
+  // - If it differs but is within the book's tolerance (the neighbouring rank, say), accept either tolerance.
   const expectations = expectStatistics({ ...request, samples }, {}).map((book, i): Expectation => {
     const { value, roundsTo } = expectNear(recordedNumbers[i]);
     if (value === book.value) return { value, roundsTo: book.roundsTo };

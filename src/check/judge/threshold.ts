@@ -62,8 +62,9 @@ async function judgeLossParsing({ ask, run }: WrongRun): Judgement {
 }
 
 /**
- * Returns a `close` failure if the port's delays match Go's at a loss rate that is shifted by rounding. A draw that is
- * exactly equal to the loss rate must get through, so in that case the rate is only shifted down.
+ * Returns a `close` failure if the port's delays match Go's at a loss rate that is shifted by rounding. In Go, a draw
+ * equal to the loss rate is not a loss. If the run has such a tie, the rate is only shifted down, since shifting it up
+ * would excuse a port that uses `<=`.
  */
 async function judgeLossRounding(wrongRun: WrongRun): Judgement {
   const { ask, judging, run, actual, prediction, failure } = wrongRun;

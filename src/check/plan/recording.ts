@@ -51,7 +51,10 @@ export interface RecordedCase extends ToRecord, Recorded {}
 /** For each extra config field (one that the book's simulator lacks): the values to try. */
 export type FieldValues = ByName<readonly Json[]>;
 
-/** A loss rate that the recorded program is not meant for, if its extra config fields have the values in `further`. */
+/**
+ * The loss rate at and above which runs are left out, because the recorded program hung, crashed or gave a runaway
+ * delay there. It applies to runs whose extra config fields have the values in `further`.
+ */
 export interface LossLimit {
   readonly lossRate: number;
   readonly further: ByName;

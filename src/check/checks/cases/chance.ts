@@ -1,5 +1,5 @@
-// Cases for the statistical tests, which check a port whose random draws are not Go's. Most take all their draws from
-// one seed, since in Go and Java the draws of consecutive seeds are correlated.
+// Cases for the statistical tests, which check a port whose random draws are not Go's. Most use a long run on one seed
+// instead of short runs on many, since consecutive seeds give correlated draws in Go and Java.
 import { EDGE_SEEDS } from "../../../laws/arbitraries.ts";
 import { withStreamPerMessage } from "../../../laws/law.ts";
 import { WARM_UP } from "../../../laws/randomness.ts";
@@ -31,8 +31,8 @@ const LINKS: Partial<SimulateRequest>[] = [
 ];
 const MAX_DEPARTURE_LINKS = 24;
 /**
- * Limits the send attempts in a run whose loss rate is near 1. `departingLinks` exceeds the limit only if the port
- * needed a longer run before it switched to other draws.
+ * Roughly the most send attempts in a run of `departureLinks`, which matters at loss rates near 1. Such a run is never
+ * shorter than the one that it is based on, even if it then exceeds this limit.
  */
 const MAX_ATTEMPTS = 4e6;
 
@@ -42,8 +42,8 @@ function toRandomnessCase(run: SimulateRequest, { settings }: CaseContext): Case
 }
 
 /**
- * Returns a sample of the link settings at which the port "departed": used other draws than it usually does. The sample
- * is spread evenly over the loss rates.
+ * Returns a sample of the link settings that caused a departure: the port stopped following its identified generator.
+ * For example, a port may match Go's draws except at a loss rate of 0. The sample is spread evenly over the loss rates.
  */
 function departureLinks({ seen }: CaseContext): Partial<SimulateRequest>[] {
   const runs = [...seen.departingSettings.values()].sort((a, b) => a.lossRate - b.lossRate);

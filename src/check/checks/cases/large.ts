@@ -21,8 +21,10 @@ function waitsAtEachPower(run: SimulateRequest): boolean {
  * Returns runs that catch a message counter which wraps at a power of two.
  * - In `blockedRun`, the message at each power of two must wait. That catches a counter used for ordering.
  * - In `spacedRun`, no message waits. That catches a counter used for the send time.
- * - `threeStreamRun` is left out at depth quick. The other two have one stream, so they also catch a per-stream
- *   counter.
+ * - `threeStreamRun` has `blockedRun`'s link on three streams, for a counter that picks the stream. Depth quick omits
+ *   it.
+ *
+ * The first two have one stream, so they also catch a per-stream counter.
  */
 export function longestRuns({ seed, depth }: Pick<Settings, "seed" | "depth">): SimulateRequest[] {
   const count = LONGEST_RUN[depth];
@@ -68,8 +70,8 @@ function repetitiveSamples(n: number, salt: number): number[] {
 const [LOW_P, MIDDLE_P, HIGH_P] = [2.5, 40, 99.9];
 
 /**
- * The orderings of samples to test, each with the percentile to request of its longest list. A naive quickselect would
- * take far longer on a percentile at the other end.
+ * The orderings of samples to test. `p` is the percentile to request at the largest size. It is one that a naive
+ * quickselect finds quickly in that ordering, where the opposite one (LOW_P for HIGH_P) could take far longer.
  */
 const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = [
   { samples: (n, salt) => shuffledRange(n, salt).map((x) => x - (n >> 2)), p: LOW_P },
@@ -82,8 +84,9 @@ const SHAPES: { samples: (n: number, salt: number) => number[]; p: number }[] = 
 ];
 
 /**
- * Yields every ordering in SHAPES at every size. Each gets its own `p` at the largest size, the opposite `p` at the
- * smallest, and MIDDLE_P in between. The shuffled samples also go to `mean` and `summarize` at every size.
+ * Yields a `percentile` request for every ordering in SHAPES at every size, with the ordering's own `p` at the largest.
+ * If there are several sizes, the smallest gets the opposite `p` and also goes to `summarize`, and those in between get
+ * MIDDLE_P. The shuffled samples go to `mean` and `summarize` at every size.
  */
 export function* largeSamples({ seed, depth }: Pick<Settings, "seed" | "depth">): Generator<SamplesRequest> {
   const sizes = SAMPLE_SIZES[depth];

@@ -13,9 +13,9 @@ import { createRng, type Rng, seededRng } from "./rng.ts";
 import { TINY_DRAW_SEEDS, TYPICAL_RUN, typicalRuns, varyField } from "./run-edges.ts";
 
 /**
- * The classes of each input. "Far below", "near" and "far above" compare the jitter or the interval with the one-way
- * time and the timeout. `clock` is the size of the times. The largest counts come first, since `coveringRows` gives
- * those the fewest rows.
+ * The classes (ranges of values) of each input. A row picks one class for each input, and becomes one run. "Far below",
+ * "near" and "far above" compare the jitter or the interval with the one-way time and the timeout. `clock` scales all
+ * times up or down. The costly counts are listed first, so that `coveringRows` uses them least often.
  */
 export const RUN_CLASSES = {
   count: ["thousands", "hundreds", "tens", "a few"],
@@ -75,7 +75,8 @@ function generateLink(row: RunRow, { between, integer }: Rng, count: number): Si
     "nearly 1": 1 - Math.min(Math.max(between(0.002, 0.02), count / MAX_ATTEMPTS), 0.09),
   }[row.loss];
   const jitterMs = timesByClass(trip / 30)[row.jitter];
-  // For "far below", the interval is so short that every stream gets a message within the smallest jitter.
+  // With a "far below" interval, one message on every stream takes less time than even a "far below" jitter. So jitter
+  // alone can reorder a stream's messages.
   const intervalMs = timesByClass(trip / (300 * Math.min(streams, count)))[row.interval];
   return { ...TYPICAL_RUN, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams };
 }
@@ -141,7 +142,9 @@ function rowCanBlock(row: RunRow, count: number = COUNTS[row.count][1]): boolean
   return canBlock(generateLink(row, midpointRng, count));
 }
 
-/** Returns covering rows, shortest runs first. A hang is not shrunk, so its finding shows the first run that hangs. */
+/**
+ * Returns `coveringRows`, shortest runs first. A run that hangs is never shrunk, so the first to hang should be small.
+ */
 function sortedRows(strength: number, rng: Rng): RunRow[] {
   const rows = coveringRows(RUN_CLASSES, strength, rng.fraction, rowCanBlock);
   return rows.toSorted((a, b) => COUNTS[a.count][0] - COUNTS[b.count][0]);

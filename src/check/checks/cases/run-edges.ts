@@ -129,7 +129,8 @@ export function runPairs({ seed, depth }: Settings): SimulateRequest[][] {
 export function tieRuns(_: Settings, { source, firstDraws, leastDraw, resolution }: DrawProfile): SimulateRequest[] {
   const cases = firstDraws.flatMap(({ seed, draw }, i) => {
     const run = { ...TYPICAL_RUN, seed, count: 2, jitterMs: i % 2 };
-    // A port with its own generator may be off by one `resolution` (the gap between its possible draws), so stay two away.
+    // A port with its own generator may be off by one `resolution` (the gap between its possible draws), so stay two
+    // away.
     const gap = Math.max(2 * resolution, 2 * ulp(draw), 2 ** -52);
     // If the rate is within rounding of the draw, a port may count a loss or not. So also test a rate just outside that
     // margin: above the draw for some seeds, and below it for others.

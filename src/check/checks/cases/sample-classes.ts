@@ -6,7 +6,10 @@ import { coveringRows, type Row, STRENGTH } from "./covering.ts";
 import { type Rng, seededRng } from "./rng.ts";
 import { requestsForSamples } from "./sample-edges.ts";
 
-/** The classes of each input. The largest sizes come first, since `coveringRows` gives those the fewest rows. */
+/**
+ * The classes (ranges of values) of each input. A row picks one class for each input, and describes one list of
+ * samples. The costly sizes are listed first, so that `coveringRows` uses them least often.
+ */
 export const SAMPLE_CLASSES = {
   size: ["thousands", "hundreds", "tens", "a few"],
   shape: ["equal", "few values", "sorted", "nearly sorted", "stray first", "stray last", "reversed", "shuffled"],
