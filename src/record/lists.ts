@@ -1,5 +1,6 @@
 // The requests to `percentile`, `mean` and `summarize` that are made for a recording. A long list of samples is the
 // delays of a run of the book's simulator, so the file needs to store only that run.
+import { TINY_DRAW_SEEDS } from "../check/checks/cases/run-edges.ts";
 import { percentileRequests, requestsForSamples, shuffledRange } from "../check/checks/cases/sample-edges.ts";
 import type { ToRecord } from "../check/plan/recording.ts";
 import { BOOK } from "../model/config.ts";
@@ -30,12 +31,14 @@ const LINKS: { link: Partial<SimulateRequest>; maxLength: number }[] = [
   { link: { intervalMs: 0 }, maxLength: 8200 },
   // One value nearly throughout, more often than 16 bits can count.
   { link: { lossRate: 0.05, rttMs: 2, jitterMs: 0, intervalMs: 100 }, maxLength: 131_102 },
+  // Distinct integers, so that a rank which is off by one shows. Only message 0 is lost, and all the others wait for it.
+  { link: { seed: TINY_DRAW_SEEDS[0], lossRate: 1e-7, rttMs: 70_000, jitterMs: 0, intervalMs: 1 }, maxLength: 131_102 },
 ];
 
 export function* longLists(largestSize: number): Generator<Omit<ToRecord, "check">> {
   for (const count of SIZES.filter((size) => size <= largestSize)) {
     for (const { link } of LINKS.filter(({ maxLength }) => count <= maxLength)) {
-      const samplesFrom: SimulateRequest = { name: "simulate", ...BOOK, streams: 1, ...link, seed: count, count };
+      const samplesFrom: SimulateRequest = { name: "simulate", ...BOOK, streams: 1, seed: count, ...link, count };
       const samples = Array.from(simulate(samplesFrom, samplesFrom.streams));
       const ps = count > LONGEST_FOR_EVERY_P ? [2.5] : [2.5, 50, 90, 99, 99.99];
       for (const request of [...requestsForSamples(samples, 99.9), ...percentileRequests(samples, ps)])

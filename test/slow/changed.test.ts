@@ -68,11 +68,8 @@ describe("against a recording of the unchanged model,", () => {
   const ofTheBook = once(() => recorded(NODE_PORT, []));
   const verdictOf = async (edits, kind) => (await checkEdited(edits, kind, await ofTheBook(), NO_EXPLANATION)).verdict;
 
-  // A long list is the delays of a run. None of those has a stray first sample, or whole numbers without ties.
-  const BEYOND_A_RUN = [
-    "leaves the first sample out of its test for sorted input",
-    "is off by one on its path for a low p of many samples",
-  ];
+  // A long list is the delays of a run, and none of those is sorted but for its first sample.
+  const BEYOND_A_RUN = ["leaves the first sample out of its test for sorted input"];
   const ofLargeSizes = FAULTY.filter((fault) => canShow(fault, GO) && !canShow(fault, GO, "quick"));
 
   test.each(ofLargeSizes.filter(({ name }) => !BEYOND_A_RUN.includes(name)))(
