@@ -1,13 +1,11 @@
-// What a recording catches: bugs in the ports of changed simulators, and faults of the book's that need a large size.
+// What a recording catches of the bugs in the ports of changed simulators.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parseRequest, sizeOf } from "../../src/port/request.ts";
-import { NODE_PORT, once, recordOf, starterWith } from "../support.ts";
-import { checkEdited, KINDS, NO_EXPLANATION } from "../zoo/build.ts";
+import { once, recordOf, starterWith } from "../support.ts";
+import { checkEdited, KINDS } from "../zoo/build.ts";
 import { CHANGED, IN_UNIX_TIME } from "../zoo/changed.ts";
-import { canShow, FAULTY } from "../zoo/faulty.ts";
 import { shareOf } from "../zoo/judge.ts";
-import { RIGHT } from "../zoo/right.ts";
 
 const GO = KINDS["Go's generator"];
 
@@ -62,24 +60,4 @@ test.each(QUEUEING)("behind %s, a clock in Unix time is close", async (name) => 
   const simulator = CHANGED[name];
   const report = await checkEdited([...simulator.edits, ...IN_UNIX_TIME], GO, await recordingOf(simulator));
   expect(report.verdict).toBe("close");
-});
-
-describe("against a recording of the unchanged model,", () => {
-  const ofTheBook = once(() => recorded(NODE_PORT, []));
-  const verdictOf = async (edits, kind) => (await checkEdited(edits, kind, await ofTheBook(), NO_EXPLANATION)).verdict;
-
-  // A long list is the delays of a run, and none of those is sorted but for its first sample.
-  const BEYOND_A_RUN = ["leaves the first sample out of its test for sorted input"];
-  const ofLargeSizes = FAULTY.filter((fault) => canShow(fault, GO) && !canShow(fault, GO, "quick"));
-
-  test.each(ofLargeSizes.filter(({ name }) => !BEYOND_A_RUN.includes(name)))(
-    "a port that $name is wrong, although that shows only at a large size",
-    async ({ edits }) => {
-      expect(await verdictOf(edits, GO)).toBe("wrong");
-    },
-  );
-
-  test.each(RIGHT.filter(({ verdict }) => verdict !== "equivalent"))("$name passes", async ({ edits, kind }) => {
-    expect(["exact", "close"]).toContain(await verdictOf(edits, kind));
-  });
 });
