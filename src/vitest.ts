@@ -38,7 +38,7 @@ export function describePort(name: string, target: Target, given: CheckPortOptio
   const plan = planFor(target, options, LIBRARY_STYLE);
   const { selection, isComplete, reference } = plan;
   const style = styleFor(options, LIBRARY_STYLE);
-  describe(isComplete ? name : `${name} (incomplete: only some checks run)`, () => {
+  describe(isComplete ? name : `${name} (incomplete)`, () => {
     let report: Report;
     beforeAll(async () => {
       report = await checkPort(target, options, plan);
