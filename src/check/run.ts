@@ -17,10 +17,10 @@ export async function runCheck(port: Port, plan: Plan, explain = explainFailures
   const dispatcher = new Dispatcher(session, plan);
   try {
     plan.settings.onProgress("starting the port");
-    const replayed = await sendReplayed(dispatcher, plan);
+    const replayed = await sendReplayed(dispatcher);
     await session.start();
-    const identification = await identifyPort(dispatcher, plan);
-    const outcome = await runChecks(dispatcher, plan, identification, replayed);
+    const identification = await identifyPort(dispatcher);
+    const outcome = await runChecks(dispatcher, identification, replayed);
     const { failed, ...settled } = settleVerdict(plan, outcome);
     const explanation = await explain(port, plan, outcome, failed);
     const warnings = await findUnneededAllowances(port, plan, outcome);

@@ -2,11 +2,11 @@
 // function that has hung or keeps crashing.
 import type { FunctionName } from "../../model/functions.ts";
 import { type Ask, isCrashOrKill, PortError } from "../../port/connection.ts";
-import { functionOf, type Request, resultLength } from "../../port/request.ts";
+import { functionOf, resultLength } from "../../port/request.ts";
 import type { Session } from "../../port/session.ts";
 import type { Case } from "../judge/case.ts";
 import { isWithinDepth } from "../plan/depth.ts";
-import { findAllowance, whyExcludedAtDepth, withExclusions } from "../plan/exclusions.ts";
+import { findAllowance, withExclusions } from "../plan/exclusions.ts";
 import { selectedFunctions } from "../plan/selection.ts";
 import type { Plan } from "./plan.ts";
 
@@ -15,26 +15,18 @@ const MAX_CRASHES = 4;
 
 export class Dispatcher {
   readonly session: Session;
+  readonly plan: Plan;
   /** For each cause that --allow names, the test cases that were not sent because of it. */
   readonly leftOut = new Map<string, Case[]>();
   /**
    * The functions that did not print their samples back after the result, so holcheck cannot tell if they modify them.
    */
   readonly withoutEcho = new Set<FunctionName>();
-  readonly #plan: Plan;
   readonly #crashes: { check: string; name: FunctionName }[] = [];
 
   constructor(session: Session, plan: Plan) {
     this.session = session;
-    this.#plan = plan;
-  }
-
-  /**
-   * Returns why the options exclude `request` from `check`, or undefined if it may be sent. If `check` is omitted, the
-   * request may call any selected function.
-   */
-  exclusionOf(request: Request, check?: string): string | undefined {
-    return whyExcludedAtDepth(request, this.#functionsOf(check), this.#plan.settings);
+    this.plan = plan;
   }
 
   /**
@@ -43,7 +35,7 @@ export class Dispatcher {
    */
   setAside(testCase: Case): void {
     const { request } = testCase;
-    const { depth, allow } = this.#plan.settings;
+    const { depth, allow } = this.plan.settings;
     const cause = isWithinDepth(request, depth) && findAllowance(request, allow);
     if (!cause) return;
     const cases = this.leftOut.get(cause) ?? [];
@@ -80,11 +72,8 @@ export class Dispatcher {
         throw error;
       }
     };
-    return withExclusions(send, this.#functionsOf(anyFunction ? undefined : check), this.#plan.settings.allow);
-  }
-
-  #functionsOf(check?: string): readonly FunctionName[] {
-    const { selection } = this.#plan;
-    return check === undefined ? selectedFunctions(selection) : (selection.get(check) ?? []);
+    const { selection, settings } = this.plan;
+    const functions = anyFunction ? selectedFunctions(selection) : (selection.get(check) ?? []);
+    return withExclusions(send, functions, settings.allow);
   }
 }

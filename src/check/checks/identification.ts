@@ -4,13 +4,13 @@ import { lacksOptionalRequest } from "../../port/fields.ts";
 import { UNKNOWN_PROFILE } from "../judge/profile.ts";
 import { PROTOCOL_CHECK_ID, selectedFunctions } from "../plan/selection.ts";
 import type { Dispatcher } from "./dispatcher.ts";
-import type { Plan } from "./plan.ts";
 import type { Identification } from "./reference.ts";
 
 const NOTHING_ASKED: Identification = { profile: UNKNOWN_PROFILE, answers: new Map(), errors: [], isCutShort: false };
 
-export async function identifyPort(dispatcher: Dispatcher, plan: Plan): Promise<Identification> {
-  if (!selectedFunctions(plan.selection).includes("simulate")) return NOTHING_ASKED;
-  const found = await plan.reference.identify(dispatcher.askFor(PROTOCOL_CHECK_ID), plan.settings);
+export async function identifyPort(dispatcher: Dispatcher): Promise<Identification> {
+  const { selection, reference, settings } = dispatcher.plan;
+  if (!selectedFunctions(selection).includes("simulate")) return NOTHING_ASKED;
+  const found = await reference.identify(dispatcher.askFor(PROTOCOL_CHECK_ID), settings);
   return { ...found, errors: found.errors.filter((error) => !lacksOptionalRequest(error)) };
 }

@@ -19,22 +19,19 @@ export interface ReplayedCase {
   readonly history: History;
 }
 
-export interface Replayed {
-  readonly cases: readonly ReplayedCase[];
-  /** One warning for each earlier finding with a request that the current options exclude. */
-  readonly warnings: readonly string[];
-}
-
 function whyNotSent({ settings, selection }: Plan, { check }: ReplayedFinding, request: Request): string | undefined {
   const exclusion = whyExcluded(request, selectedFunctions(selection), settings.allow);
   return exclusion ?? (selection.has(check) ? undefined : "its check is not selected");
 }
 
-function warnUnsent(plan: Plan, finding: ReplayedFinding, number: number): string[] {
-  const request = finding.requests.findLast((one) => whyNotSent(plan, finding, one));
-  if (!request) return [];
-  const line = excerpt(formatRequest(request));
-  return [`The request \`${line}\` of finding ${number} was not replayed: ${whyNotSent(plan, finding, request)}.`];
+/** Returns one warning for each earlier finding with a request that the current options exclude. */
+export function warnUnreplayed(plan: Plan): string[] {
+  return plan.settings.replay.flatMap((finding, i) => {
+    const request = finding.requests.findLast((one) => whyNotSent(plan, finding, one));
+    if (!request) return [];
+    const line = excerpt(formatRequest(request));
+    return [`The request \`${line}\` of finding ${i + 1} was not replayed: ${whyNotSent(plan, finding, request)}.`];
+  });
 }
 
 /** Sends cases in order to a fresh process, and lets that process end. */
@@ -52,11 +49,11 @@ async function sendIsolated(dispatcher: Dispatcher, check: string, cases: readon
   return sent;
 }
 
-export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<Replayed> {
-  const { replay } = plan.settings;
+export async function sendReplayed(dispatcher: Dispatcher): Promise<ReplayedCase[]> {
+  const { plan } = dispatcher;
   const ramp = new SizeRamp(plan.reference);
   const sent: ReplayedCase[][] = [];
-  for (const finding of replay) {
+  for (const finding of plan.settings.replay) {
     const { check, law, requests } = finding;
     const cases = requests
       .filter((request) => !whyNotSent(plan, finding, request))
@@ -66,5 +63,5 @@ export async function sendReplayed(dispatcher: Dispatcher, plan: Plan): Promise<
     const steps = cases.flatMap((testCase) => ramp.stepsBelow(testCase));
     sent.push(await sendIsolated(dispatcher, check, steps), await sendIsolated(dispatcher, check, cases));
   }
-  return { cases: sent.flat(), warnings: replay.flatMap((finding, i) => warnUnsent(plan, finding, i + 1)) };
+  return sent.flat();
 }

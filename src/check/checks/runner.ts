@@ -8,6 +8,7 @@ import { type Case, costOfCase, isComparison } from "../judge/case.ts";
 import type { JudgingContext } from "../judge/context.ts";
 import type { Prediction } from "../judge/prediction.ts";
 import { depthFor, isWithinDepth } from "../plan/depth.ts";
+import { whyExcludedAtDepth } from "../plan/exclusions.ts";
 import { PROTOCOL_CHECK_ID } from "../plan/selection.ts";
 import { worstVerdict } from "../verdict.ts";
 import { type CaseContext, type Check, PHASES, whySkipped } from "./check.ts";
@@ -16,9 +17,8 @@ import type { Dispatcher } from "./dispatcher.ts";
 import { conversationFailure, type FailedCase, FailureLog } from "./failure-log.ts";
 import { Observations } from "./observations.ts";
 import { type Outcome, type RecordedResult, type Tally, talliesFor } from "./outcome.ts";
-import type { Plan } from "./plan.ts";
 import type { Identification } from "./reference.ts";
-import type { Replayed, ReplayedCase } from "./replayed.ts";
+import { type ReplayedCase, warnUnreplayed } from "./replayed.ts";
 import { SizeRamp } from "./size-ramp.ts";
 import { comparisonCheckFor, findCheck } from "./table.ts";
 
@@ -44,7 +44,6 @@ function countsWhenReplayed({ check, failure }: Judged): boolean {
 
 class Runner {
   readonly #dispatcher: Dispatcher;
-  readonly #plan: Plan;
   readonly #judging: JudgingContext;
   readonly #tallies: Map<string, Tally>;
   readonly #failures = new FailureLog();
@@ -55,12 +54,11 @@ class Runner {
   readonly #recorded = new Map<Request, RecordedResult>();
   #lastJudgedAt = nowMs();
 
-  constructor(dispatcher: Dispatcher, plan: Plan, judging: JudgingContext) {
+  constructor(dispatcher: Dispatcher, judging: JudgingContext) {
     this.#dispatcher = dispatcher;
-    this.#plan = plan;
     this.#judging = judging;
-    this.#sizeRamp = new SizeRamp(plan.reference);
-    this.#tallies = talliesFor(plan.selection, true);
+    this.#sizeRamp = new SizeRamp(dispatcher.plan.reference);
+    this.#tallies = talliesFor(dispatcher.plan.selection, true);
     this.#tally(PROTOCOL_CHECK_ID).cases = 1;
   }
 
@@ -76,8 +74,8 @@ class Runner {
   }
 
   async runPhases({ profile, answers, errors, isCutShort }: Identification): Promise<void> {
-    const { session } = this.#dispatcher;
-    const { settings, selection, reference } = this.#plan;
+    const { session, plan } = this.#dispatcher;
+    const { settings, selection, reference } = plan;
     const context: CaseContext = { settings, selection, profile, seen: this.#seen, canReset: session.port.canReset };
     for (const error of errors) {
       this.#noteFailure({ ...conversationFailure(error, session.history), isCutShort, isLeftOut: false }, "case");
@@ -91,8 +89,8 @@ class Runner {
     }
   }
 
-  toOutcome(isReplayOnly: boolean, warnings: readonly string[], { missingFields = [] }: Identification): Outcome {
-    const { session, leftOut, withoutEcho } = this.#dispatcher;
+  toOutcome(isReplayOnly: boolean, { missingFields = [] }: Identification): Outcome {
+    const { session, plan, leftOut, withoutEcho } = this.#dispatcher;
     const { stoppedBy, failedAtExit } = session;
     if (isReplayOnly) for (const tally of this.#tallies.values()) tally.isFinished = false;
     return {
@@ -105,7 +103,7 @@ class Runner {
       missingFields,
       leftOut,
       withoutEcho,
-      warnings: [...warnings, ...session.warnings],
+      warnings: [...warnUnreplayed(plan), ...session.warnings],
       isReplayOnly,
       stoppedBy: stoppedBy && conversationFailure(stoppedBy, session.history),
       failedAtExit: failedAtExit && conversationFailure(failedAtExit.error, failedAtExit.history),
@@ -146,12 +144,12 @@ class Runner {
   *#casesOf(check: Check, context: CaseContext): Generator<Case> {
     const { id } = check;
     if (id === PROTOCOL_CHECK_ID) return;
-    const { settings, selection } = this.#plan;
     const dispatcher = this.#dispatcher;
+    const { settings, selection } = dispatcher.plan;
+    const functions = selection.get(id) ?? [];
     const tally = this.#tally(id);
     const mustStop = (): boolean =>
-      dispatcher.session.stoppedBy !== undefined ||
-      (selection.get(id) ?? []).every((name) => dispatcher.hasGivenUpOn(name));
+      dispatcher.session.stoppedBy !== undefined || functions.every((name) => dispatcher.hasGivenUpOn(name));
     if (mustStop()) {
       tally.isFinished = false;
       return;
@@ -160,7 +158,7 @@ class Runner {
     const skipped = whySkipped(check, context);
     let whyEmpty: string | undefined = skipped || "the options leave it no case";
     for (const testCase of skipped ? [] : check.cases(context)) {
-      const exclusion = dispatcher.exclusionOf(testCase.request, id);
+      const exclusion = whyExcludedAtDepth(testCase.request, functions, settings);
       if (exclusion) {
         dispatcher.setAside(testCase);
         whyEmpty &&= exclusion;
@@ -229,7 +227,7 @@ class Runner {
    */
   async #audit(answers: ReadonlyMap<Request, Float64Array>, judging: JudgingContext): Promise<void> {
     const isAudited = (name: FunctionName): boolean =>
-      this.#plan.selection.get(comparisonCheckFor(name))?.includes(name) ?? false;
+      this.#dispatcher.plan.selection.get(comparisonCheckFor(name))?.includes(name) ?? false;
     const all = [...answers.keys()]
       .filter((request) => isAudited(functionOf(request)))
       .map((request) =>
@@ -266,19 +264,18 @@ class Runner {
 /** Runs the selected checks, and lets the port exit. If a request from --replay is still wrong, it runs no check. */
 export async function runChecks(
   dispatcher: Dispatcher,
-  plan: Plan,
   identification: Identification,
-  replayed: Replayed,
+  replayed: readonly ReplayedCase[],
 ): Promise<Outcome> {
   const { profile } = identification;
-  const { depth, tolerance } = plan.settings;
-  const runner = new Runner(dispatcher, plan, { profile, depth, tolerance });
+  const { depth, tolerance } = dispatcher.plan.settings;
+  const runner = new Runner(dispatcher, { profile, depth, tolerance });
   // A replayed request may be too large for this run's --depth. Judge and explain it at a depth that allows it.
-  const requests = replayed.cases.map(({ testCase }) => testCase.request);
+  const requests = replayed.map(({ testCase }) => testCase.request);
   const replayContext = { profile, depth: depthFor(requests, depth) };
-  const stillFails = await runner.judgeReplayed(replayed.cases, replayContext);
+  const stillFails = await runner.judgeReplayed(replayed, replayContext);
   if (!stillFails) await runner.runPhases(identification);
   await dispatcher.session.finish();
-  const outcome = runner.toOutcome(stillFails, replayed.warnings, identification);
+  const outcome = runner.toOutcome(stillFails, identification);
   return stillFails ? { ...outcome, judging: replayContext } : outcome;
 }
