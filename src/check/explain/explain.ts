@@ -75,8 +75,8 @@ function selectFailures(all: readonly FailedCase[], name: FunctionName, require:
 }
 
 /** Returns one examined witness for each fault, over all four functions. */
-async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outcome: Outcome): Promise<Witness[]> {
-  const { settings, reference } = plan;
+async function findWitnesses(prober: Prober, all: FailedCase[], outcome: Outcome): Promise<Witness[]> {
+  const { settings, reference } = prober.plan;
   const found: Witness[] = [];
   for (const name of FUNCTION_NAMES) {
     const failed = selectFailures(all, name, settings.require);
@@ -85,7 +85,7 @@ async function findWitnesses(prober: Prober, all: FailedCase[], plan: Plan, outc
     try {
       settings.onProgress(`explaining ${name}`);
       if (reference.hasParts) await explainFunction(prober, failed, found);
-      else found.push(await smallestWitness(prober, failed, outcome, settings));
+      else found.push(await smallestWitness(prober, failed, outcome));
       // If no fault was found that accounts for this function's failure, report its first failed case as it is.
       if (faultsBehind(failed[0], found).length === 0) found.push(plain);
     } catch (error) {
@@ -112,11 +112,11 @@ export async function explainFailures(
   const failed = skipped.length > 0 ? skipped : answerFailures;
   const prober = openProber(port, plan, outcome.judging, failed);
   try {
-    const found = await findWitnesses(prober, failed, plan, outcome);
-    const findings = await toFindings(prober, found, failed, plan);
+    const found = await findWitnesses(prober, failed, outcome);
+    const findings = await toFindings(prober, found, failed);
     // `explainProcess` starts new processes. A port may hold a lock or a socket, so end the current one first.
     await prober.session.drainAndKill();
-    const processFaults = await explainProcess(prober, all.filter(isProcessFault), plan);
+    const processFaults = await explainProcess(prober, all.filter(isProcessFault));
     return {
       findings: [...processFaults, ...findings].sort((a, b) => compareVerdicts(b.verdict, a.verdict)),
       parts: plan.reference.hasParts ? assessParts(found, failed, plan, outcome) : allPartsHidden(),

@@ -33,6 +33,7 @@ export interface Budget {
 
 export interface Prober extends PortAccess {
   readonly session: Session;
+  readonly plan: Plan;
   /** The reference as the checks used it, with no known mistake built in. */
   readonly plainModel: Model;
   /** Sends a request, or returns the cached answer if it was sent before. */
@@ -100,6 +101,7 @@ export function openProber(port: Port, plan: Plan, judging: JudgingContext, fail
 
   return {
     session,
+    plan,
     plainModel: { judging, source: judging.profile.source, guesses: [], ignoresInputChanges: false },
     canReset: port.canReset,
     askCached,

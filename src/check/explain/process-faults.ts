@@ -10,7 +10,7 @@ import type { Plan } from "../checks/plan.ts";
 import type { Failure, Judgement } from "../judge/failure.ts";
 import { selectedFunctions } from "../plan/selection.ts";
 import type { Finding } from "../report.ts";
-import { toFinding } from "./finding.ts";
+import { toFinding } from "./findings.ts";
 import { type Replay, shrinkHistory } from "./history.ts";
 import type { Prober } from "./prober.ts";
 import { failingFunction, toWitness } from "./witness.ts";
@@ -63,15 +63,15 @@ function groupKey({ failure: { cause, message } }: FailedCase): string {
   return cause === NOT_PORTED ? cause : message;
 }
 
-export async function explainProcess(prober: Prober, failed: FailedCase[], plan: Plan): Promise<Finding[]> {
+export async function explainProcess(prober: Prober, failed: FailedCase[]): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const key of new Set(failed.map(groupKey))) {
     const alike = failed.filter((one) => groupKey(one) === key);
     const [first] = alike;
-    const message = key === NOT_PORTED && describeNotPorted(alike, plan);
+    const message = key === NOT_PORTED && describeNotPorted(alike, prober.plan);
     const failure = message ? { ...first.failure, message } : await findTrigger(prober, first);
     const checks = [...new Set(alike.map(({ check }) => check))];
-    findings.push({ ...toFinding({ ...toWitness(first, prober.plainModel), failure }, plan), checks });
+    findings.push({ ...toFinding({ ...toWitness(first, prober.plainModel), failure }, prober.plan), checks });
   }
   return findings;
 }

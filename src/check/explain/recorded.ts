@@ -50,7 +50,6 @@ export async function smallestWitness(
   prober: Prober,
   failed: readonly FailedCase[],
   outcome: Outcome,
-  settings: Settings,
 ): Promise<Witness> {
   const smallest = pickSmallest(failed, ({ failure }) => failingRequest(failure));
   const name = failingFunction(smallest);
@@ -70,6 +69,6 @@ export async function smallestWitness(
   const judged = [...outcome.recorded].filter(([{ name: of }, { verdict }]) => of === name && verdict !== "unchecked");
   const failing = judged.filter(([, { verdict }]) => verdict === "wrong").map(([request]) => request);
   const passing = judged.filter(([, { verdict }]) => verdict !== "wrong").map(([request]) => request);
-  const notes = [...describeFailing(NOUNS[name], failing, passing), ...suggestTolerance(failing, outcome, settings)];
-  return notes.reduce(withNote, witness);
+  const hints = suggestTolerance(failing, outcome, prober.plan.settings);
+  return [...describeFailing(NOUNS[name], failing, passing), ...hints].reduce(withNote, witness);
 }
