@@ -85,7 +85,7 @@ function narrowScope(scope: arbitraries.Scope, overrides: Inputs, fields: readon
 function withFurther<T>(inputs: Arbitrary<T>, further: unknown = {}): Arbitrary<T> {
   if (!isObject(further) || isArbitrary(further)) refuse("further", "an object with a key for each field", further);
   const extras = toArbitraries(further, validateFurther);
-  return arbitraries.withGiven({ given: extras }, Object.keys(extras), inputs);
+  return arbitraries.withGiven(extras, Object.keys(extras), inputs);
 }
 
 function toProperty(id: LawId): LawProperty {

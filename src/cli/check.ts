@@ -77,7 +77,7 @@ export function addCheck(
     )
     .action(async (command: string[], flags: Flags) => {
       if (flags.list) return exitWith(await listChecks(flags, terminal));
-      refuseStrayWords(program, command, args, "holcheck check -- python3 adapter.py");
+      refuseStrayWords(command, args, "holcheck check -- python3 adapter.py");
       exitWith(await check(command, flags, terminal));
     });
 }

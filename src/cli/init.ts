@@ -91,7 +91,7 @@ function writeStarter(given: string, directory: string, { stdout, holcheck, tarb
   const commands = toolchains.flatMap(({ heading, commands }) => [
     "",
     heading,
-    ...commands({ pathTo, shell: SHELL, holcheck, tarball }).map((command) => `  ${command}`),
+    ...commands({ pathTo, holcheck, tarball }).map((command) => `  ${command}`),
   ]);
   const imports = kcp
     ? `It imports ${kcp}.`

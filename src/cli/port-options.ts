@@ -1,6 +1,7 @@
 // What `check` and `record` have in common: both start a port's command.
 import { type Command, Option } from "commander";
 import { DEFAULTS, DEPTH_NAMES } from "../check/plan/depth.ts";
+import { UsageError } from "../usage-error.ts";
 import type { Terminal } from "./terminal.ts";
 import * as value from "./values.ts";
 
@@ -31,23 +32,18 @@ export function addPortOptions(command: Command): Command {
 }
 
 /**
- * Reports an error if the port's command is missing, or if a word that is not an option comes before `--`. Commander
- * would take that word for the port's program.
+ * Throws a `UsageError` if the port's command is missing, or if a word that is not an option comes before `--`.
+ * Commander would take that word for the port's program.
  */
-export function refuseStrayWords(
-  program: Command,
-  command: readonly string[],
-  args: readonly string[],
-  example: string,
-): void {
+export function refuseStrayWords(command: readonly string[], args: readonly string[], example: string): void {
   const afterDashes = args.includes("--") ? args.length - args.indexOf("--") - 1 : command.length;
   if (command.length > afterDashes && afterDashes > 0) {
-    program.error(
-      `error: "${command[0]}" stands before --, where only options go. Write a list with commas and no spaces, as in ` +
+    throw new UsageError(
+      `"${command[0]}" stands before --, where only options go. Write a list with commas and no spaces, as in ` +
         "--only law,state. If it is the port's program, put -- in front of it.",
     );
   }
-  if (command.length === 0) program.error(`error: give the port's command after --, as in: ${example}`);
+  if (command.length === 0) throw new UsageError(`give the port's command after --, as in: ${example}`);
 }
 
 /** Runs `work`, and shows its current step on one line of stderr if that is a terminal. */

@@ -85,7 +85,7 @@ export function addRecord(program: Command, args: readonly string[], terminal: T
     .option("--seed <n|random>", "draws other everyday runs, and other values for the fields; by default 1", parseSeed)
     .option("--runs <n>", "how many everyday runs to draw; by default 400, or 40 when quick", integerIn(1, MAX_RUNS));
   addPortOptions(subcommand).action((file: string, command: string[], flags) => {
-    refuseStrayWords(program, command, args, EXAMPLE);
+    refuseStrayWords(command, args, EXAMPLE);
     return runRecord(file, command, flags, terminal);
   });
 }

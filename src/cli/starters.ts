@@ -1,5 +1,5 @@
 // The starter ports in ports/. A new language is a folder there and an entry here.
-import type { Shell } from "../report/shell.ts";
+import { SHELL } from "../report/shell.ts";
 
 /** Gives the quoted path of a file in the starter's folder. */
 type PathQuoter = (file: string) => string;
@@ -7,7 +7,6 @@ type PathQuoter = (file: string) => string;
 /** What a starter's commands are made from. */
 export interface CommandContext {
   readonly pathTo: PathQuoter;
-  readonly shell: Shell;
   /** How the user calls holcheck. */
   readonly holcheck: string;
   /** What to give npm to install holcheck. Missing where it is installed already. */
@@ -39,23 +38,20 @@ export interface Starter {
   readonly toolchains: readonly Toolchain[];
 }
 
-type CommandBuilder = (pathTo: PathQuoter, shell: Shell) => string;
+type CommandBuilder = (pathTo: PathQuoter) => string;
 
 /** `check` is what follows `holcheck check`. */
 function toolchains(...all: { name?: string; build?: CommandBuilder; check: CommandBuilder }[]): Toolchain[] {
   return all.map(({ name, build, check }) => ({
     heading: `${build ? "Build and check it" : "Check it"}${name ? ` with ${name}` : ""}:`,
-    commands: ({ pathTo, shell, holcheck }) => [
-      ...(build ? [build(pathTo, shell)] : []),
-      `${holcheck} check ${check(pathTo, shell)}`,
-    ],
+    commands: ({ pathTo, holcheck }) => [...(build ? [build(pathTo)] : []), `${holcheck} check ${check(pathTo)}`],
   }));
 }
 
 const inPlaceOf = (model: string): string => `keep the adapter and put your model in place of ${model}`;
 
-const program = (pathTo: PathQuoter, shell: Shell): string => pathTo(`port${shell.programSuffix}`);
-const runProgram = (pathTo: PathQuoter, shell: Shell): string => `-- ${program(pathTo, shell)}`;
+const program = (pathTo: PathQuoter): string => pathTo(`port${SHELL.programSuffix}`);
+const runProgram = (pathTo: PathQuoter): string => `-- ${program(pathTo)}`;
 const sources = (pathTo: PathQuoter, extension: string): string =>
   ["Adapter", "Further", "Model", "GoRandom", "SeedTable"].map((name) => pathTo(`${name}.${extension}`)).join(" ");
 
@@ -81,9 +77,9 @@ export const STARTERS: Record<string, Starter> = {
     toolchains: [
       {
         heading: "Install what it needs, and check it:",
-        commands: ({ pathTo, shell, tarball }) => [
-          `npm install --save-dev ${tarball ? `${shell.quote(tarball)} ` : ""}vitest@4 @vitest/coverage-v8@4 typescript`,
-          pathTo("") === shell.quote(".") ? "npx vitest run" : `npx vitest run --root ${pathTo("")}`,
+        commands: ({ pathTo, tarball }) => [
+          `npm install --save-dev ${tarball ? `${SHELL.quote(tarball)} ` : ""}vitest@4 @vitest/coverage-v8@4 typescript`,
+          pathTo("") === SHELL.quote(".") ? "npx vitest run" : `npx vitest run --root ${pathTo("")}`,
         ],
       },
     ],
@@ -136,7 +132,7 @@ export const STARTERS: Record<string, Starter> = {
   python: {
     aliases: ["py", "python3"],
     existingPortHint: inPlaceOf("model.py"),
-    toolchains: toolchains({ check: (pathTo, shell) => `-- ${shell.python} ${pathTo("adapter.py")}` }),
+    toolchains: toolchains({ check: (pathTo) => `-- ${SHELL.python} ${pathTo("adapter.py")}` }),
   },
   cpp: {
     aliases: ["c++", "cxx"],
@@ -144,7 +140,7 @@ export const STARTERS: Record<string, Starter> = {
     toolchains: toolchains(
       {
         name: "GCC or Clang",
-        build: (to, shell) => `c++ -std=c++17 -O2 -ffp-contract=off -o ${program(to, shell)} ${to("adapter.cpp")}`,
+        build: (pathTo) => `c++ -std=c++17 -O2 -ffp-contract=off -o ${program(pathTo)} ${pathTo("adapter.cpp")}`,
         check: runProgram,
       },
       {
@@ -158,14 +154,14 @@ export const STARTERS: Record<string, Starter> = {
     aliases: ["rs"],
     existingPortHint: inPlaceOf("model.rs"),
     toolchains: toolchains({
-      build: (pathTo, shell) => `rustc --edition 2021 -O -o ${program(pathTo, shell)} ${pathTo("main.rs")}`,
+      build: (pathTo) => `rustc --edition 2021 -O -o ${program(pathTo)} ${pathTo("main.rs")}`,
       check: runProgram,
     }),
   },
   go: {
     aliases: ["golang"],
     toolchains: toolchains({
-      build: (to, shell) => shell.withVariable("GOAMD64", "v1", `go build -o ${program(to, shell)} ${to("main.go")}`),
+      build: (pathTo) => SHELL.withVariable("GOAMD64", "v1", `go build -o ${program(pathTo)} ${pathTo("main.go")}`),
       check: runProgram,
     }),
   },

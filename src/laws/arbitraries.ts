@@ -71,12 +71,8 @@ function inScope<T extends Run | Sampling>({ extremes }: Scope, inputs: Arbitrar
 }
 
 /** Replaces each of `fields` with the user's own arbitrary for it, if `given` has one. */
-export function withGiven<T>(
-  { given = {} }: Pick<Scope, "given">,
-  fields: readonly string[],
-  usual: Arbitrary<T>,
-): Arbitrary<T> {
-  const overrides = Object.entries(given).filter(([field]) => fields.includes(field));
+export function withGiven<T>(given: Scope["given"], fields: readonly string[], usual: Arbitrary<T>): Arbitrary<T> {
+  const overrides = Object.entries(given ?? {}).filter(([field]) => fields.includes(field));
   if (overrides.length === 0) return usual;
   return fc.tuple(usual, fc.record(Object.fromEntries(overrides))).map(([input, values]) => ({ ...input, ...values }));
 }
@@ -142,7 +138,7 @@ export function runs(scope: Scope): Arbitrary<Run> {
     });
   // `fc.record` may make an object with no prototype, so copy it into a plain one.
   const generated = scales.chain(runsAt).map((run) => ({ ...run }));
-  return withGiven(scope, RUN_FIELDS, inScope(scope, new WithShrinker(generated, RUN_MOVES)));
+  return withGiven(scope.given, RUN_FIELDS, inScope(scope, new WithShrinker(generated, RUN_MOVES)));
 }
 
 /** Lossless runs whose jitter is at, just below or well below the time between two messages of a stream. */
@@ -154,7 +150,7 @@ export function lowJitterRuns(scope: Scope): Arbitrary<Run> {
   // The loss rate stays 0 even if the user gives one, since the law needs that. The user's values may lie outside
   // WORKING_RANGE, so they are not filtered.
   const isGiven = Object.keys(scope.given ?? {}).length > 0;
-  return isGiven ? withGiven(scope, ["jitterMs"], narrowed) : inScope(scope, narrowed);
+  return isGiven ? withGiven(scope.given, ["jitterMs"], narrowed) : inScope(scope, narrowed);
 }
 
 export function samplings(scope: Scope): Arbitrary<Sampling> {
@@ -184,7 +180,7 @@ export function samplings(scope: Scope): Arbitrary<Sampling> {
     const p = guards ? weighted([4, inside], [1, outside]) : inside;
     return p.map((p): Sampling => ({ samples, p }));
   });
-  return withGiven(scope, SAMPLING_FIELDS, inScope(scope, new WithShrinker(generated, SAMPLE_MOVES)));
+  return withGiven(scope.given, SAMPLING_FIELDS, inScope(scope, new WithShrinker(generated, SAMPLE_MOVES)));
 }
 
 /**
@@ -207,6 +203,6 @@ export function manyStreamRuns(scope: Scope): Arbitrary<Run> {
   const linkFields = RUN_FIELDS.filter((field) => field !== "count" && field !== "streams");
   const counts = (scope.given?.count ?? fc.constant(0)) as Arbitrary<number>;
   return fc
-    .tuple(withGiven(scope, linkFields, usual), counts)
+    .tuple(withGiven(scope.given, linkFields, usual), counts)
     .map(([run, count]) => ({ ...run, count: Math.max(run.count, count) }));
 }
