@@ -6,7 +6,7 @@ import type { CheckResult, Finding, Report } from "./check/report.ts";
 import { checkPort, planFor, styleFor, type Target } from "./check-port.ts";
 import { LIBRARY_STYLE } from "./report/style.ts";
 import { notesAsText } from "./report/text.ts";
-import { describeFinding, docsPointer, findingsBehind, findingTitle, headline, partLines } from "./report/wording.ts";
+import { describeFinding, docsPointer, explainCheck, findingTitle, headline, partLines } from "./report/wording.ts";
 
 /** The checker has its own timeouts. This one only has to outlast them. */
 const A_DAY_MS = 86_400_000;
@@ -62,8 +62,7 @@ export function describePort(name: string, target: Target, given: CheckPortOptio
         const { status, reason } = report.checks.find((check) => check.id === id) as CheckResult;
         if (status === "skipped") skip(reason);
         if (status !== "failed") return;
-        const { findings, preface } = findingsBehind(id, report);
-        const error = new Error([...preface, ...findings.map((finding) => wordsFor(finding, id))].join("\n\n"));
+        const error = new Error(explainCheck(id, report, (finding) => wordsFor(finding, id)));
         // Drop the stack trace, which would point into holcheck. Keep the message in `stack`, or vitest would merge
         // these errors for having equal stacks.
         error.stack = `Error: ${error.message}`;

@@ -8,17 +8,13 @@ import type { Outcome, Tally } from "./checks/outcome.ts";
 import type { Plan } from "./checks/plan.ts";
 import { CHECKS } from "./checks/table.ts";
 import { PROTOCOL_CHECK_ID, selectedFunctions, whyRequireUnmet } from "./plan/selection.ts";
-import type { CheckResult } from "./report.ts";
-import { isAtLeast, type Requirement, type Verdict, worstVerdict } from "./verdict.ts";
+import type { CheckResult, Report } from "./report.ts";
+import { isAtLeast, type Requirement, worstVerdict } from "./verdict.ts";
 
 const NOT_SELECTED = "not selected";
 const NOT_REACHED = "the run stopped before its end";
 
-export interface Settled {
-  readonly verdict: Verdict;
-  readonly checks: CheckResult[];
-  /** The selected functions that had no answer compared with the reference. */
-  readonly uncompared: FunctionName[];
+export interface Settled extends Pick<Report, "verdict" | "checks" | "uncompared"> {
   /** The failures that the verdict rests on. */
   readonly failed: readonly FailedCase[];
 }

@@ -3,7 +3,7 @@
 import { createRequire } from "node:module";
 import type { CheckResult, Report } from "../check/report.ts";
 import type { Style } from "./style.ts";
-import { explainCheck, headline, notesOn, partLines } from "./wording.ts";
+import { describeFinding, explainCheck, headline, notesOn, partLines } from "./wording.ts";
 
 function resultElement({ status, verdict }: CheckResult): "skipped" | "error" | "failure" | undefined {
   if (status === "failed") return verdict === "unchecked" ? "error" : "failure";
@@ -35,7 +35,7 @@ export function toJunit(report: Report, style: Style): string {
     if (element === "skipped") {
       testCase.ele(element, { message: reason });
     } else if (element) {
-      const text = explainCheck(id, report, style);
+      const text = explainCheck(id, report, (finding) => describeFinding(finding, report, style));
       const message = text.split("\n", 2).join(": ").replace(/: $/, "");
       testCase.ele(element, { message, type: String(verdict) }, text);
     }

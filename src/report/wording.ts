@@ -147,20 +147,16 @@ export function describeFinding(finding: Finding, report: Report, style: Style):
 }
 
 /**
- * Returns the findings that explain a failed check. If none names the check, it was cut short, most often by a missing
- * answer. Then this returns the findings about missing answers, or else the first finding, with a `preface`.
+ * Says why a check failed, as plain text. `describe` gives the text of each finding. If no finding names the check, it
+ * was cut short, most often by a missing answer. Then this shows the findings about missing answers, or else the first
+ * finding, after a preface.
  */
-export function findingsBehind(id: string, report: Report): { findings: Finding[]; preface: string[] } {
+export function explainCheck(id: string, report: Report, describe: (finding: Finding) => string): string {
   const own = report.findings.filter(({ checks }) => checks.includes(id));
-  if (own.length > 0) return { findings: own, preface: [] };
+  if (own.length > 0) return own.map(describe).join("\n\n");
   const isUnchecked = report.checks.some((check) => check.id === id && check.verdict === "unchecked");
   const preface = isUnchecked ? "This check did not run to its end." : `This check is below ${report.require}.`;
   const unanswered = report.findings.filter(({ stage }) => stage === "answer");
-  return { findings: unanswered.length > 0 ? unanswered : report.findings.slice(0, 1), preface: [preface] };
-}
-
-/** Why a check failed, as plain text. */
-export function explainCheck(id: string, report: Report, style: Style): string {
-  const { findings, preface } = findingsBehind(id, report);
-  return [...preface, ...findings.map((finding) => describeFinding(finding, report, style))].join("\n\n");
+  const findings = unanswered.length > 0 ? unanswered : report.findings.slice(0, 1);
+  return [preface, ...findings.map(describe)].join("\n\n");
 }

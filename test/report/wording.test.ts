@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checkPort, formatReport } from "../../src/index.ts";
 import { render } from "../../src/report/formats.ts";
-import { findingsBehind } from "../../src/report/wording.ts";
+import { explainCheck } from "../../src/report/wording.ts";
 import { BIN } from "../support.ts";
 import { build, checkEdited, KINDS, QUICK } from "../zoo/build.ts";
 import { ARRIVAL } from "../zoo/faulty.ts";
@@ -17,7 +17,7 @@ test("the headline of a port that is close says nothing of draws", async () => {
 test("a failed check points to the finding on its own function", async () => {
   const edits = ["/ 100) * sorted.length", "/ 100) * sorted.length - 1e-9"];
   const report = await checkEdited(edits, KINDS["its own generator"], { ...QUICK, require: "exact" });
-  const partsBehind = (id) => findingsBehind(id, report).findings.map(({ part }) => part);
+  const partsBehind = (id) => explainCheck(id, report, ({ part }) => part).split("\n\n");
   expect(["compare/ranks", "compare/runs"].map(partsBehind)).toEqual([["percentile"], ["generator"]]);
 });
 
