@@ -10,11 +10,6 @@ import { type AdaptiveTimeout, maxCost } from "./timeout.ts";
 /** How long a port may take to exit. A leak checker runs at exit, and takes over 5 s on a busy arm64 machine. */
 const EXIT_TIMEOUT_MS = 30_000;
 
-interface PendingRequest {
-  readonly request: Request;
-  readonly onReply: (reply: Reply) => void;
-}
-
 export class Conversation implements Connection {
   readonly reader = new AnswerReader((line) => this.#onAnswer(line));
   readonly child: Child;
@@ -22,10 +17,11 @@ export class Conversation implements Connection {
   ending?: Ending;
   readonly #timer: AdaptiveTimeout;
   readonly #ended: Promise<void>;
-  readonly #awaited: PendingRequest[] = [];
+  readonly #awaited: Request[] = [];
   readonly #unsent: Request[] = [];
   /** The first two requests that the process answered. That is enough to tell if it answered none, one or more. */
   readonly #answered: Request[] = [];
+  #onReply = (_reply: Reply): void => {};
   #onLastAnswer = (): void => {};
   #surplus?: PortError;
 
@@ -49,10 +45,14 @@ export class Conversation implements Connection {
     return this.#unsent.length === 0 && this.child.stdin?.writableLength === 0;
   }
 
-  /** Sends requests with no timeout. Resolves once all pending requests are answered, or the process has exited. */
+  /**
+   * Sends requests with no timeout. Resolves once all pending requests are answered, or the process has exited.
+   * `onReply` gets every reply from now on.
+   */
   send(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<void> {
+    this.#onReply = onReply;
     for (const request of requests) {
-      this.#awaited.push({ request, onReply });
+      this.#awaited.push(request);
       this.#unsent.push(request);
     }
     this.#write();
@@ -64,10 +64,9 @@ export class Conversation implements Connection {
 
   async exchange(requests: readonly Request[], onReply: (reply: Reply) => void): Promise<PortError | undefined> {
     const answered = this.send(requests, onReply);
-    const inTime = await this.#timer.waitFor(answered, () => maxCost(this.#awaited.map(({ request }) => request)));
+    const inTime = await this.#timer.waitFor(answered, () => maxCost(this.#awaited));
     if (this.#surplus || this.#awaited.length === 0) return this.#surplus;
-    const [{ request }] = this.#awaited;
-    const details = { request, output: `${this.reader.recentChatter}\n${this.child.stderr}`.trim() };
+    const details = { request: this.#awaited[0], output: `${this.reader.recentChatter}\n${this.child.stderr}`.trim() };
     if (inTime && this.ending) {
       const isCleanExit = this.ending.status === 0;
       const hint = isCleanExit ? " It must read requests, of any length, until the end of its input." : "";
@@ -112,17 +111,17 @@ export class Conversation implements Connection {
   }
 
   #onAnswer(line: string): void {
-    const awaited = this.#awaited.shift();
-    if (!awaited) {
+    const request = this.#awaited.shift();
+    if (!request) {
       this.#surplus ??= surplusError(line);
       this.reader.stop();
       this.child.kill();
       return;
     }
     // The first answer's time includes startup, so it does not count towards the port's speed.
-    this.#timer.noteAnswer(this.#answered.length > 0 ? awaited.request : undefined);
-    if (this.#answered.length < 2) this.#answered.push(awaited.request);
-    awaited.onReply(readReply(line, awaited.request));
+    this.#timer.noteAnswer(this.#answered.length > 0 ? request : undefined);
+    if (this.#answered.length < 2) this.#answered.push(request);
+    this.#onReply(readReply(line, request));
     if (this.#awaited.length === 0) this.#onLastAnswer();
   }
 }
