@@ -127,6 +127,10 @@ describe.each([Infinity, -Infinity, Number.NaN, 2 ** 31 - 1, 2 ** 63, Number.MAX
     expect([0, 7].map((i) => verdictWith(right.with(i, other), { tolerance: 1 }))).toEqual(["wrong", "wrong"]);
   });
 
+  test("must be equal in a short run too, which has no sums", () => {
+    expect(verdictOf("simulate 1 0.5 60 0 2 1 50 1", [marker], [other], { marker })).toBe("wrong");
+  });
+
   test("is told from any other marker", () => {
     expect(verdictWith(right.with(7, marker === Infinity ? Number.NaN : Infinity))).toBe("wrong");
   });

@@ -99,6 +99,7 @@ describe("a long run", () => {
     expect([first, second]).toEqual([expect.closeTo(4.236068, 5), expect.closeTo(3 * 1.236068 - 4 * 1.854102, 5)]);
     const odd = stretchSums(new Float64Array(16).map((_, i) => [Infinity, -Infinity, Number.NaN][i] ?? 0));
     expect(odd.slice(0, 3)).toEqual([-1000, expect.closeTo(-3236.068, 2), expect.closeTo(-3708.204, 2)]);
+    expect(stretchSums(new Float64Array(16).fill(2 ** 31 - 1), 2 ** 31 - 1)[0]).toBe(-4000);
   });
 
   test.each([
