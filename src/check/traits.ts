@@ -7,10 +7,12 @@ import { ALLOWABLE_CAUSES } from "./plan/allowable.ts";
 /** A property of a request. `words` completes the sentence "All failing runs have ...". */
 type Trait = readonly [words: string, has: (request: Request) => boolean];
 
+const hasJitter = (request: Request): boolean => request.name === "simulate" && request.jitterMs > 0;
+
 const BUILT_IN_TRAITS: readonly Trait[] = [
   ["loss", (request) => request.name === "simulate" && request.lossRate > 0],
   ["no loss", (request) => request.name === "simulate" && request.lossRate === 0],
-  ["jitter", (request) => request.name === "simulate" && request.jitterMs > 0],
+  ["jitter", hasJitter],
   ["no jitter", (request) => request.name === "simulate" && request.jitterMs <= 0],
   ["more than one stream", (request) => request.name === "simulate" && request.streams > 1],
   ["streams below 1", ALLOWABLE_CAUSES["streams-guard"]],
@@ -77,9 +79,14 @@ export function findSharedTraits(
   return { words: picked.join(", and "), lookalikes };
 }
 
-/** Returns the item whose request has the fewest messages or samples. A tie goes to the shortest line of text. */
+/**
+ * Returns the item whose request has the fewest messages or samples. A tie goes to a run with no jitter, since its
+ * delays are round numbers, and then to the shortest line of text.
+ */
 export function pickSmallest<T>(items: readonly T[], requestOf: (item: T) => Request): T {
   const least = smallestSize(items.map(requestOf));
+  const tied = items.filter((item) => sizeOf(requestOf(item)) === least);
+  const withoutJitter = tied.filter((item) => !hasJitter(requestOf(item)));
   const lineLength = (item: T): number => formatRequest(requestOf(item)).length;
-  return items.filter((item) => sizeOf(requestOf(item)) === least).sort((a, b) => lineLength(a) - lineLength(b))[0];
+  return (withoutJitter.length > 0 ? withoutJitter : tied).sort((a, b) => lineLength(a) - lineLength(b))[0];
 }

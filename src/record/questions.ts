@@ -65,7 +65,7 @@ export async function listQuestions(
   for (const { id: check, cases, pairs } of CHECKS.filter(({ id, compares }) => selection.has(id) && compares)) {
     // The runs of one group get the same values, so that a pair of runs still differs in a single field.
     const add = (...group: Omit<ToRecord, "check">[]): void => {
-      const drawn = drawValues();
+      const drawn = group[0].request.name === "simulate" ? drawValues() : {};
       for (const { request, samplesFrom } of group) {
         if (whyExcludedAtDepth(request, selection.get(check) ?? [], settings)) continue;
         const further = request.name === "simulate" && { further: { ...drawn, ...request.further } };
