@@ -22,7 +22,9 @@ function moved(value, by, pick) {
   if (Array.isArray(value) && value.length > 0)
     return value.with(pick % value.length, moved(pickFrom(value, pick), by));
   // Adding to a huge marker would change nothing, so it is replaced, as is anything that is no number.
-  return Math.abs(value) < 1e9 && typeof value === "number" ? value + by : 1 - Number(value === true);
+  if (typeof value !== "number" || !(Math.abs(value) < 1e9)) return 1 - Number(value === true);
+  // If every sample is a marker, the step is too small to change a count of them.
+  return value + by === value ? value * (1 + BEYOND_ROUNDING.shareOfSamples) : value + by;
 }
 
 function stepFor({ name, samples }) {

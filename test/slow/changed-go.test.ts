@@ -49,7 +49,7 @@ describe.skipIf(lacks("go")).each([
   let command = [];
   let reference = "";
   let printed = "";
-  const verdictOf = async (port) => (await checkPort(port, { reference })).verdict;
+  const verdictOf = async (port, only) => (await checkPort(port, { reference, only })).verdict;
   beforeAll(async () => {
     command = changedGo(architecture);
     ({ file: reference, stdout: printed } = await recordOf(command, MODES.fields, ""));
@@ -62,16 +62,25 @@ describe.skipIf(lacks("go")).each([
   test("the file is under 1.6 MB", () => expect(readFileSync(reference).length).toBeLessThan(1.6e6));
 
   test(`a right JavaScript port is ${verdict}, and one with a slip is wrong`, async () => {
-    expect([await verdictOf(build(OF_THE_WALK)), await verdictOf(build(WITH_SLIP))]).toEqual([verdict, "wrong"]);
+    expect([await verdictOf(build(OF_THE_WALK)), await verdictOf(build(WITH_SLIP), "compare/runs")]).toEqual([
+      verdict,
+      "wrong",
+    ]);
   });
 
   test.skipIf(lacks("python3"))("so it is for a Python port", async () => {
-    expect([await verdictOf(pythonPort("multiple")), await verdictOf(pythonPort("1"))]).toEqual([verdict, "wrong"]);
+    expect([await verdictOf(pythonPort("multiple")), await verdictOf(pythonPort("1"), "compare/runs")]).toEqual([
+      verdict,
+      "wrong",
+    ]);
   });
 
   test("the Go is held to its own recording, which shows when that is stale", async () => {
     const later = changedGo(HOST, [["= link.Backoff[lost]", "*= link.Backoff[lost]"]]);
-    expect([await verdictOf({ command }), await verdictOf({ command: later })]).toEqual(["exact", "wrong"]);
+    expect([await verdictOf({ command }), await verdictOf({ command: later }, "compare/runs")]).toEqual([
+      "exact",
+      "wrong",
+    ]);
     const withField = changedGo(architecture, [["\tMode ", "\tDeadlineMs *float64\n$&"]]);
     const withResult = changedGo(architecture, [["P90, P99", "P90, P95, P99"]]);
     for (const newer of [withField, withResult]) {

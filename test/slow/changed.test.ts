@@ -18,9 +18,14 @@ async function recorded(command, fields) {
 }
 
 const recordingOf = once(({ fields, edits }) => recorded(starterWith(edits), fields));
-const reportOn = once(async ({ simulator, bug }) =>
-  checkEdited([...simulator.edits, ...bug], GO, await recordingOf(simulator)),
-);
+/** Half of a check's time goes to the statistics, which an edit to `simulate` cannot change. */
+const checkRuns = async (simulator, edits) =>
+  checkEdited(edits, GO, { ...(await recordingOf(simulator)), only: "simulate" });
+const reportOn = once(async ({ simulator, bug }) => {
+  const edits = [...simulator.edits, ...bug];
+  const ofRuns = await checkRuns(simulator, edits);
+  return ofRuns.passed ? checkEdited(edits, GO, { ...(await recordingOf(simulator)), skip: "simulate" }) : ofRuns;
+});
 const BUGGY = Object.values(CHANGED).flatMap((simulator) =>
   Object.entries(simulator.bugs).map(([name, bug]) => ({ simulator, name, bug })),
 );
@@ -40,7 +45,7 @@ describe.each(Object.entries(CHANGED))("of a simulator with %s, a port", (_, sim
       " + jitter;",
       " + jitter);",
     ];
-    expect((await checkEdited(regrouped, GO, await recordingOf(simulator))).passed).toBe(true);
+    expect((await checkRuns(simulator, regrouped)).passed).toBe(true);
   });
 
   test.each(BUGGY.filter((port) => port.simulator === simulator))("that $name is wrong", async (port) => {
@@ -58,6 +63,6 @@ test("of the bugs in a run, three in four are shown on at most three messages", 
 const QUEUEING = ["a send window of one", "a narrow link, and redundant copies"];
 test.each(QUEUEING)("behind %s, a clock in Unix time is close", async (name) => {
   const simulator = CHANGED[name];
-  const report = await checkEdited([...simulator.edits, ...IN_UNIX_TIME], GO, await recordingOf(simulator));
+  const report = await checkRuns(simulator, [...simulator.edits, ...IN_UNIX_TIME]);
   expect(report.verdict).toBe("close");
 });
