@@ -67,10 +67,13 @@ describe.concurrent("waiting", () => {
     const options = "check --depth quick --timeout 10 --format json --".split(" ");
     const holcheck = spawn("node", [BIN, ...options, ...misbehaving("parent", file)]);
     await eventually(() => expect(pidsIn(file)).toHaveLength(2));
-    const signal = (name) => [holcheck.pid, pidsIn(file)[0]].map((pid) => process.kill(pid, name));
-    signal("SIGSTOP");
+    const [port] = pidsIn(file);
+    process.kill(holcheck.pid, "SIGSTOP");
+    process.kill(port, "SIGSTOP");
     await sleep(12_000);
-    signal("SIGCONT");
+    // The port goes first: once holcheck runs again, it may stop the port at any moment.
+    process.kill(port, "SIGCONT");
+    process.kill(holcheck.pid, "SIGCONT");
     expect(await json(holcheck.stdout)).toMatchObject({ verdict: "exact", warnings: [] });
   });
 });
