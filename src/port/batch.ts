@@ -12,7 +12,7 @@ import type { Command } from "./command.ts";
 import { type Connection, type Port, PortError, type Reply } from "./connection.ts";
 import { greetingFor, requireAllDigits, type Silence, whyLate, whyNoFirstAnswer } from "./greeting.ts";
 import type { ProcessSettings } from "./process.ts";
-import { costOf, formatRequest, type Request, sizeOf } from "./request.ts";
+import { costOf, countWithin, formatRequest, type Request, sizeOf } from "./request.ts";
 import { AdaptiveTimeout, MAX_SIZE_GROWTH, maxCost } from "./timeout.ts";
 
 /** The result of running the port once. */
@@ -69,12 +69,7 @@ export class BatchPort implements Port {
    * only from whole rounds. Each round is therefore limited to a multiple of the largest so far.
    */
   roomFor(requests: readonly Request[]): number {
-    let work = 0;
-    const firstExcess = requests.findIndex((request) => {
-      work += estimateWork(request);
-      return work > this.#maxWork;
-    });
-    return firstExcess < 0 ? requests.length : Math.max(firstExcess, 1);
+    return countWithin(requests, estimateWork, this.#maxWork);
   }
 
   async connect(): Promise<Connection> {

@@ -125,6 +125,16 @@ export function costOf(request: Request): number {
   return 300 + sizeOf(request) * (request.name === "simulate" ? 1 + 0.2 / (1 - effectiveLoss(request)) : 1);
 }
 
+/** Returns how many of the first requests have a total weight within `limit`. The first always counts. */
+export function countWithin(requests: readonly Request[], weigh: (request: Request) => number, limit: number): number {
+  let total = 0;
+  const firstExcess = requests.findIndex((request) => {
+    total += weigh(request);
+    return total > limit;
+  });
+  return firstExcess < 0 ? requests.length : Math.max(firstExcess, 1);
+}
+
 /** Whether a run's delays depend on the random generator. */
 export function usesDraws(run: SimulateRequest): boolean {
   return run.count > 0 && (run.lossRate > 0 || run.jitterMs > 0);

@@ -15,7 +15,7 @@ import {
   type Reply,
 } from "./connection.ts";
 import { searchByHalves, searchOneByOne } from "./culprit.ts";
-import { costOf, functionOf, type Request } from "./request.ts";
+import { costOf, countWithin, functionOf, type Request } from "./request.ts";
 
 interface QueuedRequest {
   readonly request: Request;
@@ -30,6 +30,12 @@ const MAX_STALLS = 3;
  * less.
  */
 const MAX_HISTORY_COST = 6e6;
+/**
+ * The most work in one round, in the units of `costOf` (about one message). A port may hold a round's answers in memory
+ * until it has computed them all, as Node's `console.log` does when the pipe is full. Under --batch each round starts
+ * the port again, so far more is sent at once.
+ */
+const MAX_ROUND_COST = { pipe: 400_000, batch: 8_000_000 };
 
 export class Session {
   readonly port: Port;
@@ -55,6 +61,10 @@ export class Session {
   constructor(port: Port, { asksAfterHang = false } = {}) {
     this.port = port;
     this.#asksAfterHang = asksAfterHang;
+  }
+
+  get maxRoundCost(): number {
+    return this.port.isBatch ? MAX_ROUND_COST.batch : MAX_ROUND_COST.pipe;
   }
 
   /** Whether the function has hung and gets no more requests. Each further hang would cost another full timeout. */
@@ -128,7 +138,9 @@ export class Session {
    * Returns how many requests go in the next round. After a hang, it is one, so that the next hang's cause is obvious.
    */
   #roundSize(wanted: readonly QueuedRequest[]): number {
-    return this.port.roomFor?.(wanted.map(({ request }) => request)) ?? (this.#hung.size > 0 ? 1 : wanted.length);
+    const requests = wanted.map(({ request }) => request);
+    const room = this.port.roomFor?.(requests) ?? (this.#hung.size > 0 ? 1 : requests.length);
+    return Math.min(room, countWithin(requests, costOf, this.maxRoundCost));
   }
 
   async #stopOnError(step: () => Promise<unknown>): Promise<void> {

@@ -9,6 +9,7 @@ import { KCP, MODES } from "../zoo/changed.ts";
 import { SEED, SENT, SORT } from "../zoo/faulty.ts";
 
 const FEW = "--depth quick --only state,fixtures/guards";
+const RUNS = "--depth quick --only compare/runs";
 const EARLIER = '{"schema":2,"kind":"holcheck recording","source":{"depth":"quick","fields":{},"cases":0},"cases":[]}';
 const casesIn = (file) => JSON.parse(readFileSync(file, "utf8")).cases;
 
@@ -116,6 +117,12 @@ describe.concurrent("a recording", () => {
     const added = casesIn(random.file).filter(({ request }) => !known.has(request));
     const wide = added.filter(({ request }) => Math.abs(request.split(" ")[1]) > 2 ** 32);
     expect([added.length, wide.length, added.filter(({ length }) => length === 8202).length]).toEqual([140, 28, 2]);
+  });
+
+  test("of many runs is made of a program that queues its answers, as console.log does on a full pipe", async () => {
+    const { status, stderr, stdout } = await recordOf(misbehaving("backlogged"), [], `${RUNS} --runs 2000`);
+    expect([status, stderr]).toEqual([0, ""]);
+    expect(stdout).not.toContain("Warning");
   });
 
   test("keeps to an hour for each time at depth deep", async () => {

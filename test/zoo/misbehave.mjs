@@ -11,6 +11,7 @@ const forever = () => setInterval(() => {}, 1000);
 const ok = (values) => say(`ok ${values.join(" ")}\n`);
 const empty = (line) => line === "mean";
 const held = [];
+let flushTimer;
 
 function valuesFor(line) {
   const [name, ...fields] = line.split(" ");
@@ -64,6 +65,15 @@ const HABITS = {
     answer: (values, line) => (empty(line) && isFirstTime() ? process.kill(process.pid, "SIGKILL") : ok(values)),
   },
   "crashing-once": { answer: (values, line) => (empty(line) && isFirstTime() ? die("panic") : ok(values)) },
+  // It writes its answers only once no request is waiting, and has room for half a million numbers until then.
+  backlogged: {
+    answer(values) {
+      held.push(values);
+      if (held.reduce((count, { length }) => count + length, 0) > 500_000) die("out of memory");
+      clearTimeout(flushTimer);
+      flushTimer = setTimeout(() => held.splice(0).forEach(ok), 50);
+    },
+  },
   progress: { answer: (values) => [say("ok 50%\r100%\r"), ok(values)] },
   musing: { answer: (values, line) => (empty(line) ? say("nothing to average\n") : ok(values)) },
   "utf-16": { answer: (values) => say(Buffer.from(`\ufeffok ${values.join(" ")}\r\n`, "utf16le")) },

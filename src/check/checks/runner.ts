@@ -24,11 +24,6 @@ import { comparisonCheckFor, findCheck } from "./table.ts";
 
 type Judged = CaseResult & Omit<FailedCase, "failure">;
 
-/**
- * The most work that may be in flight at once, in the units of `costOf` (about one message). Under --batch each round
- * of requests starts the port again, so far more is sent at once.
- */
-const MAX_IN_FLIGHT = { pipe: 400_000, batch: 8_000_000 };
 /** Without --batch, each case counts as at least this much work. That keeps at most 200 small cases in flight. */
 const MIN_CASE_COST = 2000;
 
@@ -111,8 +106,8 @@ class Runner {
   }
 
   async #runPhase(checks: readonly Check[], context: CaseContext): Promise<void> {
-    const { isBatch } = this.#dispatcher.session.port;
-    const window = isBatch ? MAX_IN_FLIGHT.batch : MAX_IN_FLIGHT.pipe;
+    // Keep about one round's worth of cases in flight.
+    const { port, maxRoundCost } = this.#dispatcher.session;
     const inFlight: { cost: number; judged: Promise<Judged> }[] = [];
     let load = 0;
     const drainToLoad = async (most: number): Promise<void> => {
@@ -124,14 +119,14 @@ class Runner {
     };
     for (const check of checks) {
       for (const testCase of this.#casesOf(check, context)) {
-        const cost = Math.max(costOfCase(testCase), isBatch ? 0 : MIN_CASE_COST);
+        const cost = Math.max(costOfCase(testCase), port.isBatch ? 0 : MIN_CASE_COST);
         const judged = this.#judge(check.id, testCase);
         // If a bug in holcheck rejects this promise, the error is thrown where it is awaited. Mark it as handled until
         // then.
         judged.catch(() => {});
         inFlight.push({ cost, judged });
         load += cost;
-        if (load > window) await drainToLoad(window);
+        if (load > maxRoundCost) await drainToLoad(maxRoundCost);
       }
     }
     await drainToLoad(-1);
