@@ -87,8 +87,10 @@ export class Recorder {
     }
     // Only once the process has exited is it certain that it gave no more answers than it got requests.
     await this.#session.finish();
-    const fault = this.#fatalError ?? this.#session.fault;
-    if (fault) throw fault;
+    const { fault } = this.#session;
+    // After a skipped or an extra answer, later answers were matched to the wrong requests, so their errors mislead.
+    if (fault?.errorKind === "skipped" || fault?.errorKind === "surplus") throw fault;
+    if (this.#fatalError || fault) throw this.#fatalError ?? fault;
     return questions.map((one) => (isBeyondLimits(one.request, this.lossLimits) ? undefined : replies.get(one)));
   }
 

@@ -219,6 +219,7 @@ describe.concurrent("record fails closed, and leaves the file as it was,", () =>
     ],
     ["where it fails as it exits", () => misbehaving("grumpy"), [], /After its last answer.*leak of 8 bytes/],
     ["where it gives a surplus answer", () => misbehaving("farewell"), [], /more answers than/],
+    ["where it answers one request twice", () => misbehaving("twice-once"), [], /more answers than/],
     ["where it lacks a function", () => misbehaving("only", "mean"), [], /not support `simulate`.*--skip simulate/],
     [
       "where a field's name is not ASCII",

@@ -1,7 +1,7 @@
 // Tests that wait out a timeout. Each timeout is far longer than a right answer takes on a busy machine.
 import { describe, expect, test } from "vitest";
 import { checkPort, mean, openPort } from "../../src/index.ts";
-import { misbehaving, scratch } from "../support.ts";
+import { misbehaving, recordOf, scratch } from "../support.ts";
 import { build, QUICK } from "../zoo/build.ts";
 import { DELIVERY } from "../zoo/faulty.ts";
 
@@ -21,6 +21,11 @@ describe.concurrent("a port", () => {
       findings: [],
       warnings: [expect.stringContaining("stalled once")],
     });
+  });
+
+  test("that skips an answer stops `record` at that request, and not at a later one that got its answer", async () => {
+    const { status, stderr } = await recordOf(misbehaving("skipping"), [], "--depth quick --only mean --timeout 10");
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/gave no answer.*request: mean\n$/)]);
   });
 
   test.each([
