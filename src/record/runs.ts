@@ -38,6 +38,9 @@ const ROUND_NUMBER_LINKS = [
   { rttMs: 200, rtoFactor: 2, intervalMs: 0 },
 ];
 
+/** About half of its messages are lost 64 times in a row. Each has a stream of its own, so that none hides another. */
+const VERY_LOSSY_RUN: SimulateRequest = { ...singleMessageRun(1), lossRate: 0.99, count: 40, streams: 40 };
+
 /** Whether a run is within TIME_LIMITS, if the book's simulator runs it. */
 export function hasUsualTimes(run: SimulateRequest, depth: Depth): boolean {
   const { min, max, end } = TIME_LIMITS[depth];
@@ -88,17 +91,21 @@ function runsWithDelay(target: number): SimulateRequest[] {
 }
 
 /**
- * Any number among a field's values may be a time limit, such as a deadline, in milliseconds or in nanoseconds. This
- * returns runs with that value in which a delay equals the limit, to tell `>` from `>=`. If there are other fields,
- * each run comes twice: once with them at their first values, which usually switch them off, and once with them unset,
- * to be filled in later at random.
+ * Returns the runs that each value of each field gets, so that they are not left to the random choice of values:
+ * - Any number in the value may be a time limit, such as a deadline, in milliseconds or in nanoseconds. It gets runs in
+ *   which a delay equals that limit, to tell `>` from `>=`.
+ * - The value may only matter after many losses in a row, as a cap on backoff does. It gets VERY_LOSSY_RUN.
+ *
+ * If there are other fields, each run comes twice: once with them at their first values, which usually switch them off,
+ * and once with them unset, to be filled in later at random.
  */
 export function runsAtFieldValues(fields: FieldValues, depth: Depth): SimulateRequest[] {
   const others: ByName[] = Object.keys(fields).length > 1 ? [firstValues(fields), {}] : [{}];
   return Object.entries(fields).flatMap(([name, values]) =>
     values.flatMap((value) => {
       const targets = [...new Set(numbersIn(value))].flatMap((number) => [number, number / 1e6]);
-      const runs = targets.flatMap(runsWithDelay).filter((run) => run.rttMs > 0 && hasUsualTimes(run, depth));
+      const atLimits = targets.flatMap(runsWithDelay).filter((run) => run.rttMs > 0 && hasUsualTimes(run, depth));
+      const runs = [...atLimits, VERY_LOSSY_RUN];
       return others.flatMap((rest) => runs.map((run) => ({ ...run, further: { ...rest, [name]: value } })));
     }),
   );

@@ -89,9 +89,9 @@ function changed(reply, request, { change, pick, other }) {
 
 describe.each(Object.entries({ ...CHANGED, ...FITTED }))(
   "against a recording of a simulator with %s,",
-  (name, { fields, edits, bugs, depth = "quick" }) => {
+  (name, { fields, edits, bugs }) => {
     const recorded = once(async () => {
-      const { file } = await recordOf(starterWith(edits), fields, `--depth ${depth}`);
+      const { file } = await recordOf(starterWith(edits), fields);
       const { cases } = readRecording(file);
       // Most cases are short, so each kind gets the same share.
       const kinds = [

@@ -319,8 +319,6 @@ export const FITTED = {
   },
   "backoff whose cap can be switched off": {
     fields: ["maxBackoff=0,64"],
-    // The default. At depth quick, few runs lose a message 64 times in a row, and it may be that none has the cap.
-    depth: "normal",
     edits: [
       ...taking("maxBackoff"),
       LOOP,
