@@ -1,6 +1,6 @@
 // Reads and replaces the file that `record` writes to. No other kind of file is ever overwritten, and the write is
 // atomic.
-import { statSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, statSync, writeFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import { formatRecording, type Recording, readRecording } from "../check/plan/recording.ts";
 import { UsageError } from "../usage-error.ts";
@@ -12,11 +12,20 @@ export function readEarlierRecording(path: string): Recording | undefined {
   return stats?.size ? readRecording(path, "is in the way, and was left as it is") : undefined;
 }
 
+/** Writes a line at a time, since the whole text of a large recording would take over 100 MB to build. */
+function writeLines(path: string, lines: Iterable<string>): void {
+  const descriptor = openSync(path, "w");
+  try {
+    for (const line of lines) writeFileSync(descriptor, line);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** Returns the number of bytes written. */
 export function writeRecording(path: string, recording: Recording): number {
-  const text = formatRecording(recording);
   // write-file-atomic does not notice a short write on a full disk. So let it make an empty temporary file, and fill
   // that with writeFileSync, which throws in that case.
-  writeFileAtomic.sync(path, "", { tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
-  return Buffer.byteLength(text);
+  writeFileAtomic.sync(path, "", { tmpfileCreated: (temporary) => writeLines(temporary, formatRecording(recording)) });
+  return statSync(path).size;
 }

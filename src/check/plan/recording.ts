@@ -91,10 +91,12 @@ export function describeLossLimits(limits: readonly LossLimit[]): string {
   return limits.map(describe).join("; ");
 }
 
-/** Returns the text of the file, with one case a line. */
-export function formatRecording({ cases, ownCases, ...source }: Recording): string {
+/** Yields the lines of the file, each with its newline. Each case is one line. */
+export function* formatRecording({ cases, ownCases, ...source }: Recording): Generator<string> {
+  const header = JSON.stringify({ ...source, ownCases: ownCases.map(formatRequest), cases: cases.length });
+  yield `{"schema":${SCHEMA},"kind":"${KIND}","source":${header},"cases":[\n`;
   const counts = new Map<string, number>();
-  const lines = cases.map(({ check, request, samplesFrom, answer, long, named, marker, changesSamples, refused }) => {
+  for (const [i, { check, request, samplesFrom, ...recorded }] of cases.entries()) {
     counts.set(check, (counts.get(check) ?? 0) + 1);
     const question = {
       name: `${check} ${counts.get(check)}`,
@@ -102,10 +104,11 @@ export function formatRecording({ cases, ownCases, ...source }: Recording): stri
       samplesFrom: samplesFrom && formatRequest(samplesFrom),
       anyDepth: request.anyDepth,
     };
-    return JSON.stringify({ ...question, answer, ...long, named, marker, changesSamples, refused }, jsonNumberReplacer);
-  });
-  const header = JSON.stringify({ ...source, ownCases: ownCases.map(formatRequest), cases: cases.length });
-  return `{"schema":${SCHEMA},"kind":"${KIND}","source":${header},"cases":[\n${lines.join(",\n")}\n]}\n`;
+    const { answer, long, named, marker, changesSamples, refused } = recorded;
+    const line = { ...question, answer, ...long, named, marker, changesSamples, refused };
+    yield `${JSON.stringify(line, jsonNumberReplacer)}${i < cases.length - 1 ? "," : ""}\n`;
+  }
+  yield "]}\n";
 }
 
 const NUMBER = v.pipe(

@@ -8,6 +8,7 @@ import { cli, NODE_PORT, ROOT, recordOf, STORED_RECORDING, scratch } from "../..
 import { build } from "../../zoo/build.ts";
 import { KCP, MODES, OF_THE_WALK, REGROUPED } from "../../zoo/changed.ts";
 
+const textOf = (recording) => [...formatRecording(recording)].join("");
 const TEXT = readFileSync(STORED_RECORDING, "utf8");
 
 function saved(text, encoding = "utf8") {
@@ -81,7 +82,7 @@ test("the refusals that 0.4.0 counted and left out are said to be unchecked", as
 test("numbers that JSON lacks survive the file", () => {
   const request = { ...parseRequest("simulate 1 0 2 0 2 3 1 1"), further: {} };
   const cases = [{ check: "compare/runs", request, answer: [Infinity, -Infinity, Number.NaN] }];
-  expect(readRecording(saved(formatRecording({ depth: "quick", fields: {}, ownCases: [], cases })))).toMatchObject({
+  expect(readRecording(saved(textOf({ depth: "quick", fields: {}, ownCases: [], cases })))).toMatchObject({
     cases,
   });
 });
@@ -89,9 +90,7 @@ test("numbers that JSON lacks survive the file", () => {
 test("so do fields and results whose names JavaScript's objects have too", () => {
   const values = { constructor: [1, 2], prototype: ["a"] };
   const cases = [{ check: "compare/samples", request: parseRequest("summarize"), answer: [0, 0, 0, 0], named: values }];
-  const read = readRecording(
-    saved(formatRecording({ depth: "quick", fields: values, invalid: values, ownCases: [], cases })),
-  );
+  const read = readRecording(saved(textOf({ depth: "quick", fields: values, invalid: values, ownCases: [], cases })));
   expect([read.fields, read.invalid, read.cases[0].named].map(Object.entries)).toEqual(
     Array(3).fill(Object.entries(values)),
   );
