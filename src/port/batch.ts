@@ -15,9 +15,15 @@ import type { ProcessSettings } from "./process.ts";
 import { costOf, countWithin, formatRequest, type Request, sizeOf } from "./request.ts";
 import { AdaptiveTimeout, MAX_SIZE_GROWTH, maxCost } from "./timeout.ts";
 
+/** The answers on one of the port's outputs. Each is parsed as it comes, while the port works on the next. */
+interface Answers {
+  readonly replies: Reply[];
+  /** Set if the port gave more answers than it got requests. */
+  surplus?: PortError;
+}
+
 /** The result of running the port once. */
-interface RoundResult extends Silence {
-  readonly lines: string[];
+interface RoundResult extends Silence, Answers {
   /** Milliseconds from starting the process to its last answer. */
   readonly answeredMs: number;
 }
@@ -94,22 +100,20 @@ export class BatchPort implements Port {
 
   async #greet(request: Request): Promise<{ reply: Reply; ms: number }> {
     const round = await this.#run([request]);
-    if (round.lines.length > 1) throw surplusError(round.lines[1]);
-    if (round.lines.length === 1) {
-      return { reply: withStderr(readReply(round.lines[0], request), round.stderr), ms: round.answeredMs };
-    }
+    if (round.surplus) throw round.surplus;
+    if (round.replies.length === 1) return { reply: withStderr(round.replies[0], round.stderr), ms: round.answeredMs };
     const ifLate = whyLate(this.#settings, "read the file named by HOLCHECK_REQUESTS, write its answers and exit");
     throw whyNoFirstAnswer(round, this.#command, request, ifLate);
   }
 
   /** Passes the round's answers to `onReply`. Returns an error if there are too few or too many. */
   #relay(round: RoundResult, requests: readonly Request[], onReply: (reply: Reply) => void): PortError | undefined {
-    const { lines, ending, chatter, stderr } = round;
+    const { replies, surplus, ending, chatter, stderr } = round;
     if (ending?.failure) return whyNoFirstAnswer(round, this.#command, requests[0], "");
-    if (lines.length > requests.length) return surplusError(lines[requests.length]);
+    if (surplus) return surplus;
     // If the port exits with status 0 and too few answers, it may have skipped any of them, so none can be matched.
-    const matched = ending?.status === 0 && lines.length < requests.length ? [] : lines;
-    for (const [i, line] of matched.entries()) onReply(withStderr(readReply(line, requests[i]), stderr));
+    const matched = ending?.status === 0 && replies.length < requests.length ? [] : replies;
+    for (const reply of matched) onReply(withStderr(reply, stderr));
     if (matched.length === requests.length) return undefined;
     const details = { request: requests[matched.length], output: `${chatter}\n${stderr}`.trim() };
     if (ending)
@@ -124,7 +128,7 @@ export class BatchPort implements Port {
     const cancelOnExit = onExit(remove, { alwaysLast: true });
     try {
       const round = await this.#runIn(folder, requests);
-      if (round.lines.length === requests.length) {
+      if (round.replies.length === requests.length && !round.surplus) {
         this.#lingers ||= !round.ending;
         this.#exitFault ??= findExitFault(round.ending, round.stderr);
         const work = requests.reduce((sum, request) => sum + estimateWork(request), 0);
@@ -146,7 +150,8 @@ export class BatchPort implements Port {
       answeredMs = nowMs() - began;
     };
     const [inFile, onStdout] = [0, 1].map(() => this.#createReader(requests, onAnswer));
-    const answers = (): string[] => (inFile.lines.length > 0 ? inFile : onStdout).lines;
+    const answers = (): Answers => (inFile.answers.replies.length > 0 ? inFile : onStdout).answers;
+    const answerCount = (): number => answers().replies.length;
     const file = new AnswersFile(env.HOLCHECK_ANSWERS, requests);
 
     const input = openSync(env.HOLCHECK_REQUESTS, "r");
@@ -159,44 +164,56 @@ export class BatchPort implements Port {
     const child = this.#child;
     const reading = settlesBefore(child.ended, () => {
       inFile.reader.push(file.readMore());
-      if (inFile.lines.length > requests.length) child.kill();
+      if (inFile.answers.surplus) child.kill();
       return false;
     });
     // `reading` is in the race only for its errors: otherwise it does not settle until the port has ended.
-    const hasExited = await Promise.race([this.#waitForExit(child.ended, requests, answers), reading]).finally(() => {
-      child.kill();
-      return child.ended;
-    });
+    const hasExited = await Promise.race([this.#waitForExit(child.ended, requests, answerCount), reading]).finally(
+      () => {
+        child.kill();
+        return child.ended;
+      },
+    );
     const ending = await child.ended;
     for (let text = file.readMore(); text !== ""; text = file.readMore()) inFile.reader.push(text);
     // Accept a last line with no newline only after a clean exit. After a crash it is only part of an answer.
     if (ending.status === 0) for (const { reader } of [inFile, onStdout]) reader.endLine();
     const chatter = `${inFile.reader.recentChatter}\n${onStdout.reader.recentChatter}`.trim();
-    return { lines: answers(), answeredMs, ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
+    return { ...answers(), answeredMs, ending: hasExited ? ending : undefined, chatter, stderr: `${child.stderr}` };
   }
 
-  #createReader(requests: readonly Request[], onAnswer: () => void): { lines: string[]; reader: AnswerReader } {
-    const lines: string[] = [];
+  #createReader(requests: readonly Request[], onAnswer: () => void): { answers: Answers; reader: AnswerReader } {
+    const answers: Answers = { replies: [] };
     const reader = new AnswerReader((line) => {
       onAnswer();
-      if (lines.length > 0) this.#timer.noteAnswer(requests[lines.length]);
+      const request = requests.at(answers.replies.length);
+      if (!request) {
+        answers.surplus = surplusError(line);
+        reader.stop();
+        return;
+      }
+      if (answers.replies.length > 0) this.#timer.noteAnswer(request);
       else this.#timer.noteFirstAnswer(this.#startMs ?? Infinity);
-      if (lines.push(line) > requests.length) reader.stop();
+      answers.replies.push(readReply(line, request));
     });
-    return { lines, reader };
+    return { answers, reader };
   }
 
-  async #waitForExit(ended: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
-    if (!this.#lingers) return this.#waitWithTimeout(ended, requests, answers);
-    const answered = settlesBefore(ended, () => answers().length >= requests.length);
-    return (await this.#waitWithTimeout(answered, requests, answers)) && settlesWithin(ended, LINGER_MS);
+  async #waitForExit(
+    ended: Promise<unknown>,
+    requests: readonly Request[],
+    answerCount: () => number,
+  ): Promise<boolean> {
+    if (!this.#lingers) return this.#waitWithTimeout(ended, requests, answerCount);
+    const answered = settlesBefore(ended, () => answerCount() >= requests.length);
+    return (await this.#waitWithTimeout(answered, requests, answerCount)) && settlesWithin(ended, LINGER_MS);
   }
 
-  #waitWithTimeout(done: Promise<unknown>, requests: readonly Request[], answers: () => string[]): Promise<boolean> {
+  #waitWithTimeout(done: Promise<unknown>, requests: readonly Request[], answerCount: () => number): Promise<boolean> {
     if (this.#startMs === undefined) return settlesWithin(done, 1000 * this.#settings.startupTimeout);
     const wholeCost = requests.reduce((sum, request) => sum + costOf(request), 0);
     // Until an answer comes, allow time for the whole round, since the port may write all its answers at the end.
-    const awaitedCost = (): number => (answers().length === 0 ? wholeCost : maxCost(requests.slice(answers().length)));
+    const awaitedCost = (): number => (answerCount() === 0 ? wholeCost : maxCost(requests.slice(answerCount())));
     return this.#timer.waitFor(done, awaitedCost, START_MARGIN * this.#startMs);
   }
 }
