@@ -40,7 +40,8 @@ function benchSearch(folder: string, port: string[]): void {
   };
   const rows = [5000, 20_000].map((runs) => {
     const file = join(folder, `${runs}.json`);
-    return { runs, record: measure("record", file, "--runs", `${runs}`), check: measure("check", "--reference", file) };
+    const record = (): string => measure("record", file, "--runs", `${runs}`);
+    return { runs, record: record(), again: record(), check: measure("check", "--reference", file) };
   });
   console.table(rows);
 }

@@ -15,6 +15,9 @@ import { matchNames, type NameMap, renameFields, renameKeys } from "./values.ts"
 /** The ways in which an answer can differ, as the words that follow a count such as "3 of 1,200". */
 const CHANGE_KINDS = ["answers changed", "requests are newly refused", "answers changed by rounding alone"] as const;
 
+/** How many cases are judged at once. Each holds some kilobytes while it waits for its answer. */
+const MAX_PENDING_CASES = 4000;
+
 interface Comparison {
   readonly request: Request;
   /** Undefined if the answer is the same as before. */
@@ -52,14 +55,19 @@ function classify({ verdict, errorKind }: Failure): Comparison["kind"] {
 }
 
 /** Sends the earlier cases with their fields renamed and new fields unset. New and dropped results are ignored. */
-function compareCases(session: Session, cases: readonly RecordedCase[], fields: NameMap, results: NameMap) {
+async function compareCases(
+  session: Session,
+  cases: readonly RecordedCase[],
+  fields: NameMap,
+  results: NameMap,
+): Promise<Comparison[]> {
   const oldResultNames = new Map([...results].map(([from, to]) => [to, from]));
   let hasFailed = false;
   const ask: Ask = async (request) => {
     const answer = await session.ask(request, () => !hasFailed);
     return withNamed(answer.subarray(), renameKeys(answer.named ?? {}, oldResultNames));
   };
-  return cases.map(async (old): Promise<Comparison> => {
+  const compare = async (old: RecordedCase): Promise<Comparison> => {
     // The output shows `request`, which still has any field that is gone, since the earlier answer depends on it.
     const request = renameFields(old.request, fields);
     const sent = { ...old.request, further: renameKeys(furtherOf(old.request), fields) };
@@ -72,7 +80,12 @@ function compareCases(session: Session, cases: readonly RecordedCase[], fields: 
     const output =
       failure.kind === "error" && failure.output ? ` It printed: ${excerpt(failure.output.split("\n")[0])}` : "";
     return { request, kind: classify(failure), message: failure.message + output };
-  });
+  };
+  const comparisons: Comparison[] = [];
+  for (let i = 0; i < cases.length; i += MAX_PENDING_CASES) {
+    comparisons.push(...(await Promise.all(cases.slice(i, i + MAX_PENDING_CASES).map(compare))));
+  }
+  return comparisons;
 }
 
 function describeFunction(name: string, comparisons: readonly Comparison[]): string[] {
@@ -122,7 +135,7 @@ export async function describeChanges(session: Session, earlier: Recording, reco
         lines.push(`${name}: the ${after.length ? "earlier" : "new"} recording lacks it.`);
       continue;
     }
-    lines.push(...describeFunction(name, await Promise.all(compareCases(session, before, fields, results))));
+    lines.push(...describeFunction(name, await compareCases(session, before, fields, results)));
   }
   return lines;
 }
