@@ -1,6 +1,5 @@
 // Reads the file of `record --cases`. It has one request of the protocol a line, as a person types or pastes it.
 import { statSync } from "node:fs";
-import { split } from "shlex";
 import type { FieldValues } from "../check/plan/recording.ts";
 import { readText } from "../check/plan/stored.ts";
 import type { ByName } from "../port/named.ts";
@@ -10,30 +9,12 @@ import type { OwnCase } from "../record/own-cases.ts";
 import { firstValues } from "../record/values.ts";
 import { UsageError } from "../usage-error.ts";
 import { parseField } from "./field.ts";
+import { extractRequest, RUN_FORMAT } from "./pasted-request.ts";
 import * as value from "./values.ts";
 
 /** The most cases, the most messages or samples in one case, and the most bytes in the file. */
 const LIMITS = { cases: 1000, size: 1_000_000, bytes: 10_000_000 };
-const REQUEST_START = /^(simulate|percentile|mean|summarize)\b/i;
-const RUN_FORMAT = "simulate SEED LOSS RTT JITTER RTO_FACTOR COUNT INTERVAL STREAMS";
 const parseInt32 = value.integerIn(-(2 ** 31), 2 ** 31 - 1);
-
-/**
- * Finds the request in a line that was pasted from a finding. It may have a label in front. It may also stand in
- * quotes: in a JSON report, or in a command such as `echo 'mean 1 2' | ./port` or `node -p "'mean 1 2'" | port.exe`.
- */
-function extractRequest(line: string): string {
-  const unlabelled = line.replace(/^(>|(request|run):?\s)\s*/, "");
-  if (REQUEST_START.test(unlabelled)) return unlabelled.replace(/\s#.*/, "");
-  const words = /["']/.test(unlabelled) ? split(unlabelled.replace(/,$| \| .*/, "")) : [];
-  // The command for Windows has the request as a JavaScript string, with escapes such as \x22.
-  const unescaped = words
-    .at(-1)
-    ?.replace(/^'|'$/g, "")
-    .replace(/(?<!\\)\\x(\w\w)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-  if (unescaped && REQUEST_START.test(unescaped)) return unescaped;
-  return value.reject(`A case starts with simulate, percentile, mean or summarize, as in \`${RUN_FORMAT}\`.`);
-}
 
 function parseNumber(word: string): number {
   const number = /^[+-]?[\d.]+(e[+-]?\d+)?$/.test(value.normalize(word)) ? Number(value.normalize(word)) : Number.NaN;

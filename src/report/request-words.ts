@@ -1,5 +1,5 @@
 // Describes a request in words, such as "seed 2, 50% loss, RTT 2 ms". Numbers keep all their digits, so that a reader
-// can reproduce the request.
+// can reproduce the request. cli/pasted-request.ts reads these words back.
 import { formatValue } from "../port/named.ts";
 import { parseRequest, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
 

@@ -1,7 +1,9 @@
 import { writeFileSync } from "node:fs";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCasesFile } from "../../src/cli/cases-file.ts";
 import { formatRequest } from "../../src/port/request.ts";
+import { requestInWords } from "../../src/report/request-words.ts";
 import { SHELLS } from "../../src/report/shell.ts";
 import { scratch } from "../support.ts";
 
@@ -28,6 +30,37 @@ test.each([
   expect(linesOf(line)).toEqual([RUN]);
 });
 
+test("a request is read from the words that a finding has for it", () => {
+  const number = fc.oneof(fc.double({ noNaN: true, noDefaultInfinity: true }), fc.integer({ min: 0, max: 2 }));
+  const size = fc.integer({ min: -1, max: 1_000_000 });
+  const run = fc.record({
+    name: fc.constant("simulate"),
+    seed: fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n),
+    lossRate: fc.oneof(
+      fc.double({ min: -1, max: 2, noNaN: true }),
+      fc.nat(10_000).map((n) => n / 10_000),
+    ),
+    ...Object.fromEntries(["rttMs", "jitterMs", "rtoFactor", "intervalMs"].map((name) => [name, number])),
+    count: size,
+    streams: size,
+    further: fc.record({ mode: fc.string(), steps: fc.array(fc.nat()), max_wait2: fc.nat() }, { requiredKeys: [] }),
+  });
+  const statistic = fc.record({
+    name: fc.constantFrom("percentile", "mean", "summarize"),
+    p: number,
+    samples: fc.array(fc.oneof(number, fc.constantFrom(Number.NaN, Infinity)), { maxLength: 12 }),
+  });
+  const property = fc.property(fc.oneof(run, statistic), fc.constantFrom("   ", "Request: "), (request, label) => {
+    const line = formatRequest(request);
+    expect(linesOf(label + requestInWords(line))).toEqual([line]);
+  });
+  fc.assert(property, { numRuns: 500, seed: 1 });
+});
+
+test("a request with no samples is read from a finding's `run`, where it has no quotes", () => {
+  expect(linesOf(`   run       ${SHELLS.posix.print(["mean"])} | ./port`)).toEqual(["mean"]);
+});
+
 test.each([
   ["on Linux", "# ours\n\nmean 1 2\npercentile 99.9 NaN -inf\nsummarize\n"],
   ["by Notepad", "\ufeffmean 1 2\r\n\r\n  # ours\r\npercentile 99.9 nan -Infinity\r\nsummarize"],
@@ -39,6 +72,9 @@ test.each([
 test.each([
   ["random 1 2", /starts with simulate, percentile/],
   ["seed 145, 90% loss, RTT 200 ms", /starts with simulate, percentile/],
+  ["the summary of 600 samples: 1, 1, 1, 1, ..., 1, 1", /lacks the whole request.*--report/],
+  ["   requests  1 line, given whole in holcheck.json", /lacks the whole request/],
+  ["   run       npx holcheck check --only compare/runs --reference r.json -- ./port", /lacks the whole request/],
   ["mean 1,5 2", /"1,5" is not a plain number/],
   ["simulate 1 5% 60 0 2 1 1 1", /"5%" is not a plain number/],
   ["simulate 1 0 60 0 2 1 1", /has 7 numbers, and needs the 8/],

@@ -1,0 +1,63 @@
+// Finds the request in a line of the file for `record --cases`. The line may have been pasted from a finding, which
+// gives a request in several forms.
+import { split } from "shlex";
+import { reject } from "./values.ts";
+
+export const RUN_FORMAT = "simulate SEED LOSS RTT JITTER RTO_FACTOR COUNT INTERVAL STREAMS";
+const REQUEST_START = /^(simulate|percentile|mean|summarize)\b/i;
+/** These two match what `requestInWords` writes, in report/request-words.ts. */
+const RUN_IN_WORDS = new RegExp(
+  String.raw`^seed (?<seed>\S+), (?:no loss|(?<percent>\S+)% loss|loss rate (?<loss>\S+)), RTT (?<rtt>\S+) ms, ` +
+    String.raw`(?:no jitter|jitter (?<jitter>\S+) ms), RTO factor (?<factor>\S+), ` +
+    String.raw`(?<count>\S+) messages? (?<interval>\S+) ms apart, (?<streams>\S+) streams?(?<further>, .*)?$`,
+);
+const STATISTIC_IN_WORDS = /^(?:P(?<p>\S+)|the (?<name>mean|summary)) of (?:no samples|the samples? (?<samples>.*))$/;
+const CUT_SHORT = /\.\.\.|too long to show|given whole in| check .*--reference /;
+
+/** Converts "seed 2, 50% loss, RTT 2 ms, ..." to a line of the protocol. Returns undefined for any other text. */
+function runFromWords(text: string): string | undefined {
+  const groups = RUN_IN_WORDS.exec(text)?.groups;
+  if (!groups) return undefined;
+  const { seed, percent, loss = "0", rtt, jitter = "0", factor, count, interval, streams, further = "" } = groups;
+  // Parsing "7e-2" gives exactly 0.07. Dividing by 100 might round to another number.
+  const lossRate = percent ? `${percent}e-2` : loss;
+  const [messageCount, streamCount] = [count, streams].map((grouped) => grouped.replaceAll(",", ""));
+  const fields = further.replace(/, (\w+) /g, " $1=");
+  return `simulate ${seed} ${lossRate} ${rtt} ${jitter} ${factor} ${messageCount} ${interval} ${streamCount}${fields}`;
+}
+
+/** Converts "P99 of the samples 1, 2" to a line of the protocol. Returns undefined for any other text. */
+function statisticFromWords(text: string): string | undefined {
+  const groups = STATISTIC_IN_WORDS.exec(text)?.groups;
+  if (!groups) return undefined;
+  const { p, name, samples = "" } = groups;
+  const start = p ? `percentile ${p}` : name.replace("summary", "summarize");
+  return `${start} ${samples.replaceAll(", ", " ")}`;
+}
+
+/**
+ * Returns the request that stands in quotes: in a JSON report, or in a command such as `echo 'mean 1 2' | ./port` or
+ * `node -p "'mean 1 2'" | port.exe`. Returns undefined if there is none.
+ */
+function requestInQuotes(text: string): string | undefined {
+  const words = /["']|^echo /.test(text) ? split(text.replace(/,$| \| .*/, "")) : [];
+  // The command for Windows has the request as a JavaScript string, with escapes such as \x22.
+  const unescaped = words
+    .at(-1)
+    ?.replace(/^'|'$/g, "")
+    .replace(/(?<!\\)\\x(\w\w)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return unescaped && REQUEST_START.test(unescaped) ? unescaped : undefined;
+}
+
+/** Returns the request as a line of the protocol, without any label before it or comment after it. */
+export function extractRequest(line: string): string {
+  const text = line.replace(/^(>|(request|run)s?:?\s)\s*/i, "");
+  const uncommented = text.replace(/\s+#.*/, "");
+  if (REQUEST_START.test(text)) return uncommented;
+  const request = runFromWords(uncommented) ?? statisticFromWords(uncommented) ?? requestInQuotes(text);
+  if (request) return request;
+  if (CUT_SHORT.test(text)) {
+    reject("This line lacks the whole request. Check with --report holcheck.json, and paste from `requests` there.");
+  }
+  return reject(`A case starts with simulate, percentile, mean or summarize, as in \`${RUN_FORMAT}\`.`);
+}
