@@ -11,6 +11,11 @@ import { furtherOf, type Request, type SimulateRequest } from "../port/request.t
 const ORDINARY_LOSS = 0.5;
 /** A delay is a runaway if it exceeds the delay before it by this many timeouts, or by this many milliseconds. */
 const RUNAWAY = { timeouts: 1e5, ms: 1e9 };
+/**
+ * Times that give a timeout of one second. A runaway counts only if it happens with these times too. With a timeout of
+ * 1 ms, two waits at a cap of 60 s are over RUNAWAY.timeouts, yet such a simulator is sound at any loss.
+ */
+export const SLOW_LINK = { rttMs: 500, rtoFactor: 2 };
 /** A run with more loss and more messages than this can take a port minutes, well before any delay runs away. */
 const COSTLY_RUN = { lossRate: 0.85, count: 1000 };
 /** From one band of loss rates to the next, the chance that an attempt gets through shrinks by this factor. */
@@ -43,6 +48,11 @@ function rankingLoss(request: Request): number {
   return Math.max(request.lossRate, isCostly ? 0.999999 : 0);
 }
 
+/** Whether a request is a run with more than ordinary loss, and is not one of the user's own cases. */
+export function canSetLimit(request: Request): request is SimulateRequest {
+  return rankingLoss(request) > 0;
+}
+
 /**
  * Splits items into bands of rising loss, to be asked one band after the other. So a runaway delay is seen before the
  * runs with far more loss are sent. The first band has all requests that no limit applies to, in their given order.
@@ -65,12 +75,8 @@ export function isBeyondLimits(request: Request, limits: readonly LossLimit[]): 
   return reached.length > 0 && Object.entries(furtherOf(request)).every(hasRunAway);
 }
 
-/**
- * Returns the limits with one more, for a run that ran away, hung or crashed. A limit that the others imply is dropped.
- * Returns undefined if the run has only ordinary loss, and so sets no limit.
- */
-export function addLimit(limits: readonly LossLimit[], run: Request): LossLimit[] | undefined {
-  if (run.name !== "simulate" || rankingLoss(run) === 0) return undefined;
+/** Returns the limits with one more, for a run that ran away, hung or crashed. It drops any that the others imply. */
+export function addLimit(limits: readonly LossLimit[], run: SimulateRequest): LossLimit[] {
   const needed: LossLimit[] = [];
   const all = [...limits, { lossRate: run.lossRate, further: furtherOf(run) }];
   for (const limit of all.sort((a, b) => a.lossRate - b.lossRate)) {

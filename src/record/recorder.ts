@@ -6,9 +6,9 @@ import { ignorePortError } from "../check/judge/failure.ts";
 import { stretchSums } from "../check/judge/stretches.ts";
 import type { LossLimit, Recorded, ToRecord } from "../check/plan/recording.ts";
 import { type Answer, isCrashOrKill, NotSent, PortError } from "../port/connection.ts";
-import { type Request, resultLength, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
+import { resultLength, type SamplesRequest, type SimulateRequest } from "../port/request.ts";
 import type { Session } from "../port/session.ts";
-import { addLimit, groupByLoss, hasRunawayDelay, isBeyondLimits } from "./loss-limits.ts";
+import { addLimit, canSetLimit, groupByLoss, hasRunawayDelay, isBeyondLimits, SLOW_LINK } from "./loss-limits.ts";
 
 /** A question with the program's reply. */
 export interface Asked extends ToRecord {
@@ -109,7 +109,7 @@ export class Recorder {
       }
       const run = request as SimulateRequest;
       const marker = hasRunawayDelay(run, answer) ? await this.#markerIn(run, answer) : undefined;
-      if (hasRunawayDelay(run, answer, marker)) this.#tryAddLimit(run);
+      if (canSetLimit(run) && (await this.#runsAway(run, answer, marker))) this.#addLimit(run);
       const delays = answer.length <= MAX_DELAYS_AS_SAMPLES ? answer : undefined;
       return { ...question, recorded: summarizeRun(answer, marker), delays };
     } catch (error) {
@@ -117,16 +117,23 @@ export class Recorder {
       if (!(error instanceof PortError)) throw error;
       if (error.errorKind === "error" || isUnsent({ request, error })) return { ...question, recorded: REFUSAL, error };
       const hasDied = error.errorKind === "hang" || isCrashOrKill(error.errorKind);
-      if (!hasDied || !this.#tryAddLimit(request)) this.#fatalError ??= error;
+      if (hasDied && canSetLimit(request)) this.#addLimit(request);
+      else this.#fatalError ??= error;
       return undefined;
     }
   }
 
-  /** Returns false if the request is not a run with high loss, and so sets no limit. */
-  #tryAddLimit(request: Request): boolean {
-    const limits = addLimit(this.lossLimits, request);
-    this.lossLimits = limits ?? this.lossLimits;
-    return limits !== undefined;
+  /** Whether a run has a runaway delay, and has one on SLOW_LINK too. That may take sending it again with those times. */
+  async #runsAway(run: SimulateRequest, delays: Float64Array, marker?: number): Promise<boolean> {
+    if (!hasRunawayDelay(run, delays, marker)) return false;
+    const slow = { ...run, ...SLOW_LINK };
+    if (hasRunawayDelay(slow, delays, marker)) return true;
+    const slowDelays = await ignorePortError(this.#session.ask(slow, () => !isBeyondLimits(run, this.lossLimits)));
+    return !slowDelays || hasRunawayDelay(slow, slowDelays, marker);
+  }
+
+  #addLimit(run: SimulateRequest): void {
+    this.lossLimits = addLimit(this.lossLimits, run);
   }
 
   /**

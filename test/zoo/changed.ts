@@ -326,6 +326,11 @@ export const FITTED = {
     ],
     bugs: { "starts its backoff again after 64 losses": ["2 ** lost", "2 ** (lost % 64)"] },
   },
+  "backoff that stops at a minute": {
+    fields: [],
+    edits: [LOOP, "for (let lost = 0; draw() < lossRate; lost++) attempt += Math.min(2 ** lost * timeout, 60_000);"],
+    bugs: { "doubles with a shift of 32 bits": ["2 ** lost", "(1 << lost)"] },
+  },
   "a deadline in nanoseconds": {
     fields: ["deadline=0,1000000000,7300000000"],
     edits: [...taking("deadline"), PUSH, `if (!(deadline > 0 && delivery - sent > deadline / 1e6)) ${PUSH}`],
