@@ -14,7 +14,7 @@ import { firstDraws } from "../model/go-random.ts";
 import type { ByName } from "../port/named.ts";
 import { formatRequest, type Request, type SimulateRequest } from "../port/request.ts";
 import { longLists, shortLists } from "./lists.ts";
-import { everydayRuns, hasUsualTimes, LONG_RUNS, roundNumberRuns, runsAtFieldValues, TIME_LIMITS } from "./runs.ts";
+import { everydayRuns, hasUsualTimes, longRuns, roundNumberRuns, runsAtFieldValues, TIME_LIMITS } from "./runs.ts";
 
 /** The longest request from the book's checks to record, in characters. Longer ones would make up most of the file. */
 const MAX_LINE_LENGTH = 2500;
@@ -56,7 +56,7 @@ export async function listQuestions(
       ...runsAtFieldValues(fields, depth),
       ...everydayRuns(everyday.runs, depth, rng),
     ]),
-    "compare/counts": wrap(LONG_RUNS),
+    "compare/counts": wrap(longRuns(fields)),
     "compare/samples": wrap(shortLists()),
     "compare/sample-counts": [...longLists(DEPTHS[depth].largestSize)],
   };

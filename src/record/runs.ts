@@ -24,6 +24,8 @@ const ROUND_NUMBER_RUN_COUNT = 600;
 export const EVERYDAY_RUN_COUNT: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
 /** If --runs exceeds EVERYDAY_RUN_COUNT, one in this many of the extra runs has the largest message count. */
 const LONG_RUN_PERIOD = 50;
+/** With a power of two for the number of streams, a message counter that wraps would still pick the right stream. */
+const ODD_STREAM_COUNT = 3;
 
 /**
  * On the first three links, delays are multiples of 1, 10 and 50 ms, so some exactly hit a threshold in the user's
@@ -140,18 +142,22 @@ export function everydayRuns(total: number, depth: Depth, { integer }: Rng): Sim
 }
 
 /**
- * Long runs with ordinary times, since most long runs of the checks have unusual times. Each is at most 4 times the one
- * before, so that its timeout can be estimated. The last has a stream for each message, so that no blocking hides a
- * wrong arrival.
+ * Returns long runs with ordinary times, since most long runs of the checks have unusual times. Each is at most 4 times
+ * the one before, so that its timeout can be estimated. The last has a stream for each message, so that no blocking hides
+ * a wrong arrival. Each field has its first value, since a feature such as dropping may hide a fault in the rest.
  */
-export const LONG_RUNS = typicalRuns(1, [
-  ...varyField("count", [8200, 32_800, LONGEST_RUN.normal]),
-  { count: LONGEST_RUN.normal, streams: LONGEST_RUN.normal, jitterMs: 0, intervalMs: 0 },
-]);
+export function longRuns(fields: FieldValues): SimulateRequest[] {
+  const runs = typicalRuns(1, [
+    ...varyField("count", [8200, 32_800, LONGEST_RUN.normal], { streams: ODD_STREAM_COUNT }),
+    { count: LONGEST_RUN.normal, streams: LONGEST_RUN.normal, jitterMs: 0, intervalMs: 0 },
+  ]);
+  return runs.map((run) => ({ ...run, further: firstValues(fields) }));
+}
 
 /**
- * Returns a few runs of the longest size that together have every value of every field. `accepted` has combinations of
- * values that the program is known to answer. Except at depth quick, each run simulates nearly two hours.
+ * Returns a few runs of the longest size that together have every value of every field, on one stream and on several.
+ * `accepted` has combinations of values that the program is known to answer. Except at depth quick, each run simulates
+ * nearly two hours.
  */
 export function longRunsForEachValue(accepted: readonly ByName[], depth: Depth): SimulateRequest[] {
   const chosen: ByName[] = [];
@@ -161,7 +167,7 @@ export function longRunsForEachValue(accepted: readonly ByName[], depth: Depth):
   for (let left = accepted; left.length > 0; left = left.filter((values) => newValuesIn(values) > 0)) {
     chosen.push(left.reduce((best, values) => (newValuesIn(values) > newValuesIn(best) ? values : best)));
   }
-  const link = { count: longestCount(depth), streams: 1, intervalMs: 50, lossRate: 0.3 };
-  const changes = chosen.map((further) => ({ ...link, further }));
+  const link = { count: longestCount(depth), intervalMs: 50, lossRate: 0.3 };
+  const changes = chosen.flatMap((further) => varyField("streams", [1, ODD_STREAM_COUNT], { ...link, further }));
   return typicalRuns(2, changes);
 }

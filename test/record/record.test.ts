@@ -6,7 +6,7 @@ import { checkPort } from "../../src/index.ts";
 import { BIN, misbehaving, NODE_PORT, recordOf, STORED_RECORDING, scratch, starterWith } from "../support.ts";
 import { build } from "../zoo/build.ts";
 import { KCP, MODES } from "../zoo/changed.ts";
-import { SEED, SENT, SORT } from "../zoo/faulty.ts";
+import { SEED, SENT, SORT, STREAM } from "../zoo/faulty.ts";
 
 const FEW = "--depth quick --only state,fixtures/guards";
 const RUNS = "--depth quick --only compare/runs";
@@ -97,7 +97,21 @@ describe.concurrent("a recording", () => {
       const { file } = await recordOf(starterWith(rare), [values], "--depth quick --only compare/counts");
       const settingsOf = (pattern) =>
         casesIn(file).flatMap(({ request }) => (pattern.test(request) ? [request.split("on=")[1]] : []));
-      expect([settingsOf(/ 8202 50 1 /).sort(), settingsOf(/ 304 /).sort()]).toEqual(Array(2).fill(["0", "1"]));
+      const settings = [/ 8202 50 1 /, / 8202 50 3 /, / 304 /].map((pattern) => settingsOf(pattern).sort());
+      expect(settings).toEqual(Array(3).fill(["0", "1"]));
+    }
+  });
+
+  test.each([
+    ["is off", "!on"],
+    ["is on", "on"],
+  ])("shows a message counter that wraps only while a feature %s, whatever the seed", async (_, when) => {
+    const edits = ["rttMs / 2", "rttMs / 2 + on", "intervalMs }", "intervalMs, on }"];
+    const port = build([...edits, STREAM, `(${when} ? i % 8192 : i) % Math.max(streams, 1)`]);
+    for (const seed of [1, 2, 3]) {
+      const options = `--depth quick --only compare/counts --seed ${seed}`;
+      const { file } = await recordOf(starterWith(edits), ["on=0,1"], options);
+      expect((await checkPort(port, { reference: file, only: "simulate" })).verdict).toBe("wrong");
     }
   });
 
