@@ -36,9 +36,13 @@ function describeFailing(noun: string, failing: readonly Request[], passing: rea
 }
 
 /** Suggests --tolerance if every failing run is only slightly off. See `Failure.largestDifference`. */
-function suggestTolerance(failing: readonly Request[], { recorded }: Outcome, { caller }: Settings): string[] {
+function suggestTolerance(
+  failing: readonly Request[],
+  { recorded }: Outcome,
+  { caller, tolerance = 0 }: Settings,
+): string[] {
   const largest = failing.reduce((most, one) => Math.max(most, recorded.get(one)?.largestDifference ?? Infinity), 0);
-  if (largest === 0 || largest === Infinity) return [];
+  if (largest <= tolerance || largest === Infinity) return [];
   return [
     `The largest difference seen in a delay is ${Number(largest.toPrecision(2))} ms. If the port keeps its times in ` +
       `ticks, or you allow that for another reason, pass ${optionFor(caller, "tolerance")} with a little more.`,

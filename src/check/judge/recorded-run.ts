@@ -12,8 +12,11 @@ import { firstWrongStretch } from "./stretches.ts";
 
 /** A delay that is not stored is assumed to have at most this many times the largest error among the stored ones. */
 const UNSTORED_ERROR_FACTOR = 4;
-/** If every failing run would pass with this tolerance, in milliseconds, the finding suggests --tolerance. */
-const SUGGESTED_TOLERANCE_LIMIT = 0.01;
+/**
+ * The finding suggests --tolerance if every failing run would pass with a tolerance of this many milliseconds, or of
+ * this many times the one that was given.
+ */
+const NEAR_MISS = { ms: 0.01, timesGiven: 10 };
 
 /** Returns the index in the run of each delay in `answer`. */
 function storedIndices({ answer, long }: Recorded): readonly number[] {
@@ -95,8 +98,9 @@ export function judgeRun(
 ): Failure | undefined {
   if (recorded.long && digest(actual) === recorded.long.sha256) return undefined;
   const failure = compareRun(run, recorded, actual, slack);
-  if (failure?.verdict !== "wrong" || slack.tolerance !== undefined) return failure;
-  const withTolerance = compareRun(run, recorded, actual, { ...slack, tolerance: SUGGESTED_TOLERANCE_LIMIT });
+  if (failure?.verdict !== "wrong") return failure;
+  const tolerance = Math.max(NEAR_MISS.ms, NEAR_MISS.timesGiven * (slack.tolerance ?? 0));
+  const withTolerance = compareRun(run, recorded, actual, { ...slack, tolerance });
   if (withTolerance?.verdict === "wrong") return failure;
   return { ...failure, largestDifference: largestStoredError(recorded, actual) };
 }

@@ -67,6 +67,11 @@ describe("a port that cuts its delays to 100 ns", () => {
     expect(await messageFor("/ 1e4", "/ 1e4 + (count === 2)")).not.toContain("tolerance");
   });
 
+  test("is told how far off it is under a tolerance that is too small, too", async () => {
+    const { findings } = await check(IN_TICKS, { ...ONLY, tolerance: 0.00002 });
+    expect(findings[0].message).toMatch(/largest difference seen in a delay is 0\.00009\d ms/);
+  });
+
   test("passes with a tolerance, which the report gives and which makes it incomplete", async () => {
     const report = await check(IN_TICKS, { tolerance: 0.001 });
     expect(report).toMatchObject({ verdict: "close", passed: true, complete: false, tolerance: 0.001 });

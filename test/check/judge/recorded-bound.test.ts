@@ -154,10 +154,15 @@ describe.each([3, 2000])("a run of %d delays that are cut to ticks of 100 ns", (
     expect(judge(LINE, right, inTicks)).toMatchObject({ verdict: "wrong", largestDifference });
   });
 
-  test("is close under a tolerance of a tick, and wrong under a smaller one, which needs no hint", () => {
+  test("is close under a tolerance of a tick, and wrong under a smaller one, with the hint", () => {
     expect(verdictOf(LINE, right, inTicks, { tolerance: 1e-4 })).toBe("close");
     const { verdict, largestDifference } = judge(LINE, right, inTicks, { tolerance: 1e-5 });
-    expect([verdict, largestDifference]).toEqual(["wrong", undefined]);
+    expect([verdict, largestDifference]).toEqual(["wrong", judge(LINE, right, inTicks).largestDifference]);
+  });
+
+  test("gets the hint for up to ten times the tolerance that is given", () => {
+    const hintFor = (error) => judge(LINE, right, right.with(0, right[0] + error), { tolerance: 1 }).largestDifference;
+    expect([hintFor(9), hintFor(11)]).toEqual([expect.closeTo(9), undefined]);
   });
 
   test("gets no such hint where it is also off by 0.02 ms, or has a delay too few, or is only close", () => {
