@@ -27,6 +27,8 @@ const BUILT_IN_TRAITS: readonly Trait[] = [
 const MAX_TRAITS = 3;
 /** A trait is not worth naming if at least this share of the passing requests has it too. */
 const MAX_PASSING_SHARE = 0.8;
+/** If more than this share of all requests fail, the few that pass are odd ones, such as refusals, and show nothing. */
+const MAX_FAILING_SHARE = 0.95;
 
 /** Returns one trait for each extra config field (`request.further`), with its values in the failing runs. */
 function fieldTraits(failing: readonly Request[]): Trait[] {
@@ -37,12 +39,13 @@ function fieldTraits(failing: readonly Request[]): Trait[] {
   });
 }
 
-/** Returns a trait for the run's exact loss rate, and one for its number of streams. Either may be a limit. */
+/** Returns a trait each for the run's exact loss rate, number of streams and RTT. Any of them may be a limit. */
 function exactValueTraits(run: Request): Trait[] {
   if (run.name !== "simulate") return [];
   return [
     [`a loss rate of ${run.lossRate}`, (other) => other.name === "simulate" && other.lossRate === run.lossRate],
     [`a stream count of ${run.streams}`, (other) => other.name === "simulate" && other.streams === run.streams],
+    [`an RTT of ${run.rttMs} ms`, (other) => other.name === "simulate" && other.rttMs === run.rttMs],
   ];
 }
 
@@ -64,6 +67,7 @@ export function findSharedTraits(
   failing: readonly Request[],
   passing: readonly Request[],
 ): { words: string; lookalikes: readonly Request[] } {
+  if (failing.length > MAX_FAILING_SHARE * (failing.length + passing.length)) return { words: "", lookalikes: passing };
   const candidates = [...fieldTraits(failing), ...BUILT_IN_TRAITS, ...exactValueTraits(failing[0]), sizeTrait(failing)];
   const shared = candidates.filter(([, has]) => failing.every(has));
   const picked: string[] = [];
