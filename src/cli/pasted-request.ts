@@ -12,7 +12,9 @@ const RUN_IN_WORDS = new RegExp(
     String.raw`(?<count>\S+) messages? (?<interval>\S+) ms apart, (?<streams>\S+) streams?(?<further>, .*)?$`,
 );
 const STATISTIC_IN_WORDS = /^(?:P(?<p>\S+)|the (?<name>mean|summary)) of (?:no samples|the samples? (?<samples>.*))$/;
-const CUT_SHORT = /\.\.\.|too long to show|given whole in| check .*--reference /;
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*"|\s+#.*/g;
+/** Matches what a finding shows in place of a long request: its first samples, where to find it, or a check to run. */
+const CUT_SHORT = / \.\.\.(,|$)|^\S+ lines?, | check .*--reference /;
 
 /** Converts "seed 2, 50% loss, RTT 2 ms, ..." to a line of the protocol. Returns undefined for any other text. */
 function runFromWords(text: string): string | undefined {
@@ -52,12 +54,14 @@ function requestInQuotes(text: string): string | undefined {
 /** Returns the request as a line of the protocol, without any label before it or comment after it. */
 export function extractRequest(line: string): string {
   const text = line.replace(/^(>|(request|run)s?:?\s)\s*/i, "");
-  const uncommented = text.replace(/\s+#.*/, "");
+  const uncommented = text.replace(STRING_OR_COMMENT, (found) => (found.startsWith('"') ? found : ""));
+  if (CUT_SHORT.test(uncommented)) {
+    reject(
+      "This line lacks the whole request. Paste the finding's `request` line, or else the line in its JSON report, which `check --report holcheck.json` writes.",
+    );
+  }
   if (REQUEST_START.test(text)) return uncommented;
   const request = runFromWords(uncommented) ?? statisticFromWords(uncommented) ?? requestInQuotes(text);
   if (request) return request;
-  if (CUT_SHORT.test(text)) {
-    reject("This line lacks the whole request. Check with --report holcheck.json, and paste from `requests` there.");
-  }
   return reject(`A case starts with simulate, percentile, mean or summarize, as in \`${RUN_FORMAT}\`.`);
 }

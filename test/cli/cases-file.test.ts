@@ -57,6 +57,12 @@ test("a request is read from the words that a finding has for it", () => {
   fc.assert(property, { numRuns: 500, seed: 1 });
 });
 
+test("a # starts a comment only outside a string", () => {
+  expect(linesOf('simulate 1 0 2 0 2 1 1 1 region="eu #1" # the "main" one ...')).toEqual([
+    String.raw`simulate 1 0 2 0 2 1 1 1 region="eu\u0020\u00231"`,
+  ]);
+});
+
 test("a request with no samples is read from a finding's `run`, where it has no quotes", () => {
   expect(linesOf(`   run       ${SHELLS.posix.print(["mean"])} | ./port`)).toEqual(["mean"]);
 });
@@ -75,6 +81,7 @@ test.each([
   ["the summary of 600 samples: 1, 1, 1, 1, ..., 1, 1", /lacks the whole request.*--report/],
   ["   requests  1 line, given whole in holcheck.json", /lacks the whole request/],
   ["   run       npx holcheck check --only compare/runs --reference r.json -- ./port", /lacks the whole request/],
+  ["  summarize 1 2 3 ...", /lacks the whole request/],
   ["mean 1,5 2", /"1,5" is not a plain number/],
   ["simulate 1 5% 60 0 2 1 1 1", /"5%" is not a plain number/],
   ["simulate 1 0 60 0 2 1 1", /has 7 numbers, and needs the 8/],
