@@ -27,7 +27,7 @@ function describeResult(file: string, bytes: number, result: RecordResult, flags
   const lineFor = (label: string, words: string[]): string[] =>
     words.length > 0 ? [`${label}: ${words.join(" ")}`] : [];
   const hasSearch = flags.seed !== undefined || flags.runs !== undefined;
-  const refused = `The program refused ${pluralize(refusals.length, "request")}, and a port must refuse them too. The first:`;
+  const refused = `The program refused ${pluralize(refusals.length, "request")}, and a port must do the same. The first:`;
   return [
     `Recorded ${pluralize(cases.length, "case")} in ${oneLine(file)}, ${Math.ceil(bytes / 1000)} kB.`,
     ...lineFor("To record the same runs again", hasSearch ? [`--seed ${seed} --runs ${runs}`] : []),

@@ -29,6 +29,11 @@ export function excerpt(line: string): string {
   return clipLine(line).trim();
 }
 
+/** Replaces "the port" in a message with another noun. `record` runs the user's own simulator, which is no port. */
+export function callPort(noun: string, message: string): string {
+  return message.replace(/(?<=[Tt]he )port\b/g, noun);
+}
+
 /**
  * Returns the indices of up to TAIL_LINES lines to show. It picks the last ERROR_LINES lines that name an error, and
  * the line after each. It fills the rest from the end of the output.

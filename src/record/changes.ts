@@ -5,15 +5,20 @@ import type { Failure } from "../check/judge/failure.ts";
 import { UNKNOWN_PROFILE } from "../check/judge/profile.ts";
 import type { FieldValues, RecordedCase, Recording } from "../check/plan/recording.ts";
 import { findSharedTraits, pickSmallest } from "../check/traits.ts";
-import { FUNCTION_NAMES } from "../model/functions.ts";
+import { FUNCTION_NAMES, type FunctionName } from "../model/functions.ts";
 import { type Ask, withNamed } from "../port/connection.ts";
 import { formatRequest, furtherOf, type Request, sizeOf } from "../port/request.ts";
 import type { Session } from "../port/session.ts";
-import { excerpt } from "../port/text.ts";
+import { callPort, excerpt } from "../port/text.ts";
 import { matchNames, type NameMap, renameFields, renameKeys } from "./values.ts";
 
 /** The ways in which an answer can differ, as the words that follow a count such as "3 of 1,200". */
-const CHANGE_KINDS = ["answers changed", "requests are newly refused", "answers changed by rounding alone"] as const;
+const CHANGE_KINDS = [
+  "answers changed",
+  "requests are newly refused",
+  "requests cannot be compared, since the adapter no longer takes their values",
+  "answers changed by rounding alone",
+] as const;
 
 /** How many cases are judged at once. Each holds some kilobytes while it waits for its answer. */
 const MAX_PENDING_CASES = 4000;
@@ -40,17 +45,19 @@ function resultValues({ cases }: Recording, other: Recording): FieldValues {
   );
 }
 
-function describeNames(noun: string, before: FieldValues, after: FieldValues, names: NameMap): string[] {
+function describeNames(noun: "field" | "result", before: FieldValues, after: FieldValues, names: NameMap): string[] {
   const added = Object.keys(after).filter((name) => ![...names.values()].includes(name));
   return [
     ...[...names].filter(([from, to]) => from !== to).map(([from, to]) => `The ${noun} ${from} is renamed to ${to}.`),
     ...Object.keys(before).flatMap((name) => (names.has(name) ? [] : [`The ${noun} ${name} is gone.`])),
-    ...added.map((name) => `The ${noun} ${name} is new, and has no part in the counts below.`),
+    ...added.map((name) => `The ${noun} ${name} is new, and is left ${noun === "field" ? "unset" : "out"} below.`),
   ];
 }
 
 function classify({ verdict, errorKind }: Failure): Comparison["kind"] {
-  if (errorKind) return errorKind === "error" ? "requests are newly refused" : "no answer";
+  if (errorKind === "error") return "requests are newly refused";
+  if (errorKind === "unsupported") return "requests cannot be compared, since the adapter no longer takes their values";
+  if (errorKind) return "no answer";
   return verdict === "close" ? "answers changed by rounding alone" : "answers changed";
 }
 
@@ -61,17 +68,17 @@ async function compareCases(
   fields: NameMap,
   results: NameMap,
 ): Promise<Comparison[]> {
-  const oldResultNames = new Map([...results].map(([from, to]) => [to, from]));
+  const keptResults = new Map([...results.values()].map((name) => [name, name]));
   let hasFailed = false;
   const ask: Ask = async (request) => {
     const answer = await session.ask(request, () => !hasFailed);
-    return withNamed(answer.subarray(), renameKeys(answer.named ?? {}, oldResultNames));
+    return withNamed(answer.subarray(), renameKeys(answer.named ?? {}, keptResults));
   };
   const compare = async (old: RecordedCase): Promise<Comparison> => {
     // The output shows `request`, which still has any field that is gone, since the earlier answer depends on it.
     const request = renameFields(old.request, fields);
     const sent = { ...old.request, further: renameKeys(furtherOf(old.request), fields) };
-    const recorded = { ...old, named: renameKeys(renameKeys(old.named ?? {}, results), oldResultNames) };
+    const recorded = { ...old, named: renameKeys(old.named ?? {}, results) };
     const context = { profile: UNKNOWN_PROFILE, depth: "deep" } as const;
     const { failure, isCutShort } = await judgeCase({ kind: "recorded", request: sent, recorded }, ask, context);
     if (!failure) return isCutShort ? { request, kind: "no answer", message: session.stoppedBy?.message } : { request };
@@ -92,7 +99,7 @@ function describeFunction(name: string, comparisons: readonly Comparison[]): str
   // The messages were written for a port that fails a check, so reword them.
   const show = ({ request, message = "" }: Comparison): string[] => [
     `  ${excerpt(formatRequest(request))}`,
-    `  ${message.replaceAll(", not ", "; before, it was ").replace(/(?<=[Tt]he )port\b/g, "new program")}`,
+    `  ${callPort("new program", message).replaceAll(", not ", "; before, it was ")}`,
   ];
   const unanswered = comparisons.filter(({ kind }) => kind === "no answer");
   if (unanswered.length > 0) {
@@ -112,14 +119,20 @@ function describeFunction(name: string, comparisons: readonly Comparison[]): str
   return lines.length > 0 ? lines : [`${name}: no answer changed.`];
 }
 
+function casesOf({ cases }: Recording, name: FunctionName): RecordedCase[] {
+  return cases.filter(({ request }) => request.name === name);
+}
+
 /** Returns the lines to print. `session` runs the program that `recording` was just made from. */
 export async function describeChanges(session: Session, earlier: Recording, recording: Recording): Promise<string[]> {
   const [oldResults, newResults] = [resultValues(earlier, recording), resultValues(recording, earlier)];
   const fields = matchNames(earlier.fields, recording.fields);
   const results = matchNames(oldResults, newResults);
+  // A recording that lacks a function, as under --skip, says nothing about that function's fields or results.
+  const isInBoth = (name: FunctionName): boolean => [earlier, recording].every((one) => casesOf(one, name).length > 0);
   const lines = [
-    ...describeNames("field", earlier.fields, recording.fields, fields),
-    ...describeNames("result", oldResults, newResults, results),
+    ...(isInBoth("simulate") ? describeNames("field", earlier.fields, recording.fields, fields) : []),
+    ...(isInBoth("summarize") ? describeNames("result", oldResults, newResults, results) : []),
   ];
   const ownCases = new Set(recording.ownCases.map(formatRequest));
   const lostCases = earlier.ownCases
@@ -127,15 +140,10 @@ export async function describeChanges(session: Session, earlier: Recording, reco
     .filter((line) => !ownCases.has(line));
   lines.push(...lostCases.map((line) => `Your case is gone: ${excerpt(line)}`));
   for (const name of FUNCTION_NAMES) {
-    const [before, after] = [earlier, recording].map(({ cases }) =>
-      cases.filter(({ request }) => request.name === name),
-    );
-    if (before.length === 0 || after.length === 0) {
-      if (before.length !== after.length)
-        lines.push(`${name}: the ${after.length ? "earlier" : "new"} recording lacks it.`);
-      continue;
-    }
-    lines.push(...describeFunction(name, await compareCases(session, before, fields, results)));
+    const [before, after] = [casesOf(earlier, name), casesOf(recording, name)];
+    if (isInBoth(name)) lines.push(...describeFunction(name, await compareCases(session, before, fields, results)));
+    else if (before.length > 0) lines.push(`${name}: the new recording lacks it.`);
+    else if (after.length > 0) lines.push(`${name}: the earlier recording lacks it.`);
   }
   return lines;
 }

@@ -78,7 +78,7 @@ export async function recordInvalid(
     if (unrefused) {
       const why = unrefused.error
         ? `the simulator never gets it. ${describeError(unrefused.error)}`
-        : `the program answers \`${formatRequest(unrefused.request)}\`. If it refuses only some runs, give the value with --field.`;
+        : `the program answers \`${formatRequest(unrefused.request)}\`. If it is valid in some runs or in all, give the value with --field.`;
       throw new UsageError(`${formatField(field, [value])} is given as invalid, but ${why}`);
     }
     found.push(...asked);

@@ -7,7 +7,7 @@ import { describeError, PortError } from "../port/connection.ts";
 import { describeListedFields } from "../port/fields.ts";
 import { namesOnlyInSecond, respellNames } from "../port/named.ts";
 import { formatRequest, functionOf, furtherOf, type Request } from "../port/request.ts";
-import { excerpt } from "../port/text.ts";
+import { callPort, excerpt } from "../port/text.ts";
 import { UsageError } from "../usage-error.ts";
 import { type Asked, isUnsent, type Recorder } from "./recorder.ts";
 import { firstValues, matchNames, renameFields } from "./values.ts";
@@ -57,6 +57,8 @@ export async function recordOwnCases(
     return asked;
   } catch (error) {
     const culprit = error instanceof PortError && questions.find(({ request }) => request === error.details.request);
-    throw culprit ? new UsageError(`${culprit.prefix}: ${describeError(error as PortError)}`) : error;
+    throw culprit
+      ? new UsageError(`${culprit.prefix}: ${callPort("program", describeError(error as PortError))}`)
+      : error;
   }
 }

@@ -12,6 +12,7 @@ import { makePort } from "../port/kinds.ts";
 import { type ByName, namesOnlyInSecond } from "../port/named.ts";
 import { functionOf, furtherOf, sizeOf } from "../port/request.ts";
 import { Session } from "../port/session.ts";
+import { callPort } from "../port/text.ts";
 import { UsageError } from "../usage-error.ts";
 import { describeChanges } from "./changes.ts";
 import { recordEffects, recordInvalid, requireEveryValue } from "./fields.ts";
@@ -96,7 +97,9 @@ function toUsageError({ errorKind, message, details }: PortError): UsageError {
   const toRefuse =
     "To refuse a request, the program must answer `error` and go on. The Go adapter does so for a panic.";
   const cure = details.cause === NOT_PORTED ? toSkip : errorKind === "crash" ? toRefuse : "";
-  return new UsageError(describeError(new PortError(errorKind, `${message} ${cure}`.trim(), details)));
+  return new UsageError(
+    describeError(new PortError(errorKind, `${callPort("program", message)} ${cure}`.trim(), details)),
+  );
 }
 
 /** For each extra field in the options or in the earlier recording, returns the first of its listed values. */
@@ -155,7 +158,7 @@ export async function record(
     const warnings = [
       ...(fusing?.[0] === 1 ? [FUSING_WARNING] : []),
       ...describeLeftOut(recorder, asked),
-      ...session.warnings,
+      ...[...session.warnings].map((warning) => callPort("program", warning)),
     ];
 
     onProgress("comparing with the earlier recording");

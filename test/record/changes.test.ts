@@ -1,5 +1,5 @@
 // What `record` prints about the recording that it replaces.
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { once, recordOf, scratch, starterWith } from "../support.ts";
 import { KCP, REGROUPED } from "../zoo/changed.ts";
@@ -82,6 +82,34 @@ describe.concurrent("recording again says", () => {
 
   test("which function the new recording lacks", async () => {
     expect(await changesFor([], [], "--skip mean")).toEqual(UNCHANGED.with(2, "mean: the new recording lacks it."));
+  });
+
+  test("nothing of the results, if the new recording lacks the summary", async () => {
+    const lacking = UNCHANGED.with(3, "summarize: the new recording lacks it.");
+    expect(await changesFor([], [], "--skip summarize")).toEqual(lacking);
+  });
+
+  test("a renamed result's new name, if it has changed too", async () => {
+    const options = "--depth quick --only compare/samples --skip mean,percentile";
+    const { file } = await recordOf(starterWith(KCP.edits), [], options);
+    const changed = [...KCP.edits, "samples, 90)", "samples, 90) + (samples.length > 3)"].map(renaming);
+    const { stdout } = await recordOf(starterWith(changed), [], options, file);
+    expect(stdout).toMatch(/The result p90 is renamed to tail\..*The summary's tail is/s);
+  });
+
+  test("how many runs have a value that the adapter no longer takes, and compares the rest", async () => {
+    const file = `${scratch()}/reference.json`;
+    const command = starterWith(["rttMs / 2", "rttMs / 2 + arguments[0].mtu"]);
+    await recordOf(command, ["mtu=1,2"], SOME, file);
+    const adapter = readFileSync(command[1], "utf8");
+    writeFileSync(
+      command[1],
+      adapter.replace("reply(line));", '/mtu=2/.test(line) ? "unsupported mtu" : reply(line));'),
+    );
+    const { stdout } = await recordOf(command, ["mtu=1,3"], SOME, file);
+    expect(stdout.match(/simulate: .*/g)).toEqual([
+      expect.stringMatching(/no longer takes their values\. All have mtu 2\./),
+    ]);
   });
 
   test("why the runs cannot be compared, and still writes the recording", async () => {
