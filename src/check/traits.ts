@@ -25,7 +25,7 @@ const BUILT_IN_TRAITS: readonly Trait[] = [
 ];
 
 const MAX_TRAITS = 3;
-/** A trait is not worth naming if at least this share of the passing requests has it too. */
+/** A trait is not worth naming if at least this share of the passing requests that are left has it too. */
 const MAX_PASSING_SHARE = 0.8;
 /** If more than this share of all requests fail, the few that pass are odd ones, such as refusals, and show nothing. */
 const MAX_FAILING_SHARE = 0.95;
@@ -39,7 +39,7 @@ function fieldTraits(failing: readonly Request[]): Trait[] {
   });
 }
 
-/** Returns a trait each for the run's exact loss rate, number of streams and RTT. Any of them may be a limit. */
+/** Returns a trait each for the run's exact loss rate, number of streams and RTT. A bug may occur at just one value. */
 function exactValueTraits(run: Request): Trait[] {
   if (run.name !== "simulate") return [];
   return [
@@ -60,8 +60,8 @@ function sizeTrait(failing: readonly Request[]): Trait {
 }
 
 /**
- * Greedily picks up to three traits that every failing request has and most passing ones lack. `words` joins them, and
- * is empty if there is none. `lookalikes` are the passing requests that have all of them too.
+ * Picks up to three traits that every failing request has, each time the one that rules out the most passing requests.
+ * `words` joins them, and is empty if there is none. `lookalikes` are the passing requests that have all of them too.
  */
 export function findSharedTraits(
   failing: readonly Request[],

@@ -38,19 +38,21 @@ function parseFields(texts: readonly string[]): ByName {
 
 function parseRun(words: readonly string[], further: ByName): SimulateRequest {
   if (words.length !== 8) value.reject(`It has ${words.length} numbers, and needs the 8 of \`${RUN_FORMAT}\`.`);
-  const [lossRate, rttMs, jitterMs, rtoFactor, , intervalMs] = words.slice(1).map(parseNumber);
-  const [seed, count, streams] = [value.seed(words[0]), parseInt32(words[5]), parseInt32(words[7])];
-  return { name: "simulate", seed, lossRate, rttMs, jitterMs, rtoFactor, count, intervalMs, streams, further };
+  const [seed, loss, rtt, jitter, factor, count, interval, streams] = words;
+  const [lossRate, rttMs, jitterMs, rtoFactor, intervalMs] = [loss, rtt, jitter, factor, interval].map(parseNumber);
+  const integers = { seed: value.seed(seed), count: parseInt32(count), streams: parseInt32(streams) };
+  return { name: "simulate", lossRate, rttMs, jitterMs, rtoFactor, intervalMs, ...integers, further };
 }
 
 function parseCase(line: string): Request {
-  const [numbers, ...fields] = extractRequest(line).split(/\s+(?=[a-z]\w*\s*=)/i);
-  const [first, ...words] = numbers.trim().split(/\s+/);
+  const [head, ...fields] = extractRequest(line).split(/\s+(?=[a-z]\w*\s*=)/i);
+  const [first, ...words] = head.trim().split(/\s+/);
   const name = first.toLowerCase();
   if (name === "simulate") return parseRun(words, parseFields(fields));
   if (fields.length > 0) value.reject("Only simulate takes fields.");
   if (name === "mean" || name === "summarize") return { name, p: 50, samples: words.map(parseSample) };
-  if (name !== "percentile" || words.length === 0) value.reject("Write it as `percentile P X...` or `mean X...`.");
+  if (name !== "percentile" || words.length === 0)
+    value.reject("Write it as `percentile P X...`, `mean X...` or `summarize X...`.");
   return { name: "percentile", p: parseNumber(words[0]), samples: words.slice(1).map(parseSample) };
 }
 
@@ -67,7 +69,8 @@ export function readCasesFile(path: string): OwnCase[] {
       place = `${oneLine(path)}, line ${i + 1}`;
       const request = parseCase(line);
       if (sizeOf(request) > LIMITS.size) value.reject("A case may have up to 1,000,000 messages or samples.");
-      if (cases.push({ request, prefix: place }) > LIMITS.cases) value.reject("There may be up to 1,000 cases.");
+      if (cases.length === LIMITS.cases) value.reject("There may be up to 1,000 cases.");
+      cases.push({ request, prefix: place });
     }
     return cases;
   } catch (error) {

@@ -13,8 +13,12 @@ const RUN_IN_WORDS = new RegExp(
 );
 const STATISTIC_IN_WORDS = /^(?:P(?<p>\S+)|the (?<name>mean|summary)) of (?:no samples|the samples? (?<samples>.*))$/;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\])*"|\s+#.*/g;
-/** Matches what a finding shows in place of a long request: its first samples, where to find it, or a check to run. */
-const CUT_SHORT = / \.\.\.(,|$)|^\S+ lines?, | check .*--reference /;
+/** What holcheck prints in place of a long request. */
+const CUT_SHORT = [
+  / \.\.\.(,|$)/, // summarize 1 2 3 ...
+  /^\S+ lines?, /, // 1 line, given whole in holcheck.json
+  / check .*--reference /, // holcheck check --only compare/runs --reference reference.json -- ./port
+];
 
 /** Converts "seed 2, 50% loss, RTT 2 ms, ..." to a line of the protocol. Returns undefined for any other text. */
 function runFromWords(text: string): string | undefined {
@@ -55,7 +59,7 @@ function requestInQuotes(text: string): string | undefined {
 export function extractRequest(line: string): string {
   const text = line.replace(/^(>|(request|run)s?:?\s)\s*/i, "");
   const uncommented = text.replace(STRING_OR_COMMENT, (found) => (found.startsWith('"') ? found : ""));
-  if (CUT_SHORT.test(uncommented)) {
+  if (CUT_SHORT.some((pattern) => pattern.test(uncommented))) {
     reject(
       "This line lacks the whole request. Paste the finding's `request` line, or else the line in its JSON report, which `check --report holcheck.json` writes.",
     );

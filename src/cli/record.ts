@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { MAX_RUNS } from "../check/plan/depth.ts";
 import type { CheckPortOptions } from "../check/plan/options.ts";
 import type { FieldValues } from "../check/plan/recording.ts";
-import { describeError } from "../port/connection.ts";
+import { errorDetailLines } from "../port/connection.ts";
 import { escapeControls, oneLine } from "../port/text.ts";
 import type { RecordResult } from "../record/record.ts";
 import { formatField } from "../record/values.ts";
@@ -26,16 +26,16 @@ function describeResult(file: string, bytes: number, result: RecordResult, flags
   const formatAll = (values: FieldValues): string[] => Object.entries(values).map((entry) => formatField(...entry));
   const lineFor = (label: string, words: string[]): string[] =>
     words.length > 0 ? [`${label}: ${words.join(" ")}`] : [];
-  const hasSearch = flags.seed !== undefined || flags.runs !== undefined;
+  const hasSeedOrRuns = flags.seed !== undefined || flags.runs !== undefined;
   const refused = `The program refused ${pluralize(refusals.length, "request")}, and a port must do the same. The first:`;
   return [
     `Recorded ${pluralize(cases.length, "case")} in ${oneLine(file)}, ${Math.ceil(bytes / 1000)} kB.`,
-    ...lineFor("To record the same runs again", hasSearch ? [`--seed ${seed} --runs ${runs}`] : []),
+    ...lineFor("To record the same runs again", hasSeedOrRuns ? [`--seed ${seed} --runs ${runs}`] : []),
     ...lineFor("Further fields of a run", formatAll(fields)),
     ...lineFor("Invalid values", formatAll(invalid)),
     ...lineFor("Further results of a summary", results),
     ...lineFor("Cases of your own", ownCases.length > 0 ? [`${ownCases.length}`] : []),
-    ...(refusals.length > 0 ? [refused, describeError(refusals[0]).replace(/.*\n/, "")] : []),
+    ...(refusals.length > 0 ? [refused, ...errorDetailLines(refusals[0])] : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
     // Indented by four spaces, the changes are a code block in Markdown, so they can be pasted into a pull request.
     ...(changes.length > 0 ? ["", "Since the earlier recording:", "", ...changes.map((line) => `    ${line}`)] : []),
@@ -49,7 +49,7 @@ async function runRecord(file: string, command: string[], flags: Flags, terminal
   const { field: fields = {}, invalid = {}, cases: casesFile, ...options } = flags;
   if (!/\.json$/i.test(file))
     throw new UsageError(`the recording's name comes first, and ends in .json, as in: ${EXAMPLE}`);
-  // Find out now whether the file can be written, and not after the program has run.
+  // Find out now whether the file can be written, and not after the program has run. This does not change it.
   openOutput("the recording", file);
   const { record } = await import("../record/record.ts");
   const { readEarlierRecording, writeRecording } = await import("../record/file.ts");

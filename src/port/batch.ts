@@ -149,7 +149,8 @@ export class BatchPort implements Port {
     const onAnswer = (): void => {
       answeredMs = nowMs() - began;
     };
-    const [inFile, onStdout] = [0, 1].map(() => this.#createReader(requests, onAnswer));
+    const inFile = this.#createReader(requests, onAnswer);
+    const onStdout = this.#createReader(requests, onAnswer);
     const answers = (): Answers => (inFile.answers.replies.length > 0 ? inFile : onStdout).answers;
     const answerCount = (): number => answers().replies.length;
     const file = new AnswersFile(env.HOLCHECK_ANSWERS, requests);
@@ -162,18 +163,18 @@ export class BatchPort implements Port {
       closeSync(input);
     }
     const child = this.#child;
+    // Poll the answers file until the port exits.
     const reading = settlesBefore(child.ended, () => {
       inFile.reader.push(file.readMore());
       if (inFile.answers.surplus) child.kill();
       return false;
     });
     // `reading` is in the race only for its errors: otherwise it does not settle until the port has ended.
-    const hasExited = await Promise.race([this.#waitForExit(child.ended, requests, answerCount), reading]).finally(
-      () => {
-        child.kill();
-        return child.ended;
-      },
-    );
+    const waiting = this.#waitForExit(child.ended, requests, answerCount);
+    const hasExited = await Promise.race([waiting, reading]).finally(() => {
+      child.kill();
+      return child.ended;
+    });
     const ending = await child.ended;
     for (let text = file.readMore(); text !== ""; text = file.readMore()) inFile.reader.push(text);
     // Accept a last line with no newline only after a clean exit. After a crash it is only part of an answer.

@@ -81,12 +81,17 @@ export class NotSent extends Error {
   }
 }
 
-/** Formats a `PortError` with its request and the port's output, for callers that have no report. */
-export function describeError({ message, details: { request, output } }: PortError): string {
+/** Returns the lines that show an error's request, and what the port printed. */
+export function errorDetailLines({ details: { request, output } }: PortError): string[] {
   const shown = request ? [`request: ${excerpt(formatRequest(request))}`] : [];
   // The `|` prefix stops a CI runner from treating a line of the port's output as a workflow command.
   const words = output ? output.split("\n").map((line) => `| ${line}`) : [];
-  return [message, ...shown, ...words].join("\n");
+  return [...shown, ...words];
+}
+
+/** Formats a `PortError` with its request and the port's output, for callers that have no report. */
+export function describeError(error: PortError): string {
+  return [error.message, ...errorDetailLines(error)].join("\n");
 }
 
 /** Sends one request, and resolves to its answer. Rejects with a `PortError` if there is no usable answer. */

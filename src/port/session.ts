@@ -2,7 +2,8 @@
 // restarts the port after a crash or a hang. Only a session starts or ends a process. Every request gets an answer or
 // an error.
 //
-// A "stall" is a timeout, or a kill from outside. It may be the machine's fault and not the port's, so it is retried.
+// A "hang" is a timeout. A "stall" is a hang or a kill from outside. It may be the machine's fault and not the port's,
+// so it is retried.
 import type { FunctionName } from "../model/functions.ts";
 import { nextTurn } from "./clock.ts";
 import {
@@ -26,8 +27,8 @@ interface QueuedRequest {
 /** How many stalls are blamed on the machine and retried. One more stops the session, and the port is `unchecked`. */
 const MAX_STALLS = 3;
 /**
- * If the history's total cost (see `costOf`) exceeds this, its older half is dropped. A default check costs a little
- * less.
+ * If the history's total cost (see `costOf`) exceeds this, its older half is dropped. It is chosen so that the whole
+ * history of a default check fits.
  */
 const MAX_HISTORY_COST = 6e6;
 /**
@@ -73,8 +74,9 @@ export class Session {
   }
 
   /**
-   * Queues a request, and resolves to its answer. Requests queued in one turn of the event loop are sent together, in
-   * order, as one round. If `isWanted` returns false when the round starts, the request rejects with `NotSent`.
+   * Queues a request, and resolves to its answer. Requests queued in one turn of the event loop are sent in order, in
+   * as few rounds as the limits allow. If `isWanted` returns false when the round starts, the request rejects with
+   * `NotSent`.
    */
   readonly ask = (request: Request, isWanted = (): boolean => true): Promise<Answer> =>
     new Promise((resolve, reject) => {
@@ -135,7 +137,8 @@ export class Session {
   }
 
   /**
-   * Returns how many requests go in the next round. After a hang, it is one, so that the next hang's cause is obvious.
+   * Returns how many requests go in the next round. After a hang, a port on a pipe gets one at a time, so that the
+   * next hang's cause is obvious.
    */
   #roundSize(wanted: readonly QueuedRequest[]): number {
     const requests = wanted.map(({ request }) => request);
@@ -169,6 +172,7 @@ export class Session {
         : await this.#traceStall(fatalError, history.slice(0, length), requests, unanswered);
     if (!fault) return;
     const culprit = unanswered.indexOf(fault.details.request as Request);
+    // If the request that hangs seemed to be answered already, the port skipped it, and it took the next one's answer.
     const isSkipped = culprit < 0 && fault.errorKind === "hang";
     const error = isSkipped ? new PortError("skipped", fault.message, fault.details) : fault;
     const [blamed] = round.splice(Math.max(culprit, 0), 1);
@@ -197,8 +201,9 @@ export class Session {
   }
 
   /**
-   * Decides who is to blame for a stall. If one request reproduces it on a new process, returns that error. If the same
-   * requests all succeed when resent, blames the machine and returns undefined.
+   * Decides who is to blame for a stall, by resending requests to a new process. If one request reproduces it alone,
+   * returns that error. If they all succeed, blames the machine and returns undefined. If they stall again but no
+   * single request does, tries again, and throws after MAX_STALLS.
    */
   async #traceStall(
     first: PortError,
@@ -206,6 +211,7 @@ export class Session {
     round: Request[],
     unanswered: Request[],
   ): Promise<PortError | undefined> {
+    // A port that has hung before is not given a second chance, which would cost another full timeout.
     if (this.#hung.size > 0 && round.length === 1 && first.errorKind === "hang") return first;
     let suspect = await this.#findCulprit(unanswered);
     // If the suspect was the first request of the new process, it has already reproduced the stall on its own.

@@ -31,10 +31,10 @@ interface Comparison {
 }
 
 /**
- * For each extra summary value, returns what it is on the small requests (up to 3 samples) that both recordings have.
- * They are used to detect a renamed value.
+ * For each extra summary result, lists its values on the small requests (up to 3 samples) that both recordings have.
+ * Equal lists under different names mean a rename.
  */
-function resultValues({ cases }: Recording, other: Recording): FieldValues {
+function resultFingerprints({ cases }: Recording, other: Recording): FieldValues {
   const isSmall = ({ request }: RecordedCase): boolean => request.name === "summarize" && sizeOf(request) <= 3;
   const otherLines = new Set(other.cases.filter(isSmall).map(({ request }) => formatRequest(request)));
   const byLine = new Map(cases.filter(isSmall).map(({ request, named }) => [formatRequest(request), named]));
@@ -68,11 +68,13 @@ async function compareCases(
   fields: NameMap,
   results: NameMap,
 ): Promise<Comparison[]> {
-  const keptResults = new Map([...results.values()].map((name) => [name, name]));
+  const keptResults = new Set(results.values());
   let hasFailed = false;
   const ask: Ask = async (request) => {
     const answer = await session.ask(request, () => !hasFailed);
-    return withNamed(answer.subarray(), renameKeys(answer.named ?? {}, keptResults));
+    const kept = Object.entries(answer.named ?? {}).filter(([name]) => keptResults.has(name));
+    // `subarray` gives the same numbers without `named`.
+    return withNamed(answer.subarray(), Object.fromEntries(kept));
   };
   const compare = async (old: RecordedCase): Promise<Comparison> => {
     // The output shows `request`, which still has any field that is gone, since the earlier answer depends on it.
@@ -125,7 +127,7 @@ function casesOf({ cases }: Recording, name: FunctionName): RecordedCase[] {
 
 /** Returns the lines to print. `session` runs the program that `recording` was just made from. */
 export async function describeChanges(session: Session, earlier: Recording, recording: Recording): Promise<string[]> {
-  const [oldResults, newResults] = [resultValues(earlier, recording), resultValues(recording, earlier)];
+  const [oldResults, newResults] = [resultFingerprints(earlier, recording), resultFingerprints(recording, earlier)];
   const fields = matchNames(earlier.fields, recording.fields);
   const results = matchNames(oldResults, newResults);
   // A recording that lacks a function, as under --skip, says nothing about that function's fields or results.

@@ -5,7 +5,7 @@ import { describeError } from "../port/connection.ts";
 import type { Json } from "../port/named.ts";
 import { formatRequest, furtherOf, sizeOf } from "../port/request.ts";
 import { UsageError } from "../usage-error.ts";
-import { type Asked, isSameAnswer, isUnsent, pickEvenly, type Recorder } from "./recorder.ts";
+import { type Asked, isRejectedByAdapter, isSameAnswer, pickEvenly, type Recorder } from "./recorder.ts";
 import { formatField } from "./values.ts";
 
 /** The search for a run that a field affects tries this many runs at a time. */
@@ -42,7 +42,7 @@ async function findEffect(recorder: Recorder, field: string, values: readonly Js
   for (let from = 0; from < runs.length; from += SEARCH_BATCH_SIZE) {
     const batch = runs.slice(from, from + SEARCH_BATCH_SIZE);
     const replies = await recorder.askEach(batch.map((run) => withValue(run, field, nextValue(run))));
-    const changed = replies.find((run, i) => run && !isUnsent(run) && !isSameAnswer(run, batch[i]));
+    const changed = replies.find((run, i) => run && !isRejectedByAdapter(run) && !isSameAnswer(run, batch[i]));
     if (changed) return changed;
   }
   throw new UsageError(

@@ -8,9 +8,9 @@ import { simulate } from "../model/simulate.ts";
 import type { SamplesRequest, SimulateRequest } from "../port/request.ts";
 
 /**
- * The lengths of the long lists. Each is at most four times the one before, so that its timeout can be estimated. A
- * port that rounds a rank to the nearest and not up gets P99.9 wrong at 600, 2,600 and 32,800, and P99.99 at 8,200 and
- * 16,400.
+ * The lengths of the long lists. Each is at most four times the one before, so that holcheck can estimate how long to
+ * wait for its answer. A summary that rounds a rank to the nearest and not up gets P99.9 wrong at 600, 2,600 and
+ * 32,800, and P99.99 at 8,200 and 16,400.
  */
 const SIZES = [257, 600, 1100, 2600, 8200, 16_400, 32_800, 131_102, 524_300, 1_048_606];
 /** To save time, a list longer than this is sent with two values of p, and not six. */
@@ -31,7 +31,8 @@ const LINKS: { link: Partial<SimulateRequest>; maxLength: number }[] = [
   { link: { intervalMs: 0 }, maxLength: 8200 },
   // One value nearly throughout, more often than 16 bits can count.
   { link: { lossRate: 0.05, rttMs: 2, jitterMs: 0, intervalMs: 100 }, maxLength: 131_102 },
-  // Distinct integers, so that a rank which is off by one shows. Only message 0 is lost, and all the others wait for it.
+  // Distinct integers, so that a rank which is off by one shows. Only message 0 is lost, and all the others wait for
+  // it.
   { link: { seed: TINY_DRAW_SEEDS[0], lossRate: 1e-7, rttMs: 70_000, jitterMs: 0, intervalMs: 1 }, maxLength: 131_102 },
 ];
 

@@ -12,8 +12,8 @@ const ORDINARY_LOSS = 0.5;
 /** A delay is a runaway if it exceeds the delay before it by this many timeouts, or by this many milliseconds. */
 const RUNAWAY = { timeouts: 1e5, ms: 1e9 };
 /**
- * Times that give a timeout of one second. A runaway counts only if it happens with these times too. With a timeout of
- * 1 ms, two waits at a cap of 60 s are over RUNAWAY.timeouts, yet such a simulator is sound at any loss.
+ * Settings with a retransmission timeout of 1 s, used to confirm a runaway. With a timeout of 1 ms, a sound backoff
+ * that is capped at 60 s, as TCP's and KCP's are, exceeds RUNAWAY.timeouts and looks like one.
  */
 export const SLOW_LINK = { rttMs: 500, rtoFactor: 2 };
 /** A run with more loss and more messages than this can take a port minutes, well before any delay runs away. */
@@ -39,10 +39,11 @@ export function hasRunawayDelay(run: SimulateRequest, delays: Float64Array, mark
 }
 
 /**
- * Returns the loss rate used to order a request and to compare it with the limits, or 0 if it is exempt from them. A
- * costly run counts as at least 0.999999, so it goes last, and nearly any limit on its field values skips it.
+ * Returns the loss rate by which a request is ordered, and compared with the limits. It is 0 if no limit applies, as
+ * for the user's own cases (`anyDepth`), which alone may have a loss rate of 1. A costly run is treated as 0.999999. So
+ * it is sent last, and is skipped if a run with the same field values has already run away.
  */
-function rankingLoss(request: Request): number {
+function lossForLimits(request: Request): number {
   if (request.name !== "simulate" || request.anyDepth || request.lossRate <= ORDINARY_LOSS) return 0;
   const isCostly = request.lossRate > COSTLY_RUN.lossRate && request.count > COSTLY_RUN.count;
   return Math.max(request.lossRate, isCostly ? 0.999999 : 0);
@@ -50,7 +51,7 @@ function rankingLoss(request: Request): number {
 
 /** Whether a request is a run with more than ordinary loss, and is not one of the user's own cases. */
 export function canSetLimit(request: Request): request is SimulateRequest {
-  return rankingLoss(request) > 0;
+  return lossForLimits(request) > 0;
 }
 
 /**
@@ -60,19 +61,24 @@ export function canSetLimit(request: Request): request is SimulateRequest {
 export function groupByLoss<T extends { request: Request }>(items: readonly T[]): T[][] {
   const bands: T[][] = [];
   for (const item of items) {
-    const band = Math.ceil(Math.log(1 - rankingLoss(item.request)) / Math.log(BAND_FACTOR));
+    const band = Math.ceil(Math.log(1 - lossForLimits(item.request)) / Math.log(BAND_FACTOR));
     bands[band] ??= [];
     bands[band].push(item);
   }
   return bands.filter(Boolean);
 }
 
-/** True if, for every extra field of this request, some run with the same value ran away at this loss rate or lower. */
-export function isBeyondLimits(request: Request, limits: readonly LossLimit[]): boolean {
-  const reached = limits.filter(({ lossRate }) => lossRate <= rankingLoss(request));
+/** True if some limit is at or below this loss rate, and each of these field values is in such a limit. */
+function isCovered({ lossRate, further }: LossLimit, limits: readonly LossLimit[]): boolean {
+  const reached = limits.filter((limit) => limit.lossRate <= lossRate);
   const hasRunAway = ([name, value]: [string, unknown]): boolean =>
-    reached.some(({ further }) => further[name] === value);
-  return reached.length > 0 && Object.entries(furtherOf(request)).every(hasRunAway);
+    reached.some((limit) => limit.further[name] === value);
+  return reached.length > 0 && Object.entries(further).every(hasRunAway);
+}
+
+/** Whether the limits leave this request out of the recording. */
+export function isBeyondLimits(request: Request, limits: readonly LossLimit[]): boolean {
+  return isCovered({ lossRate: lossForLimits(request), further: furtherOf(request) }, limits);
 }
 
 /** Returns the limits with one more, for a run that ran away, hung or crashed. It drops any that the others imply. */
@@ -80,7 +86,7 @@ export function addLimit(limits: readonly LossLimit[], run: SimulateRequest): Lo
   const needed: LossLimit[] = [];
   const all = [...limits, { lossRate: run.lossRate, further: furtherOf(run) }];
   for (const limit of all.sort((a, b) => a.lossRate - b.lossRate)) {
-    if (!isBeyondLimits({ ...run, ...limit, count: 1 }, needed)) needed.push(limit);
+    if (!isCovered(limit, needed)) needed.push(limit);
   }
   return needed;
 }

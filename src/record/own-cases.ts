@@ -9,7 +9,7 @@ import { namesOnlyInSecond, respellNames } from "../port/named.ts";
 import { formatRequest, functionOf, furtherOf, type Request } from "../port/request.ts";
 import { callPort, excerpt } from "../port/text.ts";
 import { UsageError } from "../usage-error.ts";
-import { type Asked, isUnsent, type Recorder } from "./recorder.ts";
+import { type Asked, isRejectedByAdapter, type Recorder } from "./recorder.ts";
 import { firstValues, matchNames, renameFields } from "./values.ts";
 
 export interface OwnCase {
@@ -52,7 +52,7 @@ export async function recordOwnCases(
     });
   try {
     const asked = await recorder.askInLimits(questions);
-    const unsent = asked.find(isUnsent);
+    const unsent = asked.find(isRejectedByAdapter);
     if (unsent) throw unsent.error;
     return asked;
   } catch (error) {

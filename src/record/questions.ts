@@ -34,8 +34,8 @@ function isRecordable(request: Request, depth: Depth): boolean {
 }
 
 /**
- * Lists the requests to record. `everyday` has `record --seed` and `--runs`: the seed for the random realistic runs
- * (`everydayRuns`) and for the values of the extra fields, and the number of those runs.
+ * Lists the requests to record. `everyday.runs` is the number of random realistic runs (`everydayRuns`).
+ * `everyday.seed` seeds those runs, and the choice of values for the extra fields.
  */
 export async function listQuestions(
   { settings, selection }: Plan,

@@ -6,7 +6,7 @@ import { type CheckPortOptions, readOptions } from "../check/plan/options.ts";
 import { describeLossLimits, type Recording } from "../check/plan/recording.ts";
 import { selectedFunctions } from "../check/plan/selection.ts";
 import type { FunctionName } from "../model/functions.ts";
-import { describeError, NOT_PORTED, PortError } from "../port/connection.ts";
+import { describeError, errorDetailLines, NOT_PORTED, PortError } from "../port/connection.ts";
 import { askFields } from "../port/fields.ts";
 import { makePort } from "../port/kinds.ts";
 import { type ByName, namesOnlyInSecond } from "../port/named.ts";
@@ -20,7 +20,7 @@ import { isBeyondLimits } from "./loss-limits.ts";
 import { carryOverCases, type OwnCase, recordOwnCases, respellCase } from "./own-cases.ts";
 import { recordDelayStats } from "./own-delays.ts";
 import { listQuestions } from "./questions.ts";
-import { type Asked, isSameAnswer, isUnsent, Recorder } from "./recorder.ts";
+import { type Asked, isRejectedByAdapter, isSameAnswer, Recorder } from "./recorder.ts";
 import { EVERYDAY_RUN_COUNT, longRunsForEachValue } from "./runs.ts";
 import { recordSubstitutes } from "./substitutes.ts";
 import { chooseValues, firstValues, requireSameFields, type Values } from "./values.ts";
@@ -73,22 +73,21 @@ async function recordMoreRuns(recorder: Recorder, plan: Plan, values: Values, ru
   const longRuns = plan.selection.has(check) ? longRunsForEachValue(accepted, depth) : [];
   const long = await recorder.askInLimits(longRuns.map((request) => ({ check, request })));
   const substitutes = await recordSubstitutes(recorder, [...runs, ...long], depth);
-  const all = [...runs, ...long, ...substitutes].filter((run) => !isUnsent(run));
+  const all = [...runs, ...long, ...substitutes].filter((run) => !isRejectedByAdapter(run));
   const effects = await recordEffects(recorder, values.fields, all);
   return [...long, ...substitutes, ...effects, ...(await recordInvalid(recorder, values.invalid, all))];
 }
 
 /** Returns a warning for each kind of run that was asked for, and is not in the recording. */
 function describeLeftOut({ lossLimits }: Recorder, asked: readonly Asked[]): string[] {
-  const [firstUnsent, ...others] = asked.filter(isUnsent).map(({ error }) => describeError(error as PortError));
+  const rejections = asked.filter(isRejectedByAdapter).map(({ error }) => error as PortError);
   const atHighLoss =
     "At high loss a delay runs away, or the program hangs or crashes. So the runs at these loss rates are left out: " +
     `${describeLossLimits(lossLimits)}.`;
-  const unsent = `The runs that the adapter cannot pass on are left out, ${others.length + 1} in all.`;
-  return [
-    ...(lossLimits.length > 0 ? [atHighLoss] : []),
-    ...(firstUnsent ? [`${unsent} ${firstUnsent.replace(/.*/, "The first:")}`] : []),
-  ];
+  const warnings = lossLimits.length > 0 ? [atHighLoss] : [];
+  if (rejections.length === 0) return warnings;
+  const rejected = `The runs that the adapter cannot pass on are left out, ${rejections.length} in all. The first:`;
+  return [...warnings, [rejected, ...errorDetailLines(rejections[0])].join("\n")];
 }
 
 /** Adds a sentence on what to do about an error of the program. */
@@ -102,7 +101,7 @@ function toUsageError({ errorKind, message, details }: PortError): UsageError {
   );
 }
 
-/** For each extra field in the options or in the earlier recording, returns the first of its listed values. */
+/** For each extra field in the options or in the earlier recording, returns its first value. */
 function firstKnownValues(given: Values, earlier: Values): ByName {
   const names = [...Object.keys(earlier.fields), ...namesOnlyInSecond(earlier.fields, given.fields)];
   return firstValues(chooseValues(names, given, earlier).fields);
@@ -126,7 +125,7 @@ export async function record(
   const session = new Session(makePort({ command }, { ...plan.settings, functions, further }), { asksAfterHang: true });
   const recorder = new Recorder(session);
   try {
-    // A program that does not answer `fields` is taken to have the fields that are known.
+    // If the program does not list its fields, use those from --field and from the earlier recording.
     const listed = (hasRuns && (await askFields(session.askOrFail))) || further;
     const values = chooseValues(Object.keys(listed), given, earlier ?? NO_VALUES);
     requireSameFields(listed, given, values);
@@ -145,7 +144,7 @@ export async function record(
     asked = asked.concat(await recordOwnCases(recorder, ownCases, values.fields, functions));
 
     onProgress("asking again on a second start");
-    const kept = asked.filter((one) => !isUnsent(one) && !isBeyondLimits(one.request, recorder.lossLimits));
+    const kept = asked.filter((one) => !isRejectedByAdapter(one) && !isBeyondLimits(one.request, recorder.lossLimits));
     await requireRepeat(recorder, kept);
     const recording: Recording = {
       depth,

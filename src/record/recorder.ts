@@ -50,7 +50,7 @@ function summarizeStatistic(request: SamplesRequest, answer: Answer, marker?: nu
  * Whether the adapter rejected a run before calling the simulator, as with -1 streams for an unsigned field. The
  * adapter then answers `unsupported` with a reason (`hasReason`).
  */
-export function isUnsent({ request, error }: Pick<Asked, "request" | "error">): boolean {
+export function isRejectedByAdapter({ request, error }: Pick<Asked, "request" | "error">): boolean {
   return request.name === "simulate" && error?.details.hasReason === true;
 }
 
@@ -77,8 +77,9 @@ export class Recorder {
   }
 
   /**
-   * Asks a fresh process. The result has one entry for each question, which is undefined if the question is beyond
-   * `lossLimits`. Throws a `PortError` for a crash, a hang or a bad answer that no loss limit excuses.
+   * Sends the questions and then lets the process exit, so that the next call starts a new one. The result has one
+   * entry for each question, which is undefined if the question is beyond `lossLimits`. Throws a `PortError` for a
+   * crash, a hang or a bad answer that no loss limit excuses.
    */
   async askEach(questions: readonly ToRecord[]): Promise<(Asked | undefined)[]> {
     const replies = new Map<ToRecord, Asked | undefined>();
@@ -115,7 +116,8 @@ export class Recorder {
     } catch (error) {
       if (error instanceof NotSent) return undefined;
       if (!(error instanceof PortError)) throw error;
-      if (error.errorKind === "error" || isUnsent({ request, error })) return { ...question, recorded: REFUSAL, error };
+      if (error.errorKind === "error" || isRejectedByAdapter({ request, error }))
+        return { ...question, recorded: REFUSAL, error };
       const hasDied = error.errorKind === "hang" || isCrashOrKill(error.errorKind);
       if (hasDied && canSetLimit(request)) this.#addLimit(request);
       else this.#fatalError ??= error;
@@ -123,10 +125,13 @@ export class Recorder {
     }
   }
 
-  /** Whether a run has a runaway delay, and has one on SLOW_LINK too. That may take sending it again with those times. */
+  /**
+   * Whether a run has a runaway delay, and also has one (or gets no answer) if it is sent with SLOW_LINK's settings.
+   */
   async #runsAway(run: SimulateRequest, delays: Float64Array, marker?: number): Promise<boolean> {
     if (!hasRunawayDelay(run, delays, marker)) return false;
     const slow = { ...run, ...SLOW_LINK };
+    // If these delays are already too long for the slow link, there is no need to send it.
     if (hasRunawayDelay(slow, delays, marker)) return true;
     const slowDelays = await ignorePortError(this.#session.ask(slow, () => !isBeyondLimits(run, this.lossLimits)));
     return !slowDelays || hasRunawayDelay(slow, slowDelays, marker);
@@ -151,7 +156,7 @@ export class Recorder {
   }
 
   async #markerAmong({ samples, anyDepth }: SamplesRequest): Promise<number | undefined> {
-    // Only the program's own delays and a team's own cases can have a marker, and both have `anyDepth`.
+    // Only the program's own delays and the user's own cases can have a marker, and both have `anyDepth`.
     if (!anyDepth) return undefined;
     for (const [huge, isMarker] of this.#markerTests) if ((await isMarker) && samples.includes(huge)) return huge;
     return undefined;

@@ -24,13 +24,13 @@ const ROUND_NUMBER_RUN_COUNT = 600;
 export const EVERYDAY_RUN_COUNT: Record<Depth, number> = { quick: 40, normal: 400, deep: 400 };
 /** If --runs exceeds EVERYDAY_RUN_COUNT, one in this many of the extra runs has the largest message count. */
 const LONG_RUN_PERIOD = 50;
-/** With a power of two for the number of streams, a message counter that wraps would still pick the right stream. */
+/** Not a power of two, so that a message counter that wraps picks the wrong stream. */
 const ODD_STREAM_COUNT = 3;
 
 /**
- * On the first three links, delays are multiples of 1, 10 and 50 ms, so some exactly hit a threshold in the user's
- * simulator, such as 200 ms. The fourth has a factor of 0, which selects the default factor. That default may depend on
- * the extra config fields. The fifth sends all messages at once.
+ * On the first three links, delays without jitter are multiples of 1, 10 and 50 ms, so some exactly hit a threshold in
+ * the user's simulator, such as 200 ms. The fourth has a factor of 0, which selects the default factor. That default
+ * may depend on the extra config fields. The fifth sends all messages at once.
  */
 const ROUND_NUMBER_LINKS = [
   { rttMs: 2, rtoFactor: 0.5, intervalMs: 1 },
@@ -143,8 +143,9 @@ export function everydayRuns(total: number, depth: Depth, { integer }: Rng): Sim
 
 /**
  * Returns long runs with ordinary times, since most long runs of the checks have unusual times. Each is at most 4 times
- * the one before, so that its timeout can be estimated. The last has a stream for each message, so that no blocking hides
- * a wrong arrival. Each field has its first value, since a feature such as dropping may hide a fault in the rest.
+ * the one before, so that holcheck can estimate how long to wait for its answer. The last has a stream for each
+ * message, so that no blocking hides a wrong arrival. Each field has its first value, which usually turns its feature
+ * off: a feature such as dropping may hide a fault in the rest.
  */
 export function longRuns(fields: FieldValues): SimulateRequest[] {
   const runs = typicalRuns(1, [

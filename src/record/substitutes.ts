@@ -9,10 +9,7 @@ import { hasUsualTimes } from "./runs.ts";
 /** The fields that are tried one at a time, the likeliest reason for a refusal first. */
 const SWAPPED_FIELDS = ["lossRate", "streams", "jitterMs", "rtoFactor", "intervalMs", "rttMs", "seed"] as const;
 
-/**
- * Whether a run has moderate loss, and times small enough to stay in range if its message count is raised to the
- * largest.
- */
+/** Whether a run has moderate loss, and times small enough to pass `hasUsualTimes` even in the longest run. */
 function canBeTemplate(run: Request): run is SimulateRequest {
   if (run.name !== "simulate") return false;
   return run.lossRate >= 0.01 && run.lossRate <= 0.5 && run.count >= 10 && run.intervalMs <= 50 && run.rttMs <= 600;

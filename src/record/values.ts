@@ -47,7 +47,7 @@ export function renameFields(request: Request, names: NameMap): Request {
   return request.name === "simulate" ? { ...request, further: Object.fromEntries(renamed) } : request;
 }
 
-/** Returns the first value of each field. Teams usually list the value that switches a feature off first. */
+/** Returns the first value of each field. That value usually turns the feature off. */
 export function firstValues(fields: FieldValues): ByName {
   return Object.fromEntries(Object.entries(fields).map(([name, [first]]) => [name, first]));
 }

@@ -49,6 +49,7 @@ function compareStored(
   return { ...failure, start: index, expected: [delays[index]], actual: [actual[index]] };
 }
 
+/** For a long run, call this only once its hash is known to differ. It is then `close` at best. */
 function compareRun(
   run: SimulateRequest,
   recorded: Recorded,
@@ -58,8 +59,8 @@ function compareRun(
   const { answer, long, marker } = recorded;
   const unmarked = actual.map((delay) => (isMarker(delay, marker) ? 0 : delay));
   // The worst case: each message collects the rounding errors of all earlier messages.
-  const queuedBound = makeDelayBound(run, unmarked, slack, "send window");
-  const storedFailure = compareStored(run, recorded, actual, queuedBound);
+  const worstCaseBound = makeDelayBound(run, unmarked, slack, "send window");
+  const storedFailure = compareStored(run, recorded, actual, worstCaseBound);
   const wrongStored = storedFailure?.verdict === "wrong" ? storedFailure : undefined;
 
   const sentences: string[] = [];
@@ -67,13 +68,15 @@ function compareRun(
   if (actual.length !== length) sentences.push(`The number of delays is ${actual.length}, not ${length}.`);
   if (wrongStored) sentences.push(wrongStored.message);
   // The sums add nothing if one of the leading delays is wrong, since that is the first difference.
-  if (long && (!wrongStored || wrongStored.start !== undefined)) {
-    // Summed over thousands of delays, queuedBound is loose enough to hide a real bug. So cap it at plainBound plus a
-    // multiple of the largest error in the stored delays. Old recordings (schemas 1 and 2) have no `sums`, and get no
-    // cap.
-    const plainBound = makeDelayBound(run, unmarked, slack, "book");
-    const piledUp = long.sums ? UNSTORED_ERROR_FACTOR * largestStoredError(recorded, actual) : Infinity;
-    const stretch = firstWrongStretch(long, actual, marker, (i) => Math.min(queuedBound(i), plainBound(i) + piledUp));
+  const isLeadingDelayWrong = wrongStored && wrongStored.start === undefined;
+  if (long && !isLeadingDelayWrong) {
+    // Summed over thousands of delays, worstCaseBound is loose enough to hide a real bug. So cap it at bookBound plus a
+    // multiple of the largest error in the stored delays. Old recordings (schemas 1 and 2) have no `sums`, and no cap.
+    const bookBound = makeDelayBound(run, unmarked, slack, "book");
+    const unstoredAllowance = long.sums ? UNSTORED_ERROR_FACTOR * largestStoredError(recorded, actual) : Infinity;
+    const stretch = firstWrongStretch(long, actual, marker, (i) =>
+      Math.min(worstCaseBound(i), bookBound(i) + unstoredAllowance),
+    );
     if (stretch) {
       sentences.push(`The recording's sums put the first difference among delays ${stretch[0]} to ${stretch[1] - 1}.`);
     }
@@ -102,5 +105,6 @@ export function judgeRun(
   const tolerance = Math.max(NEAR_MISS.ms, NEAR_MISS.timesGiven * (slack.tolerance ?? 0));
   const withTolerance = compareRun(run, recorded, actual, { ...slack, tolerance });
   if (withTolerance?.verdict === "wrong") return failure;
+  // Setting this marks the failure as a near miss, from which the finding's hint is made.
   return { ...failure, largestDifference: largestStoredError(recorded, actual) };
 }
