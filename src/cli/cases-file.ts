@@ -9,7 +9,7 @@ import type { OwnCase } from "../record/own-cases.ts";
 import { firstValues } from "../record/values.ts";
 import { UsageError } from "../usage-error.ts";
 import { parseField } from "./field.ts";
-import { extractRequest, RUN_FORMAT } from "./pasted-request.ts";
+import { extractRequests, RUN_FORMAT } from "./pasted-request.ts";
 import * as value from "./values.ts";
 
 /** The most cases, the most messages or samples in one case, and the most bytes in the file. */
@@ -45,7 +45,7 @@ function parseRun(words: readonly string[], further: ByName): SimulateRequest {
 }
 
 function parseCase(line: string): Request {
-  const [head, ...fields] = extractRequest(line).split(/\s+(?=[a-z]\w*\s*=)/i);
+  const [head, ...fields] = line.split(/\s+(?=[a-z]\w*\s*=)/i);
   const [first, ...words] = head.trim().split(/\s+/);
   const name = first.toLowerCase();
   if (name === "simulate") return parseRun(words, parseFields(fields));
@@ -67,10 +67,11 @@ export function readCasesFile(path: string): OwnCase[] {
       const line = text.trim();
       if (line === "" || line.startsWith("#")) continue;
       place = `${oneLine(path)}, line ${i + 1}`;
-      const request = parseCase(line);
-      if (sizeOf(request) > LIMITS.size) value.reject("A case may have up to 1,000,000 messages or samples.");
-      if (cases.length === LIMITS.cases) value.reject("There may be up to 1,000 cases.");
-      cases.push({ request, prefix: place });
+      for (const request of extractRequests(line).map(parseCase)) {
+        if (sizeOf(request) > LIMITS.size) value.reject("A case may have up to 1,000,000 messages or samples.");
+        if (cases.length === LIMITS.cases) value.reject("There may be up to 1,000 cases.");
+        cases.push({ request, prefix: place });
+      }
     }
     return cases;
   } catch (error) {

@@ -1,4 +1,4 @@
-// Finds the request in a line of the file for `record --cases`. The line may have been pasted from a finding, which
+// Finds the requests in a line of the file for `record --cases`. The line may have been pasted from a finding, which
 // gives a request in several forms.
 import { split } from "shlex";
 import { reject } from "./values.ts";
@@ -42,21 +42,20 @@ function statisticFromWords(text: string): string | undefined {
 }
 
 /**
- * Returns the request that stands in quotes: in a JSON report, or in a command such as `echo 'mean 1 2' | ./port` or
- * `node -p "'mean 1 2'" | port.exe`. Returns undefined if there is none.
+ * Returns the requests that stand in quotes: in a JSON report, or in a command such as `echo 'mean 1 2' | ./port` or
+ * `node -p "'mean 1 2'" | port.exe`. A command has several if the fault shows only after an earlier request.
  */
-function requestInQuotes(text: string): string | undefined {
+function requestsInQuotes(text: string): string[] {
   const words = /["']|^echo /.test(text) ? split(text.replace(/,$| \| .*/, "")) : [];
-  // The command for Windows has the request as a JavaScript string, with escapes such as \x22.
-  const unescaped = words
-    .at(-1)
-    ?.replace(/^'|'$/g, "")
-    .replace(/(?<!\\)\\x(\w\w)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return unescaped && REQUEST_START.test(unescaped) ? unescaped : undefined;
+  // The command for Windows has all requests in one JavaScript string, with escapes such as \n and \x22.
+  return words
+    .flatMap((word) => (word.startsWith("'") ? word.slice(1, -1).split("\\n") : [word]))
+    .map((word) => word.replace(/(?<!\\)\\x(\w\w)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))))
+    .filter((word) => REQUEST_START.test(word));
 }
 
-/** Returns the request as a line of the protocol, without any label before it or comment after it. */
-export function extractRequest(line: string): string {
+/** Returns each request as a line of the protocol, without any label before it or comment after it. */
+export function extractRequests(line: string): string[] {
   const text = line.replace(/^(>|(request|run)s?:?\s)\s*/i, "");
   const uncommented = text.replace(STRING_OR_COMMENT, (found) => (found.startsWith('"') ? found : ""));
   if (CUT_SHORT.some((pattern) => pattern.test(uncommented))) {
@@ -64,8 +63,9 @@ export function extractRequest(line: string): string {
       "This line lacks the whole request. Paste the finding's `request` line, or else the line in its JSON report, which `check --report holcheck.json` writes.",
     );
   }
-  if (REQUEST_START.test(text)) return uncommented;
-  const request = runFromWords(uncommented) ?? statisticFromWords(uncommented) ?? requestInQuotes(text);
-  if (request) return request;
+  if (REQUEST_START.test(text)) return [uncommented];
+  const inWords = runFromWords(uncommented) ?? statisticFromWords(uncommented);
+  const requests = inWords ? [inWords] : requestsInQuotes(text);
+  if (requests.length > 0) return requests;
   return reject(`A case starts with simulate, percentile, mean or summarize, as in \`${RUN_FORMAT}\`.`);
 }

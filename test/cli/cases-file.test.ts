@@ -30,6 +30,10 @@ test.each([
   expect(linesOf(line)).toEqual([RUN]);
 });
 
+test.each(Object.entries(SHELLS))("each request of a finding's `run` is a case, in the shell %s", (_, shell) => {
+  expect(linesOf(`   run       ${shell.print(["mean 1 2", RUN])} | ./port | tail -n 1`)).toEqual(["mean 1 2", RUN]);
+});
+
 test("a request is read from the words that a finding has for it", () => {
   const number = fc.oneof(fc.double({ noNaN: true, noDefaultInfinity: true }), fc.integer({ min: 0, max: 2 }));
   const size = fc.integer({ min: -1, max: 1_000_000 });
