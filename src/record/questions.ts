@@ -13,8 +13,9 @@ import type { Depth } from "../check/report.ts";
 import { firstDraws } from "../model/go-random.ts";
 import type { ByName } from "../port/named.ts";
 import { formatRequest, type Request, type SimulateRequest } from "../port/request.ts";
+import { runsAtFieldValues } from "./field-runs.ts";
 import { longLists, shortLists } from "./lists.ts";
-import { everydayRuns, hasUsualTimes, longRuns, roundNumberRuns, runsAtFieldValues, TIME_LIMITS } from "./runs.ts";
+import { everydayRuns, hasUsualTimes, longRuns, roundNumberRuns, TIME_LIMITS } from "./runs.ts";
 
 /** The longest request from the book's checks to record, in characters. Longer ones would make up most of the file. */
 const MAX_LINE_LENGTH = 2500;

@@ -7,8 +7,8 @@ import type { Depth } from "../check/report.ts";
 import { maxOrZero } from "../laws/tolerance.ts";
 import { rtoOf } from "../model/config.ts";
 import { simulate } from "../model/simulate.ts";
-import type { ByName, Json } from "../port/named.ts";
-import { type SimulateRequest, singleMessageRun } from "../port/request.ts";
+import type { ByName } from "../port/named.ts";
+import type { SimulateRequest } from "../port/request.ts";
 import { firstValues } from "./values.ts";
 
 /**
@@ -26,6 +26,11 @@ export const EVERYDAY_RUN_COUNT: Record<Depth, number> = { quick: 40, normal: 40
 const LONG_RUN_PERIOD = 50;
 /** Not a power of two, so that a message counter that wraps picks the wrong stream. */
 const ODD_STREAM_COUNT = 3;
+/**
+ * Times between messages, in milliseconds. 60 Hz and 30 Hz come both rounded and unrounded: unrounded, a few frames add
+ * up to almost exactly a round timer such as 50 ms, and the order of a port's arithmetic decides whether it fires.
+ */
+const SEND_INTERVALS = [0, 1, 5, 10, 16.7, 1000 / 60, 33.3, 1000 / 30, 50];
 
 /**
  * On the first three links, delays without jitter are multiples of 1, 10 and 50 ms, so some exactly hit a threshold in
@@ -39,9 +44,6 @@ const ROUND_NUMBER_LINKS = [
   { rttMs: 60, rtoFactor: 0, intervalMs: 10 },
   { rttMs: 200, rtoFactor: 2, intervalMs: 0 },
 ];
-
-/** About half of its messages are lost 64 times in a row. Each has a stream of its own, so that none hides another. */
-const VERY_LOSSY_RUN: SimulateRequest = { ...singleMessageRun(1), lossRate: 0.99, count: 40, streams: 40 };
 
 /** Whether a run is within TIME_LIMITS, if the book's simulator runs it. */
 export function hasUsualTimes(run: SimulateRequest, depth: Depth): boolean {
@@ -74,45 +76,6 @@ export function roundNumberRuns(): SimulateRequest[] {
   return runs.sort((a, b) => a.count - b.count);
 }
 
-function numbersIn(value: Json): number[] {
-  if (typeof value === "number") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(numbersIn) : [];
-}
-
-/** Returns runs in which some delay is exactly `target` milliseconds. */
-function runsWithDelay(target: number): SimulateRequest[] {
-  // Unless the target is a multiple of 1/1024, use only a one-message run. Sums of other times would round, and a right
-  // port that adds in another order could miss the target.
-  if (!Number.isInteger(1024 * target)) return [singleMessageRun(target)];
-  // The trip, the timeout and the interval are each one step, so every delay is a whole number of steps.
-  const lossy = [2, 4, 2, 4, 8, 2, 4, 8].map((steps, i) => {
-    const link = { lossRate: 0.5, rtoFactor: 0.5, intervalMs: target / steps };
-    return { ...singleMessageRun(target / steps), ...link, seed: 1 + i, count: 2 + 2 * i };
-  });
-  return [singleMessageRun(target), ...lossy];
-}
-
-/**
- * Returns the runs that each value of each field gets, so that they are not left to the random choice of values:
- * - Any number in the value may be a time limit, such as a deadline, in milliseconds or in nanoseconds. It gets runs in
- *   which a delay equals that limit, to tell `>` from `>=`.
- * - The value may only matter after many losses in a row, as a cap on backoff does. It gets VERY_LOSSY_RUN.
- *
- * If there are other fields, each run comes twice: once with them at their first values, which usually switch them off,
- * and once with them unset, to be filled in later at random.
- */
-export function runsAtFieldValues(fields: FieldValues, depth: Depth): SimulateRequest[] {
-  const others: ByName[] = Object.keys(fields).length > 1 ? [firstValues(fields), {}] : [{}];
-  return Object.entries(fields).flatMap(([name, values]) =>
-    values.flatMap((value) => {
-      const targets = [...new Set(numbersIn(value))].flatMap((number) => [number, number / 1e6]);
-      const atLimits = targets.flatMap(runsWithDelay).filter((run) => run.rttMs > 0 && hasUsualTimes(run, depth));
-      const runs = [...atLimits, VERY_LOSSY_RUN];
-      return others.flatMap((rest) => runs.map((run) => ({ ...run, further: { ...rest, [name]: value } })));
-    }),
-  );
-}
-
 function longestCount(depth: Depth): number {
   return Math.min(LONGEST_RUN[depth], LONGEST_RUN.normal);
 }
@@ -135,7 +98,7 @@ export function everydayRuns(total: number, depth: Depth, { integer }: Rng): Sim
       jitterMs: integer(1, 20) === 1 ? -5 : oneOf([0, integer(1, 20), integer(1, 1000) / 10]),
       rtoFactor: integer(1, 8) === 1 ? oneOf([0, 0, -1]) : oneOf([1, 1.5, 2, 3]),
       count: isLong ? longestCount(depth) : integer(10, 600),
-      intervalMs: oneOf([0, 1, 5, 10, 16.7, 33.3, 50, ...(isLong ? [] : [100, 250])]),
+      intervalMs: oneOf([...SEND_INTERVALS, ...(isLong ? [] : [100, 250])]),
       streams: integer(1, 15) === 1 ? oneOf([0, -1]) : oneOf([1, integer(2, 16)]),
     };
   });

@@ -331,6 +331,34 @@ export const FITTED = {
     edits: [LOOP, "for (let lost = 0; draw() < lossRate; lost++) attempt += Math.min(2 ** lost * timeout, 60_000);"],
     bugs: { "doubles with a shift of 32 bits": ["2 ** lost", "(1 << lost)"] },
   },
+  "a radio that sleeps when idle": {
+    fields: ["idleMs=0,30000", "wakeMs=0,260"],
+    edits: [
+      ...taking("idleMs", "wakeMs"),
+      "const delays",
+      "let heard = 0; const delays",
+      "let attempt = sent;",
+      "let attempt = sent + (idleMs > 0 && i > 0 && i * intervalMs - heard > idleMs ? wakeMs : 0);",
+      PUSH,
+      `${PUSH} heard = i * intervalMs + (arrival - sent);`,
+    ],
+    bugs: {
+      "sleeps at the limit itself": ["heard > idleMs", "heard >= idleMs"],
+      "is idle from its last attempt": ["(arrival - sent)", "(attempt - sent)"],
+      "leaves retries out of its last activity": ["(arrival - sent)", "(arrival - attempt)"],
+    },
+  },
+  "messages that wait to fill a packet": {
+    fields: ["waitMs=0,50"],
+    edits: [
+      ...taking("waitMs"),
+      "const delays",
+      "let opened = -Infinity; const delays",
+      "let attempt = sent;",
+      "if (!(sent < opened + waitMs)) opened = sent; let attempt = opened + waitMs;",
+    ],
+    bugs: { "closes a packet one frame off, at 60 Hz": ["sent < opened + waitMs", "sent - opened < waitMs"] },
+  },
   "a deadline in nanoseconds": {
     fields: ["deadline=0,1000000000,7300000000"],
     edits: [...taking("deadline"), PUSH, `if (!(deadline > 0 && delivery - sent > deadline / 1e6)) ${PUSH}`],
