@@ -5,7 +5,7 @@ import type { Depth } from "../check/report.ts";
 import type { ByName, Json } from "../port/named.ts";
 import { type SimulateRequest, singleMessageRun } from "../port/request.ts";
 import { hasUsualTimes } from "./runs.ts";
-import { firstValues } from "./values.ts";
+import { eachValue, firstValues } from "./values.ts";
 
 /** About half of its messages are lost 64 times in a row. Each has a stream of its own, so that none hides another. */
 const VERY_LOSSY_RUN: SimulateRequest = { ...singleMessageRun(1), lossRate: 0.99, count: 40, streams: 40 };
@@ -69,10 +69,8 @@ function runsAtTimesIn(value: Json, depth: Depth): SimulateRequest[] {
 export function runsAtFieldValues(fields: FieldValues, depth: Depth): SimulateRequest[] {
   const lastValues = Object.fromEntries(Object.entries(fields).map(([name, all]) => [name, all[all.length - 1]]));
   const others: ByName[] = Object.keys(fields).length > 1 ? [firstValues(fields), lastValues, {}] : [{}];
-  return Object.entries(fields).flatMap(([name, values]) =>
-    values.flatMap((value) => {
-      const runs = [...runsAtTimesIn(value, depth), VERY_LOSSY_RUN];
-      return others.flatMap((rest) => runs.map((run) => ({ ...run, further: { ...rest, [name]: value } })));
-    }),
-  );
+  return eachValue(fields).flatMap(([name, value]) => {
+    const runs = [...runsAtTimesIn(value, depth), VERY_LOSSY_RUN];
+    return others.flatMap((rest) => runs.map((run) => ({ ...run, further: { ...rest, [name]: value } })));
+  });
 }

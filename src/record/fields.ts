@@ -6,7 +6,7 @@ import type { Json } from "../port/named.ts";
 import { formatRequest, furtherOf, sizeOf } from "../port/request.ts";
 import { UsageError } from "../usage-error.ts";
 import { type Asked, isRejectedByAdapter, isSameAnswer, pickEvenly, type Recorder } from "./recorder.ts";
-import { formatField } from "./values.ts";
+import { eachValue, formatField } from "./values.ts";
 
 /** The search for a run that a field affects tries this many runs at a time. */
 const SEARCH_BATCH_SIZE = 200;
@@ -15,10 +15,6 @@ const INVALID_RUNS = { count: 6, maxMessages: 100 };
 
 function withValue({ check, request }: ToRecord, field: string, value: Json): ToRecord {
   return { check, request: { ...request, further: { ...furtherOf(request), [field]: value } } as ToRecord["request"] };
-}
-
-function eachValue(fields: FieldValues): [field: string, value: Json][] {
-  return Object.entries(fields).flatMap(([field, values]) => values.map((value): [string, Json] => [field, value]));
 }
 
 /** Throws if any field value appears in no answered run. Such a value is most likely mistyped. */

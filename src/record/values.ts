@@ -47,6 +47,11 @@ export function renameFields(request: Request, names: NameMap): Request {
   return request.name === "simulate" ? { ...request, further: Object.fromEntries(renamed) } : request;
 }
 
+/** Returns every value of every field, each with the name of its field. */
+export function eachValue(fields: FieldValues): [field: string, value: Json][] {
+  return Object.entries(fields).flatMap(([field, values]) => values.map((value): [string, Json] => [field, value]));
+}
+
 /** Returns the first value of each field. That value usually turns the feature off. */
 export function firstValues(fields: FieldValues): ByName {
   return Object.fromEntries(Object.entries(fields).map(([name, [first]]) => [name, first]));
